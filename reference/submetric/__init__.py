@@ -1,14 +1,22 @@
 """Learn who is similar to whom from few expert judgments.
 
-`learn_submetric` is the front door. `submetric.ilvento` has the paper's definitions and
-algorithms one by one, and `submetric.families` has metrics to try them on.
+`learn_submetric` is the front door, and `learn_relaxed_submetric` the one for an arbiter who may be
+unsure. `submetric.ilvento` has the paper's definitions and algorithms one by one, and
+`submetric.families` has metrics to try them on.
 """
 
-from submetric.arbiters import Arbiter, CachingArbiter, CountingArbiter, ExactArbiter
-from submetric.ilvento.labelling import InconsistentArbiterWarning
+from submetric.arbiters import (
+    Arbiter,
+    CachingArbiter,
+    CountingArbiter,
+    ExactArbiter,
+    InconsistentArbiterWarning,
+)
 from submetric.ilvento.merging import LabelledSubmetric
-from submetric.learning import learn_submetric
+from submetric.learning import learn_relaxed_submetric, learn_submetric
 from submetric.metrics import Pseudometric
+from submetric.relaxed_arbiters import RelaxedArbiter, SimulatedArbiter
+from submetric.transcripts import RecordingArbiter, first_illegal_answer
 
 __all__ = [
     "Arbiter",
@@ -18,5 +26,10 @@ __all__ = [
     "InconsistentArbiterWarning",
     "LabelledSubmetric",
     "Pseudometric",
+    "RecordingArbiter",
+    "RelaxedArbiter",
+    "SimulatedArbiter",
+    "first_illegal_answer",
+    "learn_relaxed_submetric",
     "learn_submetric",
 ]

@@ -6,6 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 from numbers import Integral, Real
+from typing import cast
 
 from submetric_spec.logic import Number, T
 
@@ -36,6 +37,34 @@ def require_method(name: str, value: object, method: str, remedy: str) -> None:
         raise TypeError(f"{name} is a {type(value).__name__}, which has no {method}; {remedy}")
 
 
+def require_precision(alpha_l: Number, alpha_h: Number) -> None:
+    require_unit_interval("alpha_l", alpha_l)
+    require_unit_interval("alpha_h", alpha_h)
+    if not alpha_l < alpha_h:
+        raise ValueError(
+            f"alpha_l < alpha_h must hold, but they are {alpha_l} and {alpha_h}: a difference up "
+            "to alpha_l must be called too close, and one of alpha_h or more must not"
+        )
+
+
+def precision_of(arbiter: object, *comparisons: str) -> tuple[Number, Number]:
+    """The alpha_l and alpha_h of a relaxed arbiter, who must have these methods too."""
+    remedy = "give a RelaxedArbiter, such as SimulatedArbiter.never_unsure(metric, 0.05, 0.1)"
+    for method in ("estimate", *comparisons):
+        require_method("arbiter", arbiter, method, remedy)
+    alpha_l, alpha_h = (getattr(arbiter, name, "missing") for name in ("alpha_l", "alpha_h"))
+    require_precision(cast(Number, alpha_l), cast(Number, alpha_h))
+    return cast(Number, alpha_l), cast(Number, alpha_h)
+
+
+def is_finite(value: Number) -> bool:
+    """Whether it is a number at all, and neither infinite nor NaN."""
+    try:
+        return bool(value - value == 0)
+    except TypeError:
+        return False
+
+
 def without_repeats(name: str, members: Iterable[T]) -> list[T]:
     listed = list(members)
     try:
@@ -50,6 +79,16 @@ def require_thresholds(thresholds: Sequence[Number]) -> None:
     rising = all(below < above for below, above in pairwise(thresholds))
     if not (len(thresholds) and rising and thresholds[0] == 0 and thresholds[-1] <= 1):
         raise ValueError(f"thresholds must rise from 0 to at most 1, not {thresholds!r}")
+
+
+def require_spacing(thresholds: Sequence[Number], alpha_h: Number) -> None:
+    require_thresholds(thresholds)
+    for below, above in pairwise(thresholds):
+        if not above - below > 2 * alpha_h:
+            raise ValueError(
+                f"thresholds must be more than 2 alpha_h = {2 * alpha_h} apart (Assumption 2), but "
+                f"{below} and {above} are not; use fewer thresholds"
+            )
 
 
 def distinct(name: str, members: Iterable[T]) -> list[T]:

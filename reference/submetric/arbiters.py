@@ -11,12 +11,17 @@ __all__ = [
     "CachingArbiter",
     "CountingArbiter",
     "ExactArbiter",
+    "InconsistentArbiterWarning",
     "QuadArbiter",
     "RealArbiter",
     "TripletArbiter",
 ]
 
 T_contra = TypeVar("T_contra", bound=Hashable, contravariant=True)
+
+
+class InconsistentArbiterWarning(UserWarning):
+    """The answers contradict each other, so the bound on the error does not apply."""
 
 
 class RealArbiter(Protocol[T_contra]):

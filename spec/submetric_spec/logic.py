@@ -41,6 +41,15 @@ def implies(premise: bool, conclusion: bool) -> bool:
     return negation(premise) | conclusion
 
 
+def either(condition: bool, if_true: Number, if_false: Number) -> Number:
+    """One of two finite numbers, exactly.
+
+    >>> either(1 < 2, 0.3, 1), either(2 < 1, 0.3, 1)
+    (0.3, 1.0)
+    """
+    return if_true * condition + if_false * negation(condition)
+
+
 def between(low: Number, value: Number, high: Number) -> bool:
     return (low <= value) & (value <= high)
 

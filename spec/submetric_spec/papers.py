@@ -23,6 +23,10 @@ ILVENTO = Paper(
         "6.4.2": "How many representatives",
         "6.5": "The whole learner",
         "6.5.1": "Queries for the training data",
+        "7": "Too close to call",
+        "7.1": "Submetrics from a relaxed arbiter",
+        "7.2": "Generalising from a relaxed arbiter",
+        "8.3": "Several arbiters",
         "8.6": "Agreement with the arbiter",
     },
 )

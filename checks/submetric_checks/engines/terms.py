@@ -67,10 +67,10 @@ class Symbolic:
         return Term(_apply("-", other, self))
 
     def __mul__(self, other: object) -> "Term":
-        return Term(_apply("*", self, other))
+        return _multiply(self, other)
 
     def __rmul__(self, other: object) -> "Term":
-        return Term(_apply("*", other, self))
+        return _multiply(other, self)
 
     def __truediv__(self, other: object) -> "Term":
         return _divide(self, other)
@@ -138,6 +138,12 @@ class Formula(Symbolic):
 
 def _apply(operator: str, left: object, right: object) -> str:
     return f"({operator} {real_text(left)} {real_text(right)})"
+
+
+def _multiply(left: object, right: object) -> Term:
+    if isinstance(right, Formula):  # as a product, it would leave linear arithmetic
+        return Term(f"(ite {right.text} {real_text(left)} 0.0)")
+    return Term(_apply("*", left, right))
 
 
 def _divide(numerator: object, denominator: object) -> Term:

@@ -8,8 +8,7 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from submetric.arbiters import Arbiter, CountingArbiter
-from submetric.ilvento.labelling import InconsistentArbiterWarning
+from submetric.arbiters import Arbiter, CountingArbiter, InconsistentArbiterWarning
 from submetric.ilvento.rounding import round_down
 from submetric.ilvento.training_data import label_sample
 from submetric_spec.logic import Number

@@ -11,6 +11,7 @@ from submetric.ilvento.fairness import total_variation, unfair_pairs
 from submetric.ilvento.generalising import draw_and_combine, learn_pac_submetric, train_by_asking
 from submetric.ilvento.gps import representative_gps
 from submetric.ilvento.greedy import GreedyNet, greedy_net
+from submetric.ilvento.grouping import group_pairs_then_label, group_then_label
 from submetric.ilvento.labelling import label_ordering
 from submetric.ilvento.lower_bound import Adversary, hard_instance
 from submetric.ilvento.many_representatives import (
@@ -20,9 +21,16 @@ from submetric.ilvento.many_representatives import (
 )
 from submetric.ilvento.merging import maxmerge
 from submetric.ilvento.nets import net_radius, net_weight
+from submetric.ilvento.noise import ask_every_estimate, grouping_instance, noise_instance
 from submetric.ilvento.one_representative import order_then_label
 from submetric.ilvento.ordering import order_by_distance
+from submetric.ilvento.panels import Panel, minmerge
 from submetric.ilvento.random_representatives import draw_representatives
+from submetric.ilvento.relaxed_learning import (
+    learn_relaxed_pac_submetric,
+    relaxed_error_bound,
+    train_on_unambiguous,
+)
 from submetric.ilvento.representatives import representative_submetric
 from submetric.ilvento.rounding import largest_gap, round_down, threshold_underestimator
 from submetric.ilvento.submetrics import (
@@ -38,6 +46,7 @@ from submetric.ilvento.threshold_learning import (
     ThresholdTask,
 )
 from submetric.ilvento.training_data import label_sample
+from submetric.ilvento.unambiguous import unambiguous_labels
 from submetric.ilvento.underestimators import underestimator_submetric
 from submetric.ilvento.voting import linear_vote, linear_votes, remap_thresholds
 
@@ -47,9 +56,11 @@ __all__ = [
     "Budget",
     "FiniteClassLearner",
     "GreedyNet",
+    "Panel",
     "ThresholdLearner",
     "ThresholdTask",
     "ask_every_distance",
+    "ask_every_estimate",
     "combine_representatives",
     "combine_thresholds",
     "dense_weight",
@@ -57,6 +68,9 @@ __all__ = [
     "draw_and_combine",
     "draw_representatives",
     "greedy_net",
+    "group_pairs_then_label",
+    "group_then_label",
+    "grouping_instance",
     "hard_instance",
     "label_ordering",
     "label_orderings",
@@ -65,16 +79,20 @@ __all__ = [
     "largest_gap",
     "largest_overestimate",
     "learn_pac_submetric",
+    "learn_relaxed_pac_submetric",
     "linear_vote",
     "linear_votes",
     "maxmerge",
     "merge_orderings",
+    "minmerge",
     "net_radius",
     "net_weight",
+    "noise_instance",
     "nontriviality",
     "order_by_distance",
     "order_merge_label",
     "order_then_label",
+    "relaxed_error_bound",
     "remap_thresholds",
     "representative_gps",
     "representative_submetric",
@@ -83,6 +101,8 @@ __all__ = [
     "threshold_underestimator",
     "total_variation",
     "train_by_asking",
+    "train_on_unambiguous",
+    "unambiguous_labels",
     "underestimator_submetric",
     "unfair_pairs",
 ]

@@ -16,6 +16,8 @@ from submetric.ilvento.threshold_learning import Hypothesis, ThresholdLearner, T
 from submetric.ilvento.training_data import label_sample
 from submetric_spec.logic import Distance, Number, T
 
+LEARNER_REMEDY = "give a ThresholdLearner, or wrap a classifier in estimators.ClassifierLearner"
+
 
 def learn_pac_submetric(
     arbiter: Arbiter[T],
@@ -43,6 +45,9 @@ def learn_pac_submetric(
     >>> h(0.2, 0.4) < arbiter.distance(0.2, 0.4) + 0.5
     True
     """
+    require_method(
+        "arbiter", arbiter, "distance", "a relaxed one needs learn_relaxed_pac_submetric"
+    )
     require_thresholds(thresholds)
     learners = partial(train_by_asking, arbiter, draw, learner, thresholds, remap_to=remap_to)
     return draw_and_combine(draw, learners, b, budget)
@@ -78,8 +83,7 @@ def train_by_asking(
 
     The union bounds need no independence, so all thresholds and representatives share one sample.
     """
-    remedy = "give a ThresholdLearner, or wrap a classifier in estimators.ClassifierLearner"
-    require_method("learner", learner, "sample_size", remedy)
+    require_method("learner", learner, "sample_size", LEARNER_REMEDY)
     chosen = distinct("representatives", representatives)
 
     @cache

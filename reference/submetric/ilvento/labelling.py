@@ -6,13 +6,9 @@ from functools import cache
 from itertools import pairwise
 
 from submetric._arguments import distinct, require_unit_interval
-from submetric.arbiters import RealArbiter, ask_distance
+from submetric.arbiters import InconsistentArbiterWarning, RealArbiter, ask_distance
 from submetric.ilvento.merging import LabelledSubmetric
 from submetric_spec.logic import Number, T
-
-
-class InconsistentArbiterWarning(UserWarning):
-    """Real answers contradict the ordering, so the bound on the error does not apply."""
 
 
 def label_ordering(

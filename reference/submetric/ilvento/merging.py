@@ -27,7 +27,9 @@ def maxmerge(submetrics: Iterable[Distance[T]]) -> Distance[T]:
 class LabelledSubmetric(Generic[T]):
     """D'_R, held as one label for each representative and individual. Ilvento, Definition 15.
 
-    `labels[r][u]` is the distance from r to u, rounded down by at most `alpha`.
+    No pair is overestimated by more than `alpha`. From an exact arbiter, `labels[r][u]` is the
+    distance from r to u, rounded down by at most `alpha`. From a relaxed one, it is within half of
+    `alpha` either way.
 
     >>> learned = LabelledSubmetric({"a": {"a": 0, "b": 0.25, "c": 0.75}}, alpha=0.25)
     >>> learned("b", "c")
