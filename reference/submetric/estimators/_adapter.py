@@ -27,7 +27,8 @@ class ClassifierLearner(Generic[T]):
 
     The guarantee then rests on your assumption, which nothing here checks: that with
     `assumed_sample_size` examples the classifier meets each budget (Ilvento, Assumption 1). That
-    size is a number, or a function of the `Budget`.
+    size is a number, or a function of the `Budget`. It serves `learn_relaxed_pac_submetric` too
+    (Assumption 2), where a task may keep fewer examples. With none, nobody is below the threshold.
 
     `features` turns a list of individuals into a table with a row for each, as
     `lambda names: frame.loc[names]` does. Without it, an individual is a number or a tuple of
@@ -65,6 +66,8 @@ class ClassifierLearner(Generic[T]):
         return whole_number("assumed_sample_size", size(budget) if callable(size) else size, 1)
 
     def learn(self, task: ThresholdTask[T], /) -> Hypothesis[T]:
+        if not len(task.examples):
+            return lambda u: False
         classifier = seeded(self.classifier, draw_seed(self.random_state))
         trained = train(classifier, self._rows(list(task.examples)), np.array(task.labels, bool))
         return lambda u: bool(trained.predict(self._rows([u]))[0])

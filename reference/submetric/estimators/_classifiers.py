@@ -9,7 +9,7 @@ from sklearn import clone
 from sklearn.base import is_classifier
 from sklearn.dummy import DummyClassifier
 from sklearn.exceptions import FitFailedWarning
-from sklearn.utils import check_random_state
+from sklearn.utils import _safe_indexing, check_random_state
 
 from submetric.estimators._tables import Table
 
@@ -82,15 +82,38 @@ def train(classifier: Classifier, X: Table, below: NDArray[np.bool_]) -> Classif
         # thresholds seldom have. To stop here would throw the arbiter's answers away.
         if not (rarer and _trains_on_even_labels(classifier, X)):
             raise
-        warnings.warn(
-            f"the classifier failed on a threshold with {rarer} of {len(labels)} rows on one side, "
-            f"so that threshold puts everyone on the other; use more rows or another classifier. "
-            f"It said: {error}",
-            FitFailedWarning,
-            stacklevel=2,
-        )
-        trained = DummyClassifier().fit(X, labels)
+        return _give_up(X, below, "use more rows or another classifier", error)
     return trained
+
+
+def train_on_kept(
+    classifier: Classifier, sample: Table, below: NDArray[np.bool_], kept: NDArray[np.bool_]
+) -> Classifier:
+    """`train` on some rows of a sample that passed `rehearse`. With none, nobody is below."""
+    if kept.all():
+        return train(classifier, sample, below)
+    if not kept.any():
+        return train(classifier, sample, np.zeros_like(below))
+    rows = _safe_indexing(sample, np.flatnonzero(kept))
+    try:
+        trained = train(classifier, rows, below[kept])
+        trained.predict(sample)  # it may now have too few neighbours, or lack a category
+    except ValueError as error:
+        remedy = "use more rows, or a classifier that copes with few rows and unseen categories"
+        return _give_up(rows, below[kept], remedy, error)
+    return trained
+
+
+def _give_up(X: Table, below: NDArray[np.bool_], remedy: str, error: ValueError) -> Classifier:
+    rarer = min(below.sum(), (~below).sum())
+    warnings.warn(
+        f"the classifier failed on a threshold with {rarer} of {len(below)} rows on one side, "
+        f"so that threshold puts everyone on the other; {remedy}. It said: {error}",
+        FitFailedWarning,
+        stacklevel=3,
+    )
+    constant: Classifier = DummyClassifier().fit(X, below.astype(np.int_))
+    return constant
 
 
 def _trains_on_even_labels(classifier: Classifier, X: Table) -> bool:

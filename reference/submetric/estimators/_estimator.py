@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Hashable, Iterable
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,8 +12,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.utils import Tags, _safe_indexing, get_tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from submetric.arbiters import Arbiter
-from submetric.estimators._asking import ask, find_arbiter, is_arbiter
+from submetric.estimators._asking import AnyArbiter, ask, find_arbiter, is_arbiter
 from submetric.estimators._classifiers import (
     Classifier,
     Seed,
@@ -21,38 +20,49 @@ from submetric.estimators._classifiers import (
     rehearse,
     require_classifier,
     seeded,
-    train,
+    train_on_kept,
 )
-from submetric.estimators._parameters import choose_rows, thresholds_and_values
+from submetric.estimators._parameters import (
+    choose_rows,
+    error_bound,
+    require_room_for_noise,
+    thresholds_and_values,
+)
 from submetric.estimators._tables import Table, as_cells, as_table, is_frame, layout_of, row_names
 from submetric.estimators._votes import RowMetric, Voters
-from submetric_spec.ilvento.training_data import training_query_bounds
 from submetric_spec.logic import Number
 
 
 class SubmetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """Learns distances from an arbiter, and extends them to rows that the arbiter never saw.
 
-    Ilvento, Algorithms 6 and 7. A pair is overestimated by more than `alpha` only where a copy of
-    `classifier` errs. The guarantee that this is rare rests on your assumption that the classifier
-    learns who is within each threshold of each representative (Assumption 1). Nothing checks that.
+    Ilvento, Algorithms 6 and 7, or 11 and 12 for a relaxed arbiter. If the arbiter keeps to its
+    model, a pair is overestimated by more than `error_bound_` only where a copy of `classifier`
+    errs. With a relaxed arbiter, errors less than 4 alpha_h from the copy's threshold do no harm.
+    The guarantee that errors are rare rests on your assumption that the classifier learns who is
+    within each threshold of each representative (Assumptions 1 and 2). Nothing checks that.
 
     Parameters
     ----------
     classifier : any classifier or pipeline that can take X. None is a forest of 30 trees.
-    alpha : the overestimate to allow.
+    alpha : the overestimate to allow for rounding. A relaxed arbiter adds 8 alpha_h to it.
     representatives : how many rows to draw at random, or a list of their names.
     max_samples : the most rows to have labelled, drawn at random. None is all of them.
     thresholds : the distances to learn, rising from 0. None is the multiples of `alpha`.
+        For a relaxed arbiter they must be more than 2 alpha_h apart.
     remap : whether to cut gaps between `thresholds` to `alpha` (section 1.6), or refuse them.
     random_state : seeds both draws, and whatever the classifier leaves unseeded.
 
     Attributes
     ----------
+    error_bound_ : the largest step in `threshold_values_`, which is at most `alpha`; plus
+        8 alpha_h for a relaxed arbiter.
     representatives_, sample_ : the names of the rows that the arbiter was asked about.
     sample_distances_ : its distances between those, rounded down; a column for each representative.
+        A relaxed arbiter's are not rounded, and are within 2 alpha_h either way.
     thresholds_, threshold_values_ : the thresholds, and what `transform` gives for each.
     classifiers_ : for each representative, one for each threshold above 0. 1 means below.
+    n_examples_ : how many rows each of those was trained on. Ambiguous labels are left out.
     queries_, query_bounds_ : the questions asked, and the most that could have been, by kind.
 
     Examples
@@ -67,6 +77,10 @@ class SubmetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
     ([0.75], 0.75)
     >>> model.pairwise_distances([[0.123], [0.876]]).tolist()
     [[0.0, 0.75], [0.75, 0.0]]
+    >>> from submetric import SimulatedArbiter
+    >>> unsure = SimulatedArbiter.always_unsure(arbiter.metric, alpha_l=1 / 128, alpha_h=1 / 64)
+    >>> model.error_bound_, model.fit(X, unsure).error_bound_
+    (0.25, 0.375)
     """
 
     def __init__(
@@ -93,10 +107,10 @@ class SubmetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         X: Table,
         y: object = None,
         *,
-        arbiter: Arbiter[Any] | None = None,
+        arbiter: AnyArbiter | None = None,
         individuals: Iterable[Hashable] | None = None,
     ) -> Self:
-        """Ask the arbiter about a sample of X, and train the classifiers on its answers.
+        """Ask the arbiter, exact or relaxed, about a sample of X, and train on its answers.
 
         Call `fit(X, arbiter)`. Where `y` holds class labels for a later step, they are ignored
         and the arbiter goes by name. It is not kept. It knows each row by its entry in
@@ -109,7 +123,9 @@ class SubmetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         table = self._table(X, reset=True)
         names = row_names(table, individuals)
         leaders, rows = choose_rows(names, self.representatives, self.max_samples, seed)
-        found = find_arbiter(y, arbiter, len(leaders))
+        found, alpha_h = find_arbiter(y, arbiter, len(leaders))
+        if alpha_h is not None:
+            require_room_for_noise(thresholds, alpha_h, are_default=self.thresholds is None)
         if not (y is None or is_arbiter(y) or is_frame(table)) and individuals is None:
             raise ValueError(
                 "X has no index to name its rows, and a split of X and y would move them unseen. "
@@ -122,17 +138,17 @@ class SubmetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         self.representatives_ = [names[row] for row in leaders]
         self.sample_ = [names[row] for row in rows]
         self.thresholds_, self.threshold_values_ = np.array(thresholds, float), np.array(values)
-        self.query_bounds_ = training_query_bounds(len(rows), len(leaders), len(thresholds))
-        self.sample_distances_, self.queries_ = ask(
-            found, self.sample_, self.representatives_, thresholds
-        )
+        self.error_bound_ = error_bound(values, self.alpha, alpha_h)
+        answers = ask(found, self.sample_, self.representatives_, thresholds)
+        self.queries_, self.query_bounds_ = answers.queries, answers.query_bounds
+        self.sample_distances_, self.n_examples_ = answers.distances, answers.kept.sum(axis=2)
         self.classifiers_ = [
-            [train(classifier, training, distances < t) for t in self.thresholds_[1:]]
-            for distances in self.sample_distances_.T
+            [train_on_kept(classifier, training, *task) for task in zip(below, kept, strict=True)]
+            for below, kept in zip(answers.below, answers.kept, strict=True)
         ]
         self._n_features_out = len(leaders)
         self._voters = Voters(self.classifiers_, values, table.shape[1], layout_of(table))
-        self._warn_if_all_zero(training)
+        self._warn_if_all_zero(training, answers.tell_rows_apart, alpha_h is not None)
         return self
 
     def transform(self, X: Table) -> NDArray[np.float64]:
@@ -191,13 +207,18 @@ class SubmetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         check_is_fitted(self)
         return self._voters.vote(self._table(X, reset=False))
 
-    def _warn_if_all_zero(self, training: Table) -> None:
+    def _warn_if_all_zero(self, training: Table, told_apart: bool, is_relaxed: bool) -> None:
         if np.ptp(self._voters.vote(training), axis=0).any():
             return
-        if np.ptp(self.sample_distances_, axis=0).any():
+        if told_apart:
             reason = (
                 "the arbiter told rows apart, but the classifiers do not; give X the features that "
                 "the arbiter goes by, or use a more flexible classifier"
+            )
+        elif is_relaxed:
+            reason = (
+                "no threshold has rows on both sides whose labels are more than 2 alpha_h from it; "
+                "use other thresholds, more representatives or rows, or a more precise arbiter"
             )
         else:
             reason = (

@@ -6,10 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from submetric._arguments import distinct, require_thresholds, whole_number
+from submetric._arguments import distinct, require_spacing, require_thresholds, whole_number
 from submetric.estimators._tables import plain
 from submetric.ilvento.voting import remap_thresholds
 from submetric.planning import even_thresholds
+from submetric_spec.ilvento.relaxed_learning import vote_error
 from submetric_spec.logic import Number
 
 #: How far a gap may exceed alpha, so that thresholds from `numpy.linspace` pass.
@@ -48,6 +49,38 @@ def thresholds_and_values(
             f"alpha={alpha}; add thresholds, raise alpha, or set remap=True"
         )
     return given, [float(t) for t in given]
+
+
+def require_room_for_noise(
+    thresholds: Sequence[Number], alpha_h: Number, *, are_default: bool
+) -> None:
+    """`require_spacing`, with the remedy in terms of the parameter that set the thresholds."""
+    try:
+        require_spacing(thresholds, alpha_h)
+    except ValueError:
+        if not are_default:
+            raise
+        remedy = "raise alpha above that" if 2 * alpha_h < 1 else "it needs an alpha_h below 0.5"
+        raise ValueError(
+            f"thresholds must be more than 2 alpha_h = {float(2 * alpha_h):g} apart for this "
+            f"arbiter (Assumption 2), but they are the multiples of alpha = "
+            f"{float(thresholds[1]):g}; {remedy}"
+        ) from None
+
+
+def error_bound(values: Sequence[float], alpha: Number, alpha_h: Number | None) -> float:
+    """The most by which a pair is overestimated, where the classifiers are right.
+
+    The nearer member of a pair loses less than one step by rounding down, and remapping only
+    shortens steps. The gap from the top threshold to 1 does not count, as nobody is voted higher.
+
+    >>> error_bound([0, 0.125, 0.375], 0.5, None), error_bound([0, 0.125, 0.375], 0.5, 1 / 64)
+    (0.25, 0.375)
+    """
+    step = max((above - below for below, above in pairwise(values)), default=0)
+    if abs(step - alpha) <= TOLERANCE:
+        step = float(alpha)
+    return float(step if alpha_h is None else vote_error(step, alpha_h))
 
 
 def choose_rows(
