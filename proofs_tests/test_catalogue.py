@@ -22,11 +22,13 @@ CLAIMS = all_claims()
 BY_FLAW = {
     None: "def-1 def-2 def-3 def-7 def-11 def-12 def-14 def-15 def-16 alg-1 alg-6 alg-7 alg-8 "
     "lemma-1 lemma-3 lemma-4 lemma-5 lemma-6 lemma-8 lemma-10 lemma-12 lemma-18 prop-9 cor-6.1 "
-    "cor-10.1 cor-10.2 cor-17.3 remark-1 sec-1.3 sec-3 sec-8.6",
+    "cor-10.1 cor-10.2 cor-17.3 remark-1 sec-1.3 sec-3 sec-8.6 thm-21 thm-22 prop-23 "
+    "sec-8.3",
     Flaw.CONVENTION: "def-4 def-5 def-6 def-8 def-9 def-17 def-18 assumption-1 alg-2 thm-7 cor-5.1 "
-    "cor-5.2 cor-17.1 cor-18.1 cor-19.1 sec-6.1",
+    "cor-5.2 cor-17.1 cor-18.1 cor-19.1 sec-6.1 def-19 def-20 def-21 def-22 assumption-2 "
+    "sec-7.2",
     Flaw.REFUTED: "def-10 def-13 alg-3 alg-4 alg-5 lemma-11 thm-16 thm-17 thm-19 thm-20 cor-17.2 "
-    "cor-19.2",
+    "cor-19.2 alg-9 alg-10 alg-11 alg-12 lemma-24 lemma-25 thm-26 thm-27",
     Flaw.ASYMPTOTIC: "thm-2 lemma-13 thm-14 thm-15",
 }
 
@@ -73,7 +75,7 @@ def looks_at_a_type(node):
 def test_the_algorithms_cannot_tell_what_kind_of_number_they_have():
     """The explorer's proofs cover the shipping code only if it has no second path for floats."""
     package = Path(submetric.__file__).parent
-    paths = [*package.glob("ilvento/*.py"), package / "learning.py", package / "arbiters.py"]
+    paths = [*package.glob("ilvento/*.py"), package / "learning.py", *package.glob("*arbiters.py")]
     for path in [*paths, *Path(submetric_spec.__file__).parent.glob("ilvento/*.py")]:
         for node in ast.walk(ast.parse(path.read_text())):
             assert not looks_at_a_type(node), f"{path.name}, line {node.lineno}"

@@ -21,7 +21,7 @@ from submetric_checks.engines.kit import (
     without_forks,
 )
 from submetric_checks.engines.settings import Profile, Settings
-from submetric_spec.logic import all_of, is_maximum
+from submetric_spec.logic import all_of, either, is_maximum
 
 
 def run(trial, **settings):
@@ -117,6 +117,16 @@ def test_the_explorer_finds_a_fault_at_its_smallest_size_and_claims_no_more_than
 
 def test_a_comparison_used_as_a_number_means_what_it_does_in_python():
     assert run(explore(lambda xs: Verdict(((xs[0] < xs[-1]) == 0) | False))).kind is Kind.REFUTED
+
+
+def test_choosing_either_number_takes_one_path():
+    def judge(xs):
+        larger = either(xs[0] < xs[-1], xs[-1], xs[0])
+        return Verdict(is_maximum(larger, (xs[0], xs[-1])), larger=larger)
+
+    evidence = run(explore(judge))
+    assert evidence.kind is Kind.PROVED_UP_TO
+    assert evidence.facts["paths"] == len(evidence.facts["sizes"])
 
 
 @pytest.mark.parametrize(

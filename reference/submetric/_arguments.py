@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
+from math import isfinite
 from numbers import Integral, Real
 from typing import cast
 
@@ -60,7 +61,7 @@ def precision_of(arbiter: object, *comparisons: str) -> tuple[Number, Number]:
 def is_finite(value: Number) -> bool:
     """Whether it is a number at all, and neither infinite nor NaN."""
     try:
-        return bool(value - value == 0)
+        return isfinite(value) if isinstance(value, Real) else bool(value - value == 0)
     except TypeError:
         return False
 

@@ -16,6 +16,7 @@ from submetric.ilvento import Budget, ThresholdTask
 from submetric_checks.ilvento.worlds import THRESHOLDS, Person, World
 from submetric_spec.ilvento.representatives import representative_distance
 from submetric_spec.ilvento.threshold_learning import is_below
+from submetric_spec.ilvento.unambiguous import is_clear
 from submetric_spec.ilvento.voting import winning_place
 from submetric_spec.logic import Distance, Number
 
@@ -24,9 +25,21 @@ Fault: TypeAlias = Callable[[World, Number, Person, Person], bool]
 
 
 class Adversary:
-    """`coin`, uniform in [0, 1), is all of its randomness."""
+    """`coin`, uniform in [0, 1), is all of its randomness.
 
-    def __init__(self, world: World, coin: Number, is_fault: Fault) -> None:
+    Under Assumption 2 it may also say anything of those who are not clear of a threshold, by
+    `alpha_h`. It uses that to pull even and odd sites apart.
+    """
+
+    def __init__(
+        self,
+        world: World,
+        coin: Number,
+        is_fault: Fault,
+        alpha_h: Number = 0,
+        thresholds: tuple[float, ...] = THRESHOLDS,
+    ) -> None:
+        self._alpha_h, self._thresholds = alpha_h, thresholds
         self.world, self._coin, self._is_fault = world, Fraction(coin), is_fault
         self.cuts: dict[int, set[int]] = defaultdict(set)
         self.spent = [Fraction(0)]  # the running total of delta, where the coin changes its effect
@@ -38,9 +51,16 @@ class Adversary:
     def learn(self, task: ThresholdTask[Person], /) -> Callable[[Person], bool]:
         """As a threshold learner. It trusts its labels, so wrong ones would show."""
         r, threshold, world = task.representative, task.threshold, self.world
-        below = {s: is_below(world.metric, r, threshold, (s, 0)) for s in world.sites}
-        below |= {u[0]: label for u, label in zip(task.examples, task.labels, strict=True)}
-        is_wrong = self._errors(task.budget, _weakest_site(world, self._is_fault, r[0], threshold))
+        below = {s: _says(world, self._alpha_h, r[0], threshold, s) for s in world.sites}
+        below |= {
+            u[0]: label
+            for u, label in zip(task.examples, task.labels, strict=True)
+            if is_clear(world.metric(r, u), threshold, self._alpha_h)
+        }
+        site = _weakest_site(
+            world, self._is_fault, self._alpha_h, self._thresholds, r[0], threshold
+        )
+        is_wrong = self._errors(task.budget, site)
         return lambda u: below[u[0]] != is_wrong(u)
 
     def learn_distance(self, alpha: Number, r: Person, budget: Budget) -> Distance[Person]:
@@ -64,13 +84,26 @@ class Adversary:
         return lambda u: u[0] == site and first <= u[1] < end
 
 
+def _says(world: World, alpha_h: Number, r: int, threshold: Number, site: int) -> bool:
+    if is_clear(world.metric((r, 0), (site, 0)), threshold, alpha_h):
+        return is_below(world.metric, (r, 0), threshold, (site, 0))
+    return site % 2 == 0
+
+
 @cache
-def _weakest_site(world: World, is_fault: Fault, r: int, threshold: Number) -> int:
+def _weakest_site(
+    world: World,
+    is_fault: Fault,
+    alpha_h: Number,
+    thresholds: tuple[float, ...],
+    r: int,
+    threshold: Number,
+) -> int:
     """Where this one wrong hypothesis makes a fault with the most partners."""
 
     def vote(site: int, wrong: Number | None = None) -> float:
-        votes = [is_below(world.metric, (r, 0), t, (site, 0)) != (t == wrong) for t in THRESHOLDS]
-        return THRESHOLDS[winning_place(votes)]
+        votes = [_says(world, alpha_h, r, t, site) != (t == wrong) for t in thresholds]
+        return thresholds[winning_place(votes)]
 
     def harm(site: int) -> float:
         return sum(

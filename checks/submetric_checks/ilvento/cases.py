@@ -66,7 +66,7 @@ def any_case_led_by(given: Given, size: int, count: int) -> Case:
     return Case(metric, everyone, everyone[:count], given.unit("alpha"))
 
 
-_FAMILIES = ("line", "plane", "clustered", "tree", "weighted_euclidean", "equidistant")
+FAMILIES = ("line", "plane", "clustered", "tree", "weighted_euclidean", "equidistant")
 _BITS = (20, 6, 3, 12)
 _DUPLICATES = (0.25, 0)
 _SEEDS = strategies.integers(0, 99)
@@ -74,7 +74,7 @@ _SEEDS = strategies.integers(0, 99)
 _ALPHAS = (1 / 8, 1 / 16, 3 / 16, 1 / 4, 3 / 64, 1 / 256, 0, 5 / 16, 1 / 2, 1)
 
 
-def _random_case(
+def random_case(
     size: int, seed: int, family: str, bits: int, duplicates: float, alpha: float, count: int
 ) -> Case:
     rng = np.random.default_rng(seed)
@@ -131,10 +131,10 @@ class Scope:
 
     @property
     def _options(self) -> Sequence[Sequence[Any]]:
-        return _FAMILIES, _BITS, _DUPLICATES, _ALPHAS, self.representatives
+        return FAMILIES, _BITS, _DUPLICATES, _ALPHAS, self.representatives
 
     def _case(self, *recipe: Any) -> Case:
-        case = _random_case(*recipe)
+        case = random_case(*recipe)
         if self.is_sorted:
             return replace(case, individuals=case.ordering(case.representatives[0]))
         return case

@@ -41,14 +41,14 @@ from submetric_spec.ilvento.combining import THM_16, THM_17
 from submetric_spec.ilvento.generalising import THM_7, THM_19, is_overestimate
 from submetric_spec.logic import Distance, Number
 
-_BALLS: BallLearner[Person] = BallLearner(lambda r, u: abs(worlds.position(r) - worlds.position(u)))
+BALLS: BallLearner[Person] = BallLearner(lambda r, u: abs(worlds.position(r) - worlds.position(u)))
 _LOOSE = Budget(Fraction(1, 8), Fraction(1, 5))
-_THE_ONE: Person = (0, 0)
+THE_ONE: Person = (0, 0)
 
 
 def _one_representative(e: Experiment, draw: Draw[Person], learner: Adversary) -> Distance[Person]:
-    learn = train_by_asking(Referee(e.world.metric), draw, learner, THRESHOLDS, [_THE_ONE])
-    return learn(_THE_ONE, e.budget)
+    learn = train_by_asking(Referee(e.world.metric), draw, learner, THRESHOLDS, [THE_ONE])
+    return learn(THE_ONE, e.budget)
 
 
 def _given_representatives(
@@ -63,11 +63,11 @@ def _whole_learner(e: Experiment, draw: Draw[Person], learner: Adversary) -> Dis
 
 
 def _with_balls(e: Experiment, draw: Draw[Person], _: Adversary) -> Distance[Person]:
-    return learn_pac_submetric(Referee(e.world.metric), draw, _BALLS, THRESHOLDS, e.b, e.budget)
+    return learn_pac_submetric(Referee(e.world.metric), draw, BALLS, THRESHOLDS, e.b, e.budget)
 
 
 def _differs_from_rounding(world: World, value: Number, u: Person, v: Person) -> bool:
-    first, second = (world.metric(_THE_ONE, x) // ALPHA_T * ALPHA_T for x in (u, v))
+    first, second = (world.metric(THE_ONE, x) // ALPHA_T * ALPHA_T for x in (u, v))
     return value != abs(first - second)
 
 
@@ -79,7 +79,7 @@ def _reaches(world: World, value: Number, u: Person, v: Person) -> bool:
     return value >= world.metric(u, v) + ALPHA_T
 
 
-def _each_threshold_gets(name: str, share: str) -> Mutant:
+def each_threshold_gets(name: str, share: str) -> Mutant:
     edit = Edit("budget.per_threshold(len(thresholds))", f"Budget({share})", combine_thresholds)
     return Mutant(name, run=edit)
 
@@ -89,10 +89,10 @@ def each_representative_gets(name: str, share: str) -> Mutant:
     return Mutant(name, run=Edit(old, f"Budget({share})", combine_representatives))
 
 
-_NO_TWO = _each_threshold_gets(
+_NO_TWO = each_threshold_gets(
     "forgets that a pair has two members", "budget.epsilon / 5, budget.delta / 5"
 )
-_WHOLE_DELTA = _each_threshold_gets(
+_WHOLE_DELTA = each_threshold_gets(
     "does not divide delta among thresholds", "budget.epsilon / 10, budget.delta"
 )
 UNDIVIDED = (
@@ -122,7 +122,7 @@ def _theorem_16_sampled(run: Run = _one_representative) -> Trials:
 @checks(
     THM_16,
     _NO_TWO,
-    _each_threshold_gets("divides delta by |T| - 2", "budget.epsilon / 10, budget.delta / 3"),
+    each_threshold_gets("divides delta by |T| - 2", "budget.epsilon / 10, budget.delta / 3"),
     clause="exact_chance_is_at_most_delta",
 )
 def _theorem_16_computed(run: Run = _one_representative) -> Trials:

@@ -120,7 +120,7 @@ def algorithm_1_determines_the_training_labels(
 
 
 @dataclass
-class _Listener:
+class Listener:
     """A threshold learner that only keeps its tasks."""
 
     size: int
@@ -152,7 +152,7 @@ def trains_on_one_sample_with_true_labels(
 ) -> Trials:
     def judge(case: Case) -> Verdict:
         sample, thresholds = training_data.sample_of(case), training_data.thresholds_of(case)
-        referee, listener, sizes = Referee(case.metric), _Listener(len(sample)), []
+        referee, listener, sizes = Referee(case.metric), Listener(len(sample)), []
 
         def draw(count: int) -> Sequence[str]:
             sizes.append(count)

@@ -30,7 +30,7 @@ def never_overestimates_by_more_than_alpha(
 ) -> Trials:
     def judge(case: Case) -> Verdict:
         learned = method(Referee(case.metric), case)
-        holds = is_submetric(_read(learned), case.metric, case.individuals, share * case.alpha)
+        holds = is_submetric(read(learned), case.metric, case.individuals, share * case.alpha)
         return Verdict(holds, labels=learned.labels)
 
     return scope.trials(judge, reads_every_pair=True)
@@ -39,7 +39,7 @@ def never_overestimates_by_more_than_alpha(
 def keeps_distances_up_to_alpha(method: Method, scope: Scope, share: Number = 1) -> Trials:
     def judge(case: Case) -> Verdict:
         learned = method(Referee(case.metric), case)
-        estimate, loss = _read(learned), share * case.alpha
+        estimate, loss = read(learned), share * case.alpha
         holds = all_of(  # the pairs (r, u) are among these, and D_r(r, u) = D(r, u)
             contracts_by_at_most(
                 estimate(u, v), representative_distance(case.metric, r, u, v), loss
@@ -107,7 +107,7 @@ def triplet_queries_within_bound(
     return scope.trials(judge)
 
 
-def _read(learned: LabelledSubmetric[str]) -> Distance[str]:
+def read(learned: LabelledSubmetric[str]) -> Distance[str]:
     return cache(lambda u, v: without_forks(partial(learned, u, v)))
 
 

@@ -22,7 +22,7 @@ def repeated_call(run: Callable[[], object]) -> str | None:
     return None
 
 
-def _enter(name: str, bounds: tuple[int, int], open_calls: Calls) -> Calls:
+def enter(name: str, bounds: tuple[int, int], open_calls: Calls) -> Calls:
     if bounds in open_calls:
         raise EndlessRecursionError(f"{name} on {bounds}")
     return (*open_calls, bounds)
@@ -52,7 +52,7 @@ def triplet_ordering(
     ordering = [r]
 
     def insert(x: str, b: int, e: int, calls: Calls) -> None:
-        calls = _enter("BinaryInsert", (b, e), calls)
+        calls = enter("BinaryInsert", (b, e), calls)
         if b == e:
             ordering.insert(b - 1 if arbiter.is_closer(r, x, ordering[b]) else b + 1, x)
             return
@@ -77,7 +77,7 @@ def ordering_to_labels(
     labels: dict[str, Number] = dict.fromkeys(ordering, 0)
 
     def split(first: int, last: int, calls: Calls) -> None:
-        calls = _enter("SplitList", (first, last), calls)
+        calls = enter("SplitList", (first, last), calls)
         bottom, top = (arbiter.distance(ordering[place], ordering[0]) for place in (first, last))
         if top - bottom <= alpha:
             labels.update(dict.fromkeys(ordering[first : last + 1], bottom))
@@ -102,7 +102,7 @@ def merge_orderings(
     waiting: list[tuple[str, str]] = []
 
     def insert(pair: tuple[str, str], b: int, e: int, calls: Calls) -> None:
-        calls = _enter("BinaryInsert", (b, e), calls)
+        calls = enter("BinaryInsert", (b, e), calls)
         if b == e:
             waiting.insert(b, pair)
             return

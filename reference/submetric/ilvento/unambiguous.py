@@ -1,6 +1,6 @@
 """Training labels from a relaxed arbiter, without those that its error could have flipped."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from submetric._arguments import distinct, precision_of, require_spacing, without_repeats
 from submetric.ilvento.grouping import label_by_groups
@@ -33,10 +33,9 @@ def unambiguous_labels(
     rough = label_by_groups(
         arbiter, everyone, chosen, lambda new, old: arbiter.compare_pairs(*new, *old)
     )
-    return {
-        r: [
-            [(u, bool(f[u] < t)) for u in drawn if is_unambiguous(f[u], t, alpha_h)]
-            for t in thresholds
-        ]
-        for r, f in rough.labels.items()
-    }
+
+    def examples(f: Mapping[T, Number], t: Number) -> list[tuple[T, bool]]:
+        kept = {u: (u, bool(f[u] < t)) for u in everyone if is_unambiguous(f[u], t, alpha_h)}
+        return [kept[u] for u in drawn if u in kept]
+
+    return {r: [examples(f, t) for t in thresholds] for r, f in rough.labels.items()}

@@ -1,9 +1,12 @@
 """Labelling with a relaxed arbiter, by grouping what is too close to call."""
 
 from bisect import bisect_left
+from dataclasses import replace
 
+from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
 from submetric_spec.ilvento.ordering import lg
 from submetric_spec.logic import Number, absolute
+from submetric_spec.papers import ILVENTO
 
 
 def is_roughly_labelled(label: Number, distance: Number, alpha_h: Number) -> bool:
@@ -24,3 +27,163 @@ def grouping_query_bounds(pairs: int, alpha_l: Number) -> dict[str, int]:
     """
     groups = most_groups(pairs, alpha_l)
     return {"real": groups - 1, "relative": pairs * lg(groups + 1)}
+
+
+_ONE = "submetric.ilvento.grouping.group_then_label"
+_MANY = "submetric.ilvento.grouping.group_pairs_then_label"
+_FRONT_DOOR = "submetric.learning.learn_relaxed_submetric"
+_BOUNDS = "submetric_spec.ilvento.grouping.grouping_query_bounds"
+
+_ENDS = Clause(
+    "printed_form_ends", Subject.MODEL, "As printed, it ends with a result.", Expected.REFUTED
+)
+_LABELS = Clause(
+    "labels_are_within_2_alpha_h",
+    Subject.CODE,
+    "With any legal arbiter, each label is in [0, 1] and less than 2 alpha_H from the distance. A "
+    "representative's own is 0, and there is no warning.",
+)
+_ANY_ANSWERS = Clause(
+    "ends_whatever_the_answers",
+    Subject.CODE,
+    "If the arbiter says anything at all, everyone still gets a label in [0, 1], after at most one "
+    "real query and one binary search for each pair (r, u).",
+)
+
+ALG_9 = Claim(
+    id="ilvento.alg-9",
+    paper=ILVENTO,
+    section="7.1",
+    title="group, then label",
+    statement="Insert each individual into a sorted list by binary search, unless it is too close "
+    "to call against a member, whose group it then joins. Ask a real query for each group's "
+    "leader, and give the answer to the whole group.",
+    uses=("ilvento.alg-3", "ilvento.def-19", "ilvento.def-20"),
+    code=(_ONE, "submetric.ilvento.grouping.insert_or_join"),
+    clauses=(
+        _ENDS,
+        Clause(
+            "printed_insertion_keeps_the_order",
+            Subject.MODEL,
+            "With only its search repaired, the list stays sorted.",
+            Expected.REFUTED,
+        ),
+        _LABELS,
+        Clause(
+            "one_insertion_keeps_leaders_apart",
+            Subject.CODE,
+            "If the leaders rise by more than alpha_L each, they still do after an insertion, "
+            "whatever happens in the grey zone. A newcomer who joins a group is less than alpha_H "
+            "from its leader.",
+        ),
+        Clause(
+            "the_search_keeps_its_invariant",
+            Subject.MODEL,
+            "In a list of any length, the leaders just outside the open range are more than "
+            "alpha_L below and above the newcomer, and each definite answer shrinks the range. So "
+            "the same holds for every size.",
+            unchecked="Induction itself. The solvers check the start, each turn of the loop and "
+            "its end, where a turn is the shipping `narrow`.",
+        ),
+        _ANY_ANSWERS,
+    ),
+    erratum=Erratum(
+        Flaw.REFUTED,
+        printed="The search has Algorithm 3's indices. It takes the midpoint of the whole list, "
+        "keeps the midpoint in the range, inserts at b - 1, and passes (r, x) for x.",
+        witness="One individual at 1/2 from r, with alpha_L = 1/10 and alpha_H = 1/5. The search "
+        "calls itself on (0, 1) for ever. With the search repaired, the distances 1 and 1/2 end up "
+        "in the order 1/2, 0, 1.",
+        repair="Use the repaired search of Algorithm 3, and stop at the first answer of -1. We "
+        "also clamp each answer to [0, 1], and label r's own group 0 without asking.",
+        survives="The method, and Theorem 21.",
+    ),
+)
+
+ALG_10 = Claim(
+    id="ilvento.alg-10",
+    paper=ILVENTO,
+    section="7.1",
+    title="group pairs, then label",
+    statement="Do the same with quad queries, in one list for all the pairs of a representative "
+    "and an individual. Return the maxmerge of the representatives' submetrics.",
+    uses=("ilvento.alg-9", "ilvento.def-21", "ilvento.cor-10.1"),
+    code=(_MANY,),
+    clauses=(_ENDS, _LABELS, _ANY_ANSWERS),
+    erratum=Erratum(
+        Flaw.REFUTED,
+        printed="The list starts empty, and the first insertion reads its first member. The search "
+        "has Algorithm 9's indices, has no branch for an answer of -1, and calls Algorithm 3's "
+        "BinaryInsert in place of itself.",
+        witness="Any input fails at the first insertion. If the list starts with (r, r), one "
+        "individual at 1/2 from r makes the search call itself on (0, 1) for ever.",
+        repair="Start with one group, of the pairs (r, r), and use Algorithm 9's repairs.",
+        survives="The method, and Theorem 22.",
+    ),
+)
+
+_GUARANTEES = (
+    Clause(
+        "is_a_4_alpha_h_submetric",
+        Subject.CODE,
+        "With any legal arbiter, no pair is overestimated by more than the result's alpha, which "
+        "is 4 alpha_H.",
+    ),
+    Clause(
+        "keeps_distances_up_to_4_alpha_h",
+        Subject.CODE,
+        "For each representative r, every pair keeps its D_r less 4 alpha_H, and a pair that holds "
+        "r keeps its distance less 2 alpha_H.",
+    ),
+    Clause(
+        "queries_within_bounds",
+        Subject.CODE,
+        "Let P be 1/alpha_L rounded up, or one more than the number of pairs (r, u) if that is "
+        "less. It asks at most P - 1 real queries, and lg(P + 1) relative ones for each pair, all "
+        "of the kind that the theorem names (our bounds).",
+        unchecked="The bounds for every size: leaders more than alpha_L apart in [0, 1] number at "
+        "most P, and binary search among them takes at most lg(P + 1) queries.",
+    ),
+)
+_NEEDS_ALPHA_L = "At alpha_L = 0 the error bound still holds, but each pair may cost a real query."
+
+THM_21 = Claim(
+    id="ilvento.thm-21",
+    paper=ILVENTO,
+    section="7.1",
+    title="Algorithm 9: error and queries",
+    statement="Algorithm 9 makes a 4 alpha_H-submetric that keeps each distance from r up to that "
+    "error, with O(1/alpha_L) real queries and O(N log(1/alpha_L)) triplet queries.",
+    uses=("ilvento.alg-9",),
+    code=(_FRONT_DOOR, _BOUNDS, "submetric.ilvento.noise.grouping_instance"),
+    clauses=(
+        *_GUARANTEES,
+        Clause(
+            "rough_labels_give_the_error",
+            Subject.MATHEMATICS,
+            "In a universe of any size, if u and v are each less than alpha_H from a leader whose "
+            "noise is at most alpha_H, then D'_r(u, v) is less than 4 alpha_H from D_r(u, v).",
+        ),
+        Clause(
+            "four_alpha_h_is_tight",
+            Subject.CODE,
+            "For alpha_H up to 1/4, and any error strictly between 4 alpha_L and 4 alpha_H, a "
+            "legal arbiter makes it put two twins that far apart, among five individuals.",
+        ),
+    ),
+    note=_NEEDS_ALPHA_L + " The text's error of 'at least' 4 alpha_H is a worst case, which is "
+    "approached but never reached. A false bound of 3 alpha_H first fails at five individuals.",
+)
+
+THM_22 = replace(
+    THM_21,
+    id="ilvento.thm-22",
+    title="Algorithm 10: error and queries",
+    statement="For a set R of representatives, a 4 alpha_H-submetric that keeps each distance from "
+    "them up to that error takes O(1/alpha_L) real queries and O(|R| N log(1/alpha_L)) quad "
+    "queries.",
+    uses=("ilvento.alg-10", "ilvento.thm-21"),
+    code=(_MANY, _FRONT_DOOR, _BOUNDS),
+    clauses=_GUARANTEES,
+    note=_NEEDS_ALPHA_L,
+)

@@ -72,7 +72,8 @@ _SIMULATED = Clause(
     "simulated_arbiters_are_legal",
     Subject.CODE,
     "The random, always unsure, never unsure and adversarial arbiters give legal answers, and "
-    "stand by them when asked again or the other way round.",
+    "stand by them when asked again or the other way round. The middle two do as they are named "
+    "throughout the grey zone.",
 )
 
 DEF_19 = Claim(

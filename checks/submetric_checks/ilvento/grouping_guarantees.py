@@ -1,0 +1,184 @@
+"""Theorems 21 and 22."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from itertools import product
+
+from submetric import LabelledSubmetric, learn_relaxed_submetric
+from submetric.ilvento import group_pairs_then_label, grouping, grouping_instance, noise
+from submetric_checks.engines.kit import (
+    Edit,
+    Given,
+    Mutant,
+    Prove,
+    Trials,
+    Verdict,
+    checks,
+    without_forks,
+)
+from submetric_checks.ilvento.grouping import (
+    ASKS_TWICE,
+    JOINS_THE_WRONG_GROUP,
+    NEVER_CLAMPS,
+    Judge,
+    Method,
+    inside,
+    with_many,
+    with_one,
+)
+from submetric_checks.ilvento.guarantees import read
+from submetric_checks.ilvento.inputs import any_three
+from submetric_checks.ilvento.noise import puts_twins_apart
+from submetric_checks.ilvento.relaxed_cases import RelaxedCase, RelaxedReferee, any_precision
+from submetric_spec.ilvento.grouping import (
+    THM_21,
+    THM_22,
+    grouping_query_bounds,
+)
+from submetric_spec.ilvento.representatives import representative_distance
+from submetric_spec.ilvento.submetrics import contracts_by_at_most, is_submetric
+from submetric_spec.logic import Number, absolute, all_of
+
+Scope = Callable[[Judge], Trials]
+
+
+def _front_door(referee: RelaxedReferee, case: RelaxedCase) -> LabelledSubmetric[str]:
+    return learn_relaxed_submetric(referee, case.individuals, case.representatives)
+
+
+def _with_quads(referee: RelaxedReferee, case: RelaxedCase) -> LabelledSubmetric[str]:
+    learn = learn_relaxed_submetric if case.representatives[1:] else group_pairs_then_label
+    return learn(referee, case.individuals, case.representatives)
+
+
+def is_a_4_alpha_h_submetric(scope: Scope, method: Method, times: Number = 4) -> Trials:
+    def judge(case: RelaxedCase) -> Verdict:
+        learned = method(referee := case.referee(), case)
+        holds = is_submetric(
+            read(learned),
+            case.metric,
+            case.individuals,
+            times * referee.alpha_h,
+        )
+        return Verdict(holds & (learned.alpha == 4 * referee.alpha_h), labels=learned.labels)
+
+    return scope(judge)
+
+
+def keeps_distances_up_to_4_alpha_h(
+    scope: Scope, method: Method, times: Number = 4, times_from_r: Number = 2
+) -> Trials:
+    def judge(case: RelaxedCase) -> Verdict:
+        learned = method(referee := case.referee(), case)
+        estimate = read(learned)
+        holds = all_of(
+            contracts_by_at_most(
+                estimate(u, v),
+                representative_distance(case.metric, r, u, v),
+                (times_from_r if r in (u, v) else times) * referee.alpha_h,
+            )
+            for r in case.representatives
+            for u, v in product(case.individuals, repeat=2)
+        )
+        return Verdict(holds, labels=learned.labels)
+
+    return scope(judge)
+
+
+def is_within_bounds(
+    referee: RelaxedReferee, pairs: int, kind: str, bounds: Callable[..., dict[str, int]]
+) -> Verdict:
+    """`kind` is the one kind of relative query that may be asked."""
+    real, relative = (
+        without_forks(partial(lambda name: bounds(pairs, referee.alpha_l)[name], name))
+        for name in ("real", "relative")
+    )
+    asked = referee.counts()
+    holds = (asked["real"] <= real) & (asked[kind] <= relative) & (set(asked) <= {"real", kind})
+    return Verdict(holds, queries=dict(asked), real_bound=real, relative_bound=relative)
+
+
+def queries_within_bounds(
+    scope: Scope,
+    method: Method,
+    kind: str,
+    bounds: Callable[..., dict[str, int]] = grouping_query_bounds,
+) -> Trials:
+    def judge(case: RelaxedCase) -> Verdict:
+        method(referee := case.referee(), case)
+        count = len(case.representatives)
+        return is_within_bounds(referee, count * (len(case.individuals) - 1), kind, bounds)
+
+    return scope(judge)
+
+
+COUNTING = (
+    Mutant("promises one real query fewer", bounds=Edit("groups - 1", "max(0, groups - 2)")),
+    Mutant(
+        "promises one comparison fewer for each",
+        bounds=Edit("lg(groups + 1)", "(lg(groups + 1) - 1)"),
+    ),
+)
+_ASKS_FOR_EVERYONE = inside(
+    grouping.insert_or_join,
+    "never joins a group",
+    "groups[middle].append(pair)",
+    "groups[middle:middle] = [[pair]]",
+)
+_SHRINKS = inside(
+    grouping.label_by_groups, "scales labels by 15/16", "[u] = value", "[u] = value * 15 / 16"
+)
+
+_THREE = Mutant("promises 3 alpha_H", times=3)
+
+for _claim, _scope, _method, _kind in (
+    (THM_21, with_one, _front_door, "triplet"),
+    (THM_22, with_many, _with_quads, "quad"),
+):
+    checks(_claim, _THREE, NEVER_CLAMPS, JOINS_THE_WRONG_GROUP, clause="is_a_4_alpha_h_submetric")(
+        partial(is_a_4_alpha_h_submetric, _scope, method=_method)
+    )
+    checks(
+        _claim,
+        _THREE,
+        Mutant("promises 31/16 alpha_H from r", times_from_r=Fraction(31, 16)),
+        _SHRINKS,
+        clause="keeps_distances_up_to_4_alpha_h",
+    )(partial(keeps_distances_up_to_4_alpha_h, _scope, method=_method))
+    checks(_claim, *COUNTING, _ASKS_FOR_EVERYONE, ASKS_TWICE, clause="queries_within_bounds")(
+        partial(queries_within_bounds, _scope, method=_method, kind=_kind)
+    )
+
+
+@checks(THM_21, Mutant("promises 3.99 alpha_H", times=Fraction(399, 100)))
+def rough_labels_give_the_error(times: Number = 4) -> Trials:
+    def theorem(given: Given) -> Verdict:
+        (metric, r, u, v), alpha_h = any_three(given), given.unit("alpha_H")
+
+        def label(x: str, name: str) -> Number:
+            leader, noise = given.unit(f"leader of {name}"), given.real(f"noise for {name}")
+            given.assume((absolute(leader - metric(r, x)) < alpha_h) & (absolute(noise) <= alpha_h))
+            return leader + noise
+
+        error = absolute(label(u, "u") - label(v, "v")) - representative_distance(metric, r, u, v)
+        return Verdict(absolute(error) < times * alpha_h)
+
+    return [Prove(theorem)]
+
+
+@checks(
+    THM_21,
+    Mutant("has no noise", instance=Edit("outwards, outwards", "outwards, {}")),
+    Mutant(
+        "the twins join one leader",
+        instance=Edit('{"y", "far"}', '{"y", "near"}', noise._twins),
+    ),
+)
+def four_alpha_h_is_tight(instance: Callable[..., object] = grouping_instance) -> Trials:
+    def theorem(given: Given) -> Verdict:
+        (alpha_l, alpha_h), error = any_precision(given), given.unit("error")
+        given.assume((4 * alpha_l < error) & (error < 4 * alpha_h) & (4 * alpha_h <= 1))
+        return puts_twins_apart(instance, learn_relaxed_submetric, alpha_l, alpha_h, error)
+
+    return [Prove(theorem)]

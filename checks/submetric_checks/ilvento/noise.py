@@ -1,0 +1,82 @@
+"""Proposition 23."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from itertools import product
+from typing import Any
+
+from submetric import LabelledSubmetric, RecordingArbiter
+from submetric.ilvento import ask_every_estimate, noise_instance
+from submetric_checks.engines.kit import (
+    Edit,
+    Given,
+    Mutant,
+    Prove,
+    Trials,
+    Verdict,
+    checks,
+    without_forks,
+)
+from submetric_checks.ilvento.relaxed_cases import Reach, RelaxedCase, any_precision, at_random
+from submetric_spec.ilvento.noise import PROP_23
+from submetric_spec.ilvento.relaxed_arbiters import is_legal_transcript
+from submetric_spec.ilvento.representatives import representative_distance
+from submetric_spec.logic import Number, all_of, any_of
+from submetric_spec.metrics import is_pseudometric
+
+Learn = Callable[..., LabelledSubmetric[str]]
+
+
+def puts_twins_apart(
+    instance: Callable[..., Any], learn: Learn, alpha_l: Number, alpha_h: Number, error: Number
+) -> Verdict:
+    metric, arbiter = instance(alpha_l, alpha_h, error)
+    learned = learn(recorded := RecordingArbiter(arbiter), metric.individuals, ["r"])
+    holds = (
+        is_pseudometric(metric, metric.individuals)
+        & is_legal_transcript(recorded.transcript, metric, alpha_l, alpha_h)
+        & (metric("x", "y") == 0)
+        & (learned("x", "y") == error)
+    )
+    return Verdict(holds, labels=learned.labels)
+
+
+@checks(
+    PROP_23,
+    Mutant("the noise is one-sided", instance=Edit('-error / 2, "y": error / 2', '0, "y": error')),
+    Mutant("the noise falls short", instance=Edit('"y": error / 2', '"y": error * 49 / 100')),
+)
+def any_error_below_2_alpha_h_is_possible(instance: Callable[..., Any] = noise_instance) -> Trials:
+    def theorem(given: Given) -> Verdict:
+        (alpha_l, alpha_h), error = any_precision(given), given.unit("error")
+        given.assume(error < 2 * alpha_h)
+        return puts_twins_apart(instance, ask_every_estimate, alpha_l, alpha_h, error)
+
+    return [Prove(theorem)]
+
+
+@checks(
+    PROP_23,
+    Mutant("promises 31/16 alpha_H", times=Fraction(31, 16)),
+    Mutant("asks about r itself", learn=Edit("0 if u == r else ", "")),
+)
+def the_error_stays_below_2_alpha_h(learn: Learn = ask_every_estimate, times: Number = 2) -> Trials:
+    def judge(case: RelaxedCase) -> Verdict:
+        everyone, chosen = case.individuals, case.representatives
+        learned = learn(referee := case.referee(), everyone, chosen)
+        error = times * referee.alpha_h
+
+        def is_close(u: str, v: str) -> bool:
+            value = without_forks(partial(learned, u, v))
+            views = [representative_distance(case.metric, r, u, v) for r in chosen]
+            return all_of(value > d - error for d in views) & any_of(
+                value < d + error for d in views
+            )
+
+        asked = sorted(query for query, _ in referee.transcript)
+        once = asked == sorted((r, u) for r, u in product(chosen, everyone) if r != u)
+        holds = all_of(is_close(u, v) for u, v in product(everyone, repeat=2))
+        return Verdict(holds & once & (learned.alpha == 2 * referee.alpha_h), labels=learned.labels)
+
+    return [*Reach(2, (3, 4), in_any_place=True).explore(judge), *at_random(judge, [1, 3])]
