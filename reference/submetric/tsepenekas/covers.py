@@ -1,0 +1,36 @@
+"""The set cover problem that bounds the number of representatives."""
+
+from submetric._arguments import require_method
+from submetric.tsepenekas._arguments import require_size
+from submetric.tsepenekas.groups import Group
+from submetric_spec.logic import Number, T
+
+
+def smallest_cover(group: Group[T], radius: Number) -> tuple[T, ...]:
+    """As few samples as can be, such that every sample is within `radius` of one.
+
+    Tsepenekas and Brugere, Definition 8: at radius 4 epsilon their number is OPT. The problem is
+    NP-hard. An integer program solves it, which can take long beyond a few hundred samples.
+
+    >>> smallest_cover(Group([0, 1, 2, 5, 6, 7], lambda u, v: abs(u - v)), radius=1)
+    (1, 6)
+    """
+    from scipy.optimize import milp  # slow to import
+
+    require_method("group", group, "metric", "give a Group(samples, metric)")
+    require_size("radius", radius)
+    samples = group.samples
+    covers = [[1 if group.metric(c, x) <= radius else 0 for c in samples] for x in samples]
+    for x, row in zip(samples, covers, strict=True):
+        if not any(row):
+            raise ValueError(f"metric must put {x!r} at distance 0 from itself")
+    solution = milp(
+        [1] * len(samples),
+        constraints=(covers, 1, len(samples)),
+        integrality=1,
+        bounds=(0, 1),
+        options={"mip_rel_gap": 0},
+    )
+    if not solution.success:
+        raise RuntimeError(f"the integer program found no optimum: {solution.message}")
+    return tuple(c for c, taken in zip(samples, solution.x, strict=True) if taken > 1 / 2)

@@ -1,0 +1,65 @@
+"""What the answers say for certain about a pair that nobody was asked about. This is ours."""
+
+from collections.abc import Mapping
+from itertools import combinations
+from math import inf
+
+from submetric._arguments import require_method
+from submetric.tsepenekas._arguments import require_size
+from submetric_spec.logic import Distance, Number, T, absolute
+from submetric_spec.tsepenekas.groups import U
+
+
+def similarity_interval(
+    answers: Mapping[tuple[T, U], Number],
+    first_metric: Distance[T],
+    second_metric: Distance[U],
+    x: T,
+    y: U,
+) -> tuple[Number, Number]:
+    """The least and the greatest sigma(x, y) that M1, M2 and the answers allow.
+
+    `answers` holds sigma(a, b) for any pairs of the same two groups; with none, the interval is
+    from 0 to infinity. If answers conflict, nothing is certain and the ends may cross.
+
+    >>> def gap(u, v):
+    ...     return abs(u - v)
+    >>> similarity_interval({(0, 0): 5, (4, 1): 8}, gap, gap, 3, 0)
+    (6, 8)
+    """
+    _require_answers(answers)
+    if not answers:
+        return 0, inf
+    moved = {(a, b): first_metric(x, a) + second_metric(y, b) for a, b in answers}
+    for pair, distance in moved.items():
+        require_size(f"the metrics' distance from {(x, y)!r} to {pair!r}", distance)
+    lower = max(0, *(answers[pair] - moved[pair] for pair in answers))
+    upper = min(answers[pair] + moved[pair] for pair in answers)
+    return lower, upper
+
+
+def conflicting_answers(
+    answers: Mapping[tuple[T, U], Number], first_metric: Distance[T], second_metric: Distance[U]
+) -> list[tuple[tuple[T, U], tuple[T, U]]]:
+    """The pairs of answers that no sigma with properties M1 and M2 could both give.
+
+    If there are none, some such sigma gives them all. With floats, rounding can list a pair that
+    meets the properties with no room to spare.
+
+    >>> def gap(u, v):
+    ...     return abs(u - v)
+    >>> conflicting_answers({(0, 0): 5, (1, 1): 8, (9, 9): 0}, gap, gap)
+    [((0, 0), (1, 1))]
+    """
+    _require_answers(answers)
+    return [
+        ((a, b), (x, y))
+        for (a, b), (x, y) in combinations(answers, 2)
+        if absolute(answers[a, b] - answers[x, y]) > first_metric(a, x) + second_metric(b, y)
+    ]
+
+
+def _require_answers(answers: Mapping[tuple[T, U], Number]) -> None:
+    require_method("answers", answers, "items", "give a dict from each pair (a, b) to its sigma")
+    for pair, answer in answers.items():
+        require_size(f"answers[{pair!r}]", answer)

@@ -1,0 +1,53 @@
+"""Rare elements of a finite distribution, found exactly."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+
+from submetric._arguments import exact_chance
+from submetric.ilvento.distributions import exact_distribution
+from submetric.tsepenekas._arguments import require_function, require_size
+from submetric_spec.logic import Distance, Number, T
+
+
+def rare_elements(
+    metric: Distance[T],
+    individuals: Iterable[T],
+    epsilon: Number,
+    delta: Number,
+    *,
+    weights: Mapping[T, Number] | None = None,
+) -> dict[T, Fraction]:
+    """Each element whose `epsilon`-ball has a chance below `delta`, with its own chance.
+
+    Tsepenekas and Brugere, Section 1.2. Draws are uniform, or in proportion to `weights`. A float
+    weight or `delta` is read as the decimal that it prints as.
+
+    >>> rare_elements(lambda u, v: abs(u - v), [0, 1, 2, 9], epsilon=1, delta=0.5)
+    {9: Fraction(1, 4)}
+    """
+    require_function("metric", metric, "two individuals")
+    require_size("epsilon", epsilon)
+    delta = exact_chance("delta", delta)
+    chance = exact_distribution(individuals, weights)
+    return {
+        x: chance[x]
+        for x in chance
+        if sum(chance[z] for z in chance if metric(x, z) <= epsilon) < delta
+    }
+
+
+def rare_mass(
+    metric: Distance[T],
+    individuals: Iterable[T],
+    epsilon: Number,
+    delta: Number,
+    *,
+    weights: Mapping[T, Number] | None = None,
+) -> Fraction:
+    """p(epsilon, delta): the chance of drawing a rare element. It takes quadratic time.
+
+    >>> rare_mass(lambda u, v: abs(u - v), [0, 1, 2, 9], epsilon=1, delta=0.75)
+    Fraction(3, 4)
+    """
+    rare = rare_elements(metric, individuals, epsilon, delta, weights=weights)
+    return sum(rare.values(), Fraction(0))

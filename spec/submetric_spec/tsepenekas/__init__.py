@@ -1,0 +1,1 @@
+"""The claims of Tsepenekas and Brugere, on similarity across groups."""
