@@ -1,10 +1,12 @@
-"""Learning a submetric with scikit-learn's classifiers, for people whom the arbiter never saw.
+"""Learning with scikit-learn, for people whom the expert never saw.
 
-The guarantee rests on your assumption that the classifier learns the threshold functions
-(Ilvento, Assumption 1). Nothing here can check that.
+`SubmetricLearner`'s guarantee rests on your assumption that the classifier learns the threshold
+functions (Ilvento, Assumption 1). Nothing here can check that. `AcrossGroupsRegressor` learns
+Tsepenekas and Brugere's similarity between two groups.
 """
 
+from submetric.estimators._across import AcrossGroupsRegressor
 from submetric.estimators._adapter import ClassifierLearner
 from submetric.estimators._estimator import SubmetricLearner
 
-__all__ = ["ClassifierLearner", "SubmetricLearner"]
+__all__ = ["AcrossGroupsRegressor", "ClassifierLearner", "SubmetricLearner"]

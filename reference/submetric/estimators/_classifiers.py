@@ -1,7 +1,7 @@
 """Training one scikit-learn classifier to say who is below one threshold."""
 
 import warnings
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ from sklearn.utils import check_random_state
 from submetric.estimators._tables import Table
 
 Seed: TypeAlias = int | np.random.RandomState | np.random.Generator | None
+Model = TypeVar("Model")
 
 
 class Classifier(Protocol):
@@ -43,15 +44,15 @@ def draw_seed(random_state: Seed) -> int:
         ) from None
 
 
-def seeded(classifier: Classifier, seed: int) -> Classifier:
+def seeded(model: Model, seed: int) -> Model:
     """An untrained copy, with `seed` for every `random_state` in it that the user left unset."""
-    copy = clone(classifier)
+    copy = clone(model)
     unset = [
         name
         for name, value in copy.get_params().items()
         if name.rpartition("__")[2] == "random_state" and value is None
     ]
-    result: Classifier = copy.set_params(**dict.fromkeys(unset, seed))
+    result: Model = copy.set_params(**dict.fromkeys(unset, seed))
     return result
 
 
