@@ -29,15 +29,25 @@ BY_FLAW = {
     "cor-19.2",
     Flaw.ASYMPTOTIC: "thm-2 lemma-13 thm-14 thm-15",
 }
+ACROSS_GROUPS = {
+    None: "def-model def-pac def-rare alg-simple obs-5 alg-1 def-8 lemma-9 lemma-10 sec-3 thm-a.1",
+    Flaw.CONVENTION: "thm-1 thm-2 thm-3 thm-4 thm-6 thm-7 cor-12",
+    Flaw.REFUTED: "remark-11",
+}
 
 
-def test_every_id_is_there_with_its_erratum():
-    for flaw, names in BY_FLAW.items():
+@pytest.mark.parametrize(("paper", "ids"), [("ilvento", BY_FLAW), ("tsepenekas", ACROSS_GROUPS)])
+def test_every_id_is_there_with_its_erratum(paper, ids):
+    for flaw, names in ids.items():
         for name in names.split():
-            claim = CLAIMS[f"ilvento.{name}"]
+            claim = CLAIMS[f"{paper}.{name}"]
             assert (claim.erratum and claim.erratum.flaw) == flaw, name
             assert claim.reading == ("repaired" if flaw else "as-printed")
-    assert CLAIMS["ext.real-query-lower-bound"].reading == "ours"
+
+
+@pytest.mark.parametrize("claim_id", ["ext.real-query-lower-bound", "ext.across-interval"])
+def test_our_own_results_say_so(claim_id):
+    assert CLAIMS[claim_id].reading == "ours"
 
 
 def test_the_readme_counts_the_claims_and_errata():
@@ -73,14 +83,16 @@ def looks_at_a_type(node):
 def test_the_algorithms_cannot_tell_what_kind_of_number_they_have():
     """The explorer's proofs cover the shipping code only if it has no second path for floats."""
     package = Path(submetric.__file__).parent
-    paths = [*package.glob("ilvento/*.py"), package / "learning.py", package / "arbiters.py"]
-    for path in [*paths, *Path(submetric_spec.__file__).parent.glob("ilvento/*.py")]:
+    paths = {package / "learning.py", package / "arbiters.py"}
+    for layer in package, Path(submetric_spec.__file__).parent:
+        paths |= {*layer.glob("ilvento/*.py"), *layer.glob("tsepenekas/*.py")}
+    for path in sorted(paths - {package / "tsepenekas" / "bulk.py"}):  # bulk.py is for floats
         for node in ast.walk(ast.parse(path.read_text())):
             assert not looks_at_a_type(node), f"{path.name}, line {node.lineno}"
 
 
 def test_importing_the_reference_loads_no_solver():
-    program = "import sys, submetric, submetric.ilvento; print(*sys.modules)"
+    program = "import sys, submetric.ilvento, submetric.tsepenekas; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "submetric.learning" in loaded
     assert not {"z3", "cvc5", "hypothesis", "scipy", "rich", "submetric_checks"} & set(loaded)

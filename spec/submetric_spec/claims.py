@@ -35,6 +35,7 @@ class Flaw(StrEnum):
 class Paper:
     citation: str
     sections: dict[str, str] = field(hash=False)  # number to heading, in the paper's order
+    later_version: str | None = None  # the citation of a version that numbers things differently
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,8 @@ class Claim:
     """A definition, algorithm or theorem, in our words.
 
     `paper` and `section` are None for a claim of our own. `uses` holds claim ids, and `code` holds
-    dotted names, since the spec may not import the reference.
+    dotted names, since the spec may not import the reference. `later_number` is the claim's name
+    in the paper's later version, such as "Theorem 4.2".
     """
 
     id: str
@@ -77,6 +79,7 @@ class Claim:
     uses: tuple[str, ...] = ()
     erratum: Erratum | None = None
     note: str | None = None
+    later_number: str | None = None
 
     def __post_init__(self) -> None:
         expected = {clause.expected for clause in self.clauses}

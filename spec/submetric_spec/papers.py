@@ -27,4 +27,18 @@ ILVENTO = Paper(
     },
 )
 
-PAPERS = (ILVENTO,)
+TSEPENEKAS = Paper(
+    citation='Tsepenekas and Brugere, "Comparing Apples to Oranges: Learning Similarity Functions '
+    'for Data Produced by Different Distributions" (2022), arXiv:2208.12731',
+    sections={
+        "1.1": "Groups and the goal",
+        "1.2": "The main results",
+        "2.1": "Asking about all samples",
+        "2.2": "Asking about representatives",
+        "3": "Similarities for the experiments",
+        "NeurIPS A": "The later version's similarity",
+    },
+    later_version="Tsepenekas, Brugere, Lecue and Magazzeni (NeurIPS 2023)",
+)
+
+PAPERS = (ILVENTO, TSEPENEKAS)

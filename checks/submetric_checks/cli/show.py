@@ -33,9 +33,11 @@ def show_claim(
 def _print_statement(page: Page, claim: Claim) -> None:
     page.line(f"{claim.id}: {claim.title}", "bold")
     rests_on = ", ".join(repairs_used(claim))
+    later = claim.paper and claim.paper.later_version
     rows = {
         "source": phrases.source(claim),
         "section": phrases.section(claim).removeprefix("Section "),
+        "later": claim.later_number and f"{claim.later_number} in {later}",
         "statement": claim.statement,
         "reading": claim.reading.value,
         "uses": ", ".join(claim.uses),

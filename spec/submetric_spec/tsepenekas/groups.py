@@ -4,8 +4,10 @@ from collections.abc import Callable, Collection, Hashable
 from itertools import combinations, permutations
 from typing import TypeAlias, TypeVar
 
+from submetric_spec.claims import Claim, Clause, Subject
 from submetric_spec.logic import Distance, Number, T, all_of
 from submetric_spec.metrics import is_triangle
+from submetric_spec.papers import TSEPENEKAS
 
 #: An element of a second group, whose features need not match the first's.
 U = TypeVar("U", bound=Hashable)
@@ -72,3 +74,51 @@ def is_similarity(
         & satisfies_m1(sigma, first_metric, first, second)
         & satisfies_m2(sigma, second_metric, first, second)
     )
+
+
+DEF_MODEL = Claim(
+    id="tsepenekas.def-model",
+    paper=TSEPENEKAS,
+    section="1.1",
+    later_number="Section 2",
+    title="groups, M1 and M2",
+    statement="Each of gamma groups has a distribution and a known metric d. Between two groups "
+    "there is an unknown sigma >= 0, which an oracle gives one pair at a time. M1: sigma(x, y) <= "
+    "d(x, z) + sigma(z, y). M2: sigma(x, y) <= sigma(x, z) + d'(z, y). Together these values need "
+    "not make a metric space.",
+    code=(
+        "submetric.tsepenekas.groups.Group",
+        "submetric.tsepenekas.oracles.Oracle",
+        "submetric_spec.tsepenekas.groups.satisfies_m1",
+        "submetric_spec.tsepenekas.groups.satisfies_m2",
+    ),
+    clauses=(
+        Clause(
+            "a_group_metric_has_any_scale",
+            Subject.CODE,
+            "is_group_metric accepts distances of 0 and above 1, and a flat triangle. It rejects a "
+            "broken triangle, asymmetry, a negative distance and a nonzero diagonal.",
+        ),
+        Clause(
+            "each_property_binds_its_own_group",
+            Subject.CODE,
+            "M1 holds where sigma changes by just the distance moved in the first group, and fails "
+            "where it changes by more, up or down. M2 does likewise in the second group.",
+        ),
+        Clause(
+            "together_they_bound_any_move",
+            Subject.MATHEMATICS,
+            "M1 and M2 hold if and only if |sigma(x, y) - sigma(a, b)| <= d(x, a) + d'(y, b) "
+            "throughout, where a may be x and b may be y.",
+        ),
+        Clause(
+            "need_not_make_a_metric_space",
+            Subject.MATHEMATICS,
+            "A valid sigma can be 0 between different elements, can put two distant elements both "
+            "near a third of another group, and can break the triangle across three groups.",
+        ),
+    ),
+    note="The text asks that d be 0 only between equal elements. Nothing uses that, so we allow "
+    "pseudometrics. It does not say whether sigma is the same in both orders of two groups, and "
+    "counts a query for each. The code assumes that it is, unless given symmetric=False.",
+)

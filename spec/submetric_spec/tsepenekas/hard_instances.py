@@ -1,5 +1,6 @@
 """What both lower bounds share: a similarity that is independent and uniform at every pair."""
 
+from submetric_spec.claims import Clause, Expected, Subject
 from submetric_spec.logic import Number
 
 
@@ -10,3 +11,51 @@ def blind_error(tolerance: Number, scale: Number = 1) -> Number:
     (0.75, 0, 0.5)
     """
     return max(0, 1 - 2 * tolerance / scale)
+
+
+def chance_of_missing(guess: Number, tolerance: Number, scale: Number = 1) -> Number:
+    """The chance that a uniform draw from [0, scale] is more than the tolerance from the guess.
+
+    >>> chance_of_missing(0.5, 0.25), chance_of_missing(0, 0.25)
+    (0.5, 0.75)
+    """
+    return 1 - max(0, min(scale, guess + tolerance) - max(0, guess - tolerance)) / scale
+
+
+UNIFORM_GUESS = Clause(
+    "a_uniform_guess_is_best",
+    Subject.MATHEMATICS,
+    "At a pair that was not asked about, no guess misses less often than a uniformly random one.",
+    Expected.REFUTED,
+)
+HARD_AT_ANY_EPSILON = Clause(
+    "the_instance_is_hard_at_any_epsilon",
+    Subject.MATHEMATICS,
+    "With sigma in [0, 1], and any epsilon below 1, every guess may miss by more than epsilon.",
+    Expected.REFUTED,
+)
+BEST_GUESS = Clause(
+    "the_middle_is_the_best_guess",
+    Subject.MATHEMATICS,
+    "Every guess misses a uniform draw from [0, s] by more than t with chance at least "
+    "max(0, 1 - 2t/s), and the guess s/2 with just that chance.",
+)
+VALID_SIGMA = Clause(
+    "any_values_satisfy_the_properties",
+    Subject.CODE,
+    "The instance's distances make a metric, and any values from 0 to its scale satisfy M1 and M2.",
+)
+EVERY_LEARNER = (
+    "'Every learner', beyond the sizes enumerated and for a continuous sigma: the value at an "
+    "unasked pair is independent of all that a learner has seen. A randomised learner is a mixture "
+    "of deterministic ones, and some fixed sigma is as bad as the average."
+)
+SHARED_WITNESS = (
+    "At a tolerance of 1/4, a uniform guess misses with chance 9/16, and the guess 1/2 with chance "
+    "1/2. From a tolerance of 1/2 up, the guess 1/2 never misses."
+)
+SHARED_REPAIR = (
+    "An error is |f - sigma| > t for a stated t. The best guess is the middle. Distances and sigma "
+    "are scaled by an s above both 2t and epsilon."
+)
+RUN = "submetric.tsepenekas.hard_instances.run_learner"

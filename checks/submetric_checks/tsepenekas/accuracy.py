@@ -1,0 +1,235 @@
+"""Theorems 6 and 1: the steps of the proof, and the bounds on random draws."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import partial
+from itertools import combinations, product
+from typing import TypeAlias
+
+from numpy.random import Generator
+
+from submetric.tsepenekas import Group, draw_group, learn_from_samples
+from submetric_checks.engines.kit import (
+    Edit,
+    Exhaust,
+    Given,
+    Mutant,
+    Prove,
+    Repair,
+    Sample,
+    Trials,
+    Verdict,
+    Witness,
+    checks,
+)
+from submetric_checks.tsepenekas.inputs import (
+    NEARLY,
+    any_chances,
+    any_metric,
+    any_size,
+    any_two_groups,
+    for_each_size,
+    gap,
+    names,
+)
+from submetric_checks.tsepenekas.simple import SKIPS_A_SAMPLE, Learning
+from submetric_checks.tsepenekas.worlds import (
+    EPSILON,
+    Drawing,
+    Failure,
+    accuracy_test,
+    along_the_tree,
+    barely_dense,
+    broom,
+    heights,
+    partly_rare,
+)
+from submetric_spec.logic import Number, all_of, implies, negation
+from submetric_spec.tsepenekas.accuracy import (
+    THM_1,
+    THM_6,
+    published_failure,
+    published_tolerance,
+    sharper_failure,
+    sharper_tolerance,
+)
+from submetric_spec.tsepenekas.clustering import balls_meet
+from submetric_spec.tsepenekas.goal import is_accurate, meets_goal
+from submetric_spec.tsepenekas.rarity import is_rare
+from submetric_spec.tsepenekas.simple import sample_count
+
+Tolerance: TypeAlias = Callable[..., Number]
+
+HALF_THE_SAMPLES = Mutant(
+    "draws only (1/delta) ln(1/delta)",
+    drawing=Edit("Fraction(delta) ** 2", "Fraction(delta)", sample_count),
+)
+FORGETS_A_RARE_MASS = Mutant("leaves out the first rare mass", failure=Edit("+ p +", "+"))
+_A_LITTLE_LESS = Edit("* epsilon", "* epsilon - epsilon / 100")
+UNDER_PUBLISHED = Mutant("promises 1/100 epsilon less", published=_A_LITTLE_LESS)
+UNDER_SHARPER = Mutant("sharpens by 1/100 epsilon more", sharper=_A_LITTLE_LESS)
+
+MOSTLY_ONE_RARE = partly_rare(Fraction(1, 4), Fraction(1, 20), Fraction(1, 20))
+BOTH_RARE = partly_rare(Fraction(1, 5), Fraction(1, 10), Fraction(1, 10))
+
+
+@checks(THM_1, Repair("the proof's 6 epsilon", times=6))
+@checks(THM_6, Repair("the proof's 6 epsilon", times=6))
+def errs_beyond_epsilon_as_seldom(times: int = 1) -> Trials:
+    def verdict(delta: Fraction) -> Verdict:
+        world, size = broom(0, delta), sample_count(delta)
+        hub, leaves = world.first.sites
+        group = Group([*((0, 1, leaf) for leaf in range(1, size)), (0, 0, 0)], along_the_tree)
+        u, v = ("A", (0, 1, 0)), ("B", (0, 1, 0))
+        estimate = learn_from_samples(heights, {"A": group, "B": group}, lazy=True)(u, v)
+        # In one group: a leaf is drawn, but not among the samples, and the hub is among them.
+        like_this = leaves.chance - Fraction(size, leaves.leaves) - (1 - hub.chance) ** size
+        at_least = Fraction(int(100 * like_this**2), 100)
+        chance = 0 if is_accurate(estimate, heights(u, v), times * EPSILON) else at_least
+        bound = published_failure(delta, *world.rare_masses)
+        return Verdict(
+            meets_goal(chance, bound),
+            delta=delta,
+            error_in_epsilons=gap(estimate, heights(u, v)) / EPSILON,
+            least_chance=chance,
+            bound=bound,
+        )
+
+    return [Witness([verdict(Fraction(1, n)) for n in (10, 100, 1000)])]
+
+
+@checks(
+    THM_6,
+    UNDER_PUBLISHED,
+    UNDER_SHARPER,
+    Mutant("promises 99/100 of the two distances", share=NEARLY),
+)
+def proxies_cost_at_most_their_distances(
+    share: Number = 1,
+    published: Tolerance = published_tolerance,
+    sharper: Tolerance = sharper_tolerance,
+) -> Trials:
+    def theorem(given: Given) -> Verdict:
+        case, epsilon = any_two_groups(given, "xa", "yb"), any_size(given, "epsilon")
+        moved = case.d("x", "a"), case.other_d("y", "b")
+        within = partial(is_accurate, case.sigma("a", "b"), case.sigma("x", "y"))
+        return Verdict(
+            within(share * sum(moved))
+            & implies(all_of(m <= 3 * epsilon for m in moved), within(published(epsilon)))
+            & implies(all_of(m <= epsilon for m in moved), within(sharper(epsilon)))
+        )
+
+    return [Prove(theorem)]
+
+
+@checks(THM_6, SKIPS_A_SAMPLE, Mutant("promises 99/100 of the two distances", share=NEARLY))
+def near_samples_bound_the_error(learn: Learning = learn_from_samples, share: Number = 1) -> Trials:
+    def theorem(given: Given, size: int) -> Verdict:
+        samples = names(size)
+        case = any_two_groups(given, [*samples, "x"], [*samples, "y"])
+        estimate = learn(case.oracle, case.groups(samples, samples))(("A", "x"), ("B", "y"))
+        bounds = (case.d("x", a) + case.other_d("y", b) for a, b in product(samples, repeat=2))
+        holds = all_of(is_accurate(estimate, case.sigma("x", "y"), share * b) for b in bounds)
+        return Verdict(holds, estimate=estimate)
+
+    return [for_each_size(theorem, "all metrics, every valid sigma, and N samples a group", (4, 5))]
+
+
+@checks(THM_6, Mutant("promises 2.99 epsilon", times=Fraction(299, 100)))
+def a_sample_in_a_meeting_ball_is_within_three_epsilon(times: Number = 3) -> Trials:
+    def theorem(given: Given) -> Verdict:
+        d, epsilon = any_metric(given, "xzcs"), any_size(given, "epsilon")
+        given.assume(balls_meet(d, "xzcs", "x", "c", epsilon) & (d("c", "s") <= epsilon))
+        return Verdict(d("x", "s") <= times * epsilon)
+
+    return [Prove(theorem)]
+
+
+@checks(THM_6, Mutant("promises 99/100 of 1/delta", room=NEARLY))
+def few_dense_balls_are_disjoint(room: Number = 1) -> Trials:
+    def theorem(given: Given, size: int) -> Verdict:
+        everyone = names(size)
+        d, chance = any_metric(given, everyone), any_chances(given, everyone)
+        epsilon, delta = any_size(given, "epsilon"), given.unit("delta")
+        centres = everyone[: given.choice("centres", range(1, size + 1))]
+        given.assume(
+            all_of(negation(is_rare(d, chance, c, epsilon, delta)) for c in centres)
+            & all_of(
+                negation(balls_meet(d, everyone, c, other, epsilon))
+                for c, other in combinations(centres, 2)
+            )
+        )
+        return Verdict(len(centres) * delta <= room)
+
+    domain = "every metric, distribution, epsilon and delta on N elements"
+    return [for_each_size(theorem, domain, (5, 6))]
+
+
+@checks(
+    THM_6,
+    HALF_THE_SAMPLES,
+    Mutant("promises 9/10 of delta^2", share=Fraction(9, 10)),
+)
+def draws_enough_to_hit_a_dense_ball(
+    drawing: Callable[..., Group[int]] = draw_group, share: Number = 1
+) -> Trials:
+    def judge(delta: Fraction) -> Verdict:
+        size = len(drawing(range, gap, delta).samples)
+        return Verdict((1 - delta) ** size <= share * delta**2, delta=delta, N=size)
+
+    def deltas(finest: int) -> Iterator[Fraction]:
+        for n in range(2, finest + 1):
+            yield from (Fraction(k, n) for k in {1, 2, 3, n - 1} if k < n)
+
+    return [Exhaust(judge, deltas, "delta = 1/n, 2/n, 3/n and 1 - 1/n for n <= {}", (200, 1000))]
+
+
+@checks(THM_6, FORGETS_A_RARE_MASS)
+def seldom_errs_beyond_the_published_tolerance(failure: Failure = published_failure) -> Trials:
+    tolerance = published_tolerance(EPSILON)
+    return [accuracy_test(MOSTLY_ONE_RARE, learn_from_samples, draw_group, tolerance, failure, 800)]
+
+
+@checks(THM_6, HALF_THE_SAMPLES, Mutant("promises a quarter of 2 delta", share=Fraction(1, 4)))
+def most_samples_serve_every_dense_pair(drawing: Drawing = draw_group, share: Number = 1) -> Trials:
+    world, tolerance = barely_dense(8), published_tolerance(EPSILON)
+    first, second = ([(s.place, 0, 0) for s in t.sites] for t in (world.first, world.second))
+    pairs = [(("A", x), ("B", y)) for x, y in product(first, second)]
+
+    def experiment(rng: Generator) -> Verdict:
+        learned = learn_from_samples(heights, world.groups(drawing, rng))
+        off = [(u, v) for u, v in pairs if not is_accurate(learned(u, v), heights(u, v), tolerance)]
+        return Verdict(not off, pairs_off=len(off))
+
+    bound = share * published_failure(world.delta, 0, 0)
+    return [Sample(experiment, bound, world.domain, (800, 8000))]
+
+
+@checks(
+    THM_1,
+    Mutant("our chance holds delta^2 thrice", failure=Edit("2 * delta", "3 * delta")),
+    Mutant("our tolerance grows faster", sharper=Edit("4 * dilation", "401 * dilation / 100")),
+)
+def the_sharper_bound_implies_the_published_one(
+    sharper: Tolerance = sharper_tolerance, failure: Failure = sharper_failure
+) -> Trials:
+    def theorem(given: Given) -> Verdict:
+        lengths = any_size(given, "epsilon"), any_size(given, "rho")
+        chances = given.unit("delta"), given.unit("p"), given.unit("p'")
+        tighter = sharper(*lengths) <= published_tolerance(*lengths)
+        return Verdict(tighter & (failure(*chances) <= published_failure(*chances)))
+
+    return [Prove(theorem)]
+
+
+@checks(THM_1, UNDER_SHARPER, HALF_THE_SAMPLES, FORGETS_A_RARE_MASS)
+def seldom_errs_beyond_the_sharper_tolerance(
+    sharper: Tolerance = sharper_tolerance,
+    drawing: Drawing = draw_group,
+    failure: Failure = sharper_failure,
+) -> Trials:
+    learn = partial(learn_from_samples, lazy=True)
+    return [
+        accuracy_test(world, learn, drawing, sharper(EPSILON), failure, runs)
+        for world, runs in ((broom(0), 300), (barely_dense(5), 1000), (BOTH_RARE, 1000))
+    ]

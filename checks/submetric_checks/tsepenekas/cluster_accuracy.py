@@ -1,0 +1,213 @@
+"""Theorems 7 and 3: QueryOpt-Alg's error, and its queries."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cache, partial
+from itertools import combinations, product
+
+from numpy.random import Generator
+
+from submetric.tsepenekas import (
+    Group,
+    draw_group,
+    error_chance,
+    learn_from_representatives,
+    smallest_cover,
+)
+from submetric_checks.engines.kit import (
+    Edit,
+    Exhaust,
+    Given,
+    Mutant,
+    Prove,
+    Repair,
+    Sample,
+    Trials,
+    Verdict,
+    Witness,
+    checks,
+)
+from submetric_checks.tsepenekas import accuracy
+from submetric_checks.tsepenekas.accuracy import Tolerance
+from submetric_checks.tsepenekas.clustering import dilates_by
+from submetric_checks.tsepenekas.covers import CROWDED, MEAN_MUTANTS, MeanBound
+from submetric_checks.tsepenekas.inputs import (
+    Recorder,
+    any_size,
+    any_two_groups,
+    for_each_size,
+    gap,
+    names,
+)
+from submetric_checks.tsepenekas.simple import SKIPS_A_SAMPLE, Learning
+from submetric_checks.tsepenekas.worlds import (
+    EPSILON,
+    Drawing,
+    Failure,
+    Site,
+    Tree,
+    accuracy_test,
+    along_the_tree,
+    barely_dense,
+    broom,
+    heights,
+)
+from submetric_spec.logic import Number, all_of, implies
+from submetric_spec.tsepenekas.accuracy import (
+    published_failure,
+    published_tolerance,
+    sharper_failure,
+    sharper_tolerance,
+)
+from submetric_spec.tsepenekas.cluster_accuracy import THM_3, THM_7
+from submetric_spec.tsepenekas.clustering import DILATION, balls_meet
+from submetric_spec.tsepenekas.covers import COVER_FACTOR, mean_cover_bound
+from submetric_spec.tsepenekas.goal import is_accurate, meets_goal
+from submetric_spec.tsepenekas.simple import pair_count, sample_count
+
+#: Picking the foot of a broom first puts its leaves as far from their proxies as they can be.
+FOOT_FIRST = partial(learn_from_representatives, epsilon=EPSILON, pick=min, lazy=True)
+
+
+@checks(THM_3, Repair("the proof's 38 epsilon", dilation=DILATION))
+@checks(THM_7, Repair("the proof's 38 epsilon", dilation=DILATION))
+def errs_beyond_six_epsilon_as_seldom(dilation: int = 0) -> Trials:
+    tree = Tree([Site(0, Fraction(1, 2)), Site(DILATION, Fraction(1, 2))])
+    both = [(site.place, 0, 0) for site in tree.sites]
+    members = [[(name, x) for x in both] for name in "AB"]
+    errors = []
+    for first, second in product((both, both[::-1]), repeat=2):
+        groups = {"A": Group(first, along_the_tree), "B": Group(second, along_the_tree)}
+        learned = learn_from_representatives(heights, groups, EPSILON)
+        tolerance = published_tolerance(EPSILON, dilation)
+        errors.append(error_chance(learned, heights, members[0], members[1], tolerance))
+
+    def verdict(delta: Fraction) -> Verdict:
+        both_drawn = (1 - Fraction(2, 2 ** sample_count(delta))) ** 2
+        chance = Fraction(int(100 * both_drawn * sum(errors) / len(errors)), 100)
+        bound = published_failure(delta, tree.rare_mass(delta), tree.rare_mass(delta))
+        return Verdict(meets_goal(chance, bound), delta=delta, least_chance=chance, bound=bound)
+
+    return [Witness([verdict(Fraction(1, n)) for n in (10, 100)])]
+
+
+def through_representatives(
+    given: Given, dilation: Number, published: Tolerance, sharper: Tolerance
+) -> Verdict:
+    """x is near the sample s, whose ball meets the representative r's at z; and so for y."""
+    case, epsilon = any_two_groups(given, "xszr", "yszr"), any_size(given, "epsilon")
+    for d in (case.d, case.other_d):
+        given.assume(balls_meet(d, "z", "s", "r", dilation * epsilon))
+    moved = case.d("x", "s"), case.other_d("y", "s")
+    within = partial(is_accurate, case.sigma("r", "r"), case.sigma("x", "y"))
+    return Verdict(
+        implies(all_of(m <= 3 * epsilon for m in moved), within(published(epsilon, dilation)))
+        & implies(all_of(m <= epsilon for m in moved), within(sharper(epsilon, dilation)))
+    )
+
+
+@checks(THM_7, accuracy.UNDER_PUBLISHED, accuracy.UNDER_SHARPER)
+def near_samples_cost_at_most_the_tolerance(
+    published: Tolerance = published_tolerance, sharper: Tolerance = sharper_tolerance
+) -> Trials:
+    return [Prove(lambda given: through_representatives(given, DILATION, published, sharper))]
+
+
+@checks(THM_7, SKIPS_A_SAMPLE, Mutant("promises 15.99 epsilon", times=Fraction(1599, 100)))
+def representatives_add_at_most_sixteen_epsilon_each(
+    learn: Learning = learn_from_representatives, times: Number = 2 * DILATION
+) -> Trials:
+    def theorem(given: Given, size: int) -> Verdict:
+        first, second = names(size), names(min(size, 2))
+        case = any_two_groups(given, [*first, "x"], [*second, "y"])
+        epsilon = any_size(given, "epsilon")
+        learned = learn(case.oracle, case.groups(first, second), epsilon, lazy=True)
+        (_, a), (_, b) = learned.proxies(("A", "x"), ("B", "y"))
+        estimate = learned(("A", "x"), ("B", "y"))
+        return Verdict(
+            all_of(case.d("x", a) <= case.d("x", s) + times * epsilon for s in first)
+            & all_of(case.other_d("y", b) <= case.other_d("y", s) + times * epsilon for s in second)
+            & is_accurate(estimate, case.sigma("x", "y"), case.d("x", a) + case.other_d("y", b)),
+            estimate=estimate,
+        )
+
+    domain = "all metrics, every valid sigma and epsilon, for groups of N and up to 2 samples"
+    return [for_each_size(theorem, domain, (3, 4))]
+
+
+@checks(
+    THM_7,
+    accuracy.FORGETS_A_RARE_MASS,
+    Mutant("promises 33.99 epsilon", published=Edit("(6 +", "(1.99 +")),
+)
+def seldom_errs_beyond_the_published_tolerance(
+    published: Tolerance = published_tolerance, failure: Failure = published_failure
+) -> Trials:
+    return [
+        accuracy_test(world, FOOT_FIRST, draw_group, published(EPSILON, DILATION), failure, runs)
+        for world, runs in ((broom(DILATION), 250), (accuracy.MOSTLY_ONE_RARE, 800))
+    ]
+
+
+@checks(THM_3, Repair("N squared", power=2))
+def asks_at_most_linearly_in_the_samples(power: int = 1) -> Trials:
+    delta, oracle = Fraction(1, 2), Recorder()
+    groups = {name: draw_group(range, gap, delta) for name in "AB"}
+    learn_from_representatives(oracle, groups, Fraction(1, 100), symmetric=False)
+    size, queries = sample_count(delta), len(oracle.asked)
+    cap = len(groups) * (len(groups) - 1) * size**power
+    return [Witness([Verdict(queries <= cap, gamma=len(groups), N=size, queries=queries, cap=cap)])]
+
+
+@checks(THM_3, accuracy.UNDER_SHARPER, accuracy.HALF_THE_SAMPLES, accuracy.FORGETS_A_RARE_MASS)
+def seldom_errs_beyond_the_sharper_tolerance(
+    sharper: Tolerance = sharper_tolerance,
+    drawing: Drawing = draw_group,
+    failure: Failure = sharper_failure,
+) -> Trials:
+    tests = (broom(DILATION), 200), (barely_dense(5), 600), (accuracy.BOTH_RARE, 500)
+    return [
+        accuracy_test(world, FOOT_FIRST, drawing, sharper(EPSILON, DILATION), failure, runs)
+        for world, runs in tests
+    ]
+
+
+@checks(
+    THM_3,
+    dilates_by("3.99"),
+    Mutant("counts unordered pairs", unordered=True),
+)
+def asks_at_most_the_products_of_the_optima(
+    learn: Learning = learn_from_representatives, unordered: bool = False
+) -> Trials:
+    @cache
+    def optimum(samples: tuple[int, ...]) -> int:
+        return len(smallest_cover(Group(samples, gap), COVER_FACTOR))
+
+    def judge(drawn: tuple[tuple[int, ...], ...]) -> Verdict:
+        oracle, optima = Recorder(), [optimum(samples) for samples in drawn]
+        learn(oracle, {g: Group(of_it, gap) for g, of_it in enumerate(drawn)}, 1, symmetric=False)
+        holds = len(oracle.asked) <= pair_count(optima, symmetric=unordered)
+        return Verdict(holds, samples=drawn, optima=optima, queries=len(oracle.asked))
+
+    def cases(most: int) -> Iterator[tuple[tuple[int, ...], ...]]:
+        places = (4, 30, 0, 8, 17, 13)[:most]
+        subsets = [each for n in range(1, most + 1) for each in combinations(places, n)]
+        return product(subsets, subsets, [(0,), (17, 0, 40)])
+
+    domain = "three groups on a line, of which two are any samples from {} places"
+    return [Exhaust(judge, cases, domain, (4, 6))]
+
+
+@checks(THM_3, *MEAN_MUTANTS)
+def asks_few_queries_on_average(mean: MeanBound = mean_cover_bound) -> Trials:
+    slots = sample_count(CROWDED.delta) ** 2
+
+    def experiment(rng: Generator) -> Verdict:
+        oracle = Recorder()
+        learn_from_representatives(oracle, CROWDED.groups(draw_group, rng), EPSILON)
+        slot, queries = int(rng.integers(slots)), len(oracle.asked)
+        return Verdict(slot >= queries, slot=slot, queries=queries)
+
+    first, second = (mean(CROWDED.delta, p) for p in CROWDED.rare_masses)
+    return [Sample(experiment, first * second / slots, CROWDED.domain, (800, 8000))]

@@ -1,0 +1,203 @@
+"""Definition 8, and Lemmas 9 and 10."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import partial
+from itertools import combinations
+from typing import Any, TypeAlias
+
+from hypothesis import strategies as st
+from numpy.random import Generator
+
+from submetric.tsepenekas import Group, draw_group, learn_from_representatives, smallest_cover
+from submetric_checks.engines.kit import (
+    Edit,
+    Given,
+    Mutant,
+    Prove,
+    Sample,
+    Search,
+    Stated,
+    Trials,
+    Verdict,
+    checks,
+)
+from submetric_checks.tsepenekas.clustering import dilates_by
+from submetric_checks.tsepenekas.inputs import (
+    HAIR,
+    AnyOrder,
+    Recorder,
+    any_chances,
+    any_metric,
+    any_size,
+    for_each_size,
+    gap,
+    names,
+)
+from submetric_checks.tsepenekas.simple import Learning
+from submetric_checks.tsepenekas.worlds import EPSILON, along_the_tree, partly_rare
+from submetric_spec.logic import Number, T, any_of
+from submetric_spec.tsepenekas.clustering import DILATION
+from submetric_spec.tsepenekas.covers import (
+    COVER_FACTOR,
+    DEF_8,
+    LEMMA_9,
+    LEMMA_10,
+    is_cover,
+    is_few,
+    mean_cover_bound,
+    needs_at_least,
+)
+from submetric_spec.tsepenekas.rarity import is_rare
+from submetric_spec.tsepenekas.simple import sample_count
+
+MeanBound: TypeAlias = Callable[[Number, Number], Number]
+Points: TypeAlias = Sequence[tuple[int, int]]
+
+#: As many barely dense elements as fit beside the rare mass, so that both terms are needed.
+CROWDED = partly_rare(Fraction(1, 5), Fraction(1, 5), Fraction(1, 10), common=8)
+MEAN_MUTANTS = (
+    Mutant("leaves out p N", mean=Edit("+ p * sample_count(delta)", "")),
+    Mutant("leaves out 1/delta", mean=Edit("1 / delta + p", "p")),
+)
+
+_OPEN_BALLS = Mutant("the balls are open", covers=Edit("<= radius", "< radius"))
+_ON_A_GRID = "of up to {} samples on a grid, by city blocks"
+
+
+def _blocks(u: tuple[int, int], v: tuple[int, int]) -> int:
+    return abs(u[0] - v[0]) + abs(u[1] - v[1])
+
+
+def _points(most: int) -> st.SearchStrategy[Points]:
+    return st.lists(st.tuples(st.integers(0, 9), st.integers(0, 9)), min_size=1, max_size=most)
+
+
+def representatives(learn: Learning, group: Group[T], epsilon: Number, **how: object) -> list[T]:
+    """What the whole algorithm picks in this group, beside a second group of one."""
+    groups = {"A": group, "B": Group(group.samples[:1], group.metric)}
+    return list(learn(Recorder(), groups, epsilon, lazy=True, **how).representatives["A"])
+
+
+@checks(
+    DEF_8,
+    _OPEN_BALLS,
+    Mutant("any element may be a centre", covers=Edit("c in samples for", "True for")),
+)
+def centres_are_samples_and_balls_are_closed(covers: Callable[..., bool] = is_cover) -> Trials:
+    samples, radius = [8, 0, 4, 20], COVER_FACTOR
+    true = {"samples at 4 epsilon from a centre": covers(gap, samples, [20, 4], radius)}
+    false = {
+        "just beyond the radius": covers(gap, samples, [20, 4], radius - HAIR),
+        "a sample left out": covers(gap, samples, [4], radius),
+        "a centre that is no sample": covers(gap, samples, [19, 4], radius),
+    }
+    return [Stated(true, false)]
+
+
+@checks(
+    DEF_8,
+    Mutant("has open balls", solve=Edit("group.metric(c, x) <=", "c == x or group.metric(c, x) <")),
+    Mutant("rounds the linear relaxation", solve=Edit("integrality=1", "integrality=0")),
+    Mutant("takes any cover", solve=Edit("[1] * len(samples)", "[-1] + [1] * len(samples[1:])")),
+)
+def finds_a_cover_that_none_beats(solve: Callable[..., Sequence[Any]] = smallest_cover) -> Trials:
+    def judge(group: Group[T], radius: Number) -> Verdict:
+        centres = solve(group, radius)
+        covered = is_cover(group.metric, group.samples, centres, radius)
+        least = needs_at_least(group.metric, group.samples, radius, len(centres))
+        return Verdict(covered & least, centres=centres)
+
+    def theorem(given: Given, size: int) -> Verdict:
+        return judge(Group(names(size), any_metric(given, names(size))), any_size(given, "radius"))
+
+    return [
+        for_each_size(theorem, "every metric and radius", (4, 5)),
+        Search(lambda at: judge(Group(at, _blocks), 4), _points, _ON_A_GRID, (12, 16), (60, 600)),
+    ]
+
+
+@checks(LEMMA_9, Mutant("covers with 4.01 epsilon", factor=Fraction(401, 100)))
+def no_covering_ball_holds_two_representatives(factor: Number = COVER_FACTOR) -> Trials:
+    def theorem(given: Given) -> Verdict:
+        d, epsilon = any_metric(given, "cuv"), any_size(given, "epsilon")
+        given.assume(is_cover(d, "cuv", "c", factor * epsilon))
+        return Verdict(d("u", "v") <= DILATION * epsilon)
+
+    return [Prove(theorem)]
+
+
+@checks(
+    LEMMA_9,
+    dilates_by("3.99"),
+    Mutant("covers with 8.01 epsilon", factor=Fraction(801, 100)),
+)
+def no_cover_is_smaller_than_the_representatives(
+    learn: Learning = learn_from_representatives, factor: Number = COVER_FACTOR
+) -> Trials:
+    def judge(group: Group[T], epsilon: Number, pick: object = None) -> Verdict:
+        chosen = representatives(learn, group, epsilon, pick=pick)
+        holds = needs_at_least(group.metric, group.samples, factor * epsilon, len(chosen))
+        return Verdict(holds, representatives=chosen)
+
+    def theorem(given: Given, size: int) -> Verdict:
+        group = Group(names(size), any_metric(given, names(size)))
+        return judge(group, any_size(given, "epsilon"), AnyOrder(given))
+
+    return [
+        for_each_size(theorem, "every metric, epsilon and order of picking", (4, 5)),
+        Search(lambda at: judge(Group(at, _blocks), 0.5), _points, _ON_A_GRID, (14, 20), (80, 800)),
+    ]
+
+
+@checks(LEMMA_10, _OPEN_BALLS)
+def the_optimum_is_at_most_the_samples(covers: Callable[..., bool] = is_cover) -> Trials:
+    def theorem(given: Given) -> Verdict:
+        d, radius = any_metric(given, "uv"), any_size(given, "radius")
+        return Verdict(covers(d, "uv", "uv", radius))
+
+    return [Prove(theorem)]
+
+
+@checks(
+    LEMMA_10,
+    Mutant("covers with 1.99 epsilon", factor=Fraction(199, 100)),
+    Mutant("allows nothing for the rare samples", few=Edit(" - rare_samples", "")),
+    Mutant("promises 99/100 of 1/delta", few=Edit("<= 1", "* 100 <= 99")),
+)
+def dense_samples_need_few_centres(factor: Number = 2, few: Callable[..., bool] = is_few) -> Trials:
+    def theorem(given: Given, size: int) -> Verdict:
+        everyone = names(size)
+        d, chance = any_metric(given, everyone), any_chances(given, everyone)
+        epsilon, delta = any_size(given, "epsilon"), given.unit("delta")
+        drawn = everyone[: given.choice("samples", range(1, size + 1))]
+        rare = sum(is_rare(d, chance, x, epsilon, delta) for x in drawn)
+        return Verdict(
+            any_of(
+                is_cover(d, drawn, centres, factor * epsilon) & is_few_for(count, rare, delta, few)
+                for count in range(1, len(drawn) + 1)
+                for centres in combinations(drawn, count)
+            )
+        )
+
+    domain = "every metric, distribution, epsilon, delta and sample on N elements"
+    return [for_each_size(theorem, domain, (5, 6))]
+
+
+def is_few_for(count: int, rare: int, delta: Number, few: Callable[..., bool] = is_few) -> bool:
+    """`few`, case by case in the number of rare samples, since a product of unknowns stalls Z3."""
+    return any_of((rare >= some) & few(count, some, delta) for some in range(count + 1))
+
+
+@checks(LEMMA_10, *MEAN_MUTANTS)
+def the_mean_optimum_is_small(mean: MeanBound = mean_cover_bound) -> Trials:
+    tree, delta = CROWDED.first, CROWDED.delta
+    slots = sample_count(delta)
+
+    def experiment(rng: Generator) -> Verdict:
+        group = draw_group(partial(tree.draw, rng), along_the_tree, delta)
+        slot, optimum = int(rng.integers(slots)), len(smallest_cover(group, COVER_FACTOR * EPSILON))
+        return Verdict(slot >= optimum, slot=slot, OPT=optimum)
+
+    domain = f"8 distant elements of chance 1/10, and a rare mass of 1/5, at delta = {delta}"
+    return [Sample(experiment, mean(delta, tree.rare_mass(delta)) / slots, domain, (700, 7000))]

@@ -1,0 +1,139 @@
+"""Remark 11: which guarantees hold at which dilation."""
+
+from fractions import Fraction
+from functools import partial
+
+from submetric.tsepenekas import Group, draw_group, learn_from_representatives
+from submetric_checks.engines.kit import (
+    Edit,
+    Given,
+    Mutant,
+    Prove,
+    Repair,
+    Trials,
+    Verdict,
+    Witness,
+    checks,
+)
+from submetric_checks.tsepenekas.accuracy import UNDER_PUBLISHED, UNDER_SHARPER, Tolerance
+from submetric_checks.tsepenekas.cluster_accuracy import FOOT_FIRST, through_representatives
+from submetric_checks.tsepenekas.covers import is_few_for, representatives
+from submetric_checks.tsepenekas.inputs import (
+    NEARLY,
+    AnyOrder,
+    any_chances,
+    any_metric,
+    any_size,
+    for_each_size,
+    names,
+)
+from submetric_checks.tsepenekas.simple import Learning
+from submetric_checks.tsepenekas.worlds import EPSILON, accuracy_test, along_the_tree, broom
+from submetric_spec.logic import Number
+from submetric_spec.tsepenekas.accuracy import (
+    published_tolerance,
+    sharper_failure,
+    sharper_tolerance,
+)
+from submetric_spec.tsepenekas.covers import is_few, mean_cover_bound, needs_at_least
+from submetric_spec.tsepenekas.dilation import REMARK_11
+from submetric_spec.tsepenekas.rarity import is_rare
+
+_UNIT = Fraction(1, 3)  # an unknown epsilon times an unknown rho would stall the explorer
+_SLOWER = Mutant("promises 3.99 rho", sharper=Edit("4 * dilation", "399 * dilation / 100"))
+
+
+@checks(REMARK_11, Repair("a factor of 2", dilation=2))
+def any_factor_keeps_the_mean_count(dilation: Number = NEARLY) -> Trials:
+    elements, epsilon = 10**12, 100  # a whole radius keeps a million comparisons quick
+
+    def verdict(delta: Fraction, factor: int) -> Verdict:
+        group = draw_group(range, lambda u, v: epsilon * (u != v), delta)
+        chosen = representatives(
+            learn_from_representatives, group, epsilon, dilation=float(dilation)
+        )
+        no_repeat = 1 - Fraction(len(group.samples) ** 2, elements)
+        bound = mean_cover_bound(delta, 0)  # every ball holds everyone
+        holds = no_repeat * len(chosen) <= factor * bound
+        return Verdict(holds, rho=dilation, delta=delta, representatives=len(chosen), bound=bound)
+
+    return [Witness([verdict(Fraction(1, 10), 4), verdict(Fraction(1, 100), 9)])]
+
+
+@checks(REMARK_11, Repair("a factor of 2", dilations=(2,)))
+def a_factor_below_two_keeps_the_sure_count(
+    dilations: tuple[Number, ...] = (1, 1 + NEARLY),
+) -> Trials:
+    hub, leaves, delta = (0, 0, 0), [(0, 1, 0), (0, 1, 1)], Fraction(2, 3)
+    chance = dict.fromkeys([hub, *leaves], Fraction(1, 3))
+    rare = sum(is_rare(along_the_tree, chance, x, EPSILON, delta) for x in leaves)
+
+    def verdict(dilation: Number) -> Verdict:
+        group = Group(leaves, along_the_tree)
+        count = len(representatives(learn_from_representatives, group, EPSILON, dilation=dilation))
+        holds = is_few(count, rare, delta)
+        return Verdict(holds, rho=dilation, delta=delta, representatives=count, rare_samples=rare)
+
+    return [Witness([verdict(dilation) for dilation in dilations])]
+
+
+@checks(REMARK_11, UNDER_PUBLISHED, UNDER_SHARPER, _SLOWER)
+def the_tolerance_grows_with_the_factor(
+    published: Tolerance = published_tolerance, sharper: Tolerance = sharper_tolerance
+) -> Trials:
+    def theorem(given: Given) -> Verdict:
+        return through_representatives(given, any_size(given, "rho"), published, sharper)
+
+    return [Prove(theorem)]
+
+
+@checks(REMARK_11, _SLOWER)
+def seldom_errs_beyond_the_sharper_tolerance(sharper: Tolerance = sharper_tolerance) -> Trials:
+    return [
+        accuracy_test(
+            broom(dilation),
+            partial(FOOT_FIRST, dilation=dilation),
+            draw_group,
+            sharper(EPSILON, dilation),
+            sharper_failure,
+            runs=200,
+        )
+        for dilation in (0.5, 2)
+    ]
+
+
+@checks(
+    REMARK_11,
+    Mutant("covers with 101/100 of the radius", share=Fraction(101, 100)),
+    Mutant("ignores the factor", learn=Edit("dilation * epsilon", "8 * epsilon")),
+)
+def representatives_are_at_most_the_optimum_at_their_radius(
+    learn: Learning = learn_from_representatives, share: Number = 1
+) -> Trials:
+    def theorem(given: Given, size: int) -> Verdict:
+        group, dilation = Group(names(size), any_metric(given, names(size))), any_size(given, "rho")
+        chosen = representatives(learn, group, _UNIT, dilation=dilation, pick=AnyOrder(given))
+        radius = share * dilation * _UNIT
+        holds = needs_at_least(group.metric, group.samples, radius, len(chosen))
+        return Verdict(holds, representatives=chosen)
+
+    domain = "every metric, rho and order of picking, at epsilon = 1/3"
+    return [for_each_size(theorem, domain, (4, 5))]
+
+
+@checks(REMARK_11, Mutant("a factor of 1.99 is enough", least=1 + NEARLY))
+def a_factor_of_two_keeps_the_sure_count(least: Number = 2) -> Trials:
+    def theorem(given: Given, size: int) -> Verdict:
+        everyone = names(size)
+        d, chance = any_metric(given, everyone), any_chances(given, everyone)
+        dilation, delta = given.real("rho"), given.unit("delta")
+        given.assume(dilation >= least)
+        drawn = everyone[: given.choice("samples", range(1, size + 1))]
+        chosen = representatives(
+            learn_from_representatives, Group(drawn, d), _UNIT, dilation=dilation
+        )
+        rare = sum(is_rare(d, chance, x, _UNIT, delta) for x in drawn)
+        return Verdict(is_few_for(len(chosen), rare, delta), representatives=chosen)
+
+    domain = "every metric, distribution, rho >= 2, delta and sample on N elements; epsilon = 1/3"
+    return [for_each_size(theorem, domain, (4, 5))]

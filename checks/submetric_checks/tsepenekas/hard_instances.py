@@ -1,0 +1,151 @@
+"""What Theorems 2 and 4 share: blind guesses, and runs against an instance."""
+
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from functools import partial
+from typing import TypeAlias
+
+from numpy.random import Generator
+
+from submetric.tsepenekas import (
+    HardInstance,
+    HardRun,
+    Oracle,
+    learn_from_representatives,
+    learn_from_samples,
+    uniform_instance,
+)
+from submetric.tsepenekas.groups import Groups, Member
+from submetric.tsepenekas.hard_instances import Learner
+from submetric_checks.engines.kit import (
+    Edit,
+    Given,
+    Mutant,
+    Prove,
+    Repair,
+    Sample,
+    Trials,
+    Verdict,
+    Witness,
+    checks,
+)
+from submetric_checks.tsepenekas.inputs import any_positive, any_size
+from submetric_spec.logic import Number, between
+from submetric_spec.tsepenekas.groups import is_group_metric, is_similarity
+from submetric_spec.tsepenekas.hard_instances import blind_error, chance_of_missing
+from submetric_spec.tsepenekas.no_free_lunch import THM_2
+from submetric_spec.tsepenekas.query_lower_bound import THM_4
+
+Formula: TypeAlias = Callable[..., Number]
+Runner: TypeAlias = Callable[..., HardRun]
+
+#: Too wide a tolerance for the unscaled instance, and a quarter of the scale.
+SCALE, TOLERANCE = 2, Fraction(1, 2)
+
+RUN_MUTANTS = (
+    Mutant("promises 1 - t/s for a blind guess", least=Edit("2 * tol", "tol", blind_error)),
+    Mutant("promises 1 - 3t/s for a blind guess", least=Edit("2 * tol", "3 * tol", blind_error)),
+    Mutant(
+        "draws one value for all pairs",
+        run=Edit("rng.random(len(chance)).tolist()", "[rng.random()] * len(chance)"),
+    ),
+)
+
+_THE_MIDDLE = Repair("the guess 1/2", guesses=(Fraction(1, 2),))
+_SCALED = Repair("a scale of 3", scale=3)
+
+
+@checks(THM_4, _THE_MIDDLE)
+@checks(THM_2, _THE_MIDDLE)
+def a_uniform_guess_is_best(
+    guesses: tuple[Fraction, ...] = tuple(Fraction(odd, 8) for odd in (1, 3, 5, 7)),
+) -> Trials:
+    """A miss's chance is linear on each quarter of [0, 1], so their midpoints give its mean."""
+    tolerance = Fraction(1, 4)
+    misses = sum(chance_of_missing(guess, tolerance) for guess in guesses) / len(guesses)
+    middle = chance_of_missing(Fraction(1, 2), tolerance)
+    shown = {"tolerance": tolerance, "it_misses": misses, "the_middle_misses": middle}
+    return [Witness([Verdict(misses <= middle, **shown)])]
+
+
+@checks(THM_4, _SCALED)
+@checks(THM_2, _SCALED)
+def the_instance_is_hard_at_any_epsilon(scale: int = 1) -> Trials:
+    def verdict(epsilon: Fraction) -> Verdict:
+        misses = chance_of_missing(Fraction(scale, 2), epsilon, scale)
+        return Verdict(misses > 0, epsilon=epsilon, the_middle_misses=misses)
+
+    return [Witness([verdict(Fraction(1, 2)), verdict(Fraction(9, 10))])]
+
+
+_WRONG_BLIND = (
+    Mutant("promises 1 - 1.99 t/s", least=Edit("2 * tolerance", "199 * tolerance / 100")),
+    Mutant("promises 1 - 2.01 t/s", least=Edit("2 * tolerance", "201 * tolerance / 100")),
+    Mutant("forgets the scale", least=Edit(" / scale", "")),
+)
+
+
+@checks(THM_4, *_WRONG_BLIND)
+@checks(THM_2, *_WRONG_BLIND)
+def the_middle_is_the_best_guess(least: Formula = blind_error) -> Trials:
+    def theorem(given: Given) -> Verdict:
+        guess, t, scale = given.real("guess"), any_size(given, "t"), any_positive(given, "s")
+        bound, middle = least(t, scale), chance_of_missing(scale / 2, t, scale)
+        return Verdict((chance_of_missing(guess, t, scale) >= bound) & (middle == bound))
+
+    return [Prove(theorem)]
+
+
+_TOO_WIDE = Mutant("draws sigma up to 101/100 of the scale", share=Fraction(101, 100))
+_NO_METRIC = Mutant("puts all at the scale", metric=Edit("0 if x == z else ", ""))
+
+
+@checks(THM_4, _TOO_WIDE, _NO_METRIC)
+@checks(THM_2, _TOO_WIDE, _NO_METRIC)
+def any_values_satisfy_the_properties(
+    metric: Formula = HardInstance.metric, share: Number = 1
+) -> Trials:
+    def theorem(given: Given) -> Verdict:
+        scale, two = any_positive(given, "s"), range(2)
+        d = partial(metric, uniform_instance(Fraction(1, 3), scale=scale))
+        values = [[given.real(f"sigma({x}, {y})") for y in two] for x in two]
+        for value in (*values[0], *values[1]):
+            given.assume(between(0, value, share * scale))
+        valid = is_similarity(lambda x, y: values[x][y], d, d, two, two)
+        return Verdict(is_group_metric(d, range(3)) & valid)
+
+    return [Prove(theorem)]
+
+
+def guess_the_middle(oracle: Oracle, groups: Groups) -> Oracle:
+    """Ask about all samples, and guess the middle elsewhere: the learner with the Bayes error."""
+    answers = learn_from_samples(oracle, groups).answers
+
+    def estimate(u: Member, v: Member) -> Number:
+        return answers.get((u, v), SCALE / 2)
+
+    return estimate
+
+
+LEARNERS: Mapping[str, Learner] = {
+    "Simple-Alg": learn_from_samples,
+    "QueryOpt-Alg": partial(learn_from_representatives, epsilon=TOLERANCE / 38),
+    "the middle guess": guess_the_middle,
+}
+
+
+def races(
+    error_of: Callable[[Learner, Generator], Fraction], bayes: Number, domain: str, runs: int
+) -> Trials:
+    """One test pair is drawn for each run, by the exact chance that the run errs on it."""
+
+    def race(name: str, should_err: bool) -> Sample:
+        def experiment(rng: Generator) -> Verdict:
+            error = error_of(LEARNERS[name], rng)
+            errs = bool(rng.random() < error)
+            return Verdict(errs == should_err, errs=errs, chance_in_this_run=error)
+
+        counted, bound = ("is right", 1 - bayes) if should_err else ("errs", bayes)
+        return Sample(experiment, bound, f"how often {name} {counted}, {domain}", (runs, 10 * runs))
+
+    return [*(race(name, should_err=True) for name in LEARNERS), race("the middle guess", False)]

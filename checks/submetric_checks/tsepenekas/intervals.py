@@ -1,0 +1,222 @@
+"""The interval that the answers allow: it holds the truth, and nothing narrower does."""
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations, permutations, product
+from typing import TypeAlias
+
+from submetric.tsepenekas import (
+    Group,
+    LearnedSimilarity,
+    conflicting_answers,
+    learn_from_samples,
+    similarity_interval,
+)
+from submetric.tsepenekas.groups import Member
+from submetric_checks.engines.kit import (
+    Edit,
+    Exhaust,
+    Given,
+    Mutant,
+    Prove,
+    Trials,
+    Verdict,
+    checks,
+    without_forks,
+)
+from submetric_checks.tsepenekas.inputs import (
+    NEARLY,
+    any_metric,
+    any_size,
+    any_two_groups,
+    for_each_size,
+    gap,
+    in_order,
+    names,
+)
+from submetric_spec.logic import Distance, Number, all_of, between, implies
+from submetric_spec.tsepenekas.intervals import ACROSS_INTERVAL
+
+Interval: TypeAlias = Callable[..., tuple[Number, Number]]
+Ends: TypeAlias = tuple[Number, Number]
+
+_NARROWER = Mutant("reaches 99/100 of the way", reach=NEARLY)
+
+
+def _overlap(ends: Ends, answer: Number, moved: Number) -> Ends:
+    """The model: what one more answer, this far from the pair, makes of an interval."""
+    lower = without_forks(lambda: max(ends[0], answer - moved))
+    return lower, without_forks(lambda: min(ends[1], answer + moved))
+
+
+def _clipped(value: Number, ends: Ends) -> Number:
+    return without_forks(lambda: max(ends[0], min(value, ends[1])))
+
+
+def _apart(d: Distance[str], other_d: Distance[str]) -> Distance[Sequence[str]]:
+    """How far sigma may move between two pairs."""
+    return lambda pair, other: d(pair[0], other[0]) + other_d(pair[1], other[1])
+
+
+def _any_answers(given: Given, size: int) -> dict[tuple[str, str], Number]:
+    """No two pairs share an element, but elements may be at distance 0."""
+    return {(a, a.upper()): any_size(given, f"answer for {a}") for a in names(size)}
+
+
+@checks(ACROSS_INTERVAL, _NARROWER)
+def one_more_answer_keeps_the_truth_inside(reach: Number = 1) -> Trials:
+    def theorem(given: Given) -> Verdict:
+        case, ends = any_two_groups(given, "xa", "yb"), (given.real("lower"), given.real("upper"))
+        truth, moved = case.sigma("x", "y"), _apart(case.d, case.other_d)("xy", "ab")
+        given.assume(between(ends[0], truth, ends[1]))
+        lower, upper = _overlap(ends, case.sigma("a", "b"), reach * moved)
+        return Verdict(between(lower, truth, upper), lower=lower, upper=upper)
+
+    return [Prove(theorem)]
+
+
+@checks(ACROSS_INTERVAL, Mutant("reaches 101/100 of the way", reach=Fraction(101, 100)))
+def one_more_answer_keeps_the_ends_valid(reach: Number = 1) -> Trials:
+    def theorem(given: Given) -> Verdict:
+        apart = _apart(any_metric(given, "xza"), any_metric(given, "ywb", "d'"))
+        answer, constant = any_size(given, "answer"), given.real("constant")
+        before = {
+            pair: (any_size(given, f"lower at {pair}"), any_size(given, f"upper at {pair}"))
+            for pair in ("xy", "zw")
+        }
+
+        def is_valid(here: Sequence[Number], there: Sequence[Number]) -> bool:
+            return all_of(
+                (u >= 0) & (v >= 0) & (gap(u, v) <= apart("xy", "zw"))
+                for u, v in zip(here, there, strict=True)
+            )
+
+        given.assume(is_valid(*before.values()))
+        after = [_overlap(before[pair], answer, reach * apart(pair, "ab")) for pair in before]
+        return Verdict(is_valid(*([*ends, _clipped(constant, ends)] for ends in after)))
+
+    return [Prove(theorem)]
+
+
+@checks(ACROSS_INTERVAL, _NARROWER)
+def the_ends_repeat_each_answer(reach: Number = 1) -> Trials:
+    def theorem(given: Given) -> Verdict:
+        d, other_d = any_metric(given, names(2)), any_metric(given, "CA", "d'")
+        answers = _any_answers(given, 2)
+        given.assume(not conflicting_answers(answers, d, other_d))
+        (pair, answer), (other, other_answer) = answers.items()
+        own = similarity_interval({pair: answer}, d, other_d, *pair)
+        lower, upper = _overlap(own, other_answer, reach * _apart(d, other_d)(pair, other))
+        return Verdict((lower == answer) & (upper == answer), lower=lower, upper=upper)
+
+    return [Prove(theorem)]
+
+
+@checks(
+    ACROSS_INTERVAL,
+    Mutant("has a higher lower end", interval=Edit("- moved[pair]", "- moved[pair] * 99 / 100")),
+    Mutant("has a lower upper end", interval=Edit("+ moved[pair]", "+ moved[pair] * 99 / 100")),
+    Mutant("ignores the second group's move", interval=Edit(" + second_metric(y, b)", "")),
+)
+def holds_the_truth(interval: Interval = similarity_interval) -> Trials:
+    def theorem(given: Given, size: int) -> Verdict:
+        case = any_two_groups(given, [*names(size), "x"], [*names(size), "y"])
+        answers = {(a, a): case.sigma(a, a) for a in names(size)}
+        lower, upper = interval(answers, case.d, case.other_d, "x", "y")
+        return Verdict(between(lower, case.sigma("x", "y"), upper), lower=lower, upper=upper)
+
+    return [for_each_size(theorem, "all metrics, every valid sigma, and N answers", (4, 5))]
+
+
+@checks(
+    ACROSS_INTERVAL,
+    Mutant("has a lower lower end", interval=Edit("- moved[pair]", "- moved[pair] * 101 / 100")),
+    Mutant("has a higher upper end", interval=Edit("+ moved[pair]", "+ moved[pair] * 101 / 100")),
+    Mutant("goes below 0", interval=Edit("max(0, ", "max(-1, ")),
+    Mutant(
+        "bounds from above by the nearest answer alone",
+        interval=Edit(
+            "+ moved[pair] for pair in answers",
+            "+ moved[pair] for pair in [min(moved, key=moved.get)]",
+        ),
+    ),
+)
+def cannot_be_narrowed(interval: Interval = similarity_interval) -> Trials:
+    def theorem(given: Given, size: int) -> Verdict:
+        answers, constant = _any_answers(given, size), given.real("constant")
+        d = any_metric(given, [*(a for a, _ in answers), "x", "z"])
+        other_d = any_metric(given, [*(b for _, b in answers), "y", "w"], "d'")
+        given.assume(not conflicting_answers(answers, d, other_d))
+        apart, ends = _apart(d, other_d), interval(answers, d, other_d, "x", "y")
+        here = _clipped(constant, ends)
+        there = _clipped(constant, interval(answers, d, other_d, "z", "w"))
+        repeats = all_of(implies(apart("xy", p) == 0, here == answers[p]) for p in answers)
+        valid = (here >= 0) & (gap(here, there) <= apart("xy", "zw"))
+        return Verdict(valid & repeats & (ends[0] <= ends[1]), here=here, there=there)
+
+    domain = "all metrics, any N answers that do not conflict, and any two pairs"
+    return [for_each_size(theorem, domain, (2, 3))]
+
+
+@checks(
+    ACROSS_INTERVAL,
+    Mutant("lists a tight pair", conflicts=Edit("> first_metric", ">= first_metric")),
+    Mutant("looks one way only", conflicts=Edit("if absolute(", "if (")),
+)
+def lists_the_conflicts(conflicts: Callable[..., Sequence[object]] = conflicting_answers) -> Trials:
+    def theorem(given: Given, size: int) -> Verdict:
+        answers = _any_answers(given, size)
+        d, other_d = (
+            any_metric(given, names(size)),
+            any_metric(given, [b for _, b in answers], "d'"),
+        )
+        found, apart = conflicts(answers, d, other_d), _apart(d, other_d)
+        holds = all_of(
+            (gap(answers[p], answers[q]) > apart(p, q)) == ((p, q) in found)
+            for p, q in combinations(answers, 2)
+        )
+        return Verdict(holds, conflicts=found)
+
+    return [for_each_size(theorem, "all metrics and any N answers", (4, 5))]
+
+
+@checks(
+    ACROSS_INTERVAL,
+    Mutant(
+        "takes a third group's answers",
+        interval=Edit("(of_a, of_b) == (first, second)", "of_a == first"),
+    ),
+    Mutant("keeps the caller's order", interval=Edit("self._oracle.as_asked(u, v)", "u, v")),
+    Mutant("uses one metric for both", interval=Edit("[second].metric", "[first].metric")),
+    Mutant("does not ask first", interval=Edit("    self(u, v)\n", "")),
+)
+def a_learner_uses_the_answers_of_the_two_groups(
+    interval: Interval = LearnedSimilarity.interval,
+) -> Trials:
+    groups = {
+        "B": Group([6, 0], gap),
+        "C": Group([1, 5, 3], lambda u, v: 2 * gap(u, v)),
+        "A": Group([2], lambda u, v: 3 * gap(u, v)),
+    }
+
+    def sigma(u: Member, v: Member) -> Number:
+        return gap(u[1], v[1]) + 10 * list(groups).index(str(u[0])) + list(groups).index(str(v[0]))
+
+    def judge(case: tuple[tuple[str, ...], int, int, bool, bool]) -> Verdict:
+        (g, h), x, y, lazy, symmetric = case
+        learned = learn_from_samples(sigma, groups, lazy=lazy, symmetric=symmetric)
+        found = interval(learned, (g, x), (h, y))
+        u, v = in_order(groups, (g, x), (h, y)) if symmetric else ((g, x), (h, y))
+        first, second = groups[str(u[0])], groups[str(v[0])]
+        proxies = tuple(element for _, element in learned.proxies(u, v))
+        asked = [proxies] if lazy else product(first.samples, second.samples)
+        answers = {(a, b): sigma((u[0], a), (v[0], b)) for a, b in asked}
+        wanted = similarity_interval(answers, first.metric, second.metric, u[1], v[1])
+        return Verdict(found == wanted, pair=[(g, x), (h, y)], interval=found, should_be=wanted)
+
+    def cases(size: int) -> Iterator[tuple[tuple[str, ...], int, int, bool, bool]]:
+        both = (False, True)
+        return product(permutations(groups, 2), range(size), range(size), both, both)
+
+    domain = "each ordered pair of three groups on a line, {} newcomers in each, lazy or not"
+    return [Exhaust(judge, cases, domain, (7, 20))]

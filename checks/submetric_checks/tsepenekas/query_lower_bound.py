@@ -1,0 +1,243 @@
+"""Theorem 4, the Bayes error with few queries; and Corollary 12."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import cache, partial
+from itertools import product
+from typing import TypeAlias
+
+from numpy.random import Generator, default_rng
+
+from submetric.tsepenekas import (
+    Group,
+    HardInstance,
+    Oracle,
+    learn_from_representatives,
+    rare_mass,
+    run_learner,
+    smallest_cover,
+    uniform_instance,
+)
+from submetric.tsepenekas.groups import Groups
+from submetric.tsepenekas.hard_instances import Learner
+from submetric_checks.engines.kit import (
+    Edit,
+    Exhaust,
+    Given,
+    Mutant,
+    Prove,
+    Repair,
+    Trials,
+    Verdict,
+    Witness,
+    checks,
+)
+from submetric_checks.tsepenekas.clustering import dilates_by
+from submetric_checks.tsepenekas.hard_instances import (
+    RUN_MUTANTS,
+    SCALE,
+    TOLERANCE,
+    Formula,
+    Runner,
+    races,
+)
+from submetric_checks.tsepenekas.inputs import any_size
+from submetric_checks.tsepenekas.learners import (
+    LEVELS,
+    TWO_LEVELS,
+    Keep,
+    every_tree,
+    least_error,
+    the_best_subtree,
+)
+from submetric_checks.tsepenekas.simple import Learning
+from submetric_checks.tsepenekas.worlds import EPSILON, along_the_tree, islands
+from submetric_spec.logic import Number
+from submetric_spec.tsepenekas.accuracy import published_tolerance
+from submetric_spec.tsepenekas.clustering import DILATION
+from submetric_spec.tsepenekas.covers import COVER_FACTOR, mean_cover_bound
+from submetric_spec.tsepenekas.query_lower_bound import (
+    COR_12,
+    OPTIMALITY_FACTOR,
+    THM_4,
+    least_error_from_queries,
+    pairs_to_learn,
+    queries_needed,
+)
+from submetric_spec.tsepenekas.simple import pair_count, sample_count
+
+#: The groups, delta, the queries, and sigma's levels.
+Case: TypeAlias = tuple[int, Fraction, int, tuple[int, Fraction]]
+
+_QUARTER = Fraction(1, 4)
+_UNDER_THE_FACTOR = Mutant("promises a factor of 10", factor=10)
+
+
+def _deltas(most: int, fewest: int = 1) -> list[Fraction]:
+    """Both ends of the range of delta that has m elements, for each m."""
+    sizes = range(fewest, most + 1)
+    return [1 / (m + extra) for m in sizes for extra in (Fraction(0), Fraction(999, 1000))]
+
+
+@checks(
+    THM_4,
+    Mutant("rounds 1/delta up", make=Edit("floor(1 / exact", "-floor(-1 / exact")),
+    Mutant("has two groups at most", make=Edit('whole_number("groups", groups, 2)', "2")),
+)
+def nothing_is_rare(make: Callable[..., HardInstance] = uniform_instance) -> Trials:
+    def judge(case: tuple[int, Fraction]) -> Verdict:
+        groups, delta = case
+        instance, count = make(delta, groups=groups), pairs_to_learn(groups, delta)
+        masses = [
+            rare_mass(instance.metric, range(len(row)), 0, delta, weights=dict(enumerate(row)))
+            for row in instance.chances
+        ]
+        even = list(instance.pairs().values()) == [Fraction(1, count)] * count
+        return Verdict(even and not any(masses), gamma=groups, delta=delta, rare_masses=masses)
+
+    domain = "2 to 4 groups and m <= {}, at both ends of its range of delta"
+    return [Exhaust(judge, lambda most: product((2, 3, 4), _deltas(most)), domain, (12, 40))]
+
+
+@cache
+def _error_of_the_best(case: Case, keep: Keep) -> Fraction:
+    groups, delta, queries, levels = case
+    pairs = uniform_instance(delta, groups=groups).pairs()
+    return least_error(pairs, pairs, queries, levels, keep)
+
+
+@checks(
+    THM_4,
+    Mutant("counts one more query", least=Edit("(queries, pairs", "(queries + 1, pairs")),
+    Mutant("counts ordered pairs", least=Edit("comb(", "2 * comb(", pairs_to_learn)),
+)
+def the_best_of_all_learners_has_the_stated_error(
+    least: Formula = least_error_from_queries,
+) -> Trials:
+    def judge(keep: Keep, case: Case) -> Verdict:
+        groups, delta, queries, (_, t) = case
+        best, stated = _error_of_the_best(case, keep), least(groups, delta, queries, t)
+        shown = {"gamma": groups, "delta": delta, "q": queries, "t": t}
+        return Verdict(best == stated, **shown, best=best, stated=stated)
+
+    def tiny(most: int) -> Iterator[Case]:
+        shapes = (2, Fraction(1, 2)), (3, Fraction(2, 3))
+        return ((*shape, q, TWO_LEVELS) for shape in shapes for q in range(most + 1))
+
+    def small(most: int) -> Iterator[Case]:
+        yield from product([2], [Fraction(2, 5)], range(6), LEVELS)
+        yield from product([2], [Fraction(1, 3)], range(most + 1), [TWO_LEVELS])
+        yield from product([3], [Fraction(1, 2)], range(most), [TWO_LEVELS])
+
+    one_by_one = "each tree of q <= {} queries, for two groups of 2 and three of 1, on two levels"
+    by_subtrees = (
+        "the best tree by backward induction: two groups of 2 at any q, on two and three levels; "
+        "and on two levels, two groups of 3 at q <= {} and three groups of 2 at q < {}"
+    )
+    return [
+        Exhaust(partial(judge, every_tree), tiny, one_by_one, (2, 2)),
+        Exhaust(partial(judge, the_best_subtree), small, by_subtrees, (2, 3)),
+    ]
+
+
+@checks(
+    THM_4,
+    Mutant("rounds down", needed=Edit("ceil(", "floor(")),
+    Mutant("asks for one more", needed=Edit("ceil(", "1 + ceil(")),
+)
+def the_count_is_the_fewest_that_reach_the_error(
+    needed: Callable[..., int] = queries_needed,
+) -> Trials:
+    def judge(case: tuple[int, Fraction, Fraction, Fraction]) -> Verdict:
+        groups, delta, eta, t = case
+        q = needed(groups, delta, eta, t, SCALE)
+        error = partial(least_error_from_queries, groups, delta, tolerance=t, scale=SCALE)
+        holds = error(q) <= eta and (q == 0 or error(q - 1) > eta)
+        return Verdict(holds, gamma=groups, delta=delta, eta=eta, t=t, q=q)
+
+    def cases(most: int) -> Iterator[tuple[int, Fraction, Fraction, Fraction]]:
+        shares = [Fraction(k, 7) for k in (0, 1, 3, 6, 7)]
+        return product((2, 3, 5), _deltas(most), shares, shares)
+
+    domain = "2, 3 and 5 groups and m <= {}, at five values each of eta and t"
+    return [Exhaust(judge, cases, domain, (10, 100))]
+
+
+@checks(THM_4, *RUN_MUTANTS)
+def no_algorithm_beats_it_when_run(
+    least: Formula = least_error_from_queries, run: Runner = run_learner
+) -> Trials:
+    delta, sizes = Fraction(3, 10), (1, 2, 1)
+    instance = uniform_instance(delta, groups=len(sizes), scale=SCALE)
+    queries = pair_count(sizes, symmetric=True)
+
+    def error_of(learner: Learner, rng: Generator) -> Fraction:
+        def on_a_budget(oracle: Oracle, groups: Groups) -> Oracle:
+            few = {g: Group(groups[g].samples[:n], instance.metric) for g, n in enumerate(sizes)}
+            return learner(oracle, few)
+
+        return run(on_a_budget, instance, float(TOLERANCE), rng).error
+
+    domain = f"on three groups of 3, at q = {queries}, s = {SCALE} and t = {TOLERANCE}"
+    return races(error_of, least(len(sizes), delta, queries, TOLERANCE, SCALE), domain, runs=700)
+
+
+@checks(COR_12, Repair("2/delta", times=2))
+def a_small_rare_mass_adds_nothing(times: int = 1) -> Trials:
+    delta = Fraction(1, 100)
+    tree, size = islands(99, spacing=100, rare=delta), sample_count(delta)
+    group = Group(tree.draw(default_rng(0), size), along_the_tree)
+    counts_the_distinct = len(smallest_cover(group, COVER_FACTOR * EPSILON)) == len(group.samples)
+    mean = sum(s.leaves * (1 - (1 - s.chance / s.leaves) ** size) for s in tree.sites)
+    p = tree.rare_mass(delta)
+    refutes = counts_the_distinct and p <= delta and mean > times / delta
+    return [Witness([Verdict(not refutes, delta=delta, p=p, mean_OPT_above=int(mean))])]
+
+
+@checks(COR_12, _UNDER_THE_FACTOR, Mutant("allows m = 7", fewest=7))
+def the_bounds_are_a_constant_apart(factor: Number = OPTIMALITY_FACTOR, fewest: int = 8) -> Trials:
+    def theorem(given: Given) -> Verdict:
+        m, inverse = given.real("m"), given.real("1/delta")
+        q, other_q = any_size(given, "E[Q]"), any_size(given, "E[Q']")
+        given.assume((m >= fewest) & (inverse < m + 1))
+        given.assume((q <= 2 * inverse) & (other_q <= 2 * inverse))
+        return Verdict(q * other_q <= factor * m * m / 2)
+
+    return [Prove(theorem)]
+
+
+@checks(COR_12, _UNDER_THE_FACTOR)
+def the_stated_bounds_keep_that_ratio(factor: Number = OPTIMALITY_FACTOR) -> Trials:
+    def judge(case: tuple[int, Fraction]) -> Verdict:
+        groups, delta = case
+        mean = mean_cover_bound(delta, 1 / (delta * sample_count(delta)))
+        upper = pair_count([1] * groups, symmetric=True) * mean**2
+        lower = queries_needed(groups, delta, _QUARTER, _QUARTER)
+        return Verdict(upper <= factor * lower, gamma=groups, delta=delta, ratio=upper / lower)
+
+    domain = "2 to 6 groups and 8 <= m <= {}, at both ends of its range of delta"
+    return [Exhaust(judge, lambda most: product(range(2, 7), _deltas(most, 8)), domain, (99, 999))]
+
+
+@checks(
+    COR_12,
+    dilates_by("152"),
+    Mutant("promises 199/100 of the bound", times=Fraction(199, 100)),
+)
+def the_hard_instance_is_learned_within_twice_the_bound(
+    learn: Learning = learn_from_representatives, times: Number = 2
+) -> Trials:
+    tolerance = published_tolerance(EPSILON, DILATION)
+
+    def judge(case: tuple[int, Fraction]) -> Verdict:
+        groups, delta = case
+        instance = uniform_instance(delta, groups=groups, scale=4 * tolerance)
+        run = run_learner(partial(learn, epsilon=EPSILON), instance, tolerance, default_rng(0))
+        needed = queries_needed(
+            groups, delta, _QUARTER, Fraction(tolerance), Fraction(instance.scale)
+        )
+        holds = run.error == 0 and needed <= run.queries <= times * needed
+        return Verdict(holds, gamma=groups, delta=delta, queries=run.queries, needed=needed)
+
+    domain = "2 to 4 groups and 8 <= m <= {}, with one sigma drawn for each"
+    return [Exhaust(judge, lambda most: product((2, 3, 4), _deltas(most, 8)), domain, (12, 30))]

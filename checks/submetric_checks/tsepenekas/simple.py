@@ -1,0 +1,158 @@
+"""Simple-Alg, and Observation 5."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import combinations, permutations, product
+from typing import TypeAlias
+
+from submetric.tsepenekas import (
+    Group,
+    LearnedSimilarity,
+    draw_group,
+    learn_from_samples,
+    nearest_sample,
+)
+from submetric.tsepenekas.groups import Member
+from submetric.tsepenekas.proxies import ask_about_proxies
+from submetric_checks.engines.kit import Edit, Exhaust, Given, Mutant, Trials, Verdict, checks
+from submetric_checks.tsepenekas.inputs import (
+    Recorder,
+    any_three_groups,
+    for_each_size,
+    gap,
+    in_order,
+)
+from submetric_spec.logic import all_of
+from submetric_spec.tsepenekas.accuracy import THM_1
+from submetric_spec.tsepenekas.simple import ALG_SIMPLE, OBS_5, is_nearest, pair_count, sample_count
+
+Learning: TypeAlias = Callable[..., LearnedSimilarity]
+
+SKIPS_A_SAMPLE = Mutant(
+    "never looks at the last of several samples",
+    learn=Edit("min(group.samples", "min(group.samples[:-1] or group.samples", nearest_sample),
+)
+ALWAYS_SYMMETRIC = Mutant(
+    "takes sigma for symmetric", learn=Edit("symmetric=symmetric", "symmetric=True")
+)
+NEVER_SYMMETRIC = Mutant(
+    "asks both orders of a symmetric sigma", learn=Edit("symmetric=symmetric", "symmetric=False")
+)
+NEVER_LAZY = Mutant("is never lazy", learn=Edit("lazy=lazy", "lazy=False"))
+SKIPS_A_PAIR_OF_GROUPS = Mutant(
+    "asks only about the first two groups",
+    learn=Edit("permutations(groups, 2)", "permutations(list(groups)[:2], 2)", ask_about_proxies),
+)
+
+
+def asks_once_about(
+    asked: Sequence[tuple[Member, Member]], chosen: Mapping[str, Sequence[int]], symmetric: bool
+) -> bool:
+    """Each pair of the chosen across groups was asked about once, and no other."""
+    meetings = combinations(chosen, 2) if symmetric else permutations(chosen, 2)
+    wanted = [((g, x), (h, y)) for g, h in meetings for x, y in product(chosen[g], chosen[h])]
+    count = pair_count([len(of_one) for of_one in chosen.values()], symmetric=symmetric)
+    return Counter(asked) == Counter(wanted) and len(asked) == count
+
+
+@checks(
+    ALG_SIMPLE,
+    SKIPS_A_SAMPLE,
+    ALWAYS_SYMMETRIC,
+    Mutant(
+        "searches the first group for everyone",
+        learn=Edit(
+            "nearest_sample(groups[name], element)",
+            "nearest_sample(type(groups[name])(groups[name].samples, groups['B'].metric), element)",
+            ask_about_proxies,
+        ),
+    ),
+)
+def answers_with_the_nearest_samples(learn: Learning = learn_from_samples) -> Trials:
+    def theorem(given: Given, size: int) -> Verdict:
+        groups, sigma = any_three_groups(given, [size, min(size, 2), 1])
+        holds, estimates = [], []
+        for lazy, symmetric in product((False, True), repeat=2):
+            learned = learn(sigma, groups, lazy=lazy, symmetric=symmetric)
+            for g, h in permutations(groups, 2):
+                a, b = learned.proxies((g, "x"), (h, "x"))
+                estimates.append(learned((g, "x"), (h, "x")))
+                holds += [
+                    estimates[-1] == (sigma(*in_order(groups, a, b)) if symmetric else sigma(a, b)),
+                    (a[0], b[0]) == (g, h),
+                    is_nearest(groups[g].metric, groups[g].samples, "x", a[1]),
+                    is_nearest(groups[h].metric, groups[h].samples, "x", b[1]),
+                ]
+        return Verdict(all_of(holds), estimates=estimates)
+
+    domain = "all metrics and answers, for groups of N, up to 2, and 1 samples"
+    return [for_each_size(theorem, domain, (4, 7))]
+
+
+@checks(ALG_SIMPLE, NEVER_LAZY, ALWAYS_SYMMETRIC, NEVER_SYMMETRIC)
+def a_lazy_learner_asks_only_what_it_needs(learn: Learning = learn_from_samples) -> Trials:
+    groups = {"B": Group([10, 0], gap), "C": Group([0], gap), "A": Group([10], gap)}
+    proxy = {("B", 1): 0, ("B", 2): 0, ("B", 9): 10, ("C", 9): 0, ("A", 1): 10}
+    questions = [(u, v) for u, v in permutations(proxy, 2) if u[0] != v[0]]
+
+    def judge(case: tuple[bool, Sequence[tuple[tuple[str, int], tuple[str, int]]]]) -> Verdict:
+        (symmetric, wanted), oracle = case, Recorder()
+        learned = learn(oracle, groups, lazy=True, symmetric=symmetric)
+        needed: dict[tuple[Member, Member], int] = {}
+        holds = not oracle.asked
+        for u, v in wanted:
+            a, b = (u[0], proxy[u]), (v[0], proxy[v])
+            pair = in_order(groups, a, b) if symmetric else (a, b)
+            holds &= learned(u, v) == needed.setdefault(pair, len(needed) + 1)
+            holds &= oracle.asked == list(needed) and learned.answers == needed
+        return Verdict(holds, symmetric=symmetric, estimates_for=wanted, asked=oracle.asked)
+
+    domain = "every sequence of {} estimates among five newcomers of three groups"
+    return [
+        Exhaust(
+            judge, lambda n: product((True, False), product(questions, repeat=n)), domain, (3, 4)
+        )
+    ]
+
+
+_MISCOUNTS = (
+    ALWAYS_SYMMETRIC,
+    NEVER_SYMMETRIC,
+    SKIPS_A_PAIR_OF_GROUPS,
+    Mutant("draws one fewer", drawing=Edit("delta))\n", "delta)) - 1\n")),
+    Mutant("draws one more", drawing=Edit("delta))\n", "delta)) + 1\n")),
+)
+
+
+@checks(THM_1, *_MISCOUNTS)
+@checks(OBS_5, *_MISCOUNTS)
+def draws_and_asks_as_counted(
+    learn: Learning = learn_from_samples, drawing: Callable[..., Group[int]] = draw_group
+) -> Trials:
+    def judge(case: tuple[Fraction, tuple[int, ...], bool]) -> Verdict:
+        (delta, kinds, symmetric), oracle, draws = case, Recorder(), []
+        size = sample_count(delta)
+
+        def group(of_kinds: int) -> Group[int]:
+            def draw(count: int) -> list[int]:
+                draws.append(count)
+                return [-place % of_kinds for place in range(count)]
+
+            return drawing(draw, gap, delta)
+
+        groups = {name: group(count) for name, count in zip("BCADE", kinds, strict=False)}
+        learn(oracle, groups, symmetric=symmetric)
+        drawn = {
+            name: sorted({-place % count for place in range(size)})
+            for name, count in zip(groups, kinds, strict=True)
+        }
+        holds = draws == [size] * len(groups) and asks_once_about(oracle.asked, drawn, symmetric)
+        return Verdict(holds, delta=delta, draws=draws, samples=drawn, queries=len(oracle.asked))
+
+    def cases(most: int) -> Iterator[tuple[Fraction, tuple[int, ...], bool]]:
+        kinds = (each for n in range(2, most + 1) for each in product((99, 2, 1), repeat=n))
+        return product((Fraction(1, 2), Fraction(3, 10), Fraction(1, 4)), kinds, (False, True))
+
+    domain = "2 to {} groups, whose draws are all distinct, of two kinds or of one, at N = 3, 9, 12"
+    return [Exhaust(judge, cases, domain, (4, 5))]

@@ -1,0 +1,117 @@
+"""How accurate QueryOpt-Alg is, and how much it asks."""
+
+from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
+from submetric_spec.papers import TSEPENEKAS
+from submetric_spec.tsepenekas.accuracy import UNION_BOUND
+from submetric_spec.tsepenekas.clustering import QUERY_OPT
+from submetric_spec.tsepenekas.simple import DRAW
+
+_SAME_TOLERANCE = Clause(
+    "errs_beyond_six_epsilon_as_seldom",
+    Subject.CODE,
+    "QueryOpt-Alg is off by more than Simple-Alg's 6 epsilon with chance at most 2 delta + p + p'.",
+    Expected.REFUTED,
+    unchecked="One sample is run for each first draw. It stands for all that hold both elements.",
+)
+
+_PRINTED = (
+    "An error is the same event as in Theorem 1, |f - sigma| = omega(epsilon), which says nothing "
+    "at a given epsilon. Its chance is O(delta + p + p'), and N is no whole number."
+)
+_WITNESS = (
+    "Theorem 1's 6 epsilon will not do. Each group is two equally likely elements, 8 epsilon "
+    "apart, which one representative serves. Nothing is rare, and yet at delta = 1/10 and 1/100 "
+    "the error is at least 8 epsilon with chance above 3/5."
+)
+_REPAIR = (
+    "An error is |f - sigma| > 38 epsilon, with chance at most 2 delta + p + p', as in the proof. "
+    "N is rounded up, with the natural logarithm."
+)
+_SURVIVES = (
+    "All of it, and more: the error exceeds 34 epsilon with chance at most 2 delta^2 + p + p'."
+)
+
+THM_7 = Claim(
+    id="tsepenekas.thm-7",
+    paper=TSEPENEKAS,
+    section="2.2",
+    later_number="Theorem 4.3",
+    title="its accuracy",
+    statement="Over the samples and one draw from each of two groups, QueryOpt-Alg is off by more "
+    "than 38 epsilon with probability at most 2 delta + p + p'.",
+    uses=("tsepenekas.thm-6", "tsepenekas.alg-1"),
+    code=(QUERY_OPT, DRAW),
+    erratum=Erratum(Flaw.CONVENTION, _PRINTED, _WITNESS, _REPAIR, _SURVIVES),
+    clauses=(
+        _SAME_TOLERANCE,
+        Clause(
+            "near_samples_cost_at_most_the_tolerance",
+            Subject.MATHEMATICS,
+            "Let x and y each be within 3 epsilon of a sample whose ball of radius 8 epsilon meets "
+            "its representative's. Then sigma at the representatives is within 38 epsilon of "
+            "sigma(x, y); and within 34 epsilon, if those samples are within epsilon.",
+        ),
+        Clause(
+            "representatives_add_at_most_sixteen_epsilon_each",
+            Subject.CODE,
+            "Each proxy is at most 16 epsilon farther than any sample, and QueryOpt-Alg's error is "
+            "at most the sum of the distances to the two proxies.",
+        ),
+        Clause(
+            "seldom_errs_beyond_the_published_tolerance",
+            Subject.CODE,
+            "On random draws, the error exceeds 38 epsilon with chance at most 2 delta + p + p'.",
+            unchecked=UNION_BOUND,
+        ),
+    ),
+)
+
+THM_3 = Claim(
+    id="tsepenekas.thm-3",
+    paper=TSEPENEKAS,
+    section="1.2",
+    later_number="Theorem 2.4",
+    title="the algorithm with fewer queries",
+    statement="With N samples from each group, QueryOpt-Alg is off by more than 38 epsilon with "
+    "probability at most 2 delta + p + p'. Its queries are at most the sum of Q Q' over ordered "
+    "pairs of groups, where Q <= N and E[Q] <= 1/delta + p N. Ours: it is off by more than 34 "
+    "epsilon with probability at most 2 delta^2 + p + p'.",
+    uses=("tsepenekas.thm-1", "tsepenekas.thm-7", "tsepenekas.lemma-9", "tsepenekas.lemma-10"),
+    code=(QUERY_OPT, DRAW),
+    erratum=Erratum(
+        Flaw.CONVENTION,
+        printed=f"{_PRINTED} The NeurIPS text goes on to cap the queries at gamma (gamma - 1) N.",
+        witness=f"{_WITNESS} Two groups of three distant samples take 18 queries, not 6.",
+        repair=f"{_REPAIR} The cap is gamma (gamma - 1) N^2.",
+        survives=_SURVIVES,
+    ),
+    clauses=(
+        _SAME_TOLERANCE,
+        Clause(
+            "asks_at_most_linearly_in_the_samples",
+            Subject.CODE,
+            "QueryOpt-Alg asks at most gamma (gamma - 1) N queries.",
+            Expected.REFUTED,
+        ),
+        Clause(
+            "seldom_errs_beyond_the_sharper_tolerance",
+            Subject.CODE,
+            "On random draws, the error exceeds 34 epsilon with chance at most 2 delta^2 + p + p'.",
+            unchecked=UNION_BOUND,
+        ),
+        Clause(
+            "asks_at_most_the_products_of_the_optima",
+            Subject.CODE,
+            "The queries are at most the sum of Q Q' over ordered pairs of groups, where Q is the "
+            "group's set cover optimum.",
+        ),
+        Clause(
+            "asks_few_queries_on_average",
+            Subject.CODE,
+            "For two groups and one order, the mean number of queries is at most (1/delta + p N) "
+            "(1/delta + p' N). The test asks whether a random one of N^2 slots holds a query.",
+            unchecked="For every distribution: groups are sampled independently, so the mean of "
+            "Q Q' is the product of the means of Lemma 10.",
+        ),
+    ),
+)

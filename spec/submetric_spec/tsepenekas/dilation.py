@@ -1,0 +1,74 @@
+"""What changes when another factor replaces Algorithm 1's 8."""
+
+from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
+from submetric_spec.papers import TSEPENEKAS
+from submetric_spec.tsepenekas.accuracy import UNION_BOUND
+from submetric_spec.tsepenekas.clustering import QUERY_OPT
+
+REMARK_11 = Claim(
+    id="tsepenekas.remark-11",
+    paper=TSEPENEKAS,
+    section="2.2",
+    later_number="Remark 4.7",
+    title="any dilation factor",
+    statement="With balls of radius rho epsilon, the tolerance is (6 + 4 rho) epsilon by the "
+    "published proof and (2 + 4 rho) epsilon by ours, for any rho. For rho >= 2 there are at most "
+    "1/delta representatives beside one for each rare sample, so at most 1/delta + p N on average.",
+    uses=("tsepenekas.thm-3", "tsepenekas.alg-1"),
+    code=(QUERY_OPT,),
+    erratum=Erratum(
+        Flaw.REFUTED,
+        printed="Any constant factor gives the same guarantees, with accuracy and queries changed "
+        "by a constant factor only.",
+        witness="Take rho < 1, and a trillion equally likely elements, all epsilon apart. Nothing "
+        "is rare, but each distinct sample is a representative. They number about N = (2/delta) "
+        "ln(1/delta), which is no constant times 1/delta: 47 at delta = 1/10, and 922 at 1/100.",
+        repair="The bound on queries needs a large enough factor, and rho >= 2 is enough.",
+        survives="Accuracy at every rho, and the queries at the theory's 8 and the experiments' 2. "
+        "For 1 <= rho < 2 our bound for every sample fails, on a star whose hub was not drawn. We "
+        "have not settled the mean there.",
+    ),
+    clauses=(
+        Clause(
+            "any_factor_keeps_the_mean_count",
+            Subject.CODE,
+            "At rho = 99/100, the mean number of representatives is within a factor of 4 of "
+            "1/delta + p N at delta = 1/10, and of 9 at delta = 1/100.",
+            Expected.REFUTED,
+            unchecked="One sample is run, and stands for all without a repeat. That no factor "
+            "serves every delta follows from the formula for N.",
+        ),
+        Clause(
+            "a_factor_below_two_keeps_the_sure_count",
+            Subject.CODE,
+            "At rho = 1 and 199/100, there are never more than 1/delta representatives beside the "
+            "rare samples. The paper does not claim this; it shows where our repair ends.",
+            Expected.REFUTED,
+        ),
+        Clause(
+            "the_tolerance_grows_with_the_factor",
+            Subject.MATHEMATICS,
+            "Theorem 7's step holds for any rho: the error is at most (6 + 4 rho) epsilon with "
+            "samples within 3 epsilon, and (2 + 4 rho) epsilon with samples within epsilon.",
+        ),
+        Clause(
+            "seldom_errs_beyond_the_sharper_tolerance",
+            Subject.CODE,
+            "On random draws at rho = 1/2 and 2, the error exceeds (2 + 4 rho) epsilon with chance "
+            "at most 2 delta^2 + p + p'.",
+            unchecked=UNION_BOUND,
+        ),
+        Clause(
+            "representatives_are_at_most_the_optimum_at_their_radius",
+            Subject.CODE,
+            "For any rho, no cover at radius rho epsilon has fewer members than there are "
+            "representatives. So Lemma 9 holds from rho = 4 up.",
+        ),
+        Clause(
+            "a_factor_of_two_keeps_the_sure_count",
+            Subject.CODE,
+            "For rho >= 2, whatever was drawn, there are at most 1/delta representatives beside "
+            "one for each rare sample.",
+        ),
+    ),
+)

@@ -1,0 +1,159 @@
+"""How many queries any learner needs, and how near QueryOpt-Alg comes."""
+
+from fractions import Fraction
+from math import ceil, comb, floor
+
+from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
+from submetric_spec.logic import Number
+from submetric_spec.papers import TSEPENEKAS
+from submetric_spec.tsepenekas import hard_instances as shared
+from submetric_spec.tsepenekas.clustering import QUERY_OPT
+from submetric_spec.tsepenekas.hard_instances import blind_error
+
+#: Corollary 12's constant, which is ours: (2/delta)^2 over m^2 / 2, where 1/delta < 9m/8.
+OPTIMALITY_FACTOR = Fraction(81, 8)
+
+
+def pairs_to_learn(groups: int, delta: Number) -> int:
+    """The unordered pairs across groups in Theorem 4's instance."""
+    return comb(groups, 2) * floor(1 / delta) ** 2
+
+
+def least_error_from_queries(
+    groups: int, delta: Number, queries: int, tolerance: Number, scale: Number = 1
+) -> Number:
+    """The Bayes error on that instance, averaged over the pairs of groups.
+
+    >>> least_error_from_queries(2, 0.5, queries=1, tolerance=0.25)
+    0.375
+    """
+    unasked = max(Fraction(0), 1 - Fraction(queries, pairs_to_learn(groups, delta)))
+    return unasked * blind_error(tolerance, scale)
+
+
+def queries_needed(
+    groups: int, delta: Number, error: Number, tolerance: Number, scale: Number = 1
+) -> int:
+    """The fewest queries with which that Bayes error is at most `error`.
+
+    >>> queries_needed(3, Fraction(1, 10), error=Fraction(1, 10), tolerance=Fraction(1, 4))
+    240
+    """
+    blind = blind_error(tolerance, scale)
+    return 0 if error >= blind else ceil(pairs_to_learn(groups, delta) * (1 - error / blind))
+
+
+_INSTANCE = "submetric.tsepenekas.hard_instances.uniform_instance"
+
+THM_4 = Claim(
+    id="tsepenekas.thm-4",
+    paper=TSEPENEKAS,
+    section="1.2",
+    later_number="Theorem 2.5",
+    title="queries that anyone needs",
+    statement="Let each of gamma groups be m = floor(1/delta) equally likely elements, all s "
+    "apart, so that there are P = C(gamma, 2) m^2 pairs. Draw sigma independently and uniformly "
+    "from [0, s]. With q <= P queries, the least chance of an error above t < s/2, averaged over "
+    "pairs of groups, is (1 - q/P)(1 - 2t/s). So a chance of eta needs P (1 - eta / (1 - 2t/s)) "
+    "queries.",
+    uses=("tsepenekas.def-pac",),
+    code=(_INSTANCE, shared.RUN, "submetric_spec.tsepenekas.query_lower_bound.queries_needed"),
+    erratum=Erratum(
+        Flaw.CONVENTION,
+        printed="For any epsilon below 1, erring by omega(epsilon) with chance O(delta) needs "
+        "Omega(gamma^2 / delta^2) queries. The proof has two groups, a whole number 1/delta and "
+        "s = 1, and takes a uniform guess for the best.",
+        witness=shared.SHARED_WITNESS,
+        repair="The claim is that some instance is this hard, not every one. Every pair of groups "
+        f"gets its own sigma, and 1/delta is rounded down. {shared.SHARED_REPAIR}",
+        survives="The conclusion, with an explicit bound. It says nothing once eta >= 1 - 2t/s.",
+    ),
+    clauses=(
+        shared.UNIFORM_GUESS,
+        shared.HARD_AT_ANY_EPSILON,
+        shared.VALID_SIGMA,
+        shared.BEST_GUESS,
+        Clause(
+            "nothing_is_rare",
+            Subject.CODE,
+            "uniform_instance has P equally likely pairs, and no rare element in any group.",
+        ),
+        Clause(
+            "the_best_of_all_learners_has_the_stated_error",
+            Subject.MATHEMATICS,
+            "With sigma on a few levels, of which a guess can cover a share 2t, the least error "
+            "of any deterministic learner that asks up to q queries, each in the light of the "
+            "answers before, equals the formula.",
+            unchecked=shared.EVERY_LEARNER,
+        ),
+        Clause(
+            "the_count_is_the_fewest_that_reach_the_error",
+            Subject.MATHEMATICS,
+            "With queries_needed queries the formula is at most eta, and with one fewer it is not.",
+        ),
+        Clause(
+            "no_algorithm_beats_it_when_run",
+            Subject.CODE,
+            "Under run_learner, with three groups and samples for q queries, Simple-Alg, "
+            "QueryOpt-Alg and a learner that guesses the middle err at least as often as the "
+            "formula says. The last errs no more often.",
+        ),
+    ),
+)
+
+COR_12 = Claim(
+    id="tsepenekas.cor-12",
+    paper=TSEPENEKAS,
+    section="2.2",
+    later_number="Corollary 4.8",
+    title="optimal up to a constant",
+    statement="Let delta <= 1/8, and p N <= 1/delta in every group. Then QueryOpt-Alg's mean "
+    "number of queries is at most 81/8 times what any learner needs, on its worst instance, to be "
+    "within 38 epsilon with probability 3/4. The constant is ours.",
+    uses=("tsepenekas.thm-3", "tsepenekas.thm-4", "tsepenekas.lemma-10"),
+    code=(QUERY_OPT, _INSTANCE),
+    erratum=Erratum(
+        Flaw.CONVENTION,
+        printed="If every p is arbitrarily close to 0, the mean number of queries is "
+        "asymptotically optimal. The proof drops p N from Lemma 10, and has E[OPT] <= 1/delta.",
+        witness="How close depends on delta. At delta = p = 1/100, with 99 common elements and "
+        "a million rare ones, all far apart, E[OPT] is above 108.",
+        repair="Close to 0 means p N <= 1/delta, so p = O(1 / ln(1/delta)), and then E[OPT] <= "
+        "2/delta. Optimal means against the worst instance, scaled to s = 152 epsilon.",
+        survives="The conclusion. For the chance of an error to be O(delta) too, p must be "
+        "O(delta).",
+    ),
+    clauses=(
+        Clause(
+            "a_small_rare_mass_adds_nothing",
+            Subject.CODE,
+            "If p <= delta, then E[OPT] <= 1/delta.",
+            Expected.REFUTED,
+            unchecked="One sample is run to see that OPT counts the distinct samples. Their mean "
+            "number is then a formula.",
+        ),
+        Clause(
+            "the_bounds_are_a_constant_apart",
+            Subject.MATHEMATICS,
+            "If m >= 8, 1/delta < m + 1, and each group has a mean Q of at most 2/delta, then the "
+            "product of two means is at most 81/8 times m^2 / 2, which is Theorem 4's count for "
+            "one pair of groups at eta = 1/4 and t = s/4.",
+            unchecked="Groups are sampled independently, so the mean of Q Q' is the product of the "
+            "means. Theorem 4's error is linear in q, so it bounds a learner's mean count too.",
+        ),
+        Clause(
+            "the_stated_bounds_keep_that_ratio",
+            Subject.MATHEMATICS,
+            "At p = 1 / (delta N), Theorem 3's mean for a symmetric sigma is at most 81/8 times "
+            "queries_needed, for any number of groups.",
+        ),
+        Clause(
+            "the_hard_instance_is_learned_within_twice_the_bound",
+            Subject.CODE,
+            "Given every element of Theorem 4's instance at s = 152 epsilon, QueryOpt-Alg makes no "
+            "error, and asks from one to two times queries_needed at eta = 1/4.",
+        ),
+    ),
+    note="By Theorem 3, QueryOpt-Alg itself has that probability of 3/4 once 2 delta^2 + p + p' <= "
+    "1/4. Both counts take sigma for symmetric; otherwise both double.",
+)

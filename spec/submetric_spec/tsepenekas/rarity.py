@@ -1,0 +1,40 @@
+"""Rare elements: those that a draw seldom comes near."""
+
+from collections.abc import Mapping
+
+from submetric_spec.claims import Claim, Clause, Subject
+from submetric_spec.logic import Distance, Number, T
+from submetric_spec.papers import TSEPENEKAS
+
+
+def is_rare(
+    metric: Distance[T], chance: Mapping[T, Number], x: T, epsilon: Number, delta: Number
+) -> bool:
+    """A draw is within epsilon of x with chance below delta. Other elements are called dense."""
+    return sum((metric(x, z) <= epsilon) * chance[z] for z in chance) < delta
+
+
+DEF_RARE = Claim(
+    id="tsepenekas.def-rare",
+    paper=TSEPENEKAS,
+    section="1.2",
+    later_number="Definition 2.2",
+    title="rare elements and their mass",
+    statement="x is (epsilon, delta)-rare if a draw from its group is within epsilon of it with "
+    "probability less than delta. p is the probability of drawing a rare element.",
+    uses=("tsepenekas.def-model",),
+    code=("submetric.tsepenekas.rarity.rare_elements", "submetric.tsepenekas.rarity.rare_mass"),
+    clauses=(
+        Clause(
+            "the_ball_is_closed_and_the_chance_strict",
+            Subject.CODE,
+            "A neighbour at distance epsilon counts, and so does the element itself. A ball of "
+            "chance delta is not rare, even if its weights are floats whose sum falls short.",
+        ),
+        Clause(
+            "finds_the_rare_elements_and_their_mass",
+            Subject.CODE,
+            "rare_elements gives the rare elements and no others; rare_mass, their total chance.",
+        ),
+    ),
+)
