@@ -72,7 +72,7 @@ def a_uniform_guess_is_best(
 @checks(THM_2, _SCALED)
 def the_instance_is_hard_at_any_epsilon(scale: int = 1) -> Trials:
     def verdict(epsilon: Fraction) -> Verdict:
-        misses = chance_of_missing(Fraction(scale, 2), epsilon, scale)
+        misses = chance_of_missing(Fraction(scale, 2), epsilon, Fraction(scale))
         return Verdict(misses > 0, epsilon=epsilon, the_middle_misses=misses)
 
     return [Witness([verdict(Fraction(1, 2)), verdict(Fraction(9, 10))])]

@@ -3,9 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from submetric._arguments import require_method
 from submetric.tsepenekas._arguments import require_function, require_size
-from submetric.tsepenekas.groups import Group, Groups, require_groups
+from submetric.tsepenekas.groups import Group, Groups, require_group, require_groups
 from submetric.tsepenekas.oracles import Oracle
 from submetric.tsepenekas.proxies import LearnedSimilarity, ask_about_proxies
 from submetric_spec.logic import Number, T, any_of
@@ -23,7 +22,7 @@ def cluster_samples(
     >>> cluster_samples(Group([0, 2, 4, 7], lambda u, v: abs(u - v)), radius=2)
     {0: 0, 2: 0, 4: 0, 7: 7}
     """
-    require_method("group", group, "metric", "give a Group(samples, metric)")
+    require_group("group", group)
     require_size("radius", radius)
     if pick is not None:
         require_function("pick", pick, "the unassigned samples, such as min")

@@ -1,8 +1,7 @@
 """The set cover problem that bounds the number of representatives."""
 
-from submetric._arguments import require_method
 from submetric.tsepenekas._arguments import require_size
-from submetric.tsepenekas.groups import Group
+from submetric.tsepenekas.groups import Group, require_group
 from submetric_spec.logic import Number, T
 
 
@@ -17,7 +16,7 @@ def smallest_cover(group: Group[T], radius: Number) -> tuple[T, ...]:
     """
     from scipy.optimize import milp  # slow to import
 
-    require_method("group", group, "metric", "give a Group(samples, metric)")
+    require_group("group", group)
     require_size("radius", radius)
     samples = group.samples
     covers = [[1 if group.metric(c, x) <= radius else 0 for c in samples] for x in samples]

@@ -62,14 +62,19 @@ def nearest_sample(group: Group[T], element: T) -> T:
     >>> nearest_sample(Group([4, 0, 9], lambda u, v: abs(u - v)), 2)
     4
     """
+    require_group("group", group)
     nearest = min(group.samples, key=lambda sample: group.metric(element, sample))
     require_size(f"the metric from {element!r} to {nearest!r}", group.metric(element, nearest))
     return nearest
 
 
+def require_group(name: str, group: Group[Any]) -> None:
+    require_method(name, group, "metric", "give a Group(samples, metric)")
+
+
 def require_groups(groups: Groups) -> None:
     require_method("groups", groups, "items", "give a dict from each group's name to its Group")
     for name, group in groups.items():
-        require_method(f"groups[{name!r}]", group, "metric", "give a Group(samples, metric)")
+        require_group(f"groups[{name!r}]", group)
     if len(groups) < 2:
         raise ValueError(f"groups must hold at least two groups, not {len(groups)}")

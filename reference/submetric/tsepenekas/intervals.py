@@ -1,11 +1,12 @@
 """What the answers say for certain about a pair that nobody was asked about. This is ours."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from itertools import combinations
 from math import inf
 
 from submetric._arguments import require_method
-from submetric.tsepenekas._arguments import require_size
+from submetric.tsepenekas._arguments import require_function, require_size
 from submetric_spec.logic import Distance, Number, T, absolute
 from submetric_spec.tsepenekas.groups import U
 
@@ -27,7 +28,7 @@ def similarity_interval(
     >>> similarity_interval({(0, 0): 5, (4, 1): 8}, gap, gap, 3, 0)
     (6, 8)
     """
-    _require_answers(answers)
+    _require_answers(answers, first_metric, second_metric)
     if not answers:
         return 0, inf
     moved = {(a, b): first_metric(x, a) + second_metric(y, b) for a, b in answers}
@@ -51,7 +52,7 @@ def conflicting_answers(
     >>> conflicting_answers({(0, 0): 5, (1, 1): 8, (9, 9): 0}, gap, gap)
     [((0, 0), (1, 1))]
     """
-    _require_answers(answers)
+    _require_answers(answers, first_metric, second_metric)
     return [
         ((a, b), (x, y))
         for (a, b), (x, y) in combinations(answers, 2)
@@ -59,7 +60,19 @@ def conflicting_answers(
     ]
 
 
-def _require_answers(answers: Mapping[tuple[T, U], Number]) -> None:
+def _require_answers(
+    answers: Mapping[tuple[T, U], Number], first_metric: Distance[T], second_metric: Distance[U]
+) -> None:
     require_method("answers", answers, "items", "give a dict from each pair (a, b) to its sigma")
+    require_function("first_metric", first_metric, "two elements of the first group")
+    require_function("second_metric", second_metric, "two elements of the second group")
     for pair, answer in answers.items():
+        if not _is_pair(pair):
+            raise ValueError(f"answers must have pairs (a, b) for keys, not {pair!r}")
         require_size(f"answers[{pair!r}]", answer)
+
+
+def _is_pair(key: tuple[T, U]) -> bool:
+    with suppress(TypeError):
+        return len(key) == 2
+    return False

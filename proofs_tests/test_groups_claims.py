@@ -1,0 +1,148 @@
+"""What the claims across groups rest on: their numbers, witnesses, instances and arithmetic."""
+
+from dataclasses import replace
+from decimal import Decimal, localcontext
+from fractions import Fraction
+from itertools import product
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+from submetric.tsepenekas import rare_mass, satisfies_m1, satisfies_m2
+from submetric_checks.cli.app import app
+from submetric_checks.engines.checker import REGISTERED
+from submetric_checks.engines.kit import Explore, Prove, Sample
+from submetric_checks.engines.settings import Settings
+from submetric_checks.suite.running import find_check, run_clause
+from submetric_checks.tsepenekas import accuracy, covers, learners, worlds
+from submetric_spec.catalogue import all_claims
+from submetric_spec.claims import Expected
+from submetric_spec.papers import TSEPENEKAS
+from submetric_spec.tsepenekas.groups import is_group_metric
+from submetric_spec.tsepenekas.norms import is_within_cube_roots, is_within_square_roots
+
+CLAIMS = {c.id.partition(".")[2]: c for c in all_claims().values() if c.paper == TSEPENEKAS}
+WORLDS = [
+    *(worlds.broom(dilation) for dilation in (0, 0.5, 2, 8)),
+    worlds.barely_dense(5),
+    accuracy.MOSTLY_ONE_RARE,
+    accuracy.BOTH_RARE,
+    covers.CROWDED,
+]
+
+
+def test_each_claim_has_its_number_in_the_later_version():
+    first = "thm-1 thm-2 thm-3 thm-4 obs-5 thm-6 thm-7 def-8 lemma-9 lemma-10 remark-11 cor-12"
+    later = [CLAIMS[name].later_number.split()[1] for name in first.split()]
+    assert later == ["2.1", "2.3", "2.4", "2.5", *(f"4.{place}" for place in range(1, 9))]
+    assert [name for name, claim in CLAIMS.items() if not claim.later_number] == ["sec-3"]
+    shown = CliRunner().invoke(app, ["show", "tsepenekas.def-pac", "--jobs", "1"]).stdout
+    assert f"later Section 2 in {TSEPENEKAS.later_version}" in " ".join(shown.split())
+
+
+@pytest.mark.parametrize(
+    ("name", "clause", "engine"),
+    [
+        ("thm-6", "proxies_cost_at_most_their_distances", Prove),
+        ("thm-7", "near_samples_cost_at_most_the_tolerance", Prove),
+        ("remark-11", "the_tolerance_grows_with_the_factor", Prove),
+        ("alg-1", "clusters_as_printed_in_every_order", Explore),
+    ],
+)
+def test_the_main_steps_meet_a_symbolic_engine(name, clause, engine):
+    (trial,) = find_check(CLAIMS[name].id, clause).checker()
+    assert isinstance(trial, engine)
+
+
+def test_no_accuracy_or_query_bound_is_near_one():
+    assert find_check("tsepenekas.thm-1", "seldom_errs_beyond_the_sharper_tolerance")
+    ids = {claim.id for name, claim in CLAIMS.items() if name not in ("thm-2", "thm-4")}
+    trials = [t for (i, _), check in REGISTERED.items() if i in ids for t in check.checker()]
+    bounds = [trial.bound for trial in trials if isinstance(trial, Sample)]
+    assert bounds
+    assert max(bounds) < 0.42
+
+
+def witnessed(name, key):
+    claim = CLAIMS[name]
+    refuted = [clause.name for clause in claim.clauses if clause.expected is Expected.REFUTED]
+    results = [run_clause(claim.id, clause, Settings()) for clause in refuted]
+    return [w[key] for result in results for w in result.evidence.witnesses if key in w]
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "phrase"),
+    [
+        ("thm-2", "it misses", "a uniform guess misses with chance {}"),
+        ("thm-2", "equation", "an error of {}"),
+        ("thm-2", "best", "where it has {}"),
+        ("thm-3", "queries", "take {} queries"),
+        ("thm-3", "cap", "not {}."),
+        ("remark-11", "representatives", "{} at delta = 1/10, and {} at 1/100"),
+        ("cor-12", "mean OPT above", "is above {}."),
+    ],
+)
+def test_an_erratum_quotes_its_witness(name, key, phrase):
+    assert phrase.format(*witnessed(name, key)) in CLAIMS[name].erratum.witness
+
+
+@pytest.mark.parametrize(("name", "least"), [("thm-6", "3/4"), ("thm-7", "3/5")])
+def test_an_erratum_quotes_a_chance_that_its_witnesses_exceed(name, least):
+    assert f"with chance above {least}" in CLAIMS[name].erratum.witness
+    assert min(map(Fraction, witnessed(name, "least chance"))) > Fraction(least)
+
+
+def with_few_leaves(tree, leaves):
+    small = worlds.Tree([replace(site, leaves=min(site.leaves, leaves)) for site in tree.sites])
+    chance = {
+        (site.place, site.stalk, leaf): site.chance / site.leaves
+        for site in small.sites
+        for leaf in range(site.leaves)
+    }
+    return small, chance
+
+
+@pytest.mark.parametrize("world", WORLDS, ids=lambda world: world.domain)
+def test_each_world_meets_the_premises_of_the_theorems(world):
+    (_, first), (_, second) = (with_few_leaves(tree, 3) for tree in (world.first, world.second))
+    assert sum(first.values()) == sum(second.values()) == 1
+    assert all(is_group_metric(worlds.along_the_tree, group) for group in (first, second))
+    for holds in satisfies_m1, satisfies_m2:
+        assert holds(
+            lambda x, y: worlds.heights(("A", x), ("B", y)), worlds.along_the_tree, first, second
+        )
+
+
+@pytest.mark.parametrize("world", WORLDS, ids=lambda world: world.domain)
+def test_a_worlds_rare_mass_and_draws_are_those_of_its_elements(world):
+    tree, chance = with_few_leaves(world.first, 30)
+    exact = rare_mass(worlds.along_the_tree, chance, worlds.EPSILON, world.delta, weights=chance)
+    assert tree.rare_mass(world.delta) == exact == world.rare_masses[0]
+    drawn = tree.draw(np.random.default_rng(0), 20_000)
+    assert set(drawn) == set(chance)
+    assert max(abs(drawn.count(x) / len(drawn) - chance[x]) for x in chance) < 0.02
+
+
+def test_the_enumeration_lists_every_tree():
+    """Two pairs and two levels: 4 leaves, and with one query 2 pairs times 4 leaves an answer."""
+    sizes = []
+
+    def counting(errors):
+        sizes.append(len(errors))
+        return errors
+
+    half = Fraction(1, 2)
+    learners.least_error({"p": half, "q": half}, "pq", 1, learners.TWO_LEVELS, counting)
+    assert sizes[-1] == 4 + 2 * 4**2
+
+
+@pytest.mark.parametrize(
+    ("within", "power"), [(is_within_square_roots, 2), (is_within_cube_roots, 3)]
+)
+def test_comparing_powers_is_comparing_their_roots(within, power):
+    with localcontext(prec=50):
+        roots = [Decimal(value) ** (Decimal(1) / power) for value in range(70)]
+        for after, moved, before in product(range(70), range(12), range(30)):
+            room = Decimal(moved).sqrt() + roots[before] - roots[after]
+            assert within(after, moved, before) == (room > Decimal("-1e-40"))
