@@ -45,7 +45,7 @@ def nearest_rows(
     kept, _ = _distinct(rows)
     nearest, unsure = np.zeros(len(asked), np.intp), np.arange(len(asked))
     if power := _power(metric):
-        distances, found = KDTree(rows[kept]).query(asked, k=2, p=power)
+        distances, found = _tree(rows[kept]).query(asked, k=2, p=power)
         nearest, unsure = found[:, 0], unsure[distances[:, 1] <= distances[:, 0] * _SLACK]
     for part, block in _blocks(asked[unsure], rows[kept], metric):
         nearest[unsure[part]] = block.argmin(axis=1)
@@ -68,7 +68,7 @@ def cluster_rows(
     rows, everyone = given[kept], np.arange(len(kept))
     assigned = np.full(len(rows), -1)
     if power := _power(metric):
-        tree = KDTree(rows)
+        tree = _tree(rows)
         alone = tree.query(rows, k=2, p=power, distance_upper_bound=_above(radius))[0][:, 1]
         assigned[np.isinf(alone)] = everyone[np.isinf(alone)]  # their balls meet no other
     for x in np.flatnonzero(assigned < 0):
@@ -84,7 +84,7 @@ def cluster_rows(
         assigned[ball[assigned[ball] < 0]] = x
         for part, block in _blocks(rows[around], rows[ball], metric):
             assigned[around[part][block.min(axis=1) <= radius]] = x
-    return kept[assigned[copy_of]]
+    return np.asarray(kept[assigned[copy_of]])
 
 
 def estimate_rare_mass(
@@ -116,7 +116,7 @@ def estimate_rare_mass(
         )
     rare, unsure = np.zeros(len(asked), bool), np.arange(len(asked))
     if power := _power(metric):
-        reach = KDTree(rows).query(asked, [needed], p=power, distance_upper_bound=_above(epsilon))
+        reach = _tree(rows).query(asked, [needed], p=power, distance_upper_bound=_above(epsilon))
         rare = np.isinf(reach[0][:, 0])
         unsure = unsure[~rare & (reach[0][:, 0] * _SLACK >= epsilon)]
     for part, block in _blocks(asked[unsure], rows, metric):
@@ -196,15 +196,21 @@ def _power(metric: RowMetric) -> float | None:
     return _POWERS[metric] if isinstance(metric, str) else None
 
 
+def _tree(rows: Floats) -> KDTree:
+    return KDTree(rows, leafsize=32, balanced_tree=False)  # the quicker on lumpy data
+
+
 def _above(distance: float) -> float:
     return distance * _SLACK + 1e-100  # the tree's bound is strict, and it may square it
 
 
 def _distinct(rows: Floats) -> tuple[Positions, Positions]:
     """Where each distinct row first stands, in order; and which of those each row is a copy of."""
-    _, first, inverse = np.unique(rows, axis=0, return_index=True, return_inverse=True)
+    # Whole rows sort much faster as bytes. Adding 0 turns -0.0 into 0.0.
+    packed = (rows + 0.0).view(f"V{rows[0].nbytes}").ravel()
+    _, first, inverse = np.unique(packed, return_index=True, return_inverse=True)
     kept = np.sort(first)
-    return kept, np.searchsorted(kept, first[inverse.ravel()])
+    return kept, np.searchsorted(kept, first[inverse])
 
 
 def _distances(rows: Floats, others: Floats, metric: RowMetric) -> Floats:
