@@ -8,14 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 from scipy.spatial.distance import pdist
 
-Rows = NDArray[np.float64]
+from submetric_checks.experiments.data.datasets import ADULT
+from submetric_checks.experiments.data.loading import read_table
 
-#: The file has no header.
-COLUMNS = {0: "age", 4: "education", 12: "hours", 10: "gain", 5: "marital", 9: "sex"}
+Rows = NDArray[np.float64]
 
 
 def read_people(folder: Path, name: str) -> Rows:
@@ -23,15 +22,14 @@ def read_people(folder: Path, name: str) -> Rows:
     path = next((p for p in (folder / name, folder / f"{name}.gz") if p.exists()), None)
     if path is None:
         raise FileNotFoundError(f"{folder} holds neither {name} nor {name}.gz")
-    table = pd.read_csv(path, header=None, comment="|", skipinitialspace=True)
-    table = table.rename(columns=COLUMNS)
+    table = read_table(ADULT, path, print)
     features = [
         (table["age"] - 17) / 73,
-        (table["education"] - 1) / 15,
-        (table["hours"] - 1) / 98,
-        np.log1p(table["gain"]) / np.log(100_000),
-        table["marital"].str.startswith("Married"),
-        table["sex"] == "Male",
+        (table["education-num"] - 1) / 15,
+        (table["hours-per-week"] - 1) / 98,
+        np.log1p(table["capital-gain"]) / np.log(100_000),
+        table[ADULT.marital].isin(ADULT.married),
+        table["sex"] == "male",
     ]
     return np.column_stack(features).astype(np.float64)
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from enum import StrEnum
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, NoReturn
@@ -51,6 +52,16 @@ Timeout = Annotated[
         help="Give up on a trial after this long. The default is 300, or 3600 under deep.",
     ),
 ]
+JsonFile = Annotated[
+    Path | None,
+    typer.Option("--json", metavar="FILE", dir_okay=False, help="Also write a JSON report."),
+]
+
+
+class Experiment(StrEnum):
+    MIXTURE = "mixture"
+    ADULT = "adult"
+    CREDIT = "credit"
 
 
 def _print_version(asked: bool) -> None:
@@ -76,10 +87,7 @@ def check(
     seed: Seed = 0,
     jobs: Jobs = None,
     timeout: Timeout = None,
-    json_file: Annotated[
-        Path | None,
-        typer.Option("--json", metavar="FILE", dir_okay=False, help="Also write a JSON report."),
-    ] = None,
+    json_file: JsonFile = None,
     metric: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Run the algorithms on your distances: CSV or .npy."),
@@ -159,6 +167,41 @@ def show(
 
     ok = show_claim(claims[0], _settings(profile, seed, timeout), jobs, mutants=mutants, smt=smt)
     raise typer.Exit(0 if ok else 1)
+
+
+@app.command()
+def reproduce(
+    name: Annotated[Experiment, typer.Argument(case_sensitive=False, help="The data to run on.")],
+    data: Annotated[
+        Path | None,
+        typer.Option(metavar="PATH", help="A UCI file, or its folder. The default is OpenML."),
+    ] = None,
+    json_file: JsonFile = None,
+    plots: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            help="Write plots here, over any of the same name. The default is a new NAME-plots.",
+        ),
+    ] = None,
+    runs: Annotated[
+        int, typer.Option(min=1, metavar="N", help="How many samples and oracles to draw.")
+    ] = 6,
+    seed: Seed = 0,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Processes to use. The default is 2.")
+    ] = None,
+) -> None:
+    """Run Tsepenekas and Brugere's experiments, beside the published figures."""
+    if json_file is not None:
+        _require_writable(json_file, None)
+    from submetric_checks.cli.reproduce import reproduce_experiments
+    from submetric_checks.experiments.data.datasets import DataError
+
+    try:
+        reproduce_experiments(name.value, data, plots, json_file, runs, seed, jobs, _write_json)
+    except DataError as error:
+        _refuse(str(error))
 
 
 def _select(patterns: list[str]) -> list[Claim]:

@@ -53,18 +53,22 @@ class Page:
             self._console.print(line, soft_wrap=True)
 
 
-def run_with_progress(
-    claims: Sequence[Claim], settings: Settings, mutants: bool, jobs: int | None
-) -> list[ClaimResult]:
-    with Progress(
-        TextColumn("Checking clauses"),
+def progress_bar(title: str) -> Progress:
+    return Progress(
+        TextColumn(title),
         BarColumn(),
         MofNCompleteColumn(),
         TimeElapsedColumn(),
         console=Console(stderr=True),
         transient=True,
         disable=not sys.stderr.isatty(),
-    ) as progress:
+    )
+
+
+def run_with_progress(
+    claims: Sequence[Claim], settings: Settings, mutants: bool, jobs: int | None
+) -> list[ClaimResult]:
+    with progress_bar("Checking clauses") as progress:
         task = progress.add_task("", total=sum(len(claim.clauses) for claim in claims))
         return run_claims(
             claims, settings, mutants=mutants, jobs=jobs, on_clause=lambda: progress.advance(task)

@@ -1,0 +1,1 @@
+"""The two UCI data sets, from a file, a folder or OpenML."""

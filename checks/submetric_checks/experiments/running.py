@@ -1,0 +1,124 @@
+"""Running a plan in parallel, and gathering its runs by case."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+from joblib import Parallel, delayed
+from threadpoolctl import threadpool_limits
+
+from submetric_checks.experiments.oracles import Floats, Groups
+from submetric_checks.experiments.plan import Plan, Setting
+from submetric_checks.experiments.trials import REGRESSOR, SIMPLE, Case, Run, Trial
+
+#: Where the rare mass is estimated, to show how large an epsilon the theorems would need.
+EPSILONS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0)
+
+
+@dataclass(frozen=True)
+class Series:
+    """The runs of one case."""
+
+    runs: list[Run]
+
+    def values(self, figure: str) -> Floats:
+        return np.array([run.figures[figure] for run in self.runs])
+
+    def mean(self, figure: str) -> float:
+        return float(self.values(figure).mean())
+
+    def sd(self, figure: str, over: str | None = None) -> float | None:
+        """Between runs, or between the means of each "oracle" or each "sample".
+
+        It is None for a single run, and where oracles and samples vary only together.
+        """
+        values = self.values(figure)
+        if over is not None:
+            labels = np.array([getattr(run, over) for run in self.runs])
+            if len(set(labels)) == len(labels):
+                return None
+            values = np.array([values[labels == label].mean() for label in np.unique(labels)])
+        return float(values.std(ddof=1)) if len(values) > 1 else None
+
+    @property
+    def shares(self) -> Floats:
+        return np.asarray(np.mean([run.shares for run in self.runs], axis=0))
+
+
+@dataclass
+class Results:
+    plan: Plan
+    runs: dict[Case, list[Run]] = field(default_factory=lambda: defaultdict(list))
+    similarities: dict[Setting, list[float]] = field(default_factory=lambda: defaultdict(list))
+    #: At the paper's delta, in the first sample: each group's rare mass, by epsilon.
+    rare_masses: dict[float, list[float]] = field(default_factory=dict)
+
+    def of(
+        self, setting: Setting, method: str, held_out: bool = True, budget: int | None = None
+    ) -> Series:
+        return Series(self.runs[Case(setting, method, held_out, budget)])
+
+    def rival(self, setting: Setting, method: str, budget: int) -> Series:
+        """A method's held-out runs with the regressor's oracles and test pairs, in their order."""
+        series = self.of(setting, method, budget=None if method == SIMPLE else budget)
+        return Series([run for run in series.runs if run.sample == run.oracle])
+
+    def wins(self, setting: Setting, budget: int) -> int:
+        """The runs in which the regressor has less mean absolute error than Simple-Alg."""
+        ours, theirs = (
+            self.rival(setting, method, budget).values("mean_absolute_error")
+            for method in (REGRESSOR, SIMPLE)
+        )
+        return int((ours < theirs).sum())
+
+
+def run_plan(
+    plan: Plan, data: Groups | None, jobs: int, on_step: Callable[[int, int], None]
+) -> Results:
+    """`data` is None for the mixture. `on_step` gets the steps done and the steps in all."""
+    settings = [
+        *plan.sweep(plan.paper),
+        *plan.sweep(plan.first_version),
+        *plan.readings.values(),
+        *plan.contests,
+    ]
+    # Steps that share a mixture are neighbours, so that it is seldom drawn again.
+    steps = [
+        (setting, sample)
+        for sample in range(plan.runs)
+        for setting in sorted(settings, key=lambda setting: setting.variance or 0)
+        if sample < plan.runs_of(setting)
+    ]
+    results = Results(plan)
+    on_step(0, len(steps))
+    parts: Iterable[Results] = Parallel(jobs, return_as="generator")(
+        delayed(_step)(plan, data, setting, sample) for setting, sample in steps
+    )
+    for done, part in enumerate(parts, 1):
+        for case, runs in part.runs.items():
+            results.runs[case] += runs
+        for setting, values in part.similarities.items():
+            results.similarities[setting] += values
+        results.rare_masses |= part.rare_masses
+        on_step(done, len(steps))
+    results.runs = dict(results.runs)  # from here on, a missing case is a mistake
+    return results
+
+
+def _step(plan: Plan, data: Groups | None, setting: Setting, sample: int) -> Results:
+    part = Results(plan)
+    with threadpool_limits(1):  # sums then round alike, however many processes there are
+        trial = Trial(plan, data, setting, sample)
+        runs = list(trial.algorithms())
+        for regressed, budget in plan.regressions:
+            if regressed == setting:
+                runs += trial.regressors(budget)
+        if setting == plan.paper and sample == 0:
+            part.rare_masses = {epsilon: trial.rare_masses(epsilon) for epsilon in EPSILONS}
+        if setting.experiment in ("neurips", "first-version") and setting.delta == plan.deltas[0]:
+            count = len(range(sample, plan.histogram_trials, plan.runs))
+            part.similarities[setting] = trial.similarities(count).tolist()
+    for run in runs:
+        part.runs[run.case].append(run)
+    return part

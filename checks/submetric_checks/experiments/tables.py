@@ -1,0 +1,159 @@
+"""The results as tables of text."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from submetric_checks.experiments.findings import failure_bound
+from submetric_checks.experiments.plan import Setting
+from submetric_checks.experiments.published import FIGURES, PUBLISHED
+from submetric_checks.experiments.running import Results, Series
+from submetric_checks.experiments.trials import (
+    FOREST,
+    QUERY_OPT,
+    REGRESSOR,
+    SIMPLE,
+    SMALL_GRID,
+)
+
+_RELATIVE, _ABSOLUTE, _SAVING = "relative_error_percent", "mean_absolute_error", "saving_percent"
+_PEOPLE = {True: "held out", False: "left in"}
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    caption: str
+    #: The first is the header.
+    rows: list[list[str]]
+
+
+def tables(results: Results) -> Iterator[Table]:
+    yield _errors(results)
+    yield _spread(results)
+    yield _savings(results)
+    yield _sweep(results, results.plan.paper, "The NeurIPS oracle, swept")
+    yield _sweep(results, results.plan.first_version, "The first version's oracle, swept")
+    yield _similarities(results)
+    yield _regressors(results)
+
+
+def _with_sd(series: Series, figure: str, digits: int) -> str:
+    sd = series.sd(figure)
+    return f"{series.mean(figure):.{digits}f}" + ("" if sd is None else f" ({sd:.{digits}f})")
+
+
+def _errors(results: Results) -> Table:
+    plan, published = results.plan, PUBLISHED.get(results.plan.name)
+    rows = [["method", "test people", "answers", "relative error %", "its sd", "error / epsilon"]]
+    rows[0] += ["its sd", "mean absolute error"]
+    for method in (SIMPLE, QUERY_OPT, REGRESSOR, FOREST):
+        budget = plan.budgets[-1] if method in (REGRESSOR, FOREST) else None
+        for held_out, people in _PEOPLE.items():
+            ours = results.of(plan.paper, method, held_out, budget)
+            means = [f"{ours.mean(figure):.3f}" for figure in FIGURES]
+            answers = f"{ours.mean('answers'):,.0f}"
+            rows.append([method, people, answers, *means, f"{ours.mean(_ABSOLUTE):.5f}"])
+        if published and method in published.errors:
+            rows.append(
+                [method, "(published)", "", *(f"{v:.3f}" for v in published.errors[method])]
+            )
+    return Table(
+        "The NeurIPS experiment",
+        f"epsilon {plan.paper.epsilon}, delta {plan.paper.delta}, dilation {plan.paper.dilation}, "
+        f"{plan.paper.samples:,} samples a group with replacement, {plan.test_pairs:,} test pairs. "
+        f"simple and query-opt are means over {plan.runs} samples by {plan.runs} oracles, and the "
+        "others over one run for each oracle. Each sd is over test pairs. People who are left in "
+        "may be among the samples."
+        + (" The published forest had at least as many answers as simple." if published else ""),
+        rows,
+    )
+
+
+def _spread(results: Results) -> Table:
+    plan = results.plan
+    rows = [["method", "test people", "mean", "least run", "greatest run", "sd over runs"]]
+    rows[0] += ["over oracles", "over samples"]
+    for method, budget in ((SIMPLE, None), (QUERY_OPT, None), (REGRESSOR, plan.budgets[-1])):
+        for held_out, people in _PEOPLE.items():
+            ours = results.of(plan.paper, method, held_out, budget)
+            values = ours.values(_RELATIVE)
+            sds = [ours.sd(_RELATIVE, over) for over in (None, "oracle", "sample")]
+            cells = (values.mean(), values.min(), values.max(), *sds)
+            rows.append([method, people, *("" if v is None else f"{v:.3f}" for v in cells)])
+    return Table("Its spread", "Of the mean relative error, in percent.", rows)
+
+
+def _savings(results: Results) -> Table:
+    plan, published = results.plan, PUBLISHED.get(results.plan.name)
+    rows = [["reading", "test people", "saving %", "from repeats alone", "simple's error %"]]
+    rows[0].append("query-opt's error %")
+    for name, setting in {"as above": plan.paper, **plan.readings}.items():
+        for held_out, people in _PEOPLE.items():
+            simple, fewer = (results.of(setting, m, held_out) for m in (SIMPLE, QUERY_OPT))
+            savings = [_with_sd(fewer, _SAVING, 1), f"{simple.mean(_SAVING):.1f}"]
+            rows.append(
+                [name, people, *savings, *(_with_sd(s, _RELATIVE, 2) for s in (simple, fewer))]
+            )
+    if published:
+        errors = [str(published.errors[method][0]) for method in (SIMPLE, QUERY_OPT)]
+        rows.append(["(published)", "", f"{published.saving_percent:.2f}", "", *errors])
+    return Table(
+        "Queries that query-opt saves",
+        "Against all pairs of samples. From here on, brackets hold the sd over runs.",
+        rows,
+    )
+
+
+def _sweep(results: Results, version: Setting, title: str) -> Table:
+    rows = [["variance", "delta", "samples", "simple", "left in", "query-opt", "left in"]]
+    rows[0] += ["saving %", "bound"]
+    for setting in results.plan.sweep(version):
+        errors = [
+            _with_sd(results.of(setting, method, held_out), _RELATIVE, 2)
+            for method in (SIMPLE, QUERY_OPT)
+            for held_out in _PEOPLE
+        ]
+        saving = _with_sd(results.of(setting, QUERY_OPT), _SAVING, 1)
+        start = [str(setting.variance), str(setting.delta), f"{setting.samples:,}"]
+        rows.append([*start, *errors, saving, f"{failure_bound(results, setting):.2f}"])
+    return Table(
+        title,
+        f"epsilon {version.epsilon}, samples {'with' if version.replacement else 'without'} "
+        "replacement. Relative error in percent, with test people held out and left in. The bound "
+        "is 2 delta plus both rare masses: from 1 up, the theorems say nothing.",
+        [row[version.variance is None :] for row in rows],
+    )
+
+
+def _similarities(results: Results) -> Table:
+    plan, published = results.plan, PUBLISHED.get(results.plan.name)
+    rows = [["variance", "oracle", "least", "mean", "greatest"]]
+    for setting, values in results.similarities.items():
+        cells = (min(values), sum(values) / len(values), max(values))
+        rows.append([str(setting.variance), setting.oracle, *(f"{v:.4f}" for v in cells)])
+    if published:
+        rows.append(["", "neurips (published)", str(published.least_similarity)])
+    return Table(
+        "True similarity",
+        f"Over {plan.histogram_trials:,} trials, each with a new oracle and a new pair.",
+        [row[plan.paper.variance is None :] for row in rows],
+    )
+
+
+def _regressors(results: Results) -> Table:
+    rows = [["oracle", "answers", "regressor", "forest", "simple, same budget"]]
+    rows[0] += ["simple, all pairs", "wins"]
+    for setting, budget in results.plan.regressions:
+        series = [
+            results.rival(setting, m, budget) for m in (REGRESSOR, FOREST, SMALL_GRID, SIMPLE)
+        ]
+        wins = f"{results.wins(setting, budget)} of {len(series[0].runs)}"
+        rows.append(
+            [setting.oracle, f"{budget:,}", *(_with_sd(s, _ABSOLUTE, 4) for s in series), wins]
+        )
+    return Table(
+        "Beyond the paper",
+        "Mean absolute error on held-out people, in the same runs. Wins are the regressor's, over "
+        "simple with all pairs. A noisy oracle is off by up to the number in its name.",
+        rows,
+    )

@@ -1,0 +1,194 @@
+"""One draw of people under one setting: running each method, and scoring it on the test pairs."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from math import isqrt
+
+import numpy as np
+from sklearn.ensemble import RandomForestRegressor
+
+from submetric.estimators import AcrossGroupsRegressor
+from submetric.tsepenekas.bulk import Positions, cluster_rows, estimate_rare_mass, nearest_rows
+from submetric.tsepenekas.groups import Member
+from submetric_checks.experiments.oracles import Expert, Floats, Groups
+from submetric_checks.experiments.people import Draw, draw, prepare, stream
+from submetric_checks.experiments.plan import NEURIPS, ORACLES, Plan, Setting
+
+SIMPLE, QUERY_OPT, REGRESSOR, FOREST = "simple", "query-opt", "regressor", "forest"
+#: Simple-Alg on as many samples as the regressors' answers would pay for.
+SMALL_GRID = "simple-on-budget"
+
+#: Where the errors' distribution functions are evaluated.
+LEVELS = np.geomspace(1e-2, 1e3, 101)
+#: The rare mass is estimated against enough people for a share of delta to be this many.
+_NEIGHBOURS = 50
+
+
+@dataclass(frozen=True)
+class Case:
+    """What runs are averaged over."""
+
+    setting: Setting
+    method: str
+    held_out: bool
+    #: The answers allowed, where delta does not decide them.
+    budget: int | None = None
+
+
+@dataclass(frozen=True)
+class Run:
+    case: Case
+    sample: int
+    oracle: int
+    figures: dict[str, float]
+    #: The share of test pairs within each of LEVELS: of relative error, and of error over epsilon.
+    shares: Floats = field(repr=False)
+
+
+class Trial:
+    """Sample number `sample` of the people. It meets the oracle of the same number, or all."""
+
+    def __init__(self, plan: Plan, data: Groups | None, setting: Setting, sample: int) -> None:
+        self.plan, self.setting, self.sample = plan, setting, sample
+        self.groups = prepare(data, setting, plan.seed, sample)
+        self.expert = self.oracle(sample)
+        #: The groups as their metrics see them.
+        self.rows = [rows * s for rows, s in zip(self.groups, self.expert.scales, strict=True)]
+
+    def oracle(self, number: int) -> Expert:
+        make = ORACLES[self.setting.oracle]
+        return make(self.groups[0].shape[1], stream(self.plan.seed, "oracle", number))
+
+    def draws(self, held_out: bool) -> list[Draw]:
+        streams = (stream(self.plan.seed, f"group {side}", self.sample) for side in (0, 1))
+        return [
+            draw(len(rows), self.setting, self.plan.test_pairs, held_out, rng)
+            for rows, rng in zip(self.rows, streams, strict=True)
+        ]
+
+    def algorithms(self) -> Iterator[Run]:
+        """Simple-Alg and QueryOpt-Alg. Only the answers that the test pairs need are computed."""
+        radius = self.setting.dilation * self.setting.epsilon
+        rare = self.rare_masses(self.setting.epsilon)
+        # The NeurIPS metrics do not depend on the oracle, so one clustering serves every oracle.
+        oracles = range(self.plan.runs) if self.setting.oracle == NEURIPS else [self.sample]
+        for held_out in (True, False):
+            draws, nearest, leaders = self.draws(held_out), [], []
+            drawn = distinct = clusters = 1
+            for rows, one in zip(self.rows, draws, strict=True):
+                samples = rows[one.samples]
+                pi, r = nearest_rows(samples, rows[one.tests]), cluster_rows(samples, radius)
+                nearest.append(one.samples[pi])
+                leaders.append(one.samples[r[pi]])
+                drawn *= len(samples)
+                distinct *= len({row.tobytes() for row in samples})
+                clusters *= len(np.unique(r))
+            for method, proxies, answers, needed in (
+                (SIMPLE, nearest, drawn, distinct),
+                (QUERY_OPT, leaders, clusters, clusters),
+            ):
+                counts = {
+                    "answers": answers,
+                    "distinct_answers": needed,
+                    "saving_percent": 100 * (1 - needed / drawn),
+                    "rare_mass_first": rare[0],
+                    "rare_mass_second": rare[1],
+                }
+                for oracle in oracles:
+                    case = Case(self.setting, method, held_out)
+                    yield self._score(case, oracle, draws, self._ask(oracle, proxies), counts)
+
+    def regressors(self, budget: int) -> Iterator[Run]:
+        """Ours, a plain forest on the same answers, and Simple-Alg on no more of them.
+
+        One fit is scored twice: on the held-out people, and on people drawn from its own pool.
+        """
+        draws, rng = self.draws(held_out=True), stream(self.plan.seed, "regressors", self.sample)
+        pools = [rows[one.pool] for rows, one in zip(self.rows, draws, strict=True)]
+
+        def oracle(u: Member, v: Member) -> float:
+            x, y = self.groups[0][draws[0].pool[u[1]]], self.groups[1][draws[1].pool[v[1]]]
+            return float(self.expert.answer(x, y, rng))
+
+        seed = int(rng.integers(2**31))
+        ours = AcrossGroupsRegressor(tolerance=self.expert.noise, random_state=seed)
+        ours.fit_oracle(oracle, dict(enumerate(pools)), answers=budget)
+        forest = RandomForestRegressor(self.plan.trees, random_state=seed).fit(
+            [np.concatenate([pools[0][u[1]], pools[1][v[1]]]) for u, v in ours.answers_],
+            list(ours.answers_.values()),
+        )
+        seen = [Draw(d.pool, d.samples, rng.choice(d.pool, len(d.tests))) for d in draws]
+        for held_out, tested in ((True, draws), (False, seen)):
+            tests = [rows[one.tests] for rows, one in zip(self.rows, tested, strict=True)]
+            pairs, truth = np.hstack(tests), self._truth(self.sample, tested)
+            estimates, (lower, upper) = ours.predict(pairs), ours.predict_interval(pairs)
+            asked = {"answers": len(ours.answers_)}
+            interval = {
+                "interval_width": (upper - lower).mean(),
+                "share_inside_interval": ((lower <= truth) & (truth <= upper)).mean(),
+                "share_clipped": ((estimates == lower) | (estimates == upper)).mean(),
+            }
+            grid = [one.pool[: isqrt(budget)] for one in tested]
+            proxies = [
+                few[nearest_rows(rows[few], x)]
+                for few, rows, x in zip(grid, self.rows, tests, strict=True)
+            ]
+            for method, predicted, figures in (
+                (REGRESSOR, estimates, asked | interval),
+                (FOREST, forest.predict(pairs), asked),
+                (SMALL_GRID, self._ask(self.sample, proxies), {"answers": _product(grid)}),
+            ):
+                case = Case(self.setting, method, held_out, budget)
+                yield self._score(case, self.sample, tested, predicted, figures)
+
+    def rare_masses(self, epsilon: float) -> list[float]:
+        """For each group, the share of its test people who are rare in it."""
+        return [
+            estimate_rare_mass(
+                rows[one.pool[: round(_NEIGHBOURS / self.setting.delta)]],
+                epsilon,
+                self.setting.delta,
+                elements=rows[one.tests],
+            )
+            for rows, one in zip(self.rows, self.draws(held_out=False), strict=True)
+        ]
+
+    def similarities(self, count: int) -> Floats:
+        """True values, each from a new oracle and a new pair."""
+        rng, make = stream(self.plan.seed, "histogram", self.sample), ORACLES[self.setting.oracle]
+        pairs = zip(*(rng.choice(rows, count) for rows in self.groups), strict=True)
+        return np.array([make(len(x), rng).sigma(x, y) for x, y in pairs])
+
+    def _ask(self, oracle: int, people: list[Positions]) -> Floats:
+        x, y = self.groups[0][people[0]], self.groups[1][people[1]]
+        return self.oracle(oracle).answer(x, y, stream(self.plan.seed, "noise", self.sample))
+
+    def _truth(self, oracle: int, draws: list[Draw]) -> Floats:
+        x, y = self.groups[0][draws[0].tests], self.groups[1][draws[1].tests]
+        return self.oracle(oracle).sigma(x, y)
+
+    def _score(
+        self,
+        case: Case,
+        oracle: int,
+        draws: list[Draw],
+        estimates: Floats,
+        figures: Mapping[str, float],
+    ) -> Run:
+        truth = self._truth(oracle, draws)
+        error = np.abs(estimates - truth)
+        relative, in_epsilons = 100 * error / truth, error / self.setting.epsilon
+        measured = {
+            "relative_error_percent": relative.mean(),
+            "relative_error_sd_over_pairs": relative.std(),
+            "mean_absolute_error": error.mean(),
+            "error_over_epsilon": in_epsilons.mean(),
+            "error_over_epsilon_sd_over_pairs": in_epsilons.std(),
+            "mean_similarity": truth.mean(),
+        }
+        shares = np.array([(e[:, None] <= LEVELS).mean(axis=0) for e in (relative, in_epsilons)])
+        return Run(case, self.sample, oracle, {**figures, **measured}, shares)
+
+
+def _product(grid: list[Positions]) -> int:
+    return len(grid[0]) * len(grid[1])
