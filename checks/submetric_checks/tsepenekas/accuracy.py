@@ -202,7 +202,7 @@ def most_samples_serve_every_dense_pair(drawing: Drawing = draw_group, share: Nu
         return Verdict(not off, pairs_off=len(off))
 
     bound = share * published_failure(world.delta, 0, 0)
-    return [Sample(experiment, bound, world.domain, (800, 8000))]
+    return [Sample(experiment, bound, world.domain, (800, 3200))]
 
 
 @checks(

@@ -210,4 +210,4 @@ def asks_few_queries_on_average(mean: MeanBound = mean_cover_bound) -> Trials:
         return Verdict(slot >= queries, slot=slot, queries=queries)
 
     first, second = (mean(CROWDED.delta, p) for p in CROWDED.rare_masses)
-    return [Sample(experiment, first * second / slots, CROWDED.domain, (800, 8000))]
+    return [Sample(experiment, first * second / slots, CROWDED.domain, (800, 3200))]

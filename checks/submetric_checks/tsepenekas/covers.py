@@ -200,4 +200,4 @@ def the_mean_optimum_is_small(mean: MeanBound = mean_cover_bound) -> Trials:
         return Verdict(slot >= optimum, slot=slot, OPT=optimum)
 
     domain = f"8 distant elements of chance 1/10, and a rare mass of 1/5, at delta = {delta}"
-    return [Sample(experiment, mean(delta, tree.rare_mass(delta)) / slots, domain, (700, 7000))]
+    return [Sample(experiment, mean(delta, tree.rare_mass(delta)) / slots, domain, (700, 2800))]

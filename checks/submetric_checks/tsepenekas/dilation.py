@@ -1,11 +1,15 @@
 """Remark 11: which guarantees hold at which dilation."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
+from itertools import combinations
+from math import ceil, comb
 
 from submetric.tsepenekas import Group, draw_group, learn_from_representatives
 from submetric_checks.engines.kit import (
     Edit,
+    Exhaust,
     Given,
     Mutant,
     Prove,
@@ -29,15 +33,17 @@ from submetric_checks.tsepenekas.inputs import (
 )
 from submetric_checks.tsepenekas.simple import Learning
 from submetric_checks.tsepenekas.worlds import EPSILON, accuracy_test, along_the_tree, broom
-from submetric_spec.logic import Number
+from submetric_spec.logic import Number, all_of, negation
 from submetric_spec.tsepenekas.accuracy import (
     published_tolerance,
     sharper_failure,
     sharper_tolerance,
 )
+from submetric_spec.tsepenekas.clustering import balls_meet
 from submetric_spec.tsepenekas.covers import is_few, mean_cover_bound, needs_at_least
 from submetric_spec.tsepenekas.dilation import REMARK_11
 from submetric_spec.tsepenekas.rarity import is_rare
+from submetric_spec.tsepenekas.simple import sample_count
 
 _UNIT = Fraction(1, 3)  # an unknown epsilon times an unknown rho would stall the explorer
 _SLOWER = Mutant("promises 3.99 rho", sharper=Edit("4 * dilation", "399 * dilation / 100"))
@@ -137,3 +143,32 @@ def a_factor_of_two_keeps_the_sure_count(least: Number = 2) -> Trials:
 
     domain = "every metric, distribution, rho >= 2, delta and sample on N elements; epsilon = 1/3"
     return [for_each_size(theorem, domain, (4, 5))]
+
+
+@checks(REMARK_11, Mutant("a factor of 0.99 is enough", least=NEARLY))
+def a_factor_of_one_keeps_the_balls_apart(least: Number = 1) -> Trials:
+    def theorem(given: Given, size: int) -> Verdict:
+        group, dilation = Group(names(size), any_metric(given, names(size))), given.real("rho")
+        given.assume(dilation >= least)
+        chosen = representatives(learn_from_representatives, group, _UNIT, dilation=dilation)
+        apart = all_of(
+            negation(balls_meet(group.metric, group.samples, u, v, _UNIT))
+            for u, v in combinations(chosen, 2)
+        )
+        return Verdict(apart, representatives=chosen)
+
+    return [for_each_size(theorem, "every metric and rho >= 1, at epsilon = 1/3", (4, 6))]
+
+
+@checks(REMARK_11, Mutant("promises 3.99/delta", times=3 + NEARLY))
+def few_dense_samples_have_few_neighbours(times: Number = 5) -> Trials:
+    def judge(delta: Fraction) -> Verdict:
+        size = sample_count(delta)
+        k, others = ceil(delta * size / 4), size - 1
+        lonely = sum(comb(others, j) * delta**j * (1 - delta) ** (others - j) for j in range(k - 1))
+        return Verdict(Fraction(size, k) + size * lonely <= times / delta, delta=delta, N=size, k=k)
+
+    def deltas(finest: int) -> Iterator[Fraction]:
+        return (Fraction(2, n) for n in range(3, finest + 1))
+
+    return [Exhaust(judge, deltas, "delta = 2/n for n <= {}", (400, 1200))]

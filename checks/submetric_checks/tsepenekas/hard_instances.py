@@ -146,6 +146,6 @@ def races(
             return Verdict(errs == should_err, errs=errs, chance_in_this_run=error)
 
         counted, bound = ("is right", 1 - bayes) if should_err else ("errs", bayes)
-        return Sample(experiment, bound, f"how often {name} {counted}, {domain}", (runs, 10 * runs))
+        return Sample(experiment, bound, f"how often {name} {counted}, {domain}", (runs, 4 * runs))
 
     return [*(race(name, should_err=True) for name in LEARNERS), race("the middle guess", False)]

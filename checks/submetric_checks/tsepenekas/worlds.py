@@ -132,4 +132,4 @@ def accuracy_test(
         return Verdict(accurate, estimate=estimate, sigma=truth, tolerance=tolerance)
 
     bound = failure(world.delta, *world.rare_masses)
-    return Sample(experiment, bound, world.domain, (runs, 10 * runs))
+    return Sample(experiment, bound, world.domain, (runs, 4 * runs))

@@ -54,7 +54,7 @@ def learn_from_representatives(
 
     Tsepenekas and Brugere, Algorithm 1. An element's proxy is the representative of its nearest
     sample. The theory's dilation is 8 and the experiments' is 2. Accuracy is bounded for any
-    dilation, and the number of representatives from 2 up. `pick` is as for `cluster_samples`, and
+    dilation, and the number of representatives from 1 up. `pick` is as for `cluster_samples`, and
     `lazy` and `symmetric` as for `learn_from_samples`.
 
     >>> group = Group([0, 2, 4, 7], lambda u, v: abs(u - v))

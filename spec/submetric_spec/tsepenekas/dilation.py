@@ -13,7 +13,8 @@ REMARK_11 = Claim(
     title="any dilation factor",
     statement="With balls of radius rho epsilon, the tolerance is (6 + 4 rho) epsilon by the "
     "published proof and (2 + 4 rho) epsilon by ours, for any rho. For rho >= 2 there are at most "
-    "1/delta representatives beside one for each rare sample, so at most 1/delta + p N on average.",
+    "1/delta representatives beside one for each rare sample, so at most 1/delta + p N on average. "
+    "For rho >= 1 there are at most 5/delta + p N on average; the constant is ours.",
     uses=("tsepenekas.thm-3", "tsepenekas.alg-1"),
     code=(QUERY_OPT,),
     erratum=Erratum(
@@ -23,10 +24,10 @@ REMARK_11 = Claim(
         witness="Take rho < 1, and a trillion equally likely elements, all epsilon apart. Nothing "
         "is rare, but each distinct sample is a representative. They number about N = (2/delta) "
         "ln(1/delta), which is no constant times 1/delta: 47 at delta = 1/10, and 922 at 1/100.",
-        repair="The bound on queries needs a large enough factor, and rho >= 2 is enough.",
+        repair="The bound on queries needs rho >= 1, and keeps its constant for rho >= 2.",
         survives="Accuracy at every rho, and the queries at the theory's 8 and the experiments' 2. "
-        "For 1 <= rho < 2 our bound for every sample fails, on a star whose hub was not drawn. We "
-        "have not settled the mean there.",
+        "For 1 <= rho < 2 our bound for every sample fails, on a star whose hub was not drawn, "
+        "and only the mean is bounded.",
     ),
     clauses=(
         Clause(
@@ -69,6 +70,21 @@ REMARK_11 = Claim(
             Subject.CODE,
             "For rho >= 2, whatever was drawn, there are at most 1/delta representatives beside "
             "one for each rare sample.",
+        ),
+        Clause(
+            "a_factor_of_one_keeps_the_balls_apart",
+            Subject.CODE,
+            "For rho >= 1, no sample is within epsilon of two representatives. So at most N/k of "
+            "them have k draws within epsilon.",
+        ),
+        Clause(
+            "few_dense_samples_have_few_neighbours",
+            Subject.MATHEMATICS,
+            "Let k = ceil(delta N / 4). N/k, plus N times the chance that fewer than k - 1 of the "
+            "other draws fall in a ball of mass delta, is at most 5/delta.",
+            unchecked="The mean for rho >= 1: a representative is rare, or has k draws within "
+            "epsilon, or is dense with fewer. Beyond the values of delta listed, Chernoff's bound "
+            "puts the second term below 1/delta.",
         ),
     ),
 )
