@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -58,23 +59,23 @@ def reproduce_experiments(
             jobs or min(_USUAL_JOBS, cpu_count()),
             lambda done, total: progress.update(task, completed=done, total=total),
         )
-    page = Page()
-    _print(page, results, loaded)
-    written = []
-    try:
+    sizes = [len(group) for group in loaded.groups] if loaded else [people.POPULATION] * 2
+    written: list[str] = []
+
+    def save_report() -> None:
+        if json_file is not None:
+            write_json(json_file, as_json(results) | {"people": sizes, "plots": written})
+
+    with ExitStack() as outputs:  # each is tried, even if one before it fails
+        outputs.callback(_print, results, loaded, folder, written)
+        outputs.callback(save_report)
         for title, figure in figures(results):
             path = folder / f"{name}-{title}.png"
-            figure.savefig(path)
-            written.append(path)
-    except OSError as error:
-        raise DataError(f"cannot write {path}: {error.strerror}") from None
-    finally:
-        page.line(f"\nPlots in {folder.resolve()}", "bold")
-        page.columns([[path.name] for path in written], indent=2)
-        if json_file is not None:
-            sizes = [len(group) for group in loaded.groups] if loaded else [people.POPULATION] * 2
-            extra = {"people": sizes, "plots": [str(path.resolve()) for path in written]}
-            write_json(json_file, as_json(results) | extra)
+            try:
+                figure.savefig(path)
+            except OSError as error:
+                raise DataError(f"cannot write {path}: {error.strerror}") from None
+            written.append(str(path))
 
 
 def _remark(sentence: str) -> None:
@@ -98,7 +99,7 @@ def _make_folder(folder: Path, json_file: Path | None) -> Path:
     except OSError as error:
         raise DataError(f"cannot make {folder}: {error.strerror}; give another --plots") from None
     _require_room(folder, "--plots")
-    return folder
+    return folder.resolve()
 
 
 def _require_room(folder: Path, option: str) -> None:
@@ -110,7 +111,8 @@ def _require_room(folder: Path, option: str) -> None:
         ) from None
 
 
-def _print(page: Page, results: Results, loaded: Loaded | None) -> None:
+def _print(results: Results, loaded: Loaded | None, folder: Path, plots: list[str]) -> None:
+    page = Page()
     page.paragraph(f"{_describe(results.plan, loaded)} The seed is {results.plan.seed}.")
     for table in tables(results):
         page.line(f"\n{table.title}", "bold")
@@ -119,6 +121,9 @@ def _print(page: Page, results: Results, loaded: Loaded | None) -> None:
         page.columns(table.rows, indent=2)
     page.line("\nFindings", "bold")
     page.columns([["-", sentence] for sentence in findings(results)], indent=2, widths=[1])
+    page.line(f"\nPlots in {folder}", "bold")
+    for plot in plots:
+        page.line(f"  {Path(plot).name}")
 
 
 def _describe(plan: Plan, loaded: Loaded | None) -> str:

@@ -96,8 +96,9 @@ def _regressor(results: Results) -> str:
         f"On held-out people, the regressor's mean absolute error with {budget:,} answers is "
         f"{ours.mean(_ERROR):.3g}, which is "
         f"{'below' if ours.mean(_ERROR) < simple.mean(_ERROR) else 'not below'} Simple-Alg's "
-        f"{simple.mean(_ERROR):.3g} with {simple.mean('answers'):,.0f}. It wins "
-        f"{results.wins(paper, budget)} of {len(ours.runs)} runs on the same pairs. A "
+        f"{simple.mean(_ERROR):.3g} with {simple.mean('answers'):,.0f} in the same runs. "
+        "It wins "
+        f"{results.wins(paper, budget)} of the {len(ours.runs)}. A "
         f"random forest on the same answers has {forest.mean(_ERROR):.3g}."
     )
 
@@ -105,16 +106,17 @@ def _regressor(results: Results) -> str:
 def _losses(results: Results) -> str:
     rivals = {SIMPLE: "Simple-Alg", FOREST: "the forest", SMALL_GRID: "Simple-Alg on its budget"}
     losses = []
-    for setting, budget in results.plan.regressions:
-        ours = results.of(setting, REGRESSOR, budget=budget).mean(_ERROR)
+    for setting, budget, held_out in results.plan.regressions:
+        ours = results.of(setting, REGRESSOR, held_out, budget).mean(_ERROR)
         better = [
             name
             for rival, name in rivals.items()
-            if results.rival(setting, rival, budget).mean(_ERROR) < ours
+            if results.rival(setting, rival, budget, held_out).mean(_ERROR) < ours
         ]
         if better:
             losses.append(
                 f"to {' and '.join(better)} on the {setting.oracle} oracle with {budget:,} answers"
+                + ("" if held_out else " and test people left in")
             )
     if not losses:
         return "On average, the regressor loses none of the comparisons above."

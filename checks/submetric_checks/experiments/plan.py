@@ -109,10 +109,13 @@ class Plan:
         return [replace(setting, experiment="contest") for setting in (self.first_version, *ours)]
 
     @property
-    def regressions(self) -> list[tuple[Setting, int]]:
-        """Each setting that the regressors run in, with each budget."""
-        by_budget = [(self.paper, budget) for budget in self.budgets]
-        return by_budget + [(setting, self.budgets[-1]) for setting in self.contests]
+    def regressions(self) -> list[tuple[Setting, int, bool]]:
+        """Where the regressors run: a setting, a budget, and whether test people are held out."""
+        return [
+            *((self.paper, budget, True) for budget in self.budgets),
+            (self.paper, self.budgets[-1], False),
+            *((setting, self.budgets[-1], True) for setting in self.contests),
+        ]
 
     def runs_of(self, setting: Setting) -> int:
         aside = setting.experiment in ("reading", "contest")

@@ -106,7 +106,8 @@ def _line(
 ) -> None:
     """Means, in a band from the least run to the greatest."""
     name, colour, dashes = _METHODS[method]
-    panel.plot(x, [s.mean(figure) for s in series], f"o{dashes}", color=colour, label=label or name)
+    style = ("x" if method == QUERY_OPT else "o") + dashes  # it often lies on Simple-Alg
+    panel.plot(x, [s.mean(figure) for s in series], style, color=colour, label=label or name)
     least, greatest = ([end(s.values(figure)) for s in series] for end in (min, max))
     panel.fill_between(x, least, greatest, color=colour, alpha=0.15, linewidth=0)
 

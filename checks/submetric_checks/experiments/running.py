@@ -59,15 +59,15 @@ class Results:
     ) -> Series:
         return Series(self.runs[Case(setting, method, held_out, budget)])
 
-    def rival(self, setting: Setting, method: str, budget: int) -> Series:
-        """A method's held-out runs with the regressor's oracles and test pairs, in their order."""
-        series = self.of(setting, method, budget=None if method == SIMPLE else budget)
+    def rival(self, setting: Setting, method: str, budget: int, held_out: bool = True) -> Series:
+        """A method's runs with the regressor's oracles and test pairs, in their order."""
+        series = self.of(setting, method, held_out, None if method == SIMPLE else budget)
         return Series([run for run in series.runs if run.sample == run.oracle])
 
-    def wins(self, setting: Setting, budget: int) -> int:
+    def wins(self, setting: Setting, budget: int, held_out: bool = True) -> int:
         """The runs in which the regressor has less mean absolute error than Simple-Alg."""
         ours, theirs = (
-            self.rival(setting, method, budget).values("mean_absolute_error")
+            self.rival(setting, method, budget, held_out).values("mean_absolute_error")
             for method in (REGRESSOR, SIMPLE)
         )
         return int((ours < theirs).sum())
@@ -111,9 +111,9 @@ def _step(plan: Plan, data: Groups | None, setting: Setting, sample: int) -> Res
     with threadpool_limits(1):  # sums then round alike, however many processes there are
         trial = Trial(plan, data, setting, sample)
         runs = list(trial.algorithms())
-        for regressed, budget in plan.regressions:
+        for regressed, budget, held_out in plan.regressions:
             if regressed == setting:
-                runs += trial.regressors(budget)
+                runs += trial.regressors(budget, held_out)
         if setting == plan.paper and sample == 0:
             part.rare_masses = {epsilon: trial.rare_masses(epsilon) for epsilon in EPSILONS}
         if setting.experiment in ("neurips", "first-version") and setting.delta == plan.deltas[0]:

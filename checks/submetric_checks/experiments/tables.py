@@ -64,7 +64,7 @@ def _errors(results: Results) -> Table:
         f"simple and query-opt are means over {plan.runs} samples by {plan.runs} oracles, and the "
         "others over one run for each oracle. Each sd is over test pairs. People who are left in "
         "may be among the samples."
-        + (" The published forest had at least as many answers as simple." if published else ""),
+        + (" The paper gives its forest more answers than simple." if published else ""),
         rows,
     )
 
@@ -143,17 +143,18 @@ def _similarities(results: Results) -> Table:
 def _regressors(results: Results) -> Table:
     rows = [["oracle", "answers", "regressor", "forest", "simple, same budget"]]
     rows[0] += ["simple, all pairs", "wins"]
-    for setting, budget in results.plan.regressions:
-        series = [
-            results.rival(setting, m, budget) for m in (REGRESSOR, FOREST, SMALL_GRID, SIMPLE)
-        ]
-        wins = f"{results.wins(setting, budget)} of {len(series[0].runs)}"
+    for setting, budget, held_out in results.plan.regressions:
+        methods = (REGRESSOR, FOREST, SMALL_GRID, SIMPLE)
+        series = [results.rival(setting, method, budget, held_out) for method in methods]
+        errors = [_with_sd(one, _ABSOLUTE, 4) for one in series]
+        wins = f"{results.wins(setting, budget, held_out)} of {len(series[0].runs)}"
         rows.append(
-            [setting.oracle, f"{budget:,}", *(_with_sd(s, _ABSOLUTE, 4) for s in series), wins]
+            [setting.oracle + ("" if held_out else ", left in"), f"{budget:,}", *errors, wins]
         )
     return Table(
         "Beyond the paper",
-        "Mean absolute error on held-out people, in the same runs. Wins are the regressor's, over "
-        "simple with all pairs. A noisy oracle is off by up to the number in its name.",
+        "Mean absolute error in the same runs, on held-out people unless stated. Wins are the "
+        "regressor's, over simple with all pairs. A noisy oracle is off by up to the number in "
+        "its name.",
         rows,
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from math import isqrt
+from math import isqrt, prod
 
 import numpy as np
 from sklearn.ensemble import RandomForestRegressor
@@ -98,12 +98,9 @@ class Trial:
                     case = Case(self.setting, method, held_out)
                     yield self._score(case, oracle, draws, self._ask(oracle, proxies), counts)
 
-    def regressors(self, budget: int) -> Iterator[Run]:
-        """Ours, a plain forest on the same answers, and Simple-Alg on no more of them.
-
-        One fit is scored twice: on the held-out people, and on people drawn from its own pool.
-        """
-        draws, rng = self.draws(held_out=True), stream(self.plan.seed, "regressors", self.sample)
+    def regressors(self, budget: int, held_out: bool) -> Iterator[Run]:
+        """Ours, a plain forest on the same answers, and Simple-Alg on no more of them."""
+        draws, rng = self.draws(held_out), stream(self.plan.seed, "regressors", self.sample)
         pools = [rows[one.pool] for rows, one in zip(self.rows, draws, strict=True)]
 
         def oracle(u: Member, v: Member) -> float:
@@ -117,29 +114,27 @@ class Trial:
             [np.concatenate([pools[0][u[1]], pools[1][v[1]]]) for u, v in ours.answers_],
             list(ours.answers_.values()),
         )
-        seen = [Draw(d.pool, d.samples, rng.choice(d.pool, len(d.tests))) for d in draws]
-        for held_out, tested in ((True, draws), (False, seen)):
-            tests = [rows[one.tests] for rows, one in zip(self.rows, tested, strict=True)]
-            pairs, truth = np.hstack(tests), self._truth(self.sample, tested)
-            estimates, (lower, upper) = ours.predict(pairs), ours.predict_interval(pairs)
-            asked = {"answers": len(ours.answers_)}
-            interval = {
-                "interval_width": (upper - lower).mean(),
-                "share_inside_interval": ((lower <= truth) & (truth <= upper)).mean(),
-                "share_clipped": ((estimates == lower) | (estimates == upper)).mean(),
-            }
-            grid = [one.pool[: isqrt(budget)] for one in tested]
-            proxies = [
-                few[nearest_rows(rows[few], x)]
-                for few, rows, x in zip(grid, self.rows, tests, strict=True)
-            ]
-            for method, predicted, figures in (
-                (REGRESSOR, estimates, asked | interval),
-                (FOREST, forest.predict(pairs), asked),
-                (SMALL_GRID, self._ask(self.sample, proxies), {"answers": _product(grid)}),
-            ):
-                case = Case(self.setting, method, held_out, budget)
-                yield self._score(case, self.sample, tested, predicted, figures)
+        tests = [rows[one.tests] for rows, one in zip(self.rows, draws, strict=True)]
+        pairs, truth = np.hstack(tests), self._truth(self.sample, draws)
+        estimates, (lower, upper) = ours.predict(pairs), ours.predict_interval(pairs)
+        asked = {"answers": len(ours.answers_)}
+        interval = {
+            "interval_width": (upper - lower).mean(),
+            "share_inside_interval": ((lower <= truth) & (truth <= upper)).mean(),
+            "share_clipped": ((estimates == lower) | (estimates == upper)).mean(),
+        }
+        grid = [rng.permutation(one.pool)[: isqrt(budget)] for one in draws]
+        proxies = [
+            few[nearest_rows(rows[few], x)]
+            for few, rows, x in zip(grid, self.rows, tests, strict=True)
+        ]
+        for method, predicted, figures in (
+            (REGRESSOR, estimates, asked | interval),
+            (FOREST, forest.predict(pairs), asked),
+            (SMALL_GRID, self._ask(self.sample, proxies), {"answers": prod(map(len, grid))}),
+        ):
+            case = Case(self.setting, method, held_out, budget)
+            yield self._score(case, self.sample, draws, predicted, figures)
 
     def rare_masses(self, epsilon: float) -> list[float]:
         """For each group, the share of its test people who are rare in it."""
@@ -188,7 +183,3 @@ class Trial:
         }
         shares = np.array([(e[:, None] <= LEVELS).mean(axis=0) for e in (relative, in_epsilons)])
         return Run(case, self.sample, oracle, {**figures, **measured}, shares)
-
-
-def _product(grid: list[Positions]) -> int:
-    return len(grid[0]) * len(grid[1])
