@@ -3,13 +3,18 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.installed
 
-.PHONY: check test lint benchmark
+.PHONY: check test docs lint benchmark
 
 check: $(READY)
 	$(BIN)/submetric check $(ARGS)
 
 test: $(READY)
 	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
+
+docs: $(READY)
+	rm -rf build/manual
+	$(BIN)/sphinx-build --quiet --fail-on-warning docs build/manual
+	@echo "Open build/manual/index.html"
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -2,9 +2,8 @@
 
 import pytest
 
+from manual.evidence import run_and_keep
 from submetric_checks.engines.evidence import Kind
-from submetric_checks.engines.settings import Settings
-from submetric_checks.suite.running import run_clause
 from submetric_spec.catalogue import all_claims
 from submetric_spec.claims import Expected
 
@@ -18,7 +17,7 @@ ALGORITHMIC = "alg-1 alg-3 alg-4 alg-5 thm-2 thm-14 thm-15 lemma-12 lemma-13"
 
 @pytest.mark.parametrize(("claim_id", "name"), CLAUSES, ids=[":".join(pair) for pair in CLAUSES])
 def test_clause(claim_id, name):
-    result = run_clause(claim_id, name, Settings(), mutants=True)
+    result = run_and_keep(claim_id, name)  # always afresh; `make docs` then reuses it
 
     assert result.problems == []
     if result.clause.expected is Expected.REFUTED:

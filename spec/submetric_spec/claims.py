@@ -34,6 +34,7 @@ class Flaw(StrEnum):
 @dataclass(frozen=True)
 class Paper:
     citation: str
+    url: str
     sections: dict[str, str] = field(hash=False)  # number to heading, in the paper's order
     later_version: str | None = None  # the citation of a version that numbers things differently
 

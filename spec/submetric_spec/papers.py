@@ -4,6 +4,7 @@ from submetric_spec.claims import Paper
 
 ILVENTO = Paper(
     citation='Ilvento, "Metric Learning for Individual Fairness" (2019), arXiv:1906.00250',
+    url="https://arxiv.org/abs/1906.00250",
     sections={
         "1": "Introduction",
         "1.1": "The arbiter",
@@ -34,6 +35,7 @@ ILVENTO = Paper(
 TSEPENEKAS = Paper(
     citation='Tsepenekas and Brugere, "Comparing Apples to Oranges: Learning Similarity Functions '
     'for Data Produced by Different Distributions" (2022), arXiv:2208.12731',
+    url="https://arxiv.org/abs/2208.12731",
     sections={
         "1.1": "Groups and the goal",
         "1.2": "The main results",

@@ -1,0 +1,156 @@
+"""One claim's entry: what the spec says, and what the run found."""
+
+import pkgutil
+from collections.abc import Iterator
+
+from docutils import nodes
+from sphinx import addnodes
+
+from manual import api, names, pictures, sources
+from manual.evidence import results
+from manual.markup import (
+    Inline,
+    bullets,
+    code,
+    cross_reference,
+    fields,
+    folded,
+    hyperlink,
+    link,
+    paragraph,
+    prose,
+    section,
+    separated,
+    span,
+    strong,
+)
+from submetric_checks.cli import phrases
+from submetric_checks.engines.evidence import Evidence
+from submetric_checks.suite.results import ClaimResult, ClauseResult
+from submetric_checks.suite.running import find_check
+from submetric_spec.catalogue import all_claims, repairs_used
+from submetric_spec.claims import Claim, Erratum, Expected
+
+
+def entry(claim: Claim) -> nodes.section:
+    result = results()[claim.id]
+    content: list[nodes.Node] = [
+        _search_terms(claim),
+        paragraph(code(claim.id), " ", reading(claim), " ", standing(result), *_star(claim)),
+        paragraph(*prose(claim.statement, claim), classes=["statement"]),
+        fields(_facts(claim)),
+    ]
+    if claim.id in pictures.FOR_CLAIM:
+        content.append(pictures.figure(pictures.FOR_CLAIM[claim.id]))
+    if claim.erratum:
+        title = nodes.title("", f"Erratum: {phrases.FLAWS[claim.erratum.flaw][1]}")
+        content.append(
+            nodes.admonition("", title, erratum(claim, claim.erratum), classes=["erratum"])
+        )
+    content += [_clause(claim, clause) for clause in result.clauses]
+    return section(claim.id, names.heading(claim), *content)
+
+
+def _search_terms(claim: Claim) -> addnodes.index:
+    """Sphinx's search drops numbers from words, but matches an index entry whole."""
+    terms = [names.number(claim), claim.later_number, claim.id, claim.id.partition(".")[2]]
+    return addnodes.index(entries=[("single", t, claim.id, "main", None) for t in terms if t])
+
+
+def reading(claim: Claim) -> nodes.inline:
+    return span(
+        phrases.as_printed(claim), classes=["badge", "repaired" if claim.erratum else "as-is"]
+    )
+
+
+def standing(result: ClaimResult) -> nodes.inline:
+    """The weakest evidence, with a star if a step is unchecked."""
+    if not result.ok:
+        return span("FAIL", classes=["badge", "error"])
+    return span(phrases.weakest(result).replace("\n", " "), classes=["badge", result.kind.value])
+
+
+def _star(claim: Claim) -> list[Inline]:
+    is_starred = any(clause.unchecked for clause in claim.clauses)
+    return [span(" (* a step is argued, not checked)", classes=["aside"])] if is_starred else []
+
+
+def erratum(claim: Claim, what: Erratum) -> nodes.container:
+    parts = {"Printed": what.printed, "Witness": what.witness, "Repair": what.repair}
+    return fields(
+        (k, prose(text, claim)) for k, text in {**parts, "Survives": what.survives}.items()
+    )
+
+
+def _facts(claim: Claim) -> Iterator[tuple[str, list[Inline]]]:
+    def links(ids: list[str]) -> list[Inline]:
+        others = (all_claims()[claim_id] for claim_id in ids)
+        return separated(link(o, None if o.paper is claim.paper else o.id) for o in others)
+
+    if claim.paper:
+        yield (
+            "Paper",
+            [hyperlink(claim.paper.url, names.author(claim)), f", section {claim.section}"],
+        )
+        if claim.later_number:
+            yield "Later", [f"{claim.later_number} in {claim.paper.later_version}"]
+    yield "Code", separated(map(_code, claim.code))
+    yield "Uses", links(list(claim.uses))
+    yield "Used by", links([other.id for other in all_claims().values() if claim.id in other.uses])
+    yield (
+        "Rests on",
+        [*(["our repairs of "] * bool(repairs_used(claim))), *links(repairs_used(claim))],
+    )
+    yield "Note", [*prose(claim.note or "", claim)]
+    yield "Run it", [code(f"submetric show {claim.id} --mutants")]
+
+
+def _code(dotted: str) -> nodes.inline:
+    thing = pkgutil.resolve_name(dotted)
+    name: Inline = code(thing.__qualname__)
+    if thing in api.public():
+        name = cross_reference("py", "obj", api.public()[thing][1], name)
+    return span(name, " (", hyperlink(sources.address(thing), "source"), ")")
+
+
+def _clause(claim: Claim, result: ClauseResult) -> nodes.container:
+    clause, evidence, check = (
+        result.clause,
+        result.evidence,
+        find_check(claim.id, result.clause.name),
+    )
+    expected = "Expected to hold" if clause.expected is Expected.HOLDS else "Expected to be false"
+    badge = span(phrases.strength(evidence), classes=["badge", evidence.kind.value])
+    checker: list[Inline] = (
+        [" (", hyperlink(sources.address(check.checker), "checker"), ")"] if check else []
+    )
+    content: list[nodes.Node] = [
+        paragraph(badge, " ", code(clause.name), *checker),
+        paragraph(
+            span(f"{expected}, {phrases.SUBJECTS[clause.subject]}: ", classes=["aside"]),
+            *prose(clause.sentence, claim),
+        ),
+    ]
+    if clause.unchecked:
+        content.append(
+            paragraph(strong("Not checked by machine: "), *prose(clause.unchecked, claim))
+        )
+    content += [paragraph(strong("FAIL: "), problem) for problem in result.problems]
+    details = [[paragraph(strong(f"{t.kind}: "), t.account), *_witnesses(t)] for t in result.trials]
+    details += [
+        [paragraph(strong("mutant refuted: "), mutant.name), *_witnesses(mutant.refutation)]
+        for mutant in result.mutants
+        if mutant.refutation
+    ]
+    details += [
+        [paragraph(strong("the witness spares the repair: "), repair.name)]
+        for repair in result.repairs
+        if not repair.trouble
+    ]
+    summary = "Sizes and mutants" if clause.expected is Expected.HOLDS else "Witness"
+    return nodes.container("", *content, *folded(summary, bullets(details)), classes=["clause"])
+
+
+def _witnesses(evidence: Evidence) -> list[nodes.Node]:
+    texts = ("; ".join(f"{k} = {v}" for k, v in witness.items()) for witness in evidence.witnesses)
+    return [paragraph(text, classes=["witness"]) for text in texts]

@@ -1,0 +1,174 @@
+"""What Sphinx calls: the pages that are written for it, their directives, and the last checks."""
+
+import shutil
+from itertools import groupby
+from pathlib import Path
+from typing import ClassVar
+
+from docutils import nodes
+from docutils.parsers.rst import directives
+from sphinx.application import Sphinx
+from sphinx.util import logging
+from sphinx.util.docutils import SphinxDirective
+
+from manual import api, entries, graphs, links, names, overviews, pictures, sources
+from manual.evidence import results
+from manual.markup import cross_reference, link
+from submetric_checks.cli import phrases
+from submetric_spec.catalogue import all_claims
+from submetric_spec.claims import Claim
+
+_LOG = logging.getLogger(__name__)
+_STAR = "A star marks a claim with a step that no machine checked. See :doc:`/evidence`."
+
+
+def _of(prefix: str) -> list[Claim]:
+    return [claim for claim in all_claims().values() if names.prefix(claim) == prefix]
+
+
+class _Directive(SphinxDirective):
+    optional_arguments, final_argument_whitespace = 1, True
+
+    @property
+    def words(self) -> list[str]:
+        return "".join(self.arguments).split()
+
+
+class _Entries(_Directive):
+    """The graph and the entries of the claims that belong on this page."""
+
+    def run(self) -> list[nodes.Node]:
+        here = [c for c in all_claims().values() if names.page(c) == self.env.docname]
+        for claim in here:
+            self.env.domains.standard_domain.note_object("claim", claim.id, claim.id)
+        drawn = graphs.graph(here) if any(claim.uses for claim in here) else []
+        return [*drawn, *map(entries.entry, here)]
+
+
+class _Graph(_Directive):
+    def run(self) -> list[nodes.Node]:
+        return graphs.graph(_of(self.words[0]))
+
+
+class _Index(_Directive):
+    def run(self) -> list[nodes.Node]:
+        return [overviews.index(_of(self.words[0]))]
+
+
+class _Finder(_Directive):
+    def run(self) -> list[nodes.Node]:
+        return [overviews.finder(_of(self.words[0]), later="later" in self.words)]
+
+
+class _Errata(_Directive):
+    """Those that are named, or else all of some flaws that the page has not shown yet."""
+
+    has_content = True
+    option_spec: ClassVar = {"flaws": directives.unchanged_required}
+
+    def run(self) -> list[nodes.Node]:
+        shown: set[str] = self.env.current_document.get("errata shown") or set()
+        flaws = self.options.get("flaws", "").split()
+        claims = [all_claims()[claim_id] for claim_id in " ".join(self.content).split()] or [
+            claim
+            for claim in all_claims().values()
+            if claim.erratum and claim.erratum.flaw in flaws and claim.id not in shown
+        ]
+        self.env.current_document["errata shown"] = shown | {claim.id for claim in claims}
+        return [*overviews.errata(claims)]
+
+
+class _Commands(_Directive):
+    def run(self) -> list[nodes.Node]:
+        return [*overviews.commands()]
+
+
+class _Picture(_Directive):
+    def run(self) -> list[nodes.Node]:
+        return [pictures.figure(getattr(pictures, self.words[0]))]
+
+
+def _titled(title: str, body: str, rule: str = "=") -> str:
+    return f"{title}\n{rule * len(title)}\n\n{body}\n\n"
+
+
+def _claim_pages() -> dict[str, str]:
+    pages = {}
+    for prefix, grouped in groupby(all_claims().values(), names.prefix):
+        claims = list(grouped)
+        first, sections = claims[0], {names.page(c): phrases.section(c) for c in claims}
+        if first.paper is None:
+            pages[names.page(first)] = _titled(names.author(first), ".. claim-entries::")
+            continue
+        for page, title in sections.items():
+            short = title.removeprefix("Section ").replace(":", "", 1)
+            pages[page] = _titled(short, ".. claim-entries::")
+        listed = "".join(f"   /{page}\n" for page in sections)
+        pages[f"claims/{prefix}"] = (
+            _titled(names.author(first), f"`{first.paper.citation} <{first.paper.url}>`__")
+            + f".. claim-finder:: {prefix}\n\n"
+            + _titled("Section by section", f".. toctree::\n   :maxdepth: 1\n\n{listed}", "-")
+            + _titled("What uses what", f".. claim-graph:: {prefix}", "-")
+            + _titled("Index", f"{_STAR}\n\n.. claim-index:: {prefix}", "-")
+        )
+    return pages
+
+
+def _write_pages(app: Sphinx) -> None:
+    for result in results().values():
+        for problem in (problem for clause in result.clauses for problem in clause.problems):
+            _LOG.warning("%s fails its check: %s", result.claim.id, problem)
+    for folder in ("api", "claims"):
+        shutil.rmtree(app.srcdir / folder, ignore_errors=True)
+        (app.srcdir / folder).mkdir()
+    for page, text in {**_claim_pages(), **api.pages()}.items():
+        (app.srcdir / f"{page}.rst").write_text(text, encoding="utf-8")
+    pictures.draw_all(Path(app.srcdir, "pictures"))
+
+
+def _link_names(app: Sphinx, page: nodes.document) -> None:
+    """Code in running text becomes a link if it is a claim's id or a public name."""
+    for literal in list(page.findall(nodes.literal)):
+        text = literal.astext()
+        if isinstance(literal.parent, nodes.paragraph) and app.env.docname.count("/") == 0:
+            if text in all_claims():
+                literal.replace_self(link(all_claims()[text], literal.deepcopy()))
+            elif dotted := api.by_bare_name().get(text):
+                literal.replace_self(cross_reference("py", "obj", dotted, literal.deepcopy()))
+
+
+def _trim_examples(app: Sphinx, page: nodes.document) -> None:
+    """doctest needs a blank line before the closing fence, and a reader does not."""
+    for block in page.findall(nodes.literal_block):
+        block.rawsource = block.astext().rstrip()
+        block[:] = [nodes.Text(block.rawsource)]
+
+
+def _check_site(app: Sphinx, error: Exception | None) -> None:
+    claims = all_claims().values()
+    wanted = {claim.id: names.page(claim) for claim in claims}
+    wanted |= {f"erratum-{claim.id}": "errata" for claim in claims if claim.erratum}
+    for fault in () if error else links.faults(Path(app.outdir), wanted):
+        _LOG.warning(fault)
+
+
+def setup(app: Sphinx) -> None:
+    app.add_crossref_type("claim", "claim")
+    for name, directive in {
+        "claim-entries": _Entries,
+        "claim-graph": _Graph,
+        "claim-index": _Index,
+        "claim-finder": _Finder,
+        "errata": _Errata,
+        "commands": _Commands,
+        "picture": _Picture,
+    }.items():
+        app.add_directive(name, directive)
+    app.config.linkcode_resolve = sources.address_for_api
+    app.connect("builder-inited", _write_pages)
+    app.connect("autodoc-process-docstring", api.link_docstring)
+    app.connect("autodoc-skip-member", api.is_foreign)
+    app.connect("doctree-read", _link_names)
+    app.connect("doctree-read", _trim_examples)
+    app.connect("html-collect-pages", sources.pages)
+    app.connect("build-finished", _check_site, priority=900)  # after MathJax has been copied

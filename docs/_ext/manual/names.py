@@ -1,0 +1,46 @@
+"""What the manual calls a claim, and where it puts it."""
+
+import re
+
+from submetric_spec.claims import Claim
+
+KINDS = {
+    "def": "Definition",
+    "assumption": "Assumption",
+    "alg": "Algorithm",
+    "thm": "Theorem",
+    "lemma": "Lemma",
+    "cor": "Corollary",
+    "prop": "Proposition",
+    "obs": "Observation",
+    "remark": "Remark",
+    "sec": "Section",
+}
+
+
+def prefix(claim: Claim) -> str:
+    return claim.id.partition(".")[0]
+
+
+def number(claim: Claim) -> str | None:
+    """As the paper's first version prints it, such as "Theorem 14", if it does."""
+    kind, _, digits = claim.id.partition(".")[2].partition("-")
+    return f"{KINDS[kind]} {digits}" if claim.paper and re.fullmatch(r"[\d.]+", digits) else None
+
+
+def heading(claim: Claim) -> str:
+    title = claim.title[0].upper() + claim.title[1:]
+    return f"{number(claim)} ({claim.title})" if number(claim) else title
+
+
+def short(claim: Claim) -> str:
+    return number(claim) or claim.title
+
+
+def author(claim: Claim) -> str:
+    return claim.paper.citation.partition(",")[0] if claim.paper else "Our own results"
+
+
+def page(claim: Claim) -> str:
+    section = (claim.section or "").lower().replace(" ", "-")
+    return f"claims/{prefix(claim)}-{section}" if section else f"claims/{prefix(claim)}"

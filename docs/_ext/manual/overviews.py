@@ -1,0 +1,81 @@
+"""Many claims at once: the indexes from the papers' numbers, the errata and the commands."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+
+from docutils import nodes
+from typer.main import get_command
+from typer.testing import CliRunner
+
+from manual import entries, names
+from manual.evidence import results
+from manual.markup import Inline, code, fields, link, paragraph, section, separated, table
+from submetric_checks.cli.app import app
+from submetric_spec.claims import Claim
+
+
+def _in_order(claims: Sequence[Claim], number: Callable[[Claim], str | None]) -> list[Claim]:
+    kinds = list(names.KINDS.values())
+
+    def place(claim: Claim) -> tuple[int, bool, list[int]]:
+        kind, _, rest = (number(claim) or "").partition(" ")
+        digits = [int(part) for part in re.findall(r"\d+", rest)]
+        return kinds.index(kind) if kind else len(kinds), rest[:1].isalpha(), digits
+
+    return sorted(claims, key=place)
+
+
+def finder(claims: Sequence[Claim], later: bool) -> nodes.container:
+    """A line of numbers for each kind of item, each a link."""
+
+    def number(claim: Claim) -> str | None:
+        return claim.later_number if later else names.number(claim)
+
+    def rows() -> Iterator[tuple[str, list[Inline]]]:
+        listed = _in_order([claim for claim in claims if number(claim) or not later], number)
+        for kind, alike in groupby(listed, lambda claim: (number(claim) or "Other").split()[0]):
+            labelled = ((c, (number(c) or "").partition(" ")[2] or c.title) for c in alike)
+            yield (
+                kind,
+                separated((link(claim, label) for claim, label in labelled), " \N{MIDDLE DOT} "),
+            )
+
+    return fields(rows())
+
+
+def index(claims: Sequence[Claim]) -> nodes.table:
+    has_later = any(claim.later_number for claim in claims)
+    return table(
+        ["first version", "NeurIPS"][: 1 + has_later] * has_later
+        + ["number"] * (not has_later)
+        + ["id", "as printed", "weakest evidence"],
+        (
+            [
+                link(claim, names.heading(claim)),
+                *[claim.later_number or ""] * has_later,
+                code(claim.id),
+                entries.reading(claim),
+                entries.standing(results()[claim.id]),
+            ]
+            for claim in _in_order(claims, names.number)
+        ),
+    )
+
+
+def errata(claims: Sequence[Claim]) -> Iterator[nodes.section]:
+    for claim in claims:
+        if claim.erratum is None:
+            raise ValueError(f"{claim.id} has no erratum")
+        yield section(
+            f"erratum-{claim.id}",
+            f"{names.author(claim)}, {names.heading(claim)}",
+            entries.erratum(claim, claim.erratum),
+            paragraph(link(claim, "The repaired statement, and the witness replayed")),
+        )
+
+
+def commands() -> Iterator[nodes.section]:
+    for name in getattr(get_command(app), "commands"):  # noqa: B009 (typer's type hides it)
+        text = CliRunner().invoke(app, [name, "--help"], prog_name="submetric").output
+        yield section(name, f"submetric {name}", nodes.literal_block(text, text, language="text"))
