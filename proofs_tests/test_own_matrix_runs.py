@@ -123,7 +123,7 @@ def test_triangles_are_counted_across_blocks(monkeypatch):
 
 def test_every_clause_is_judged_or_set_apart(check):
     result, report = check(on_a_line())
-    assert len(report["claims"]) == 6
+    assert len(report["claims"]) == 14
     for claim in report["claims"]:
         listed = [clause["name"] for clause in claim["clauses"] + claim["not_applicable"]]
         assert sorted(listed) == sorted(c.name for c in all_claims()[claim["id"]].clauses)
@@ -142,7 +142,7 @@ def test_a_broken_triangle_is_a_finding(check):
     assert "'a' to 'c' is 10, but 2 + 3 by way of 'b': excess 5" in result.said
     assert "0.5, ABOVE alpha, bound 0.6" in result.said
     assert result.said.endswith("The submetric guarantee does not apply.")
-    for claim in report["claims"][2:]:
+    for claim in report["claims"][2:6]:
         judged = {clause["name"] for clause in claim["clauses"]}
         assert {KEEPS, "real_queries_within_bound"} <= judged
         assert OVER not in judged

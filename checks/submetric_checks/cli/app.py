@@ -8,6 +8,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
+from submetric_checks.cli.relaxed_options import AlphaH, AlphaL, Answers, Margin
 from submetric_checks.engines.settings import Profile, Settings
 from submetric_checks.suite.selection import UnknownClaimError, select
 from submetric_spec.claims import Claim
@@ -96,14 +97,21 @@ def check(
         list[str] | None,
         typer.Option(metavar="NAME", help="With --metric: use this one. It can be repeated."),
     ] = None,
+    alpha_l: AlphaL = None,
+    alpha_h: AlphaH = None,
+    answers: Answers = None,
+    margin: Margin = None,
 ) -> None:
     """Check claims, and print the evidence for each."""
     claims = _select(patterns or [])
     if json_file is not None:
         _require_writable(json_file, metric)
+        _require_writable(json_file, answers)
     if metric is None:
         if alpha is not None or representatives or representative:
             _refuse("--alpha, --representatives and --representative need --metric FILE")
+        if (alpha_l, alpha_h, answers, margin) != (None,) * 4:
+            _refuse("--alpha-l, --alpha-h, --answers and --margin need --metric FILE")
         from submetric_checks.cli.check import check_claims
 
         ok, report = check_claims(claims, _settings(profile, seed, timeout), mutants, jobs)
@@ -119,10 +127,14 @@ def check(
             ok, report = check_matrix(
                 metric,
                 claim_ids={claim.id for claim in claims} if patterns else None,
-                alpha=0.1 if alpha is None else alpha,
+                alpha=alpha,
                 representatives=representatives,
                 named=representative or [],
                 seed=seed,
+                alpha_l=alpha_l,
+                alpha_h=alpha_h,
+                answers=answers,
+                margin=margin,
             )
         except MatrixError as error:
             _refuse(str(error))

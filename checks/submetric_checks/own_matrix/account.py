@@ -9,6 +9,12 @@ from submetric_checks.own_matrix.errors import quoted
 from submetric_checks.own_matrix.judging import Kept
 from submetric_checks.own_matrix.matrix import TOLERANCE, Matrix
 from submetric_checks.own_matrix.outcomes import Outcome, Overestimate
+from submetric_checks.own_matrix.relaxed.account import (
+    QUANTITIES,
+    describe_answer,
+    describe_answering,
+)
+from submetric_checks.own_matrix.relaxed.trial import RelaxedAlgorithm
 from submetric_checks.own_matrix.trial import Setting
 from submetric_checks.own_matrix.triangles import Triangle
 
@@ -36,11 +42,12 @@ def describe_setting(setting: Setting, file: str, seed: int | None) -> Iterator[
     matrix, chosen = setting.matrix, setting.representatives
     pairs = _counted(math.comb(matrix.size, 2), "pair")
     yield Paragraph(f"{quoted(file)}: {matrix.size:,} individuals, {pairs}.")
-    yield Paragraph(
-        f"Distances are scaled to [0, 1] by dividing by the largest, {matrix.largest:.6g}. The "
-        f"error allowed, alpha, is {setting.alpha:g} on that scale, or "
+    scale = f"Distances are scaled to [0, 1] by dividing by the largest, {matrix.largest:.6g}."
+    allowed = (
+        f" The error allowed, alpha, is {setting.alpha:g} on that scale, or "
         f"{setting.alpha * matrix.largest:.6g} in the file's units."
     )
+    yield Paragraph(scale if setting.answering.rater else scale + allowed)
     how = "as you named them" if seed is None else f"{len(chosen):,} drawn with seed {seed}"
     names = ", ".join(quoted(matrix.names[r]) for r in chosen)
     yield Paragraph(f"Representatives ({how}): {names}.")
@@ -50,8 +57,12 @@ def describe_setting(setting: Setting, file: str, seed: int | None) -> Iterator[
 
 def describe_outcomes(setting: Setting, outcomes: Sequence[Outcome]) -> Iterator[Paragraph]:
     yield Paragraph()
-    yield from _legend(outcomes)
+    yield from _legend(setting, outcomes)
+    first_relaxed = next((outcome for outcome in outcomes if outcome.by_arbiter), None)
     for outcome in outcomes:
+        if outcome is first_relaxed:
+            yield Paragraph()
+            yield from map(Paragraph, describe_answering(setting))
         yield Paragraph()
         yield from _outcome(setting, outcome)
     yield Paragraph()
@@ -76,10 +87,11 @@ def _triangles(setting: Setting) -> Iterator[Paragraph]:
         yield Paragraph("So small an excess may come from rounding when the file was saved.")
     elif share > _SUSPICIOUS_SHARE and survey.broken >= _SUSPICIOUS_COUNT:
         yield Paragraph("With so many, check that these are distances and not similarities.")
+    alpha = "4 alpha_H" if setting.answering.rater else "alpha"
     yield Paragraph(
-        "So the submetric guarantee, that no distance is overestimated by more than alpha, does "
-        "not apply. The overestimate is bounded instead by alpha plus the worst excess, which is "
-        f"{survey.excess:.4g} when scaled. The guarantees on orderings, on the accuracy of "
+        f"So the submetric guarantee, that no distance is overestimated by more than {alpha}, does "
+        f"not apply. The overestimate is bounded instead by {alpha} plus the worst excess, which "
+        f"is {survey.excess:.4g} when scaled. The guarantees on orderings, on the accuracy of "
         "distances from a representative and on the number of questions still apply."
     )
 
@@ -102,10 +114,11 @@ def _triangle(matrix: Matrix, triangle: Triangle) -> str:
     )
 
 
-def _legend(outcomes: Sequence[Outcome]) -> Iterator[Paragraph]:
+def _legend(setting: Setting, outcomes: Sequence[Outcome]) -> Iterator[Paragraph]:
+    who = "the rater" if setting.answering.rater else "your matrix"
     yield Paragraph(
         "Each algorithm learns from how far everyone is from the representatives, by asking "
-        "questions that your matrix answers. Counts are totals over the representatives."
+        f"questions that {who} answers. Counts are totals over the representatives."
     )
     for question in Question:
         if any(question in outcome.counts for outcome in outcomes):
@@ -117,26 +130,46 @@ def _legend(outcomes: Sequence[Outcome]) -> Iterator[Paragraph]:
             "a learned distance as a share of yours, up to 100%, over pairs that are not at 0; "
             "more representatives keep more",
         )
+    for quantity, (label, meaning) in QUANTITIES.items():
+        if any(quantity in outcome.measures for outcome in outcomes):
+            yield _line(label, meaning)
 
 
 def _outcome(setting: Setting, outcome: Outcome) -> Iterator[Paragraph]:
     heading = f"{outcome.algorithm.title} ({outcome.algorithm.claim.id})"
-    if outcome.ok and setting.triangles.broken and outcome.overestimate:
+    if outcome.is_void and not outcome.failures:
+        yield Paragraph(heading, "inconclusive  ")
+    elif outcome.ok and setting.triangles.broken and outcome.overestimate:
         yield Paragraph(heading, "in part  ")  # not green, since the main guarantee does not apply
     else:
         yield Paragraph(heading, "ok  " if outcome.ok else "FAILED  ", outcome.ok)
     for question, count in outcome.counts.items():
         yield _line(f"{question} questions", f"{count.asked:,} asked, bound {count.bound:,}")
     if outcome.overestimate and outcome.kept:
-        yield _line("largest overestimate", _overestimate(setting, outcome.overestimate))
+        yield _line("largest overestimate", _overestimate(setting, outcome, outcome.overestimate))
         yield _line("distance kept", _kept(outcome.kept))
-    elif outcome.ok:
+    elif outcome.ok and not outcome.measures:
         yield _line("result", "every ordering is right; it learns no distances")
+    for quantity, measure in outcome.measures.items():
+        idle = "" if isinstance(measure.bound, int) else _if_idle(measure.bound)
+        yield _line(
+            QUANTITIES[quantity][0], f"{measure.largest:.4g}, bound {measure.bound:.4g}{idle}"
+        )
+    if outcome.illegal:
+        said = describe_answer(setting.matrix, outcome.illegal)
+        yield _line("first illegal answer", f"{said}; so the bounds do not apply")
+    elif outcome.is_void and not outcome.crash:
+        yield _line("first illegal answer", "none, among the questions that it asked")
     for failure in outcome.failures:
         yield _line("failure", failure)
 
 
-def _overestimate(setting: Setting, found: Overestimate) -> str:
+def _overestimate(setting: Setting, outcome: Outcome, found: Overestimate) -> str:
+    if isinstance(outcome.algorithm, RelaxedAlgorithm):
+        parts = f"{outcome.algorithm.times_alpha_h} alpha_H" + " + excess" * bool(
+            setting.triangles.broken
+        )
+        return f"{found.largest:.4g}, bound {found.bound:.4g} ({parts}){_if_idle(found.bound)}"
     if not setting.triangles.broken:
         return f"{found.largest:.4g}, bound {found.bound:.4g}" + " (alpha)" * (found.alpha > 0)
     if found.alpha == 0:
@@ -145,16 +178,25 @@ def _overestimate(setting: Setting, found: Overestimate) -> str:
     return f"{found.largest:.4g}{above}, bound {found.bound:.4g} (alpha {found.alpha:g} + excess)"
 
 
+def _if_idle(bound: float) -> str:
+    return ", which says nothing, as no distance exceeds 1" * (bound >= 1)
+
+
 def _kept(kept: Kept) -> str:
     half = _percent(kept.pairs_keeping_half / kept.pairs)
     return f"{_percent(kept.mean_share)} on average; at least half in {half} of pairs"
 
 
 def _summary(setting: Setting, outcomes: Sequence[Outcome]) -> str:
-    failed, claims = sum(not o.ok for o in outcomes), _counted(len(outcomes), "claim")
+    failed, claims = sum(bool(o.failures) for o in outcomes), _counted(len(outcomes), "claim")
     if failed:
         return (
             f"{failed} of {claims} FAILED on this matrix. The fault is in the code, not the file."
+        )
+    if any(outcome.is_void for outcome in outcomes):
+        return (
+            f"{claims} inconclusive: the rater is not a legal arbiter with these options. That is "
+            "a finding about the answers, and no fault was found in the code."
         )
     is_waived = setting.triangles.broken and any(outcome.kept for outcome in outcomes)
     return f"{claims} checked on every pair of this matrix, with a tolerance of {TOLERANCE:g}: " + (

@@ -1,6 +1,6 @@
 """Which reference function answers for each claim, and by which clauses it is judged."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +16,7 @@ from submetric.ilvento import (
 from submetric.ilvento.merging import LabelledSubmetric
 from submetric_checks.own_matrix import judging
 from submetric_checks.own_matrix.arbiter import MatrixArbiter, Question
-from submetric_checks.own_matrix.errors import MatrixError, quoted
+from submetric_checks.own_matrix.errors import quoted
 from submetric_checks.own_matrix.trial import Setting, Trial
 from submetric_spec.claims import Claim
 from submetric_spec.ilvento.labelling import (
@@ -148,13 +148,3 @@ ALGORITHMS = (
     Algorithm(THM_14, "Algorithm 1, called as learn_submetric", _learn_from_one),
     Algorithm(THM_15, "Algorithms 3 + 5: order, merge, label once", _order_merge_label),
 )
-
-
-def select_algorithms(claim_ids: Collection[str] | None) -> list[Algorithm]:
-    chosen = [a for a in ALGORITHMS if claim_ids is None or a.claim.id in claim_ids]
-    if not chosen:
-        raise MatrixError(
-            "none of those claims can be checked on a matrix. These can: "
-            + ", ".join(algorithm.claim.id for algorithm in ALGORITHMS)
-        )
-    return chosen

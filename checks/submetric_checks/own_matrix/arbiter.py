@@ -1,7 +1,9 @@
 """An arbiter that answers from the matrix and does its own counting."""
 
 from collections import Counter
+from collections.abc import Mapping
 from enum import StrEnum
+from typing import Protocol
 
 from submetric_checks.own_matrix.matrix import Floats
 from submetric_spec.ilvento.arbiters import quad_answer, real_answer, triplet_answer
@@ -12,6 +14,11 @@ class Question(StrEnum):
     REAL = "real"
     TRIPLET = "triplet"
     QUAD = "quad"
+
+
+class Counted(Protocol):
+    @property
+    def asked(self) -> Mapping[Question, int]: ...
 
 
 class MatrixArbiter:

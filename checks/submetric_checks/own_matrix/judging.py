@@ -57,9 +57,17 @@ def contraction_fault(
 
 
 def exactness_fault(matrix: Matrix, estimate: Floats, chosen: Sequence[int]) -> str | None:
+    return view_error(matrix, estimate, chosen, 0)[1]
+
+
+def view_error(
+    matrix: Matrix, estimate: Floats, chosen: Sequence[int], allowed: float
+) -> tuple[float, str | None]:
+    """The most by which the estimate differs from D_R, and a witness if that is too much."""
     view = _view(matrix, chosen)
-    holds = np.abs(estimate - view) <= TOLERANCE
-    return _witness(matrix, holds, estimate, "the representatives' view", view)
+    errors = np.abs(estimate - view)
+    holds = errors <= allowed + TOLERANCE
+    return float(errors.max()), _witness(matrix, holds, estimate, "the representatives' view", view)
 
 
 def label_fault(matrix: Matrix, labels: Floats, representative: int, alpha: float) -> str | None:

@@ -2,12 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 from submetric_checks.own_matrix.algorithms import Algorithm
 from submetric_checks.own_matrix.arbiter import Question
 from submetric_checks.own_matrix.judging import Kept, distance_kept, overestimate_fault
 from submetric_checks.own_matrix.matrix import TOLERANCE, Floats, largest_cell
+from submetric_checks.own_matrix.relaxed.trial import Measure, Quantity, RelaxedAlgorithm
 from submetric_checks.own_matrix.trial import Setting, Trial
+from submetric_spec.ilvento.relaxed_arbiters import Exchange
+
+AnyAlgorithm: TypeAlias = Algorithm | RelaxedAlgorithm
 
 
 @dataclass(frozen=True)
@@ -32,15 +37,23 @@ class Overestimate:
 
 @dataclass(frozen=True)
 class Outcome:
-    """After a `crash` nothing else is known. An ordering has no `overestimate` and no `kept`."""
+    """After a `crash` nothing else is known. Only distances have `overestimate` and `kept`.
 
-    algorithm: Algorithm
+    The fields after `crash` are for relaxed algorithms. An outcome `is_void` if the rater is not a
+    legal arbiter, and `illegal` is the first answer of this run that shows it.
+    """
+
+    algorithm: AnyAlgorithm
     counts: Mapping[Question, Count] = field(default_factory=dict)
     faults: Mapping[str, str | None] = field(default_factory=dict)
     problems: Sequence[str] = ()
     overestimate: Overestimate | None = None
     kept: Kept | None = None
     crash: str | None = None
+    measures: Mapping[Quantity, Measure] = field(default_factory=dict)
+    by_arbiter: Mapping[str, "Outcome"] = field(default_factory=dict)
+    illegal: Exchange[int] | None = None
+    is_void: bool = False
 
     @property
     def failures(self) -> list[str]:
@@ -52,7 +65,7 @@ class Outcome:
 
     @property
     def ok(self) -> bool:
-        return not self.failures
+        return not (self.failures or self.is_void)
 
 
 def run_algorithm(algorithm: Algorithm, setting: Setting) -> Outcome:
@@ -61,6 +74,12 @@ def run_algorithm(algorithm: Algorithm, setting: Setting) -> Outcome:
         algorithm.run(setting, trial)
     except Exception as error:  # a failure of the code under test, and the others should still run
         return Outcome(algorithm, crash=repr(error))
+    return sum_up(algorithm, trial, setting.alpha if algorithm.rounds else 0)
+
+
+def sum_up(algorithm: AnyAlgorithm, trial: Trial, alpha: float, is_bound: bool = True) -> Outcome:
+    """The overestimate is measured against `alpha`, and held to it if the algorithm `is_bound`."""
+    setting = trial.setting
     counts = {
         question: Count(trial.asked[question], trial.bounds[question])
         for question in Question
@@ -68,9 +87,9 @@ def run_algorithm(algorithm: Algorithm, setting: Setting) -> Outcome:
     }
     if trial.estimate is None:
         return Outcome(algorithm, counts, trial.faults, trial.problems)
-    overestimate = _overestimate(setting, trial.estimate, setting.alpha if algorithm.rounds else 0)
+    overestimate = _overestimate(setting, trial.estimate, alpha)
     fault = overestimate_fault(setting.matrix, trial.estimate, overestimate.bound)
-    if fault and fault not in trial.faults.values():
+    if is_bound and fault and fault not in trial.faults.values():
         trial.complain(f"the overestimate is past its bound of {overestimate.bound:.10g}: {fault}")
     kept = distance_kept(setting.matrix, trial.estimate)
     return Outcome(algorithm, counts, trial.faults, trial.problems, overestimate, kept)

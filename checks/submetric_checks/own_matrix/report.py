@@ -7,10 +7,14 @@ from dataclasses import asdict
 from submetric_checks.engines.evidence import Kind
 from submetric_checks.own_matrix.matrix import TOLERANCE, Matrix
 from submetric_checks.own_matrix.outcomes import Outcome, Overestimate
+from submetric_checks.own_matrix.relaxed.account import describe_answer
+from submetric_checks.own_matrix.relaxed.grouping import IS_SUBMETRIC
+from submetric_checks.own_matrix.relaxed.rater import Rater
 from submetric_checks.own_matrix.trial import Setting
 from submetric_checks.own_matrix.triangles import Triangle
-from submetric_spec.claims import Clause
+from submetric_spec.claims import Clause, Expected, Subject
 from submetric_spec.ilvento.labelling import NEVER_OVERESTIMATES
+from submetric_spec.ilvento.relaxed_arbiters import Exchange
 
 FORMAT = 1
 
@@ -19,6 +23,7 @@ def as_json(
     setting: Setting, outcomes: Sequence[Outcome], remarks: Sequence[str], seed: int
 ) -> dict[str, object]:
     matrix, triangles = setting.matrix, setting.triangles
+    precision, rater = setting.answering.precision, setting.answering.rater
     return {
         "format": FORMAT,
         "ok": all(outcome.ok for outcome in outcomes),
@@ -30,6 +35,10 @@ def as_json(
             "pairs": math.comb(matrix.size, 2),
             "scale": matrix.largest,
             "alpha": setting.alpha,
+            "alpha_l": precision.alpha_l,
+            "alpha_h": precision.alpha_h,
+            "thresholds": precision.thresholds,
+            "rater": rater and _rater(matrix, rater),
             "tolerance": TOLERANCE,
             "representatives": [matrix.names[r] for r in setting.representatives],
             "remarks": list(remarks),
@@ -47,14 +56,13 @@ def as_json(
 def _claim(setting: Setting, outcome: Outcome) -> dict[str, object]:
     claim = outcome.algorithm.claim
     judged = [clause for clause in claim.clauses if clause.name in outcome.faults]
-    kind = Kind.ERROR if outcome.crash else Kind.EXHAUSTIVE if outcome.ok else Kind.REFUTED
     return {
         "id": claim.id,
         "reading": claim.reading.value,
         "ok": outcome.ok,
-        "evidence": kind.value,
+        "evidence": _evidence(outcome).value,
         "problems": outcome.failures,
-        "clauses": [_clause(clause, outcome.faults[clause.name]) for clause in judged],
+        "clauses": [_clause(outcome, clause) for clause in judged],
         "not_applicable": [
             {"name": clause.name, "reason": _why_not(setting, outcome, clause)}
             for clause in claim.clauses
@@ -63,14 +71,22 @@ def _claim(setting: Setting, outcome: Outcome) -> dict[str, object]:
     }
 
 
-def _clause(clause: Clause, fault: str | None) -> dict[str, object]:
+def _evidence(outcome: Outcome) -> Kind:
+    if outcome.failures:
+        return Kind.ERROR if outcome.crash else Kind.REFUTED
+    return Kind.EXHAUSTIVE if outcome.ok else Kind.INCONCLUSIVE
+
+
+def _clause(outcome: Outcome, clause: Clause) -> dict[str, object]:
+    fault = outcome.faults[clause.name]
+    given = "these arbiters" if outcome.by_arbiter else "this alpha"
     return {
         "name": clause.name,
         "sentence": clause.sentence,
         "subject": clause.subject.value,
         "expected": clause.expected.value,
         "evidence": (Kind.REFUTED if fault else Kind.EXHAUSTIVE).value,
-        "domain": "every pair of this matrix, with these representatives and this alpha",
+        "domain": f"every pair of this matrix, with these representatives and {given}",
         "ok": fault is None,
         "problems": [fault] if fault else [],
         "mutants_killed": [],
@@ -80,7 +96,9 @@ def _clause(clause: Clause, fault: str | None) -> dict[str, object]:
 def _why_not(setting: Setting, outcome: Outcome, clause: Clause) -> str:
     if outcome.crash:
         return "the algorithm gave no usable result"
-    if clause == NEVER_OVERESTIMATES and setting.triangles.broken:
+    if outcome.illegal and (clause.subject, clause.expected) == (Subject.CODE, Expected.HOLDS):
+        return "it is about legal arbiters, and the rater gave an illegal answer"
+    if clause.name in (NEVER_OVERESTIMATES.name, IS_SUBMETRIC) and setting.triangles.broken:
         return "it assumes the triangle inequality, which this matrix breaks"
     return "it is about other inputs than this matrix; `submetric check` checks it"
 
@@ -102,10 +120,40 @@ def _figures(matrix: Matrix, outcome: Outcome) -> dict[str, object]:
     return {
         "claim": outcome.algorithm.claim.id,
         "title": outcome.algorithm.title,
+        **_measured(matrix, outcome),
+        "arbiters": {name: _measured(matrix, each) for name, each in outcome.by_arbiter.items()},
+    }
+
+
+def _measured(matrix: Matrix, outcome: Outcome) -> dict[str, object]:
+    return {
         "ok": outcome.ok,
         "questions": {kind.value: asdict(count) for kind, count in outcome.counts.items()},
         "overestimate": outcome.overestimate and _overestimate(matrix, outcome.overestimate),
         "kept": outcome.kept and asdict(outcome.kept),
+        "measures": {name.value: asdict(measure) for name, measure in outcome.measures.items()},
+        "first_illegal_answer": outcome.illegal and _answer(matrix, outcome.illegal),
+    }
+
+
+def _rater(matrix: Matrix, rater: Rater) -> dict[str, object]:
+    needs = rater.needs
+    return {
+        "legal": rater.is_legal,
+        "noise": needs.noise.amount,
+        "margin": rater.margin,
+        "least_margin": needs.least_margin.amount,
+        "needs_alpha_h_above": needs.alpha_h and needs.alpha_h.amount,
+        "worst_answer": _answer(matrix, rater.worst_answer),
+    }
+
+
+def _answer(matrix: Matrix, exchange: Exchange[int]) -> dict[str, object]:
+    query, answer = exchange
+    return {
+        "query": [matrix.names[u] for u in query],
+        "answer": answer,
+        "sentence": describe_answer(matrix, exchange),
     }
 
 

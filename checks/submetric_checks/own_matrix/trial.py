@@ -8,9 +8,10 @@ from itertools import product
 import numpy as np
 
 from submetric.ilvento.merging import LabelledSubmetric
-from submetric_checks.own_matrix.arbiter import MatrixArbiter, Question
+from submetric_checks.own_matrix.arbiter import Counted, MatrixArbiter, Question
 from submetric_checks.own_matrix.errors import quoted
 from submetric_checks.own_matrix.matrix import TOLERANCE, Floats, Matrix
+from submetric_checks.own_matrix.relaxed.arbiters import Answering
 from submetric_checks.own_matrix.triangles import Survey
 
 _CALLED_ONE_BY_ONE = 50  # individuals; a call for each of millions of pairs would take minutes
@@ -24,6 +25,7 @@ class Setting:
     triangles: Survey
     representatives: Sequence[int]
     alpha: float
+    answering: Answering
 
     @property
     def everyone(self) -> range:
@@ -55,7 +57,7 @@ class Trial:
         if problem not in self.problems:
             self.problems.append(problem)
 
-    def count(self, arbiter: MatrixArbiter, bounds: Mapping[Question, int]) -> None:
+    def count(self, arbiter: Counted, bounds: Mapping[Question, int]) -> None:
         """Record one call's questions. A kind that has no bound may not be asked at all."""
         self.asked.update(arbiter.asked)
         self.bounds.update(bounds)

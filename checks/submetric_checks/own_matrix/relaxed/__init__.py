@@ -1,0 +1,1 @@
+"""The algorithms of the too close to call model, on a matrix."""
