@@ -19,6 +19,7 @@ lint: $(READY)
 
 benchmark: $(READY)
 	$(BIN)/python checks/benchmarks/growth.py
+	$(BIN)/python checks/benchmarks/relaxed_growth.py
 	$(BIN)/python checks/benchmarks/suite_speed.py
 	$(BIN)/python checks/benchmarks/all_pairs.py
 
