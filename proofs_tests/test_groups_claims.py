@@ -14,13 +14,19 @@ from submetric_checks.cli.app import app
 from submetric_checks.engines.checker import REGISTERED
 from submetric_checks.engines.kit import Explore, Prove, Sample
 from submetric_checks.engines.settings import Settings
+from submetric_checks.experiments import oracles
 from submetric_checks.suite.running import find_check, run_clause
 from submetric_checks.tsepenekas import accuracy, covers, learners, worlds
 from submetric_spec.catalogue import all_claims
 from submetric_spec.claims import Expected
 from submetric_spec.papers import TSEPENEKAS
 from submetric_spec.tsepenekas.groups import is_group_metric
-from submetric_spec.tsepenekas.norms import is_within_cube_roots, is_within_square_roots
+from submetric_spec.tsepenekas.norms import (
+    cubed_l3,
+    is_within_cube_roots,
+    is_within_square_roots,
+    squared_euclidean,
+)
 
 CLAIMS = {c.id.partition(".")[2]: c for c in all_claims().values() if c.paper == TSEPENEKAS}
 WORLDS = [
@@ -146,3 +152,22 @@ def test_comparing_powers_is_comparing_their_roots(within, power):
         for after, moved, before in product(range(70), range(12), range(30)):
             room = Decimal(moved).sqrt() + roots[before] - roots[after]
             assert within(after, moved, before) == (room > Decimal("-1e-40"))
+
+
+POINTS = np.random.default_rng(1).normal(size=(20, 2, 5))
+
+
+def test_the_experiments_weighted_euclidean_is_that_of_section_3():
+    expert = oracles.weighted_euclidean(5, np.random.default_rng(0))
+    across = expert.sigma(np.eye(5), np.zeros((5, 5))) ** 2
+    assert all((across <= scales**2).all() for scales in expert.scales)
+    for x, y in POINTS:
+        assert expert.sigma(x, y) ** 2 == pytest.approx(squared_euclidean(across, x, y))
+
+
+def test_the_experiments_l3_similarity_is_that_of_theorem_a_1():
+    expert, replay = oracles.cubic(5, np.random.default_rng(0)), np.random.default_rng(0)
+    (a, b), theta = replay.random((2, 5)), replay.uniform(-0.01, 0.01, 5)
+    assert all((scales == 1).all() for scales in expert.scales)
+    for x, y in POINTS:
+        assert expert.sigma(x, y) ** 3 == pytest.approx(cubed_l3(a, b, theta, x, y))

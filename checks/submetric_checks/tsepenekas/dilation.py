@@ -49,7 +49,7 @@ _UNIT = Fraction(1, 3)  # an unknown epsilon times an unknown rho would stall th
 _SLOWER = Mutant("promises 3.99 rho", sharper=Edit("4 * dilation", "399 * dilation / 100"))
 
 
-@checks(REMARK_11, Repair("a factor of 2", dilation=2))
+@checks(REMARK_11, Repair("a factor of 1", dilation=1))
 def any_factor_keeps_the_mean_count(dilation: Number = NEARLY) -> Trials:
     elements, epsilon = 10**12, 100  # a whole radius keeps a million comparisons quick
 

@@ -66,7 +66,10 @@ SEC_3 = Claim(
     statement="Let both metrics and sigma be weighted Euclidean distances. If each feature's "
     "weight across groups is at most both of its weights within groups, sigma satisfies M1 and M2.",
     uses=("tsepenekas.def-model",),
-    code=("submetric_spec.tsepenekas.norms.squared_euclidean",),
+    code=(
+        "submetric_spec.tsepenekas.norms.squared_euclidean",
+        "submetric_checks.experiments.oracles.weighted_euclidean",
+    ),
     clauses=(
         Clause(
             "a_move_counts_no_more_across_groups",
@@ -100,7 +103,7 @@ THM_A_1 = Claim(
     statement="Let sigma(x, y) be the l3 norm of a x - b y + theta, elementwise, with a and b in "
     "[0, 1]. It satisfies M1 and M2 for Euclidean metrics, and need not be a metric.",
     uses=("tsepenekas.def-model",),
-    code=("submetric_spec.tsepenekas.norms.cubed_l3",),
+    code=("submetric_spec.tsepenekas.norms.cubed_l3", "submetric_checks.experiments.oracles.cubic"),
     clauses=(
         Clause(
             "a_cubed_move_is_at_most_its_share",
