@@ -1,5 +1,7 @@
 """Similarity across groups, as a user calls it."""
 
+import pickle
+from collections import Counter
 from fractions import Fraction
 from functools import partial
 from math import dist, inf, nan
@@ -21,6 +23,8 @@ from submetric.tsepenekas import (
     rare_instance,
     rare_mass,
     run_learner,
+    satisfies_m1,
+    satisfies_m2,
     similarity_interval,
     smallest_cover,
     uniform_instance,
@@ -93,6 +97,36 @@ def test_clustering_calls_the_metric_at_most_twice_a_pair():
         assert len(calls) <= 2 * 60 * 60
 
 
+def test_an_interval_measures_each_sample_once_and_prints_nobody():
+    class Unprintable(int):
+        __repr__ = None
+
+    calls = []
+    group = Group(map(Unprintable, range(20)), lambda u, v: calls.append(1) or gap(u, v))
+    learned = learn_from_samples(total, {"a": group, "b": group})
+    assert learned.interval(("a", Unprintable(3)), ("b", Unprintable(4))) == (7, 7)
+    assert len(calls) <= 2 * (2 * 20 + 1)  # once more to find the proxies
+
+
+@pytest.mark.parametrize("learn", LEARNERS)
+def test_a_pickled_learner_keeps_its_answers_and_goes_on(learn):
+    learned = learn(total, TWO, lazy=True)
+    learned(("a", 1), ("b", 6))
+    restored = pickle.loads(pickle.dumps(learned))
+    assert restored.answers == {(("a", 0), ("b", 7)): 7}
+    assert (restored(("a", 4), ("b", 4)), len(restored.answers)) == (6, 2)
+
+
+def test_the_properties_read_an_iterator_in_full():
+    assert not satisfies_m1(lambda x, y: 2 * x, gap, iter([0, 1]), iter([0]))
+    assert not satisfies_m2(lambda x, y: 2 * y, gap, iter([0]), iter([0, 1]))
+
+
+def test_a_counter_gives_the_rare_mass_of_data_with_repeats():
+    counts = Counter([0, 0, 0, 9])
+    assert rare_mass(gap, counts, 1, 0.5, weights=counts) == Fraction(1, 4)
+
+
 def test_with_no_answers_nothing_is_known():
     assert similarity_interval({}, gap, gap, 0, 0) == (0, inf)
 
@@ -161,7 +195,8 @@ def learned():
         (lambda: similarity_interval([1], gap, gap, 0, 0), "answers is a list"),
         (lambda: similarity_interval({1: 2}, gap, gap, 0, 0), "answers must have pairs"),
         (lambda: similarity_interval({(0, 0): -1}, gap, gap, 0, 0), r"answers\[\(0, 0\)\] must"),
-        (lambda: similarity_interval({(0, 0): 1}, gap, gap, nan, 0), "the metrics' distance"),
+        (lambda: similarity_interval({(0, 0): 1}, gap, gap, nan, 0), "first_metric from nan to 0"),
+        (lambda: conflicting_answers({(0, 0): 1, (0, nan): 9}, gap, gap), "second_metric from 0"),
         (lambda: conflicting_answers({(0, 0): 1}, gap, None), "second_metric must be a function"),
         (lambda: rare_mass(gap, [1, 1], 1, 0.5), "individuals lists 1 2 times"),
         (lambda: rare_mass(gap, [1], 1, 2), "delta must be above 0 and at most 1"),

@@ -7,7 +7,7 @@ from itertools import permutations, product
 from typing import TypeAlias
 
 from submetric.tsepenekas import Group, cluster_samples, learn_from_representatives
-from submetric.tsepenekas.proxies import ask_about_proxies
+from submetric.tsepenekas.proxies import ask_about_proxies, proxy_of
 from submetric_checks.engines.kit import Edit, Exhaust, Given, Mutant, Trials, Verdict, checks
 from submetric_checks.tsepenekas import simple
 from submetric_checks.tsepenekas.inputs import (
@@ -96,8 +96,8 @@ def picks_the_earliest_by_default(cluster: Clustering = cluster_samples) -> Tria
         "takes the nearest representative",
         learn=Edit(
             "nearest_sample(groups[name], element)",
-            "min(chosen[name], key=lambda r: groups[name].metric(element, r))",
-            ask_about_proxies,
+            "min(assigned[name].values(), key=lambda r: groups[name].metric(element, r))",
+            proxy_of,
         ),
     ),
 )

@@ -116,7 +116,7 @@ def the_ends_repeat_each_answer(reach: Number = 1) -> Trials:
     ACROSS_INTERVAL,
     Mutant("has a higher lower end", interval=Edit("- moved[pair]", "- moved[pair] * 99 / 100")),
     Mutant("has a lower upper end", interval=Edit("+ moved[pair]", "+ moved[pair] * 99 / 100")),
-    Mutant("ignores the second group's move", interval=Edit(" + second_metric(y, b)", "")),
+    Mutant("ignores the second group's move", interval=Edit(" + from_y(b)", "")),
 )
 def holds_the_truth(interval: Interval = similarity_interval) -> Trials:
     def theorem(given: Given, size: int) -> Verdict:
@@ -160,7 +160,7 @@ def cannot_be_narrowed(interval: Interval = similarity_interval) -> Trials:
 
 @checks(
     ACROSS_INTERVAL,
-    Mutant("lists a tight pair", conflicts=Edit("> first_metric", ">= first_metric")),
+    Mutant("lists a tight pair", conflicts=Edit("> first(", ">= first(")),
     Mutant("looks one way only", conflicts=Edit("if absolute(", "if (")),
 )
 def lists_the_conflicts(conflicts: Callable[..., Sequence[object]] = conflicting_answers) -> Trials:

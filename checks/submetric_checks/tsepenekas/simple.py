@@ -14,7 +14,7 @@ from submetric.tsepenekas import (
     nearest_sample,
 )
 from submetric.tsepenekas.groups import Member
-from submetric.tsepenekas.proxies import ask_about_proxies
+from submetric.tsepenekas.proxies import ask_about_proxies, proxy_of
 from submetric_checks.engines.kit import Edit, Exhaust, Given, Mutant, Trials, Verdict, checks
 from submetric_checks.tsepenekas.inputs import (
     Recorder,
@@ -65,7 +65,7 @@ def asks_once_about(
         learn=Edit(
             "nearest_sample(groups[name], element)",
             "nearest_sample(type(groups[name])(groups[name].samples, groups['B'].metric), element)",
-            ask_about_proxies,
+            proxy_of,
         ),
     ),
 )

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from submetric_spec.logic import Number
+from submetric_spec.logic import Distance, Number, T
 
 
 def is_size(value: Number) -> bool:
@@ -16,6 +16,14 @@ def is_size(value: Number) -> bool:
 def require_size(name: str, value: Number) -> None:
     if not is_size(value):
         raise ValueError(f"{name} must be a finite number, 0 or more, not {value!r}")
+
+
+def measured(name: str, metric: Distance[T], u: T, v: T) -> Number:
+    """The distance, if it is one. The elements are printed only if it is not, as that is slow."""
+    distance = metric(u, v)
+    if not is_size(distance):
+        require_size(f"{name} from {u!r} to {v!r}", distance)
+    return distance
 
 
 def require_function(name: str, value: object, of: str) -> None:

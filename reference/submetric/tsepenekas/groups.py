@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeAlias
 
 from submetric._arguments import exact_chance, require_method, without_repeats
-from submetric.tsepenekas._arguments import require_function, require_size
+from submetric.tsepenekas._arguments import measured, require_function
 from submetric_spec.logic import Distance, Number, T
 from submetric_spec.tsepenekas.simple import sample_count
 
@@ -64,7 +64,7 @@ def nearest_sample(group: Group[T], element: T) -> T:
     """
     require_group("group", group)
     nearest = min(group.samples, key=lambda sample: group.metric(element, sample))
-    require_size(f"the metric from {element!r} to {nearest!r}", group.metric(element, nearest))
+    measured("the metric", group.metric, element, nearest)
     return nearest
 
 

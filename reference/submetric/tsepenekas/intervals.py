@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cache, partial
 from itertools import combinations
 from math import inf
 
 from submetric._arguments import require_method
-from submetric.tsepenekas._arguments import require_function, require_size
+from submetric.tsepenekas._arguments import is_size, measured, require_function, require_size
 from submetric_spec.logic import Distance, Number, T, absolute
 from submetric_spec.tsepenekas.groups import U
 
@@ -21,7 +22,8 @@ def similarity_interval(
     """The least and the greatest sigma(x, y) that M1, M2 and the answers allow.
 
     `answers` holds sigma(a, b) for any pairs of the same two groups; with none, the interval is
-    from 0 to infinity. If answers conflict, nothing is certain and the ends may cross.
+    from 0 to infinity. If answers conflict, nothing is certain and the ends may cross. With
+    floats, the ends are right up to rounding.
 
     >>> def gap(u, v):
     ...     return abs(u - v)
@@ -31,9 +33,9 @@ def similarity_interval(
     _require_answers(answers, first_metric, second_metric)
     if not answers:
         return 0, inf
-    moved = {(a, b): first_metric(x, a) + second_metric(y, b) for a, b in answers}
-    for pair, distance in moved.items():
-        require_size(f"the metrics' distance from {(x, y)!r} to {pair!r}", distance)
+    from_x = cache(partial(measured, "first_metric", first_metric, x))
+    from_y = cache(partial(measured, "second_metric", second_metric, y))
+    moved = {(a, b): from_x(a) + from_y(b) for a, b in answers}
     lower = max(0, *(answers[pair] - moved[pair] for pair in answers))
     upper = min(answers[pair] + moved[pair] for pair in answers)
     return lower, upper
@@ -53,10 +55,12 @@ def conflicting_answers(
     [((0, 0), (1, 1))]
     """
     _require_answers(answers, first_metric, second_metric)
+    first = cache(partial(measured, "first_metric", first_metric))
+    second = cache(partial(measured, "second_metric", second_metric))
     return [
         ((a, b), (x, y))
         for (a, b), (x, y) in combinations(answers, 2)
-        if absolute(answers[a, b] - answers[x, y]) > first_metric(a, x) + second_metric(b, y)
+        if absolute(answers[a, b] - answers[x, y]) > first(a, x) + second(b, y)
     ]
 
 
@@ -69,7 +73,8 @@ def _require_answers(
     for pair, answer in answers.items():
         if not _is_pair(pair):
             raise ValueError(f"answers must have pairs (a, b) for keys, not {pair!r}")
-        require_size(f"answers[{pair!r}]", answer)
+        if not is_size(answer):  # printing every pair would be slow
+            require_size(f"answers[{pair!r}]", answer)
 
 
 def _is_pair(key: tuple[T, U]) -> bool:

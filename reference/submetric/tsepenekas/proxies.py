@@ -1,6 +1,7 @@
 """What both algorithms share: asking about a few elements, who then stand in for everyone."""
 
 from collections.abc import Callable, Hashable, Mapping
+from functools import partial
 from itertools import permutations, product
 from types import MappingProxyType
 from typing import Any
@@ -15,7 +16,8 @@ class LearnedSimilarity:
     """f: call it on two (group name, element) pairs, for the oracle's answer about their proxies.
 
     `representatives` holds, by group, the samples that can be proxies. `answers` holds what the
-    oracle has said so far, so its length is the number of queries.
+    oracle has said so far, so its length is the number of queries. It can be pickled if the oracle
+    and the metrics can.
 
     >>> from submetric.tsepenekas import Group, learn_from_samples
     >>> def gap(u, v):
@@ -35,8 +37,11 @@ class LearnedSimilarity:
         oracle: CachingOracle,
     ) -> None:
         self.representatives = representatives
-        self.answers: Mapping[tuple[Member, Member], Number] = MappingProxyType(oracle.answers)
         self._groups, self._proxy, self._oracle = groups, proxy, oracle
+
+    @property
+    def answers(self) -> Mapping[tuple[Member, Member], Number]:
+        return MappingProxyType(self._oracle.answers)
 
     def __call__(self, u: Member, v: Member, /) -> Number:
         return self._oracle(*self.proxies(u, v))
@@ -82,9 +87,11 @@ def ask_about_proxies(
         for first, second in permutations(groups, 2):
             for x, y in product(chosen[first], chosen[second]):
                 cached((first, x), (second, y))
+    return LearnedSimilarity(groups, chosen, partial(proxy_of, groups, assigned), cached)
 
-    def proxy(member: Member) -> Member:
-        name, element = member
-        return name, assigned[name][nearest_sample(groups[name], element)]
 
-    return LearnedSimilarity(groups, chosen, proxy, cached)
+def proxy_of(
+    groups: Groups, assigned: Mapping[Hashable, Mapping[Any, Any]], member: Member
+) -> Member:
+    name, element = member
+    return name, assigned[name][nearest_sample(groups[name], element)]

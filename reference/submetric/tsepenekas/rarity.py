@@ -46,6 +46,8 @@ def rare_mass(
 ) -> Fraction:
     """p(epsilon, delta): the chance of drawing a rare element. It takes quadratic time.
 
+    For data with repeats, give a `collections.Counter` of them as `individuals` and as `weights`.
+
     >>> rare_mass(lambda u, v: abs(u - v), [0, 1, 2, 9], epsilon=1, delta=0.75)
     Fraction(3, 4)
     """

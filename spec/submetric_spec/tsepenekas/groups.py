@@ -1,7 +1,7 @@
 """Groups with known metrics, and the unknown similarity across them."""
 
 from collections.abc import Callable, Collection, Hashable
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 from typing import TypeAlias, TypeVar
 
 from submetric_spec.claims import Claim, Clause, Subject
@@ -36,13 +36,15 @@ def satisfies_m1(
 ) -> bool:
     """Moving within the first group changes sigma by no more than the distance moved.
 
+    `sigma` takes two elements, without their groups' names. The comparison is exact, so with
+    floats add a little to the metric, or rounding fails a sigma that has no room to spare.
+
     >>> satisfies_m1(lambda x, y: 2 * x + y, lambda x, z: abs(x - z), [0, 1], [0, 1])
     False
     """
     return all_of(
         sigma(x, y) <= first_metric(x, z) + sigma(z, y)
-        for x, z in permutations(first, 2)
-        for y in second
+        for (x, z), y in product(permutations(first, 2), second)
     )
 
 
@@ -51,13 +53,14 @@ def satisfies_m2(
 ) -> bool:
     """Moving within the second group changes sigma by no more than the distance moved.
 
+    `sigma` and floats are as for `satisfies_m1`.
+
     >>> satisfies_m2(lambda x, y: 2 * x + y, lambda z, y: abs(z - y), [0, 1], [0, 1])
     True
     """
     return all_of(
         sigma(x, y) <= sigma(x, z) + second_metric(z, y)
-        for y, z in permutations(second, 2)
-        for x in first
+        for (y, z), x in product(permutations(second, 2), first)
     )
 
 
