@@ -122,6 +122,10 @@ def test_the_properties_read_an_iterator_in_full():
     assert not satisfies_m2(lambda x, y: 2 * y, gap, iter([0]), iter([0, 1]))
 
 
+def test_an_estimate_of_nan_is_an_error():
+    assert error_chance(lambda u, v: nan, gap, [0], [0], 1) == 1
+
+
 def test_a_counter_gives_the_rare_mass_of_data_with_repeats():
     counts = Counter([0, 0, 0, 9])
     assert rare_mass(gap, counts, 1, 0.5, weights=counts) == Fraction(1, 4)

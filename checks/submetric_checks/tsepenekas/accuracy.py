@@ -26,6 +26,7 @@ from submetric_checks.tsepenekas.inputs import (
     NEARLY,
     any_chances,
     any_metric,
+    any_positive,
     any_size,
     any_two_groups,
     for_each_size,
@@ -182,6 +183,31 @@ def draws_enough_to_hit_a_dense_ball(
             yield from (Fraction(k, n) for k in {1, 2, 3, n - 1} if k < n)
 
     return [Exhaust(judge, deltas, "delta = 1/n, 2/n, 3/n and 1 - 1/n for n <= {}", (200, 1000))]
+
+
+_MISADDS = (
+    Mutant("publishes 2.01 delta", published=Edit("2 * delta", "201 * delta / 100")),
+    Mutant("ours has 1.99 delta^2", sharper=Edit("2 * delta", "199 * delta / 100")),
+    Mutant("leaves out the second rare mass", sharper=Edit(" + other_p", "")),
+)
+
+
+@checks(THM_1, *_MISADDS)
+@checks(THM_6, *_MISADDS)
+def the_bounds_add_up_both_groups(
+    published: Failure = published_failure, sharper: Failure = sharper_failure
+) -> Trials:
+    def theorem(given: Given) -> Verdict:
+        delta, masses = any_positive(given, "delta"), (given.unit("p"), given.unit("p'"))
+
+        def union(balls: Number) -> Number:
+            return sum(p + balls * delta * delta for p in masses)
+
+        return Verdict(
+            (published(delta, *masses) == union(1 / delta)) & (sharper(delta, *masses) == union(1))
+        )
+
+    return [Prove(theorem)]
 
 
 @checks(THM_6, FORGETS_A_RARE_MASS)

@@ -49,8 +49,12 @@ def dilates_by(factor: str) -> Mutant:
         cluster=Edit("u in unassigned if any_of", "u in group.samples if any_of"),
     ),
     Mutant("offers only the first two", cluster=Edit("pick(unassigned)", "pick(unassigned[:2])")),
+    Mutant("promises 1.99 radii", spread=Edit("<= 2 * radius", "<= 199 * radius / 100")),
+    Mutant("promises 1.01 radii apart", spread=Edit("> radius", "> 101 * radius / 100")),
 )
-def clusters_as_printed_in_every_order(cluster: Clustering = cluster_samples) -> Trials:
+def clusters_as_printed_in_every_order(
+    cluster: Clustering = cluster_samples, spread: Callable[..., bool] = is_near_and_spread
+) -> Trials:
     def theorem(given: Given, size: int) -> Verdict:
         samples, pick = names(size), AnyOrder(given)
         d, radius = any_metric(given, samples), any_size(given, "radius")
@@ -60,7 +64,7 @@ def clusters_as_printed_in_every_order(cluster: Clustering = cluster_samples) ->
             for turn, offer in enumerate(pick.offered)
         )
         holds = is_clustering(d, samples, radius, pick.picked, assigned)
-        return Verdict(holds & is_near_and_spread(d, assigned, radius) & offers_all, r=assigned)
+        return Verdict(holds & spread(d, assigned, radius) & offers_all, r=assigned)
 
     return [for_each_size(theorem, "every metric, radius and order of picking", (4, 5))]
 

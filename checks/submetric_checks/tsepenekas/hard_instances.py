@@ -1,11 +1,13 @@
 """What Theorems 2 and 4 share: blind guesses, and runs against an instance."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
+from itertools import product
 from typing import TypeAlias
 
-from numpy.random import Generator
+from numpy.random import Generator, default_rng
 
 from submetric.tsepenekas import (
     HardInstance,
@@ -13,12 +15,15 @@ from submetric.tsepenekas import (
     Oracle,
     learn_from_representatives,
     learn_from_samples,
+    rare_instance,
+    run_learner,
     uniform_instance,
 )
 from submetric.tsepenekas.groups import Groups, Member
 from submetric.tsepenekas.hard_instances import Learner
 from submetric_checks.engines.kit import (
     Edit,
+    Exhaust,
     Given,
     Mutant,
     Prove,
@@ -31,6 +36,7 @@ from submetric_checks.engines.kit import (
 )
 from submetric_checks.tsepenekas.inputs import any_positive, any_size
 from submetric_spec.logic import Number, between
+from submetric_spec.tsepenekas.goal import is_accurate
 from submetric_spec.tsepenekas.groups import is_group_metric, is_similarity
 from submetric_spec.tsepenekas.hard_instances import blind_error, chance_of_missing
 from submetric_spec.tsepenekas.no_free_lunch import THM_2
@@ -115,6 +121,70 @@ def any_values_satisfy_the_properties(
         return Verdict(is_group_metric(d, range(3)) & valid)
 
     return [Prove(theorem)]
+
+
+_MISRUNS = (
+    Mutant("draws sigma 1/100 too wide", run=Edit("scale * value", "scale * value * 1.01")),
+    Mutant(
+        "counts pairs alike",
+        run=Edit("chance[pair] for pair in wrong", "1 / len(chance) for _ in wrong"),
+    ),
+    Mutant("forgets the scale", run=Edit("tolerance, instance.scale", "tolerance")),
+    Mutant("draws one more sample", run=Edit("row, samples,", "row, samples and samples + 1,")),
+    Mutant(
+        "answers about anyone", run=Edit("_about_samples(sigma, groups)", "lambda *p: sigma[p]")
+    ),
+)
+
+
+@checks(THM_4, *_MISRUNS)
+@checks(THM_2, *_MISRUNS)
+def a_run_is_drawn_and_judged_as_stated(run: Runner = run_learner) -> Trials:
+    instances = (
+        rare_instance(3, mass=Fraction(2, 5), scale=SCALE),
+        uniform_instance(Fraction(1, 2), groups=3, scale=3),
+    )
+
+    def judge(case: tuple[HardInstance, int | None, int, int]) -> Verdict:
+        """A second generator in the same state says what should have been drawn."""
+        instance, samples, tries, seed = case
+        twin, chance = default_rng(seed), instance.pairs()
+        drawn: list[set[int]] = [
+            set(twin.choice(len(row), samples, p=list(map(float, row))).tolist())
+            if samples
+            else set(range(len(row)))
+            for row in instance.chances
+        ]
+        members = {(name, x) for name, of_it in enumerate(drawn) for x in of_it}
+        sigma = {pair: instance.scale * twin.random() for pair in chance}
+        tried = list(chance)[:tries]
+        known = {pair: sigma[pair] for pair in tried if members.issuperset(pair)}
+        given: set[Member] = set()
+        told: dict[tuple[Member, Member], Number] = {}
+
+        def learner(oracle: Oracle, groups: Groups) -> Oracle:
+            given.update((name, x) for name, group in groups.items() for x in group.samples)
+            for u, v in tried * 2:
+                with suppress(ValueError):
+                    told[u, v] = oracle(v, u)
+            return lambda u, v: told.get((u, v), 1)
+
+        found = run(learner, instance, TOLERANCE, default_rng(seed), samples=samples)
+        off = [p for p in chance if not is_accurate(known.get(p, 1), sigma[p], TOLERANCE)]
+        unasked = sum(chance[pair] for pair in chance if pair not in known)
+        wanted = HardRun(
+            error=sum((chance[pair] for pair in off), Fraction(0)),
+            unavoidable=unasked * blind_error(TOLERANCE, instance.scale),
+            queries=len(known),
+        )
+        holds = (given, told, found) == (members, known, wanted)
+        return Verdict(holds, N=samples, seed=seed, samples=drawn, run=found, should_be=wanted)
+
+    def cases(seeds: int) -> Iterator[tuple[HardInstance, int | None, int, int]]:
+        return product(instances, (None, 1, 3), (0, 3, 12), range(seeds))
+
+    domain = "both instances, with 1, 3 or all samples, three query budgets, and seeds below {}"
+    return [Exhaust(judge, cases, domain, (10, 200))]
 
 
 def guess_the_middle(oracle: Oracle, groups: Groups) -> Oracle:

@@ -130,7 +130,7 @@ class Recorder:
 
     def __call__(self, u: Member, v: Member) -> Number:
         self.asked.append((u, v))
-        return len(self.asked)
+        return len(self.asked) - 1  # the first answer is 0, which a cache must keep too
 
 
 def for_each_size(

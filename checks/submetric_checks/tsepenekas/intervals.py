@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, permutations, product
+from math import inf
 from typing import TypeAlias
 
 from submetric.tsepenekas import (
@@ -35,6 +36,7 @@ from submetric_checks.tsepenekas.inputs import (
     names,
 )
 from submetric_spec.logic import Distance, Number, all_of, between, implies
+from submetric_spec.tsepenekas.groups import is_similarity
 from submetric_spec.tsepenekas.intervals import ACROSS_INTERVAL
 
 Interval: TypeAlias = Callable[..., tuple[Number, Number]]
@@ -160,6 +162,53 @@ def cannot_be_narrowed(interval: Interval = similarity_interval) -> Trials:
 
 @checks(
     ACROSS_INTERVAL,
+    Mutant("stops at 1 with no answers", interval=Edit("0, inf", "0, 1")),
+    Mutant(
+        "bounds from below by one answer for each first element",
+        interval=Edit(
+            "- moved[pair] for pair in answers",
+            "- moved[pair] for pair in dict(list(answers)).items()",
+        ),
+    ),
+    Mutant(
+        "skips pairs that share an element",
+        conflicts=Edit("if absolute(", "if a != x and absolute("),
+    ),
+)
+def agrees_with_listing_every_sigma(
+    interval: Interval = similarity_interval,
+    conflicts: Callable[..., Sequence[object]] = conflicting_answers,
+) -> Trials:
+    first, second = (1, 0), (0, 2)
+    pairs = list(product(first, second))
+
+    def is_valid(table: dict[tuple[int, int], int]) -> bool:
+        return is_similarity(lambda x, y: table[x, y], gap, gap, first, second)
+
+    def judge(case: tuple[list[dict[tuple[int, int], int]], Sequence[int | None]]) -> Verdict:
+        valid, values = case
+        answers = {pair: v for pair, v in zip(pairs, values, strict=True) if v is not None}
+        fitting = [table for table in valid if answers.items() <= table.items()]
+        found = [interval(answers, gap, gap, *pair) for pair in pairs]
+        taken = [[table[pair] for table in fitting] for pair in pairs]
+        ranges = [(min(of_it), max(of_it) if answers else inf) for of_it in taken if of_it]
+        listed = conflicts(answers, gap, gap)
+        holds = not listed and found == ranges if fitting else bool(listed)
+        return Verdict(holds, answers=answers, conflicts=listed, intervals=found, ranges=ranges)
+
+    def cases(most: int) -> Iterator[tuple[list[dict[tuple[int, int], int]], Sequence[int | None]]]:
+        """No pair is more than 3 from an answered one, so no valid sigma is left out."""
+        tables = (dict(zip(pairs, v, strict=True)) for v in product(range(most + 4), repeat=4))
+        return product(
+            [list(filter(is_valid, tables))], product((None, *range(most + 1)), repeat=4)
+        )
+
+    domain = "two groups of 2, at distances 1 and 2, with any whole answers up to {} to any pairs"
+    return [Exhaust(judge, cases, domain, (4, 7))]
+
+
+@checks(
+    ACROSS_INTERVAL,
     Mutant("lists a tight pair", conflicts=Edit("> first(", ">= first(")),
     Mutant("looks one way only", conflicts=Edit("if absolute(", "if (")),
 )
@@ -175,7 +224,8 @@ def lists_the_conflicts(conflicts: Callable[..., Sequence[object]] = conflicting
             (gap(answers[p], answers[q]) > apart(p, q)) == ((p, q) in found)
             for p, q in combinations(answers, 2)
         )
-        return Verdict(holds, conflicts=found)
+        once = list(found) == [two for two in combinations(answers, 2) if two in found]
+        return Verdict(holds & once, conflicts=found)
 
     return [for_each_size(theorem, "all metrics and any N answers", (4, 5))]
 

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import combinations, permutations, product
+from functools import partial
+from itertools import combinations, permutations, product, takewhile
 from typing import TypeAlias
 
 from submetric.tsepenekas import (
@@ -23,9 +24,9 @@ from submetric_checks.tsepenekas.inputs import (
     gap,
     in_order,
 )
-from submetric_spec.logic import all_of
+from submetric_spec.logic import all_of, negation
 from submetric_spec.tsepenekas.accuracy import THM_1
-from submetric_spec.tsepenekas.simple import ALG_SIMPLE, OBS_5, is_nearest, pair_count, sample_count
+from submetric_spec.tsepenekas.simple import ALG_SIMPLE, OBS_5, is_nearest, pair_count
 
 Learning: TypeAlias = Callable[..., LearnedSimilarity]
 
@@ -56,9 +57,19 @@ def asks_once_about(
     return Counter(asked) == Counter(wanted) and len(asked) == count
 
 
+def _is_earliest_nearest(group: Group[str], sample: str) -> bool:
+    nearest = partial(is_nearest, group.metric, group.samples, "x")
+    earlier = takewhile(lambda other: other != sample, group.samples)
+    return nearest(sample) & all_of(negation(nearest(other)) for other in earlier)
+
+
 @checks(
     ALG_SIMPLE,
     SKIPS_A_SAMPLE,
+    Mutant(
+        "gives a tie to the last",
+        learn=Edit("min(group.samples", "min(group.samples[::-1]", nearest_sample),
+    ),
     ALWAYS_SYMMETRIC,
     Mutant(
         "searches the first group for everyone",
@@ -81,8 +92,8 @@ def answers_with_the_nearest_samples(learn: Learning = learn_from_samples) -> Tr
                 holds += [
                     estimates[-1] == (sigma(*in_order(groups, a, b)) if symmetric else sigma(a, b)),
                     (a[0], b[0]) == (g, h),
-                    is_nearest(groups[g].metric, groups[g].samples, "x", a[1]),
-                    is_nearest(groups[h].metric, groups[h].samples, "x", b[1]),
+                    _is_earliest_nearest(groups[g], a[1]),
+                    _is_earliest_nearest(groups[h], b[1]),
                 ]
         return Verdict(all_of(holds), estimates=estimates)
 
@@ -104,7 +115,7 @@ def a_lazy_learner_asks_only_what_it_needs(learn: Learning = learn_from_samples)
         for u, v in wanted:
             a, b = (u[0], proxy[u]), (v[0], proxy[v])
             pair = in_order(groups, a, b) if symmetric else (a, b)
-            holds &= learned(u, v) == needed.setdefault(pair, len(needed) + 1)
+            holds &= learned(u, v) == needed.setdefault(pair, len(needed))
             holds &= oracle.asked == list(needed) and learned.answers == needed
         return Verdict(holds, symmetric=symmetric, estimates_for=wanted, asked=oracle.asked)
 
@@ -130,9 +141,11 @@ _MISCOUNTS = (
 def draws_and_asks_as_counted(
     learn: Learning = learn_from_samples, drawing: Callable[..., Group[int]] = draw_group
 ) -> Trials:
+    sizes = {Fraction(1, 2): 3, Fraction(3, 10): 9, Fraction(1, 4): 12}  # from 2.77, 8.03, 11.09
+
     def judge(case: tuple[Fraction, tuple[int, ...], bool]) -> Verdict:
         (delta, kinds, symmetric), oracle, draws = case, Recorder(), []
-        size = sample_count(delta)
+        size = sizes[delta]
 
         def group(of_kinds: int) -> Group[int]:
             def draw(count: int) -> list[int]:
@@ -152,7 +165,7 @@ def draws_and_asks_as_counted(
 
     def cases(most: int) -> Iterator[tuple[Fraction, tuple[int, ...], bool]]:
         kinds = (each for n in range(2, most + 1) for each in product((99, 2, 1), repeat=n))
-        return product((Fraction(1, 2), Fraction(3, 10), Fraction(1, 4)), kinds, (False, True))
+        return product(sizes, kinds, (False, True))
 
     domain = "2 to {} groups, whose draws are all distinct, of two kinds or of one, at N = 3, 9, 12"
     return [Exhaust(judge, cases, domain, (4, 5))]

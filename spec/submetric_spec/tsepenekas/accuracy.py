@@ -38,9 +38,17 @@ UNION_BOUND = (
 _GOALS_EPSILON = Clause(
     "errs_beyond_epsilon_as_seldom",
     Subject.CODE,
-    "Simple-Alg is off by more than epsilon itself with chance at most 2 delta + p + p'.",
+    "Simple-Alg is off by more than epsilon itself with chance at most 2 delta + p + p'. The "
+    "paper does not claim this; it shows why our reading needs a constant.",
     Expected.REFUTED,
     unchecked="One sample is run. It stands for all that hold the hub and not the two test leaves.",
+)
+
+_ADDS_UP = Clause(
+    "the_bounds_add_up_both_groups",
+    Subject.MATHEMATICS,
+    "Over both groups, the rare mass and delta^2 for each of 1/delta balls add up to the published "
+    "bound. With one ball for each group, they add up to ours.",
 )
 
 _ERRATUM = Erratum(
@@ -99,6 +107,7 @@ THM_6 = Claim(
             "chance at most delta^2, and any of 1/delta such balls with chance at most delta.",
             unchecked="Beyond the values of delta listed, this rests on 1 - delta <= exp(-delta).",
         ),
+        _ADDS_UP,
         Clause(
             "seldom_errs_beyond_the_published_tolerance",
             Subject.CODE,
@@ -110,6 +119,8 @@ THM_6 = Claim(
             Subject.CODE,
             "With chance at least 1 - 2 delta over the samples, every pair of dense elements at "
             "once is within 6 epsilon.",
+            unchecked="The bound for every distribution. It adds up, over both groups, the chances "
+            "that the samples miss each of up to 1/delta disjoint balls.",
         ),
     ),
 )
@@ -129,6 +140,7 @@ THM_1 = Claim(
     clauses=(
         _GOALS_EPSILON,
         COUNTS,
+        _ADDS_UP,
         Clause(
             "the_sharper_bound_implies_the_published_one",
             Subject.MATHEMATICS,

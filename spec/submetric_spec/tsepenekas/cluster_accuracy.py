@@ -9,7 +9,8 @@ from submetric_spec.tsepenekas.simple import DRAW
 _SAME_TOLERANCE = Clause(
     "errs_beyond_six_epsilon_as_seldom",
     Subject.CODE,
-    "QueryOpt-Alg is off by more than Simple-Alg's 6 epsilon with chance at most 2 delta + p + p'.",
+    "QueryOpt-Alg is off by more than Simple-Alg's 6 epsilon with chance at most 2 delta + p + p'. "
+    "The paper's proof does not claim this; it shows why our reading needs a second constant.",
     Expected.REFUTED,
     unchecked="One sample is run for each first draw. It stands for all that hold both elements.",
 )
@@ -80,7 +81,8 @@ THM_3 = Claim(
     code=(QUERY_OPT, DRAW),
     erratum=Erratum(
         Flaw.CONVENTION,
-        printed=f"{_PRINTED} The NeurIPS text goes on to cap the queries at gamma (gamma - 1) N.",
+        printed=f"{_PRINTED} The NeurIPS text goes on to cap the queries at gamma (gamma - 1) N. "
+        "That is a slip of the pen, since it calls this Simple-Alg's count.",
         witness=f"{_WITNESS} Two groups of three distant samples take 18 queries, not 6.",
         repair=f"{_REPAIR} The cap is gamma (gamma - 1) N^2.",
         survives=_SURVIVES,

@@ -21,9 +21,10 @@ REMARK_11 = Claim(
         Flaw.REFUTED,
         printed="Any constant factor gives the same guarantees, with accuracy and queries changed "
         "by a constant factor only.",
-        witness="Take rho < 1, and a trillion equally likely elements, all epsilon apart. Nothing "
-        "is rare, but each distinct sample is a representative. They number about N = (2/delta) "
-        "ln(1/delta), which is no constant times 1/delta: 47 at delta = 1/10, and 922 at 1/100.",
+        witness="Take rho < 1, and far more than N^2 equally likely elements, all epsilon apart. "
+        "Nothing is rare, but each distinct sample is a representative. They number about N = "
+        "(2/delta) ln(1/delta), which is no constant times 1/delta: among a trillion elements, 47 "
+        "at delta = 1/10, and 922 at 1/100.",
         repair="The bound on queries needs rho >= 1, and keeps its constant for rho >= 2.",
         survives="Accuracy at every rho, and the queries at the theory's 8 and the experiments' 2. "
         "For 1 <= rho < 2 our bound for every sample fails, on a star whose hub was not drawn, "
@@ -83,8 +84,10 @@ REMARK_11 = Claim(
             "Let k = ceil(delta N / 4). N/k, plus N times the chance that fewer than k - 1 of the "
             "other draws fall in a ball of mass delta, is at most 5/delta.",
             unchecked="The mean for rho >= 1: a representative is rare, or has k draws within "
-            "epsilon, or is dense with fewer. Beyond the values of delta listed, Chernoff's bound "
-            "puts the second term below 1/delta.",
+            "epsilon, or is dense with fewer. Beyond the values of delta listed, the second term "
+            "is 0 at k = 1. Otherwise it is below 1/delta by Chernoff's bound: with "
+            "mu = delta (N - 1), fewer than mu/4 fall in the ball with chance at most "
+            "exp(-2 mu/5).",
         ),
     ),
 )

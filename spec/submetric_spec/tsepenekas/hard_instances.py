@@ -45,6 +45,14 @@ VALID_SIGMA = Clause(
     Subject.CODE,
     "The instance's distances make a metric, and any values from 0 to its scale satisfy M1 and M2.",
 )
+FAIR_RUN = Clause(
+    "a_run_is_drawn_and_judged_as_stated",
+    Subject.CODE,
+    "run_learner draws N samples by each group's chances, and for each pair s times a uniform "
+    "number. Its oracle answers about samples only. It reports the distinct queries, the chance of "
+    "the pairs that are off by more than t, and max(0, 1 - 2t/s) times the chance of the unasked.",
+    unchecked="That numpy's generator gives independent, uniform numbers.",
+)
 EVERY_LEARNER = (
     "'Every learner', beyond the sizes enumerated and for a continuous sigma: the value at an "
     "unasked pair is independent of all that a learner has seen. A randomised learner is a mixture "

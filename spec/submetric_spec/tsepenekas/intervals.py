@@ -9,8 +9,8 @@ ACROSS_INTERVAL = Claim(
     title="the interval across groups",
     statement="Over the answered pairs (a, b), sigma(x, y) is at least 0 and the largest "
     "sigma(a, b) - d(x, a) - d'(y, b), and at most the smallest sigma(a, b) + d(x, a) + d'(y, b). "
-    "Each value between is that of some sigma with properties M1 and M2 that gives the same "
-    "answers, so they allow nothing narrower.",
+    "If no answers conflict, each value between is that of some sigma with properties M1 and M2 "
+    "that gives the same answers, so they allow nothing narrower.",
     uses=("tsepenekas.def-model",),
     code=(
         "submetric.tsepenekas.intervals.similarity_interval",
@@ -49,10 +49,17 @@ ACROSS_INTERVAL = Claim(
             "properties M1 and M2 that gives every answer. That reaches each value inside.",
         ),
         Clause(
+            "agrees_with_listing_every_sigma",
+            Subject.CODE,
+            "Where answered pairs share elements too, no conflict is listed if and only if some "
+            "valid sigma gives the answers, and the interval is then the range of those sigmas. "
+            "With no answers it is from 0 to infinity.",
+        ),
+        Clause(
             "lists_the_conflicts",
             Subject.CODE,
-            "conflicting_answers lists two answers if and only if they differ by more than the "
-            "two distances between their pairs.",
+            "conflicting_answers lists two answers, once, if and only if they differ by more than "
+            "the two distances between their pairs.",
         ),
         Clause(
             "a_learner_uses_the_answers_of_the_two_groups",

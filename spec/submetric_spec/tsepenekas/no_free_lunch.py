@@ -76,6 +76,7 @@ THM_2 = Claim(
             "For c >= N s/t, the formula is at least p - 3t/s.",
             unchecked="Beyond the values listed, this rests on (1 - x)^N >= 1 - N x.",
         ),
+        shared.FAIR_RUN,
         Clause(
             "no_algorithm_beats_it_when_run",
             Subject.CODE,

@@ -91,6 +91,7 @@ THM_4 = Claim(
             Subject.MATHEMATICS,
             "With queries_needed queries the formula is at most eta, and with one fewer it is not.",
         ),
+        shared.FAIR_RUN,
         Clause(
             "no_algorithm_beats_it_when_run",
             Subject.CODE,
@@ -116,8 +117,9 @@ COR_12 = Claim(
         Flaw.CONVENTION,
         printed="If every p is arbitrarily close to 0, the mean number of queries is "
         "asymptotically optimal. The proof drops p N from Lemma 10, and has E[OPT] <= 1/delta.",
-        witness="How close depends on delta. At delta = p = 1/100, with 99 common elements and "
-        "a million rare ones, all far apart, E[OPT] is above 108.",
+        witness="The term stays at a small p: at delta = p = 1/100, with 99 common elements and "
+        "a million rare ones, all far apart, E[OPT] is above 108. At any fixed p above 0, p N "
+        "outgrows every constant times 1/delta as delta falls, so how close depends on delta.",
         repair="Close to 0 means p N <= 1/delta, so p = O(1 / ln(1/delta)), and then E[OPT] <= "
         "2/delta. Optimal means against the worst instance, scaled to s = 152 epsilon.",
         survives="The conclusion. For the chance of an error to be O(delta) too, p must be "
@@ -127,10 +129,10 @@ COR_12 = Claim(
         Clause(
             "a_small_rare_mass_adds_nothing",
             Subject.CODE,
-            "If p <= delta, then E[OPT] <= 1/delta.",
+            "If p <= delta, then E[OPT] <= 1/delta. The paper names no threshold; we chose this.",
             Expected.REFUTED,
             unchecked="One sample is run to see that OPT counts the distinct samples. Their mean "
-            "number is then a formula.",
+            "number is then a formula. That p N outgrows 1/delta follows from the formula for N.",
         ),
         Clause(
             "the_bounds_are_a_constant_apart",
@@ -145,7 +147,7 @@ COR_12 = Claim(
             "the_stated_bounds_keep_that_ratio",
             Subject.MATHEMATICS,
             "At p = 1 / (delta N), Theorem 3's mean for a symmetric sigma is at most 81/8 times "
-            "queries_needed, for any number of groups.",
+            "queries_needed, for each number of groups listed.",
         ),
         Clause(
             "the_hard_instance_is_learned_within_twice_the_bound",

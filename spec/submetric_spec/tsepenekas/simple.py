@@ -53,8 +53,8 @@ ALG_SIMPLE = Claim(
             "answers_with_the_nearest_samples",
             Subject.CODE,
             "For each ordered pair of three groups, the proxies are samples nearest by each "
-            "group's own metric, and the estimate is sigma at the proxies. That holds lazily or "
-            "not, and with sigma symmetric or not.",
+            "group's own metric, the earliest in a tie, and the estimate is sigma at the proxies. "
+            "That holds lazily or not, and with sigma symmetric or not.",
         ),
         Clause(
             "a_lazy_learner_asks_only_what_it_needs",
