@@ -16,6 +16,7 @@ from submetric_checks.engines.kit import Explore, Prove, Sample
 from submetric_checks.engines.settings import Settings
 from submetric_checks.experiments import oracles
 from submetric_checks.suite.running import find_check, run_clause
+from submetric_checks.suite.selection import select
 from submetric_checks.tsepenekas import accuracy, covers, learners, worlds
 from submetric_spec.catalogue import all_claims
 from submetric_spec.claims import Expected
@@ -45,6 +46,20 @@ def test_each_claim_has_its_number_in_the_later_version():
     assert [name for name, claim in CLAIMS.items() if not claim.later_number] == ["sec-3"]
     shown = CliRunner().invoke(app, ["show", "tsepenekas.def-pac", "--jobs", "1"]).stdout
     assert f"later Section 2 in {TSEPENEKAS.later_version}" in " ".join(shown.split())
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("Theorem 4.2", "thm-6"),
+        ("tsepenekas.lemma-4.6", "lemma-10"),
+        ("Observation 4.1", "obs-5"),
+        ("Observation 5", "obs-5"),
+        ("NAIVE", "alg-simple"),
+    ],
+)
+def test_a_claim_is_found_by_its_later_number(typed, name):
+    assert select([typed]) == [CLAIMS[name]]
 
 
 @pytest.mark.parametrize(
