@@ -122,10 +122,6 @@ def test_the_properties_read_an_iterator_in_full():
     assert not satisfies_m2(lambda x, y: 2 * y, gap, iter([0]), iter([0, 1]))
 
 
-def test_an_estimate_of_nan_is_an_error():
-    assert error_chance(lambda u, v: nan, gap, [0], [0], 1) == 1
-
-
 def test_a_counter_gives_the_rare_mass_of_data_with_repeats():
     counts = Counter([0, 0, 0, 9])
     assert rare_mass(gap, counts, 1, 0.5, weights=counts) == Fraction(1, 4)
@@ -193,6 +189,7 @@ def learned():
         (lambda: learn_from_representatives(total, TWO, 1, dilation=nan), "dilation must be"),
         (lambda: cluster_samples(LINE, 1, pick="first"), "pick must be a function"),
         (lambda: cluster_samples(LINE, 1, pick=lambda _: 3), "pick must return one of the samples"),
+        (lambda: cluster_samples(Group([(0, 1)], dist), 1, pick=rng().choice), "pick must return"),
         (lambda: cluster_samples(Group([1], lambda u, v: 2), 1), "distance 0 from itself"),
         (lambda: smallest_cover(Group([1], lambda u, v: 2), 1), "distance 0 from itself"),
         (lambda: smallest_cover(LINE, -1), "radius must be"),

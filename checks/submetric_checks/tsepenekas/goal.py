@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 from itertools import product
+from math import nan
 
 from submetric.tsepenekas import error_chance
 from submetric_checks.engines.kit import Edit, Given, Mutant, Stated, Trials, Verdict, checks
@@ -39,6 +40,7 @@ def both_limits_may_be_reached(
     Mutant("counts an error of epsilon", weigh=Edit("<= epsilon", "< epsilon")),
     Mutant("counts only overestimates", weigh=Edit("absolute(", "(")),
     Mutant("ignores the second group's weights", weigh=Edit("* right[v]", "/ len(right)")),
+    Mutant("lets NaN through", weigh=Edit("<= epsilon", "<= epsilon and estimate(u, v) >= 0")),
 )
 def weighs_the_pairs_that_are_off(weigh: Callable[..., Number] = error_chance) -> Trials:
     def theorem(given: Given, size: int) -> Verdict:
@@ -53,4 +55,5 @@ def weighs_the_pairs_that_are_off(weigh: Callable[..., Number] = error_chance) -
         return Verdict(found * sum(left.values()) * sum(right.values()) == off, chance=found)
 
     domain = "every f, sigma and epsilon, on N and 2 elements of uneven weights"
-    return [for_each_size(theorem, domain, (3, 5))]
+    of_nan = weigh(lambda x, y: nan, lambda x, y: 0, [0], [0], 1)
+    return [for_each_size(theorem, domain, (3, 5)), Stated({"NaN is surely off": of_nan == 1})]

@@ -70,7 +70,7 @@ from submetric_spec.tsepenekas.simple import pair_count, sample_count
 Case: TypeAlias = tuple[int, Fraction, int, tuple[int, Fraction]]
 
 _QUARTER = Fraction(1, 4)
-_UNDER_THE_FACTOR = Mutant("promises a factor of 10", factor=10)
+_UNDER_THE_FACTOR = Mutant("promises 999/1000 of the factor", factor=OPTIMALITY_FACTOR * 999 / 1000)
 
 
 def _deltas(most: int, fewest: int = 1) -> list[Fraction]:

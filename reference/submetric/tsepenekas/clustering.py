@@ -1,6 +1,7 @@
 """QueryOpt-Alg, which the NeurIPS version calls CLUSTER."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 from submetric.tsepenekas._arguments import require_function, require_size
@@ -30,7 +31,7 @@ def cluster_samples(
     assigned: dict[T, T] = {}
     while unassigned:
         x = unassigned[0] if pick is None else pick(unassigned)
-        if x not in unassigned:
+        if not _is_among(x, unassigned):
             raise ValueError(f"pick must return one of the samples that it is given, not {x!r}")
         if not metric(x, x) <= radius:  # or x would never be assigned
             raise ValueError(f"metric must put {x!r} at distance 0 from itself, not {metric(x, x)}")
@@ -38,6 +39,12 @@ def cluster_samples(
         assigned |= {u: x for u in unassigned if any_of(metric(u, z) <= radius for z in ball)}
         unassigned = tuple(u for u in unassigned if u not in assigned)
     return assigned
+
+
+def _is_among(x: T, samples: Sequence[T]) -> bool:
+    with suppress(ValueError):  # an array, as numpy's `choice` makes of a tuple
+        return x in samples
+    return False
 
 
 def learn_from_representatives(

@@ -34,7 +34,7 @@ DEF_PAC = Claim(
             "weighs_the_pairs_that_are_off",
             Subject.CODE,
             "error_chance is the sum, over the pairs that are off by more than epsilon, of the "
-            "product of their two chances.",
+            "product of their two chances. An estimate of NaN is off.",
         ),
     ),
     note="The theorems reach this goal with a multiple of epsilon in its place, and with the rare "
