@@ -12,10 +12,10 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from submetric._arguments import require_method, whole_number
+from submetric.arbiters import InconsistentArbiterWarning
 from submetric.estimators._classifiers import Seed, draw_seed, seeded
 from submetric.estimators._process import MaternProcess
 from submetric.estimators._tables import Table, is_frame, row_names
-from submetric.ilvento.labelling import InconsistentArbiterWarning
 from submetric.tsepenekas._arguments import require_size
 from submetric.tsepenekas.bulk import (
     Floats,
