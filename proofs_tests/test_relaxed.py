@@ -29,6 +29,7 @@ from submetric.ilvento import (
     minmerge,
     noise_instance,
     relaxed_error_bound,
+    subtract_alpha,
     unambiguous_labels,
 )
 from submetric_checks.engines.evidence import Kind
@@ -117,6 +118,42 @@ def test_more_groups_than_alpha_l_allows_get_a_warning():
     sharp = SimulatedArbiter.never_unsure(line, 0, 0.1)
     with pytest.warns(InconsistentArbiterWarning, match="alpha_l too large"):
         learn_relaxed_submetric(scripted(sharp.compare, sharp.estimate), range(65), [0])
+
+
+def test_nobody_can_be_closer_than_the_representative():
+    with pytest.warns(InconsistentArbiterWarning, match="closer to 0 than distance 0"):
+        learn_relaxed_submetric(scripted(lambda *query: 1, lambda *query: 0.05), range(2), [0])
+
+
+@pytest.mark.parametrize("is_short", [lambda count: count < 20, lambda count: count > 20])
+def test_a_draw_that_comes_up_short_is_an_error(is_short):
+    def draw(count):
+        return [n % 65 for n in range(count - is_short(count))]
+
+    relaxed, rest = (
+        SimulatedArbiter.never_unsure(line, 0.05, 0.1),
+        ([0, 0.5], 0.5, Budget(0.1, 0.1)),
+    )
+    with pytest.raises(ValueError, match="draw with replacement"):
+        learn_relaxed_pac_submetric(relaxed, draw, BallLearner(line), *rest)
+    with pytest.raises(ValueError, match="draw with replacement"):
+        learn_pac_submetric(ExactArbiter(line), draw, BallLearner(line), *rest)
+
+
+def test_an_error_bound_above_1_can_be_subtracted():
+    learned = learn_relaxed_submetric(SimulatedArbiter.never_unsure(line, 0.1, 0.3), [0, 64], [0])
+    assert subtract_alpha(learned, learned.alpha)(0, 64) == 0
+
+
+def test_arguments_of_the_wrong_kind_are_named():
+    with pytest.raises(TypeError, match="not a string"):
+        unambiguous_labels(scripted(never_asked, never_asked), "bob", ["b"], [0, 0.5])
+    with pytest.raises(TypeError, match="from_matrix"):
+        SimulatedArbiter.never_unsure([[0, 1], [1, 0]], 0.05, 0.1)
+    with pytest.raises(TypeError, match=r"give \{name: submetric\}"):
+        Panel([line, line])
+    with pytest.raises(TypeError, match="Panel takes them by name"):
+        minmerge({"a": line})
 
 
 def test_answers_on_another_scale_are_named():

@@ -1,7 +1,7 @@
 """Checks of arguments, made before anyone is asked anything."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
@@ -50,7 +50,9 @@ def require_precision(alpha_l: Number, alpha_h: Number) -> None:
 
 def precision_of(arbiter: object, *comparisons: str) -> tuple[Number, Number]:
     """The alpha_l and alpha_h of a relaxed arbiter, who must have these methods too."""
-    remedy = "give a RelaxedArbiter, such as SimulatedArbiter.never_unsure(metric, 0.05, 0.1)"
+    remedy = (
+        "give a RelaxedArbiter, such as a SimulatedArbiter; RecordingArbiter counts its queries"
+    )
     for method in ("estimate", *comparisons):
         require_method("arbiter", arbiter, method, remedy)
     alpha_l, alpha_h = (getattr(arbiter, name, "missing") for name in ("alpha_l", "alpha_h"))
@@ -66,14 +68,28 @@ def is_finite(value: Number) -> bool:
         return False
 
 
+def listed(name: str, members: Iterable[T]) -> list[T]:
+    if isinstance(members, str):
+        raise TypeError(f"{name} must be a collection, such as [{members!r}], not a string")
+    return list(members)
+
+
 def without_repeats(name: str, members: Iterable[T]) -> list[T]:
-    listed = list(members)
+    members = listed(name, members)
     try:
-        return list(dict.fromkeys(listed))
+        return list(dict.fromkeys(members))
     except TypeError as error:
         raise TypeError(
             f"{name} must give hashable individuals ({error}); use tuples or row numbers"
         ) from None
+
+
+def drawn(draw: Callable[[int], Sequence[T]], count: int) -> Sequence[T]:
+    """Too short a sample would void the guarantee unseen."""
+    sample = draw(count)
+    if len(sample) < count:
+        raise ValueError(f"draw gave {len(sample)} individuals, not {count}; draw with replacement")
+    return sample
 
 
 def require_thresholds(thresholds: Sequence[Number]) -> None:
@@ -94,9 +110,7 @@ def require_spacing(thresholds: Sequence[Number], alpha_h: Number) -> None:
 
 def distinct(name: str, members: Iterable[T]) -> list[T]:
     """The members as a list, which must be non-empty and free of repeats."""
-    if isinstance(members, str):
-        raise TypeError(f"{name} must be a collection, such as [{members!r}], not a string")
-    counts = Counter(iter(members))
+    counts = Counter(listed(name, members))
     if not counts:
         raise ValueError(f"{name} is empty; give at least one")
     member, count = counts.most_common(1)[0]

@@ -60,6 +60,7 @@ class SimulatedArbiter(Generic[T]):
     noise: Callable[[T, T], Number] = field(default=lambda a, b: 0, repr=False)
 
     def __post_init__(self) -> None:
+        require_method("metric", self.metric, "__call__", "see Pseudometric.from_matrix")
         require_precision(self.alpha_l, self.alpha_h)
 
     def estimate(self, a: T, b: T, /) -> Number:

@@ -62,7 +62,7 @@ def with_one(judge: Judge) -> Trials:
 def with_many(judge: Judge) -> Trials:
     return [
         *Reach(2, (3, 4)).explore(judge),
-        *Reach(1, (5, 6)).explore(judge),
+        *Reach(1, (5, 5)).explore(judge),  # the least size at which a bound of 3 alpha_H fails
         *Reach(3, (2, 3), in_any_place=True).explore(judge),
         *at_random(judge, [3, 2, 5]),
     ]

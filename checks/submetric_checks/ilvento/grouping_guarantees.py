@@ -35,10 +35,12 @@ from submetric_spec.ilvento.grouping import (
     THM_21,
     THM_22,
     grouping_query_bounds,
+    most_groups,
 )
+from submetric_spec.ilvento.ordering import lg
 from submetric_spec.ilvento.representatives import representative_distance
 from submetric_spec.ilvento.submetrics import contracts_by_at_most, is_submetric
-from submetric_spec.logic import Number, absolute, all_of
+from submetric_spec.logic import Number, absolute, all_of, any_of
 
 Scope = Callable[[Judge], Trials]
 
@@ -96,6 +98,10 @@ def is_within_bounds(
     )
     asked = referee.counts()
     holds = (asked["real"] <= real) & (asked[kind] <= relative) & (set(asked) <= {"real", kind})
+    holds &= any_of(  # the bounds are no looser than the sentence says
+        (real <= gaps) & (relative <= pairs * lg(gaps + 2)) & (gaps * referee.alpha_l < 1)
+        for gaps in range(pairs + 1)
+    )
     return Verdict(holds, queries=dict(asked), real_bound=real, relative_bound=relative)
 
 
@@ -114,18 +120,17 @@ def queries_within_bounds(
 
 
 COUNTING = (
+    Mutant("allows one group more", bounds=Edit(">= 1", ">= 1 + alpha_l", most_groups)),
     Mutant("promises one real query fewer", bounds=Edit("groups - 1", "max(0, groups - 2)")),
     Mutant(
         "promises one comparison fewer for each",
         bounds=Edit("lg(groups + 1)", "(lg(groups + 1) - 1)"),
     ),
 )
-_ASKS_FOR_EVERYONE = inside(
-    grouping.insert_or_join,
-    "never joins a group",
-    "groups[middle].append(pair)",
-    "groups[middle:middle] = [[pair]]",
+NEVER_JOINS = Edit(
+    "groups[middle].append(pair)", "groups[middle:middle] = [[pair]]", grouping.insert_or_join
 )
+_ASKS_FOR_EVERYONE = Mutant("never joins a group", method=NEVER_JOINS)
 _SHRINKS = inside(
     grouping.label_by_groups, "scales labels by 15/16", "[u] = value", "[u] = value * 15 / 16"
 )

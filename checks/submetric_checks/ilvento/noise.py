@@ -6,7 +6,7 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-from submetric import LabelledSubmetric, RecordingArbiter
+from submetric import LabelledSubmetric
 from submetric.ilvento import ask_every_estimate, noise_instance
 from submetric_checks.engines.kit import (
     Edit,
@@ -18,7 +18,13 @@ from submetric_checks.engines.kit import (
     checks,
     without_forks,
 )
-from submetric_checks.ilvento.relaxed_cases import Reach, RelaxedCase, any_precision, at_random
+from submetric_checks.ilvento.relaxed_cases import (
+    Reach,
+    RelaxedCase,
+    any_precision,
+    at_random,
+    transcribing,
+)
 from submetric_spec.ilvento.noise import PROP_23
 from submetric_spec.ilvento.relaxed_arbiters import is_legal_transcript
 from submetric_spec.ilvento.representatives import representative_distance
@@ -32,7 +38,7 @@ def puts_twins_apart(
     instance: Callable[..., Any], learn: Learn, alpha_l: Number, alpha_h: Number, error: Number
 ) -> Verdict:
     metric, arbiter = instance(alpha_l, alpha_h, error)
-    learned = learn(recorded := RecordingArbiter(arbiter), metric.individuals, ["r"])
+    learned = learn(recorded := transcribing(arbiter), metric.individuals, ["r"])
     holds = (
         is_pseudometric(metric, metric.individuals)
         & is_legal_transcript(recorded.transcript, metric, alpha_l, alpha_h)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from operator import le, lt
 
 from submetric.ilvento import subtract_alpha
 from submetric_checks.engines.kit import Given, Mutant, Prove, Trials, Verdict
@@ -30,6 +31,7 @@ def holds_at_a_pair_without_error(
     subtracts: bool = False,
     far_share: Number = 1,
     alpha_less: Number = 0,
+    is_strict: bool = False,
 ) -> Trials:
     """h_R equals the h_r of some representative, and is at least that of the covering one."""
 
@@ -38,14 +40,15 @@ def holds_at_a_pair_without_error(
         alpha, truth = given.unit("alpha"), metric(u, v)
         gamma, to_keep = gamma_and_c(given, truth)
         h_r = given.unit("h_r")
-        given.assume(absolute(h_r - representative_distance(metric, r, u, v)) <= alpha)
+        within = lt if is_strict else le
+        given.assume(within(absolute(h_r - representative_distance(metric, r, u, v)), alpha))
 
         def result(merged: Number) -> Number:
             return subtract_alpha(lambda u, v: merged, alpha)(u, v) if subtracts else merged
 
         if given.choice("r gives", ["the largest h_r", "the cover"]) == "the largest h_r":
             allowed = (0 if subtracts else alpha) - alpha_less * alpha
-            return Verdict(result(h_r) <= truth + allowed)
+            return Verdict(within(result(h_r), truth + allowed))
         merged, loss = given.unit("h_R"), 6 * gamma + (1 + subtracts) * alpha
         given.assume((merged >= h_r) & ((metric(r, u) <= 3 * gamma) | (metric(r, v) <= 3 * gamma)))
         given.assume(truth - to_keep >= far_share * loss)  # D >= loss / (1 - c)

@@ -136,6 +136,14 @@ def _printed_cases_allow_an_answer(
     return [Witness([Verdict(holds, **shown)])]
 
 
+def _is_accepted(alpha_l: Number, alpha_h: Number) -> bool:
+    try:
+        SimulatedArbiter.never_unsure(lambda u, v: 0, alpha_l, alpha_h)
+    except ValueError:
+        return False
+    return True
+
+
 def _comparison(name: str, old: str, new: str) -> Mutant:
     return Mutant(name, accepts=Edit(old, new, is_legal_comparison))
 
@@ -146,7 +154,7 @@ for _claim, _members, _wrong_pair in (
 ):
     checks(
         _claim,
-        Repair("alpha_L < alpha_H", is_allowed=lambda alpha_l, alpha_h: alpha_l < alpha_h),
+        Repair("alpha_L < alpha_H", is_allowed=_is_accepted),
         clause="printed_cases_allow_an_answer",
     )(_printed_cases_allow_an_answer)
     checks(

@@ -53,7 +53,7 @@ class RelaxedReferee:
 
 @dataclass(frozen=True)
 class RelaxedCase:
-    """It is judged once, since its referee remembers. `given` is there for more symbolic inputs."""
+    """`referee` makes the arbiter. `given` is there for further inputs, if the case is symbolic."""
 
     metric: Distance[str]
     individuals: Sequence[str]
@@ -87,13 +87,20 @@ def any_referee(given: Given, metric: Distance[str], is_legal: bool = True) -> R
     return referee
 
 
-def refereeing(arbiter: SimulatedArbiter[str]) -> RelaxedReferee:
-    """A simulated arbiter's answers, each of which must be legal."""
+def transcribing(arbiter: SimulatedArbiter[str]) -> RelaxedReferee:
     methods: dict[int, Callable[..., Number]]
     methods = {2: arbiter.estimate, 3: arbiter.compare, 4: arbiter.compare_pairs}
+    return RelaxedReferee(
+        arbiter.alpha_l, arbiter.alpha_h, lambda query: methods[len(query)](*query)
+    )
+
+
+def refereeing(arbiter: SimulatedArbiter[str]) -> RelaxedReferee:
+    """A simulated arbiter's answers, each of which must be legal."""
+    ask = transcribing(arbiter).reply
 
     def reply(query: Query) -> Number:
-        answer = methods[len(query)](*query)
+        answer = ask(query)
         if not is_legal_answer((query, answer), arbiter.metric, arbiter.alpha_l, arbiter.alpha_h):
             raise ValueError(f"the premise fails: {answer} is not a legal answer to {query}")
         return answer
@@ -119,9 +126,10 @@ class Reach:
 
     def explore(self, judge: Callable[[RelaxedCase], Verdict], is_legal: bool = True) -> Trials:
         many = self.representatives
-        who = f"any list of up to {many}" if self.in_any_place else f"the first {many}"
+        who = "in any places and order" if self.in_any_place else "first in the input"
+        who = f"{'up to ' * (many > 1 and self.in_any_place)}{many} representative{'s' * (many > 1)}, {who}"
         arbiter = "legal arbiter" if is_legal else "sequence of answers, legal or not"
-        domain = f"every pseudometric, alpha_L, alpha_H and {arbiter}, with {who} to represent"
+        domain = f"every pseudometric, alpha_L, alpha_H and {arbiter}, with {who}"
         return [Explore(judge, partial(self.case, is_legal), domain, self.up_to)]
 
 

@@ -1,28 +1,23 @@
-"""Assumption 2, Algorithm 12 and Theorem 27."""
+"""Algorithm 12 and Theorem 27."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations, pairwise, product
+from itertools import combinations, cycle, islice, product
 from math import ceil, log
 from typing import TypeAlias
 
-from submetric import SimulatedArbiter, _arguments
+from submetric import SimulatedArbiter
 from submetric.ilvento import (
-    BallLearner,
     Budget,
-    FiniteClassLearner,
-    ThresholdLearner,
     ThresholdTask,
     learn_relaxed_pac_submetric,
     train_on_unambiguous,
-    unambiguous_labels,
 )
 from submetric_checks.engines.kit import (
     Edit,
     Exhaust,
     Mutant,
     Repair,
-    Stated,
     Trials,
     Verdict,
     Witness,
@@ -30,9 +25,8 @@ from submetric_checks.engines.kit import (
 )
 from submetric_checks.ilvento import printed_relaxed
 from submetric_checks.ilvento.generalising import Listener
-from submetric_checks.ilvento.grouping_guarantees import COUNTING, is_within_bounds
-from submetric_checks.ilvento.relaxed_cases import RelaxedCase, RelaxedReferee, refereeing
-from submetric_checks.ilvento.supports import supports
+from submetric_checks.ilvento.grouping_guarantees import COUNTING, NEVER_JOINS, is_within_bounds
+from submetric_checks.ilvento.relaxed_cases import RelaxedCase
 from submetric_checks.ilvento.unambiguous import (
     QUARTERS,
     THREE_BETWEEN,
@@ -42,120 +36,14 @@ from submetric_checks.ilvento.unambiguous import (
     starved,
 )
 from submetric_spec.ilvento.grouping import grouping_query_bounds
-from submetric_spec.ilvento.relaxed_learning import ALG_12, ASSUMPTION_2, THM_27
-from submetric_spec.logic import Number, all_of
+from submetric_spec.ilvento.relaxed_learning import ALG_12, THM_27
+from submetric_spec.ilvento.voting import winning_place
+from submetric_spec.logic import Distance, Number, all_of
 
 Learn: TypeAlias = Callable[..., object]
 
-_TENTH, _HAIR = Fraction(1, 10), Fraction(1, 10**30)
+_TENTH = Fraction(1, 10)
 _B, _BUDGET = Fraction(1, 2), Budget(0.1, 0.3)
-
-
-@checks(ASSUMPTION_2, Repair("the smallest gap", pick=min))
-def printed_spacing_is_what_lemma_24_needs(
-    pick: Callable[[Iterable[Number]], Number] = max,
-) -> Trials:
-    thresholds = [n * _TENTH for n in (0, 4, 5, 6, 10)]
-    gaps = [above - below for below, above in pairwise(thresholds)]
-    holds = not pick(gaps) > 2 * _TENTH or all(gap > 2 * _TENTH for gap in gaps)
-    return [Witness([Verdict(holds, alpha_H=_TENTH, thresholds=thresholds, gaps=gaps)])]
-
-
-def _spacing(name: str, old: str, new: str) -> Mutant:
-    edit = Edit(old, new, _arguments.require_spacing)
-    return Mutant(name, learn=edit, label=edit)
-
-
-@checks(
-    ASSUMPTION_2,
-    _spacing("takes gaps of just 2 alpha_H", "> 2 * alpha_h", ">= 2 * alpha_h"),
-    _spacing("wants gaps of 2.01 alpha_H", "> 2 * alpha_h", "> alpha_h * 201 / 100"),
-    _spacing("skips the first gap", "pairwise(thresholds)", "pairwise(thresholds[1:])"),
-    Mutant("draws before it looks", learn=Edit("require_spacing(thresholds, ", "(thresholds, ")),
-)
-def close_thresholds_are_refused(
-    learn: Learn = learn_relaxed_pac_submetric, label: Learn = unambiguous_labels
-) -> Trials:
-    def refusals(narrow: int | None) -> Iterator[bool]:
-        gaps = [2 * _TENTH + _HAIR * (place != narrow) for place in range(3)]
-        thresholds, drawn = [sum(gaps[:count]) for count in range(4)], list[int]()
-
-        def draw(count: int) -> list[str]:
-            drawn.append(count)
-            return ["r"] * count
-
-        calls: tuple[Callable[[RelaxedReferee], object], ...] = (
-            lambda referee: label(referee, ["u"], ["r"], thresholds),
-            lambda referee: learn(referee, draw, Listener(1), thresholds, _B, _BUDGET),
-        )
-        for call in calls:
-            referee = refereeing(SimulatedArbiter.never_unsure(lambda u, v: u != v, 0, _TENTH))
-            try:
-                call(referee)
-                yield False
-            except ValueError as error:
-                yield "2 alpha_h" in str(error) and not (drawn or referee.transcript)
-
-    true = {f"gap {place + 1} of 3 is 2 alpha_H": all(refusals(place)) for place in range(3)}
-    return [Stated(true, {"each is 10^-30 more": any(refusals(None))})]
-
-
-def _subsets(members: Sequence[int]) -> Iterator[tuple[int, ...]]:
-    """Largest first."""
-    return (s for count in range(len(members), -1, -1) for s in combinations(members, count))
-
-
-def _against_removals(
-    learner_for: Callable[[int], ThresholdLearner[int]],
-) -> Exhaust[tuple[int, ...]]:
-    """Individual u is at distance u from 0. `cut` of them are below, and a run is not clear."""
-
-    def shapes(limit: int) -> Iterator[tuple[int, ...]]:
-        for size in range(2, limit + 1):
-            for cut, width in product(range(size + 1), (1, 2)):
-                yield from product([size], [cut], [width], (size + 1, 2 * size), (3, 20))
-
-    def judge(shape: tuple[int, ...]) -> Verdict:
-        size, cut, width, over_epsilon, over_delta = shape
-        budget = Budget(Fraction(1, over_epsilon), Fraction(1, over_delta))
-        learner, unclear = learner_for(size), range(cut - 1, cut - 1 + width)
-
-        def fails(examples: Sequence[int]) -> bool:
-            labels = [u < cut for u in examples]
-            h = learner.learn(ThresholdTask(0, Fraction(cut, size), examples, labels, budget))
-            wrong = sum(h(u) != (u < cut) for u in range(size) if u not in unclear)
-            return Fraction(wrong, size) > budget.epsilon
-
-        failure = sum(
-            chance * any(fails([u for u in seen if u not in gone]) for gone in _subsets(unclear))
-            for seen, chance in supports([Fraction(1, size)] * size, learner.sample_size(budget))
-        )
-        shown = {"individuals": size, "below": cut, "not_clear": unclear, "budget": budget}
-        return Verdict(failure <= budget.delta, **shown, chance_of_failure=failure)
-
-    domain = "up to {} individuals, with each threshold, one or two not clear, and four budgets"
-    return Exhaust(judge, shapes, domain, (5, 7))
-
-
-@checks(
-    ASSUMPTION_2,
-    Mutant(
-        "ignores the size of its class",
-        finite=Edit("len(self.hypotheses)", "1", FiniteClassLearner.sample_size),
-    ),
-    Mutant(
-        "asks for half as many examples",
-        balls=Edit("budget.epsilon", "budget.epsilon * 2", BallLearner.sample_size),
-    ),
-)
-def consistent_learners_meet_it(
-    finite: Callable[..., ThresholdLearner[int]] = FiniteClassLearner,
-    balls: Callable[..., ThresholdLearner[int]] = BallLearner,
-) -> Trials:
-    return [
-        _against_removals(lambda size: finite([s.__contains__ for s in _subsets(range(size))])),
-        _against_removals(lambda size: balls(lambda r, u: abs(r - u))),
-    ]
 
 
 def _dropping_each(
@@ -193,12 +81,12 @@ def _training(name: str, old: str, new: str) -> Mutant:
     return Mutant(name, learn=Edit(old, new, train_on_unambiguous))
 
 
-_LABELS_ANEW = _training("labels anew for each learner", "cache(lambda", "(lambda")
+_LABELS_ANEW = _training("labels anew for each learner", "= cache(", "= (")
 
 
 @checks(
     ALG_12,
-    _training("draws 3m, as printed", "draw(size)", "draw(3 * size)"),
+    _training("draws 3m, as printed", "draw, size)", "draw, 3 * size)"),
     _training(
         "gives each learner the examples of the one before", "(threshold)]", "(threshold) - 1]"
     ),
@@ -226,6 +114,61 @@ def trains_every_threshold_on_one_sample(learn: Learn = learn_relaxed_pac_submet
         return Verdict(holds, examples=examples)
 
     return on_samples(judge)
+
+
+class _ReadsBits:
+    """Its hypotheses read the bits of an individual, one each, so 256 individuals try all votes."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+
+    def sample_size(self, budget: Budget, /) -> int:
+        return self._size
+
+    def learn(self, task: ThresholdTask[int], /) -> Callable[[int], bool]:
+        bit = 4 * (task.representative > 0) + QUARTERS.index(Fraction(task.threshold)) - 1
+        return lambda u: bool(u >> bit & 1)
+
+
+@checks(
+    ALG_12,
+    _training(
+        "overrules a hypothesis that had no examples",
+        "return learner.learn(",
+        "return (lambda u: True) if not kept else learner.learn(",
+    ),
+    _training("votes for narrower values", "r), budget)", "r), budget, remap_to=0.24)"),
+)
+def votes_on_every_hypothesis(
+    learn: Callable[..., Distance[int]] = learn_relaxed_pac_submetric,
+) -> Trials:
+    arbiter = SimulatedArbiter[int].never_unsure(lambda u, v: abs(u - v) / 8, 0, 0.1)
+    votes = [
+        winning_place([False, *(bool(u >> bit & 1) for bit in range(4))]) / 4 for u in range(16)
+    ]
+
+    def samples(limit: int) -> Iterator[tuple[int, ...]]:
+        for size in range(1, limit + 1):
+            yield from combinations((0, 3, 4, 8), size)
+
+    def judge(sample: tuple[int, ...]) -> Verdict:
+        sources = iter([(0, 8), sample])
+        h = learn(
+            arbiter,
+            lambda count: list(islice(cycle(next(sources)), count)),
+            _ReadsBits(len(sample)),
+            QUARTERS,
+            _B,
+            _BUDGET,
+        )
+        for u, v in product(range(256), (0, 255)):
+            wanted = max(abs(votes[u >> n & 15] - votes[v >> n & 15]) for n in (0, 4))
+            if h(u, v) != wanted:
+                return Verdict(False, eighths=sample, bits=(u, v), value=h(u, v), should_be=wanted)
+        return Verdict(True)
+
+    domain = "samples of up to {} from four distances, with every vote of two representatives"
+    return [Exhaust(judge, samples, domain, (2, 4))]
 
 
 def _printed_shares(
@@ -259,7 +202,7 @@ def printed_shares_meet_the_union_bound(shares: Callable[..., Budget] = _printed
     ]
 
 
-@checks(THM_27, *COUNTING, _LABELS_ANEW)
+@checks(THM_27, *COUNTING, _LABELS_ANEW, Mutant("never joins a group", learn=NEVER_JOINS))
 def queries_within_bounds(
     learn: Learn = learn_relaxed_pac_submetric,
     bounds: Callable[..., dict[str, int]] = grouping_query_bounds,

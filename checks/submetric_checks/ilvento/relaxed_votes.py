@@ -1,9 +1,10 @@
 """The steps of Lemma 25, Theorem 26 and section 7.2 that involve no chance."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
-from itertools import permutations
+from functools import cache, partial
+from itertools import cycle, islice, pairwise, permutations, product
 from typing import TypeAlias
 
 from submetric import Pseudometric, SimulatedArbiter
@@ -35,11 +36,12 @@ from submetric_checks.ilvento.combining import TOP_GAP, Combine, with_right_hypo
 from submetric_checks.ilvento.inputs import PAIR, any_thresholds
 from submetric_checks.ilvento.relaxed_cases import refereeing
 from submetric_spec.ilvento.density import weight_of_pairs
+from submetric_spec.ilvento.relaxed_arbiters import TOO_CLOSE
 from submetric_spec.ilvento.relaxed_learning import LEMMA_25, SEC_7_2, THM_26, vote_error
 from submetric_spec.ilvento.representatives import representative_distance
 from submetric_spec.ilvento.threshold_learning import is_below
 from submetric_spec.ilvento.unambiguous import is_clear
-from submetric_spec.logic import Distance, Number, absolute, between, implies
+from submetric_spec.logic import Distance, Number, absolute, any_of, between, implies
 
 #: The error that is promised, from alpha_T and alpha_H.
 Bound: TypeAlias = Callable[[Number, Number], Number]
@@ -71,7 +73,7 @@ _X, _Y = Fraction(421, 1000), Fraction(379, 1000)
 _AT = {"r": Fraction(0), "above x": _X + _STEP, "below y": _Y - _STEP, "x": _X, "y": _Y}
 _WEIGHTS = dict(zip(_AT, (Fraction(n, 20) for n in (10, 4, 4, 1, 1)), strict=True))
 _LINE = Pseudometric.on_line(_AT)
-_NOISE: dict[Number, Number] = {_AT["above x"]: _STEP, _AT["below y"]: -_STEP}
+_NOISE: dict[Number, Number] = {_X + _STEP: _STEP, _X: _STEP, _Y: -_STEP, _Y - _STEP: -_STEP}
 _ARBITER = SimulatedArbiter(
     _LINE, _ALPHA_H / 2, _ALPHA_H, lambda *query: True, lambda a, b: _NOISE.get(_LINE(a, b), 0)
 )
@@ -79,11 +81,24 @@ _TWENTIETHS = [n * _ALPHA_T for n in range(21)]
 _BUDGET = Budget(Fraction(1, 1000), Fraction(1, 100))
 
 
+@cache
+def _require_noise_to_agree_with_comparisons() -> None:
+    """A witness must meet the strongest reading of the assumption after Definition 21."""
+    for first, second in product(product(_AT, repeat=2), repeat=2):
+        gap = absolute(_ARBITER.estimate(*first) - _ARBITER.estimate(*second))
+        is_unsure = _ARBITER.compare_pairs(*first, *second) == TOO_CLOSE
+        if not (gap <= _ARBITER.alpha_h if is_unsure else gap >= _ARBITER.alpha_l):
+            raise ValueError(f"the premise fails for {first} and {second}")
+
+
+@dataclass(frozen=True)
 class _PrefersOneCut:
     """FiniteClassLearner over two hypotheses: 'below 2/5', and then the truth."""
 
+    without_repeats: int
+
     def sample_size(self, budget: Budget, /) -> int:
-        return FiniteClassLearner([bool, bool]).sample_size(budget)
+        return self.without_repeats
 
     def learn(self, task: ThresholdTask[str], /) -> Callable[[str], bool]:
         cuts = Fraction(2, 5), task.threshold
@@ -98,17 +113,21 @@ def _starting_with_the_leaders() -> Iterator[list[str]]:
 
 
 def _one_representative(sample: Sequence[str]) -> Distance[str]:
-    referee, learner = refereeing(_ARBITER), _PrefersOneCut()
+    referee, learner = refereeing(_ARBITER), _PrefersOneCut(len(sample))
     return train_on_unambiguous(referee, lambda _: sample, learner, _TWENTIETHS, ["r"])(
         "r", _BUDGET
     )
 
 
 def _whole_learner(sample: Sequence[str]) -> Distance[str]:
-    """Representatives after the first can only raise h_R."""
     draws, b = iter([["r"], sample]), min(_WEIGHTS.values())
     return learn_relaxed_pac_submetric(
-        refereeing(_ARBITER), lambda _: next(draws), _PrefersOneCut(), _TWENTIETHS, b, _BUDGET
+        refereeing(_ARBITER),
+        lambda count: list(islice(cycle(next(draws)), count)),
+        _PrefersOneCut(len(sample)),
+        _TWENTIETHS,
+        b,
+        _BUDGET,
     )
 
 
@@ -116,6 +135,7 @@ def _two_followers(
     learn: Callable[[Sequence[str]], Distance[str]], subtracts: bool, bound: Bound = _four_alpha_t
 ) -> Trials:
     """On this line D_r is D. It holds if even one of the samples gives a good enough result."""
+    _require_noise_to_agree_with_comparisons()
     error = bound(_ALPHA_T, _ALPHA_H)
 
     def weight_of_errors(h: Distance[str]) -> Number:
@@ -155,6 +175,7 @@ _LAGS = Edit("score, place) if", "score, place - 1) if", count_vote)
     LEMMA_25,
     Mutant("promises 7.99 alpha_H", bound=Edit("8 * alpha_h", "alpha_h * 799 / 100", vote_error)),
     Mutant("promises 0.99 alpha_T", bound=Edit("alpha_t + ", "alpha_t * 99 / 100 + ", vote_error)),
+    Mutant("promises only 9 alpha_H", bound=Edit("8 * alpha_h", "9 * alpha_h", vote_error)),
     Mutant("the vote lags one place", combine=_LAGS),
 )
 def a_pair_without_clear_errors_is_close(
@@ -174,7 +195,9 @@ def a_pair_without_clear_errors_is_close(
 
         value = combine(thresholds, learn, Budget(1, 1))(*PAIR)
         error = value - absolute(distance["u"] - distance["v"])
-        return Verdict(absolute(error) < bound(thresholds, alpha_h), value=value)
+        promised, gaps = bound(thresholds, alpha_h), (b - a for a, b in pairwise([*thresholds, 1]))
+        is_no_looser = any_of(promised <= gap + 8 * alpha_h for gap in gaps)
+        return Verdict((absolute(error) < promised) & is_no_looser, value=value)
 
     domain = "any two distances, alpha_H, set T and such hypotheses"
     return [Explore(lambda verdict: verdict, theorem, domain, (4, 5), measure="|T|")]
@@ -261,5 +284,6 @@ for _claim in (THM_26, SEC_7_2):
             pointwise.holds_at_a_pair_without_error,
             gamma_and_c=pointwise.a_representative_within_3_gamma,
             subtracts=_claim is SEC_7_2,
+            is_strict=_claim is THM_26,
         )
     )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
 
-from submetric._arguments import distinct, require_method, require_thresholds
+from submetric._arguments import distinct, drawn, require_method, require_thresholds
 from submetric.arbiters import Arbiter
 from submetric.ilvento.budgets import Budget
 from submetric.ilvento.combining import (
@@ -88,7 +88,7 @@ def train_by_asking(
 
     @cache
     def labelled(size: int) -> tuple[Sequence[T], Mapping[T, Mapping[T, Number]]]:
-        sample = draw(size)
+        sample = drawn(draw, size)
         return sample, label_sample(arbiter, sample, chosen, thresholds).labels
 
     def learn_threshold(r: T, threshold: Number, budget: Budget) -> Hypothesis[T]:

@@ -104,6 +104,10 @@ def _warn_unless_possible(
     leaders: Sequence[Pair[T]], values: Sequence[Number], alpha_l: Number, alpha_h: Number
 ) -> None:
     """Can the leaders be alpha_l apart, in their order, and each within alpha_h of its value?"""
+    r, nearest = leaders[0]
+    if nearest != r:
+        warn_of_contradiction(f"the arbiter put {nearest!r} closer to {r!r} than distance 0")
+        return
     least = -alpha_l
     for (r, u), value in zip(leaders, values, strict=True):
         least += alpha_l

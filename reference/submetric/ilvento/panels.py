@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Generic
 
+from submetric._arguments import require_method
 from submetric_spec.logic import Distance, Number, T
 
 
@@ -18,6 +19,8 @@ def minmerge(submetrics: Iterable[Distance[T]]) -> Distance[T]:
     parts = list(submetrics)
     if not parts:
         raise ValueError("submetrics is empty; give at least one")
+    if not all(map(callable, parts)):
+        raise TypeError("submetrics must hold functions of a pair; Panel takes them by name")
     return lambda u, v: min(part(u, v) for part in parts)
 
 
@@ -35,6 +38,7 @@ class Panel(Generic[T]):
     submetrics: Mapping[Hashable, Distance[T]]
 
     def __post_init__(self) -> None:
+        require_method("submetrics", self.submetrics, "items", "give {name: submetric}")
         object.__setattr__(self, "submetrics", dict(self.submetrics))
         if not self.submetrics:
             raise ValueError("a panel needs at least one submetric")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-from submetric._arguments import exact_chance, without_repeats
+from submetric._arguments import drawn, exact_chance, without_repeats
 from submetric_spec.ilvento.random_representatives import representative_count
 from submetric_spec.logic import Number, T
 
@@ -20,4 +20,4 @@ def draw_representatives(draw: Draw[T], b: Number, delta: Number) -> list[T]:
     [0, 1, 2]
     """
     count = representative_count(exact_chance("b", b), exact_chance("delta", delta))
-    return without_repeats("draw", draw(count))
+    return without_repeats("draw", drawn(draw, count))

@@ -5,6 +5,7 @@ from functools import cache, partial
 
 from submetric._arguments import (
     distinct,
+    drawn,
     precision_of,
     require_method,
     require_spacing,
@@ -65,7 +66,9 @@ def train_on_unambiguous(
     """
     require_method("learner", learner, "sample_size", LEARNER_REMEDY)
     chosen, place = distinct("representatives", representatives), list(thresholds).index
-    labelled = cache(lambda size: unambiguous_labels(arbiter, draw(size), chosen, thresholds))
+    labelled = cache(
+        lambda size: unambiguous_labels(arbiter, drawn(draw, size), chosen, thresholds)
+    )
 
     def learn_threshold(r: T, threshold: Number, budget: Budget) -> Hypothesis[T]:
         kept = labelled(learner.sample_size(budget))[r][place(threshold)]

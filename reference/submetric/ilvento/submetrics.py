@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from itertools import product
 
-from submetric._arguments import distinct, require_unit_interval
+from submetric._arguments import distinct, is_finite, require_unit_interval
 from submetric_spec.logic import Distance, Number, T
 
 
@@ -18,7 +18,8 @@ def subtract_alpha(submetric: Distance[T], alpha: Number) -> Distance[T]:
     >>> safe(0, 1), safe(1, 2), safe(0, 2)
     (0, 0, 0.25)
     """
-    require_unit_interval("alpha", alpha)
+    if not (is_finite(alpha) and alpha >= 0):  # a relaxed arbiter's error bound may exceed 1
+        raise ValueError(f"alpha must be a number, 0 or more, not {alpha!r}")
     return lambda u, v: max(0, submetric(u, v) - alpha)
 
 

@@ -14,7 +14,7 @@ Hypothesis: TypeAlias = Callable[[T], bool]
 
 @dataclass(frozen=True)
 class ThresholdTask(Generic[T]):
-    """Independent `examples`, each labelled True if it is below `threshold`. Definition 18."""
+    """Random `examples`, each labelled True if it is below `threshold`. Definition 18."""
 
     representative: T
     threshold: Number
@@ -28,6 +28,10 @@ class ThresholdLearner(Protocol[T]):
 
     Given `sample_size(budget)` examples from any distribution, with chance 1 - delta it returns a
     hypothesis that is wrong on weight at most epsilon of that distribution.
+
+    With a relaxed arbiter it must promise more (Assumption 2, repaired). Any examples less than
+    4 alpha_h from the threshold may have been removed, even all, and only its errors on everyone
+    else count. A learner that fits its examples from a finite class keeps both promises.
     """
 
     def sample_size(self, budget: Budget, /) -> int: ...

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from submetric._arguments import distinct, precision_of, require_spacing, without_repeats
+from submetric._arguments import distinct, listed, precision_of, require_spacing, without_repeats
 from submetric.ilvento.grouping import label_by_groups
 from submetric.relaxed_arbiters import RelaxedArbiter
 from submetric_spec.ilvento.unambiguous import is_unambiguous
@@ -28,7 +28,7 @@ def unambiguous_labels(
     """
     _, alpha_h = precision_of(arbiter, "compare_pairs")
     require_spacing(thresholds, alpha_h)
-    drawn, chosen = list(sample), distinct("representatives", representatives)
+    drawn, chosen = listed("sample", sample), distinct("representatives", representatives)
     everyone = distinct("sample", without_repeats("sample", drawn))
     rough = label_by_groups(
         arbiter, everyone, chosen, lambda new, old: arbiter.compare_pairs(*new, *old)

@@ -113,8 +113,8 @@ ALG_10 = Claim(
     erratum=Erratum(
         Flaw.REFUTED,
         printed="The list starts empty, and the first insertion reads its first member. The search "
-        "has Algorithm 9's indices, has no branch for an answer of -1, and calls Algorithm 3's "
-        "BinaryInsert in place of itself.",
+        "has Algorithm 9's indices. Its recursive step has no branch for an answer of -1, and "
+        "calls Algorithm 3's BinaryInsert in place of itself.",
         witness="Any input fails at the first insertion. If the list starts with (r, r), one "
         "individual at 1/2 from r makes the search call itself on (0, 1) for ever.",
         repair="Start with one group, of the pairs (r, r), and use Algorithm 9's repairs.",

@@ -15,71 +15,27 @@ def vote_error(alpha_t: Number, alpha_h: Number) -> Number:
 
 _LEARNER = "submetric.ilvento.relaxed_learning.learn_relaxed_pac_submetric"
 _BOUND = "submetric.ilvento.relaxed_learning.relaxed_error_bound"
-_LEARNERS = "submetric.ilvento.threshold_learning"
 
 _TWO_FOLLOWERS = (
     "With alpha_H = 1/50 and thresholds at the twentieths, x at 0.421 and y at 0.379 join leaders "
     "who are labelled 0.46 and 0.34. The hypothesis 'below 0.4' fits every example kept for 0.3, "
     "0.35, 0.45 and 0.5. So x votes 0.5 and y votes 0.25, which overestimates by 0.208, where "
-    "4 alpha_T is 0.2. The vote and the labels are the repaired ones, and no threshold starves."
+    "4 alpha_T is 0.2. The vote and the labels are the repaired ones."
+)
+_LONG_SAMPLES = (
+    " A sample is run without its repeats, which change no label. Each threshold keeps at least "
+    "half the weight, so in a sample that long the printed algorithm would hardly ever drop one."
 )
 _HOW_OFTEN = (
     "That this fails with chance above delta. It happens whenever r is the first representative "
-    "and the sample starts with the two leaders, which has chance 1/50, against a delta of 1/100."
+    "and the sample starts with the two leaders, which has chance 1/50, against a delta of 1/100. "
+    "Later representatives are not run, since they can only raise h_R." + _LONG_SAMPLES
 )
 _FAILS_RARELY = replace(
     FAILS_RARELY,
     unchecked="Every other metric, distribution, legal arbiter and legal learner. Those follow "
     "from the pointwise clauses, Algorithm 11's labels and the union bounds of Algorithms 6 to 8. "
     "Running time is not checked.",
-)
-
-ASSUMPTION_2 = Claim(
-    id="ilvento.assumption-2",
-    paper=ILVENTO,
-    section="7.2",
-    title="thresholds are learnable, relaxed",
-    statement="Neighbouring thresholds are more than 2 alpha_H apart. Each has a learner that gets "
-    "enough labelled draws of any distribution, less any that an adversary removes from among "
-    "those who are not clear. With chance 1 - delta, the clear individuals that it gets wrong "
-    "weigh at most epsilon. This is assumed of a user's learner. Two that ship meet it.",
-    uses=("ilvento.assumption-1", "ilvento.def-22"),
-    code=(_LEARNER, f"{_LEARNERS}.FiniteClassLearner", f"{_LEARNERS}.BallLearner"),
-    clauses=(
-        Clause(
-            "printed_spacing_is_what_lemma_24_needs",
-            Subject.MATHEMATICS,
-            "Thresholds that the printed assumption allows are more than 2 alpha_H apart.",
-            Expected.REFUTED,
-        ),
-        Clause(
-            "close_thresholds_are_refused",
-            Subject.CODE,
-            "Algorithms 11 and 12 take thresholds just over 2 alpha_H apart. If any one gap is no "
-            "more than that, they name the condition before anyone is drawn or asked.",
-        ),
-        Clause(
-            "consistent_learners_meet_it",
-            Subject.CODE,
-            "At the sample sizes of Assumption 1, FiniteClassLearner and BallLearner fail with "
-            "chance at most delta, computed exactly against the worst removals.",
-            unchecked="Every other distribution and class. The argument is Assumption 1's union "
-            "bound: a hypothesis that is wrong on clear weight above epsilon is ruled out by any "
-            "draw from that weight, and no such draw is ever removed.",
-        ),
-    ),
-    erratum=Erratum(
-        Flaw.CONVENTION,
-        printed="Only the largest gap must exceed 2 alpha_H, and the gap up to 1 is not counted. "
-        "A learner need only work on independent draws.",
-        witness="At alpha_H = 1/10 it allows the thresholds {0, 2/5, 1/2, 3/5, 1}, which Lemma 24 "
-        "does not. And the examples that Algorithm 11 keeps are not independent (Definition 22).",
-        repair="Ask it of every gap between neighbours, and count the gap up to 1 in alpha_T. Ask "
-        "the learner to withstand the removal of examples that are not clear.",
-        survives="A learner that fits its examples from a finite class needs no more draws than "
-        "before. The repaired assumption is the stronger one. We do not know whether the printed "
-        "one is enough for every learner.",
-    ),
 )
 
 ALG_12 = Claim(
@@ -104,6 +60,12 @@ ALG_12 = Claim(
             "It draws as many representatives as Algorithm 8, and one sample of the size that the "
             "learner asks for. Each threshold above 0 gets epsilon and delta divided by 2 |R| |T|, "
             "true labels, and every clear draw.",
+        ),
+        Clause(
+            "votes_on_every_hypothesis",
+            Subject.CODE,
+            "Whatever the learners return, even from no examples, the result is the largest "
+            "difference of votes on just those hypotheses, over the representatives.",
         ),
     ),
     erratum=Erratum(
@@ -142,21 +104,24 @@ LEMMA_25 = Claim(
             "weight epsilon.",
             Expected.REFUTED,
             unchecked="That this fails with chance above delta. It happens whenever the sample "
-            "starts with the two leaders, which has chance 1/25, against a delta of 1/100.",
+            "starts with the two leaders, which has chance 1/25, against a delta of 1/100."
+            + _LONG_SAMPLES,
         ),
         Clause(
             "a_pair_without_clear_errors_is_close",
             Subject.CODE,
             "If each hypothesis is right about whichever of u and v is clear of its threshold, "
-            "h_r(u, v) is less than relaxed_error_bound from D_r(u, v).",
+            "h_r(u, v) is less than relaxed_error_bound from D_r(u, v), and that is at most "
+            "alpha_T + 8 alpha_H.",
         ),
         Clause(
             "the_same_for_any_number_of_thresholds",
             Subject.MODEL,
-            "The vote ends between the last threshold that the individual is clear above and the "
-            "first that it is clear below, and two such votes give that bound.",
+            "The vote is at least the last threshold that the individual is clear above, and comes "
+            "before the first that it is clear below. Two such votes give that bound.",
             unchecked="Induction itself. The solvers check the start, each turn of the vote's loop "
-            "and its end, where a turn is the shipping count_vote.",
+            "and its end, where a turn is the shipping count_vote. And the passage from the first "
+            "sentence, about places, to the second, about the rising thresholds at those places.",
         ),
         Clause(
             "printed_constant_holds_for_wide_gaps",
@@ -175,7 +140,8 @@ LEMMA_25 = Claim(
         "fails against D_r too. " + _TWO_FOLLOWERS,
         repair="Compare with D_r, allow any spacing that Assumption 2 allows, use its repaired "
         "learners, and take alpha_T + 8 alpha_H for the error.",
-        survives="The printed 4 alpha_T, against D_r, whenever alpha_T >= 8 alpha_H / 3.",
+        survives="With the repaired Assumption 2 and no threshold dropped, the printed 4 alpha_T "
+        "holds against D_r whenever alpha_T >= 8 alpha_H / 3.",
     ),
 )
 
@@ -208,7 +174,7 @@ THM_26 = Claim(
         Clause(
             "holds_at_a_pair_without_error",
             Subject.MATHEMATICS,
-            "Where each h_r is within E of D_r, h_R is at most D + E. It keeps c of a distance "
+            "Where each h_r is less than E from D_r, h_R is below D + E. It keeps c of a distance "
             "that is far enough, if one of the pair is within 3 gamma of a representative.",
         ),
         _FAILS_RARELY,
@@ -221,8 +187,8 @@ THM_26 = Claim(
         "nontriviality here too.",
         repair="Take E = alpha_T + 8 alpha_H, with the repaired Assumption 2 and Algorithm 12, and "
         "read the chance as at least 1 - delta.",
-        survives="The printed constants, whenever alpha_T >= 8 alpha_H / 3. The witnesses are "
-        "against the paper's construction, not against the existence of a learner.",
+        survives="With those repairs, the printed constants hold if alpha_T >= 8 alpha_H / 3. "
+        "The witnesses are against the paper's construction, not the existence of a learner.",
     ),
     note="Our runs count only pairs that are apart as kept, which is stricter than Definition 5.",
 )
@@ -256,7 +222,7 @@ THM_27 = Claim(
     erratum=Erratum(
         Flaw.REFUTED,
         printed="The proof's shares take |T| to be 1/(4 alpha_H), and do not halve delta. The "
-        "statement calls 2 alpha_H o(1), although alpha_H is a fixed constant.",
+        "statement writes 2 alpha_H = o(1), although alpha_H is a fixed constant.",
         witness="With alpha_H = 1/50 and thresholds at the twentieths, 20 learners matter for each "
         "representative. Their errors add up to 8/5 of epsilon, and their failures likewise.",
         repair="Divide both budgets by 2 |R| |T|, as Algorithm 12 itself does. The sample is m, "
@@ -297,6 +263,7 @@ SEC_7_2 = Claim(
         printed="Subtract 4 alpha_T, and raise the diffusion parameter 'as in Corollary 19.2'.",
         witness="In Theorem 26's witness, a pair is still overestimated by 1/125.",
         repair="Subtract E, and count it twice in the diffusion parameter.",
-        survives="Subtracting 4 alpha_T is enough whenever alpha_T >= 8 alpha_H / 3.",
+        survives="With the repairs of Theorem 26, subtracting 4 alpha_T is enough whenever "
+        "alpha_T >= 8 alpha_H / 3.",
     ),
 )

@@ -1,0 +1,145 @@
+"""Assumption 2."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations, pairwise, product
+from typing import TypeAlias
+
+from submetric import SimulatedArbiter, _arguments
+from submetric.ilvento import (
+    BallLearner,
+    Budget,
+    FiniteClassLearner,
+    ThresholdLearner,
+    ThresholdTask,
+    learn_relaxed_pac_submetric,
+    unambiguous_labels,
+)
+from submetric_checks.engines.kit import (
+    Edit,
+    Exhaust,
+    Mutant,
+    Repair,
+    Stated,
+    Trials,
+    Verdict,
+    Witness,
+    checks,
+)
+from submetric_checks.ilvento.generalising import Listener
+from submetric_checks.ilvento.relaxed_cases import RelaxedReferee, refereeing
+from submetric_checks.ilvento.supports import supports
+from submetric_spec.ilvento.relaxed_thresholds import ASSUMPTION_2
+from submetric_spec.logic import Number
+
+Learn: TypeAlias = Callable[..., object]
+
+_TENTH, _HAIR = Fraction(1, 10), Fraction(1, 10**30)
+_B, _BUDGET = Fraction(1, 2), Budget(0.1, 0.3)
+
+
+@checks(ASSUMPTION_2, Repair("the smallest gap", pick=min))
+def printed_spacing_is_what_lemma_24_needs(
+    pick: Callable[[Iterable[Number]], Number] = max,
+) -> Trials:
+    thresholds = [n * _TENTH for n in (0, 4, 5, 6, 10)]
+    gaps = [above - below for below, above in pairwise(thresholds)]
+    holds = not pick(gaps) > 2 * _TENTH or all(gap > 2 * _TENTH for gap in gaps)
+    return [Witness([Verdict(holds, alpha_H=_TENTH, thresholds=thresholds, gaps=gaps)])]
+
+
+def _spacing(name: str, old: str, new: str) -> Mutant:
+    edit = Edit(old, new, _arguments.require_spacing)
+    return Mutant(name, learn=edit, label=edit)
+
+
+@checks(
+    ASSUMPTION_2,
+    _spacing("takes gaps of just 2 alpha_H", "> 2 * alpha_h", ">= 2 * alpha_h"),
+    _spacing("wants gaps of 2.01 alpha_H", "> 2 * alpha_h", "> alpha_h * 201 / 100"),
+    _spacing("skips the first gap", "pairwise(thresholds)", "pairwise(thresholds[1:])"),
+    Mutant("draws before it looks", learn=Edit("require_spacing(thresholds, ", "(thresholds, ")),
+)
+def close_thresholds_are_refused(
+    learn: Learn = learn_relaxed_pac_submetric, label: Learn = unambiguous_labels
+) -> Trials:
+    def refusals(narrow: int | None) -> Iterator[bool]:
+        gaps = [2 * _TENTH + _HAIR * (place != narrow) for place in range(3)]
+        thresholds, drawn = [sum(gaps[:count]) for count in range(4)], list[int]()
+
+        def draw(count: int) -> list[str]:
+            drawn.append(count)
+            return ["r"] * count
+
+        calls: tuple[Callable[[RelaxedReferee], object], ...] = (
+            lambda referee: label(referee, ["u"], ["r"], thresholds),
+            lambda referee: learn(referee, draw, Listener(1), thresholds, _B, _BUDGET),
+        )
+        for call in calls:
+            referee = refereeing(SimulatedArbiter.never_unsure(lambda u, v: u != v, 0, _TENTH))
+            try:
+                call(referee)
+                yield False
+            except ValueError as error:
+                yield "2 alpha_h" in str(error) and not (drawn or referee.transcript)
+
+    true = {f"gap {place + 1} of 3 is 2 alpha_H": all(refusals(place)) for place in range(3)}
+    return [Stated(true, {"each is 10^-30 more": any(refusals(None))})]
+
+
+def _subsets(members: Sequence[int]) -> Iterator[tuple[int, ...]]:
+    """Largest first."""
+    return (s for count in range(len(members), -1, -1) for s in combinations(members, count))
+
+
+def _against_removals(
+    learner_for: Callable[[int], ThresholdLearner[int]],
+) -> Exhaust[tuple[int, ...]]:
+    """Individual u is at distance u from 0. `cut` of them are below, and a run is not clear."""
+
+    def shapes(limit: int) -> Iterator[tuple[int, ...]]:
+        for size in range(2, limit + 1):
+            for cut, width in product(range(size + 1), (1, 2)):
+                yield from product([size], [cut], [width], (size + 1, 2 * size), (3, 20))
+
+    def judge(shape: tuple[int, ...]) -> Verdict:
+        size, cut, width, over_epsilon, over_delta = shape
+        budget = Budget(Fraction(1, over_epsilon), Fraction(1, over_delta))
+        learner, unclear = learner_for(size), range(cut - 1, cut - 1 + width)
+
+        def fails(examples: Sequence[int]) -> bool:
+            labels = [u < cut for u in examples]
+            h = learner.learn(ThresholdTask(0, Fraction(cut, size), examples, labels, budget))
+            wrong = sum(h(u) != (u < cut) for u in range(size) if u not in unclear)
+            return Fraction(wrong, size) > budget.epsilon
+
+        failure = sum(
+            chance * any(fails([u for u in seen if u not in gone]) for gone in _subsets(unclear))
+            for seen, chance in supports([Fraction(1, size)] * size, learner.sample_size(budget))
+        )
+        shown = {"individuals": size, "below": cut, "not_clear": unclear, "budget": budget}
+        return Verdict(failure <= budget.delta, **shown, chance_of_failure=failure)
+
+    domain = "up to {} individuals, with each threshold, one or two not clear, and four budgets"
+    return Exhaust(judge, shapes, domain, (5, 7))
+
+
+@checks(
+    ASSUMPTION_2,
+    Mutant(
+        "ignores the size of its class",
+        finite=Edit("len(self.hypotheses)", "1", FiniteClassLearner.sample_size),
+    ),
+    Mutant(
+        "asks for half as many examples",
+        balls=Edit("budget.epsilon", "budget.epsilon * 2", BallLearner.sample_size),
+    ),
+)
+def consistent_learners_meet_it(
+    finite: Callable[..., ThresholdLearner[int]] = FiniteClassLearner,
+    balls: Callable[..., ThresholdLearner[int]] = BallLearner,
+) -> Trials:
+    return [
+        _against_removals(lambda size: finite([s.__contains__ for s in _subsets(range(size))])),
+        _against_removals(lambda size: balls(lambda r, u: abs(r - u))),
+    ]

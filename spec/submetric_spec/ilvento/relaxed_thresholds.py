@@ -1,0 +1,55 @@
+"""The assumption that thresholds can be learned from a relaxed arbiter's examples."""
+
+from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
+from submetric_spec.papers import ILVENTO
+
+_LEARNER = "submetric.ilvento.relaxed_learning.learn_relaxed_pac_submetric"
+_LEARNERS = "submetric.ilvento.threshold_learning"
+
+ASSUMPTION_2 = Claim(
+    id="ilvento.assumption-2",
+    paper=ILVENTO,
+    section="7.2",
+    title="thresholds are learnable, relaxed",
+    statement="Neighbouring thresholds are more than 2 alpha_H apart. Each has a learner that gets "
+    "enough labelled draws of any distribution, less any that an adversary removes from among "
+    "those who are not clear. With chance 1 - delta, the clear individuals that it gets wrong "
+    "weigh at most epsilon. This is assumed of a user's learner. Two that ship meet it.",
+    uses=("ilvento.assumption-1", "ilvento.def-22"),
+    code=(_LEARNER, f"{_LEARNERS}.FiniteClassLearner", f"{_LEARNERS}.BallLearner"),
+    clauses=(
+        Clause(
+            "printed_spacing_is_what_lemma_24_needs",
+            Subject.MATHEMATICS,
+            "Thresholds that the printed assumption allows are more than 2 alpha_H apart.",
+            Expected.REFUTED,
+        ),
+        Clause(
+            "close_thresholds_are_refused",
+            Subject.CODE,
+            "Algorithms 11 and 12 take thresholds just over 2 alpha_H apart. If any one gap is no "
+            "more than that, they name the condition before anyone is drawn or asked.",
+        ),
+        Clause(
+            "consistent_learners_meet_it",
+            Subject.CODE,
+            "At the sample sizes of Assumption 1, FiniteClassLearner and BallLearner fail with "
+            "chance at most delta, computed exactly against the worst removals.",
+            unchecked="Every other distribution and class. The argument is Assumption 1's union "
+            "bound: a hypothesis that is wrong on clear weight above epsilon is ruled out by any "
+            "draw from that weight, and no such draw is ever removed.",
+        ),
+    ),
+    erratum=Erratum(
+        Flaw.CONVENTION,
+        printed="Only the largest gap must exceed 2 alpha_H, and the gap up to 1 is not counted. "
+        "A learner need only work on independent draws.",
+        witness="At alpha_H = 1/10 it allows the thresholds {0, 2/5, 1/2, 3/5, 1}, which Lemma 24 "
+        "does not. And the examples that Algorithm 11 keeps are not independent (Definition 22).",
+        repair="Ask it of every gap between neighbours, and count the gap up to 1 in alpha_T. Ask "
+        "the learner to withstand the removal of examples that are not clear.",
+        survives="A learner that fits its examples from a finite class needs no more draws than "
+        "before. The repaired assumption is the stronger one. We do not know whether the printed "
+        "one is enough for every learner.",
+    ),
+)
