@@ -2,6 +2,7 @@
 
 from submetric_checks.engines.checker import Trials, checks
 from submetric_checks.engines.enumeration import Exhaust, Stated, Witness
+from submetric_checks.engines.evidence import counted
 from submetric_checks.engines.explorer import Explore
 from submetric_checks.engines.given import Given
 from submetric_checks.engines.mutation import Edit, Mutant, Repair
@@ -26,6 +27,7 @@ __all__ = [
     "Verdict",
     "Witness",
     "checks",
+    "counted",
     "require_meaningful",
     "without_forks",
 ]

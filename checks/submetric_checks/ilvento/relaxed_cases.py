@@ -12,7 +12,7 @@ import numpy as np
 from hypothesis import strategies
 
 from submetric import SimulatedArbiter
-from submetric_checks.engines.kit import Explore, Given, Search, Trials, Verdict
+from submetric_checks.engines.kit import Explore, Given, Search, Trials, Verdict, counted
 from submetric_checks.ilvento.cases import FAMILIES, random_case
 from submetric_checks.ilvento.inputs import any_pseudometric, letters
 from submetric_spec.ilvento.relaxed_arbiters import (
@@ -126,8 +126,9 @@ class Reach:
 
     def explore(self, judge: Callable[[RelaxedCase], Verdict], is_legal: bool = True) -> Trials:
         many = self.representatives
-        who = "in any places and order" if self.in_any_place else "first in the input"
-        who = f"{'up to ' * (many > 1 and self.in_any_place)}{many} representative{'s' * (many > 1)}, {who}"
+        who = f"{counted(many, 'representative')} at the start of the input"
+        if self.in_any_place:
+            who = f"any list of at most {counted(many, 'representative')}"
         arbiter = "legal arbiter" if is_legal else "sequence of answers, legal or not"
         domain = f"every pseudometric, alpha_L, alpha_H and {arbiter}, with {who}"
         return [Explore(judge, partial(self.case, is_legal), domain, self.up_to)]
