@@ -148,6 +148,8 @@ def test_an_error_bound_above_1_can_be_subtracted():
 def test_arguments_of_the_wrong_kind_are_named():
     with pytest.raises(TypeError, match="not a string"):
         unambiguous_labels(scripted(never_asked, never_asked), "bob", ["b"], [0, 0.5])
+    with pytest.raises(TypeError, match="use tuples or row numbers"):
+        learn_relaxed_submetric(scripted(never_asked, never_asked), np.eye(3), [0])
     with pytest.raises(TypeError, match="from_matrix"):
         SimulatedArbiter.never_unsure([[0, 1], [1, 0]], 0.05, 0.1)
     with pytest.raises(TypeError, match=r"give \{name: submetric\}"):

@@ -74,14 +74,18 @@ def listed(name: str, members: Iterable[T]) -> list[T]:
     return list(members)
 
 
-def without_repeats(name: str, members: Iterable[T]) -> list[T]:
-    members = listed(name, members)
+def _counted(name: str, members: Iterable[T]) -> Counter[T]:
+    everyone = listed(name, members)
     try:
-        return list(dict.fromkeys(members))
+        return Counter(everyone)
     except TypeError as error:
         raise TypeError(
             f"{name} must give hashable individuals ({error}); use tuples or row numbers"
         ) from None
+
+
+def without_repeats(name: str, members: Iterable[T]) -> list[T]:
+    return list(_counted(name, members))
 
 
 def drawn(draw: Callable[[int], Sequence[T]], count: int) -> Sequence[T]:
@@ -110,7 +114,7 @@ def require_spacing(thresholds: Sequence[Number], alpha_h: Number) -> None:
 
 def distinct(name: str, members: Iterable[T]) -> list[T]:
     """The members as a list, which must be non-empty and free of repeats."""
-    counts = Counter(listed(name, members))
+    counts = _counted(name, members)
     if not counts:
         raise ValueError(f"{name} is empty; give at least one")
     member, count = counts.most_common(1)[0]
