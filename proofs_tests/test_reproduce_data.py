@@ -186,11 +186,13 @@ def test_openml_gives_the_same_people_as_the_files(monkeypatch):
     assert_clients(loading.load(CREDIT, None, print))
 
 
-def test_without_a_network_the_message_says_what_to_do(monkeypatch):
-    def offline(**_):
+def test_without_a_network_the_message_says_what_to_do(monkeypatch, tmp_path):
+    def offline(*_, **__):
         raise URLError("no route")
 
-    monkeypatch.setattr(loading, "fetch_openml", offline)
+    # Only the connection is replaced, so scikit-learn still checks the loader's arguments.
+    monkeypatch.setattr("sklearn.datasets._openml.urlopen", offline)
+    monkeypatch.setenv("SCIKIT_LEARN_DATA", str(tmp_path))
     with pytest.raises(DataError, match=r"no route.*Without a network.*--data.*adult\.data"):
         loading.load(ADULT, None, print)
 

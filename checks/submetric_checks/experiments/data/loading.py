@@ -1,5 +1,6 @@
 """A data set as two groups of rows: the married, and everyone else."""
 
+import warnings
 from dataclasses import dataclass
 from http.client import HTTPException
 from pathlib import Path
@@ -72,7 +73,9 @@ def _fetch(dataset: Dataset, remark: Remark) -> pd.DataFrame:
     source = f"OpenML data set {dataset.openml_id}"
     remark(f"No --data was given, so scikit-learn fetches {source}, unless it has a copy.")
     try:
-        frame = fetch_openml(data_id=dataset.openml_id, as_frame=True, n_retries=0).data
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "A network error")  # the message below says more
+            frame = fetch_openml(data_id=dataset.openml_id, as_frame=True, n_retries=1).data
     except (OSError, HTTPException, ValueError) as error:
         raise DataError(
             f"cannot fetch {source} ({error}). Without a network, get {dataset.title} from the "
