@@ -22,7 +22,7 @@ from submetric_checks.experiments.report import as_json
 from submetric_checks.experiments.running import Results, run_plan
 from submetric_checks.experiments.tables import tables
 
-#: Each process adds about 250 MiB, so more would pass 1 GiB.
+#: Each process adds 250 to 350 MiB, so more could pass 1 GiB.
 _USUAL_JOBS = 2
 
 
