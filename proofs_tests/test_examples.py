@@ -5,6 +5,7 @@ import re
 import shlex
 import subprocess
 from pathlib import Path
+from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,9 @@ from typer.testing import CliRunner
 
 from submetric import families
 from submetric_checks.cli.app import app
+from test_reproduce_data import TEST, TRAIN
+
+pytest_plugins = ["small_plan"]
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -35,9 +39,11 @@ def commands(program):
 
 
 @pytest.fixture
-def files(tmp_path, monkeypatch):
+def files(small_experiments):
     """A folder with the files that the pages name."""
-    monkeypatch.chdir(tmp_path)
+    with ZipFile("adult.zip", "w") as archive:
+        archive.writestr("adult.data", TRAIN)
+        archive.writestr("adult.test", TEST)
     names = ["Aunt", "Brother", "Cousin", "Daughter", "Father", "Mother", "Niece", "Son", "Uncle"]
     distances = families.plane(len(names), np.random.default_rng(0)).matrix()
     for name in ("my", "ratings", "truth"):
@@ -50,7 +56,8 @@ def files(tmp_path, monkeypatch):
 @pytest.mark.parametrize("line", commands("submetric"))
 def test_a_command_works_as_shown(line):
     name, *arguments = shlex.split(line)[1:]
-    alone = ["--jobs", "1"] * (name in ("check", "show"))
+    alone = ["--jobs", "1"] * (name in ("check", "show", "reproduce"))
+    alone += ["--runs", "1"] * (name == "reproduce")
     result = CliRunner().invoke(app, [name, *alone, *arguments])
     assert result.exit_code == 0, result.output
     flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE

@@ -5,7 +5,6 @@ import math
 import subprocess
 import sys
 from dataclasses import replace
-from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -13,18 +12,17 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
+from small_plan import SMALL
 from submetric.tsepenekas import Group, learn_from_representatives, learn_from_samples
 from submetric_checks.cli import reproduce
 from submetric_checks.cli.app import app
-from submetric_checks.experiments import findings, people, plan, plots
-from submetric_checks.experiments.data.datasets import CREDIT
+from submetric_checks.experiments import findings, people, plots
 from submetric_checks.experiments.plan import ORACLES, Plan, Setting
 from submetric_checks.experiments.running import Series, run_plan
 from submetric_checks.experiments.trials import Case, Run, Trial
 
-SMALL = partial(
-    Plan, deltas=(0.2, 0.1), budgets=(9, 16), test_pairs=20, trees=2, histogram_trials=51
-)
+pytest_plugins = ["small_plan"]
+
 DATA = tuple(np.random.default_rng(0).random((2, 120, 2)))
 
 
@@ -147,17 +145,8 @@ def test_the_findings_follow_the_runs():
 
 
 @pytest.fixture
-def command(monkeypatch, tmp_path):
-    """The command on a small plan, in an empty folder but for a made-up credit.csv."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(reproduce, "Plan", SMALL)
-    monkeypatch.setattr(people, "POPULATION", 200)
-    monkeypatch.setattr(plan, "_SIDE_RUNS", 1)
-    monkeypatch.setattr(plan, "VARIANCES", (1e-5, 1e-3))
-    rows = np.random.default_rng(0).integers(1, 3, (140, 23))
-    np.savetxt("credit.csv", rows, "%d", ",", header=",".join(CREDIT.features), comments="")
-    yield lambda line: CliRunner().invoke(app, ["reproduce", "--jobs", "1", *line.split()])
-    people.mixture.cache_clear()
+def command(small_experiments):
+    return lambda line: CliRunner().invoke(app, ["reproduce", "--jobs", "1", *line.split()])
 
 
 def test_the_mixture_needs_no_file_and_replaces_none(command):
