@@ -16,8 +16,6 @@ from submetric import families
 from submetric_checks.cli.app import app
 from test_reproduce_data import TEST, TRAIN
 
-pytest_plugins = ["small_plan"]
-
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 

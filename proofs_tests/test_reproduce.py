@@ -21,8 +21,6 @@ from submetric_checks.experiments.plan import ORACLES, Plan, Setting
 from submetric_checks.experiments.running import Series, run_plan
 from submetric_checks.experiments.trials import Case, Run, Trial
 
-pytest_plugins = ["small_plan"]
-
 DATA = tuple(np.random.default_rng(0).random((2, 120, 2)))
 
 
