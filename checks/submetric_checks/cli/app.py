@@ -204,6 +204,52 @@ def reproduce(
         _refuse(str(error))
 
 
+@app.command(context_settings={"allow_interspersed_args": False})
+def conform(
+    command: Annotated[
+        list[str], typer.Argument(metavar="-- COMMAND ...", help="Your program, and its arguments.")
+    ],
+    task: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID", help="Only this task, or glob. It can be repeated."),
+    ] = None,
+    case: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this case, to replay a failure.")
+    ] = None,
+    seed: Seed = 0,
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", help="The time allowed for one case.")
+    ] = 10.0,
+    json_file: JsonFile = None,
+) -> None:
+    """Judge another implementation, which speaks JSON Lines on its standard input and output."""
+    from submetric_checks.cli.conform import UsageError, conform_program, require_not_overwritten
+
+    if not 0 < timeout <= 1e6:
+        _refuse(f"--timeout must be above 0 and at most a million seconds, not {timeout}")
+    try:
+        if json_file is not None:
+            _require_writable(json_file, None)
+            require_not_overwritten(json_file, command)
+        ok, report = conform_program(command, task or [], case, seed, timeout)
+    except UsageError as error:
+        _refuse(str(error))
+    if json_file is not None:
+        _write_json(json_file, report)
+    raise typer.Exit(0 if ok else 1)
+
+
+@app.command()
+def adapter() -> None:
+    """Serve the reference over the protocol of `conform`, until the input closes."""
+    from submetric_checks.cli.adapter import BadInputError, serve
+
+    try:
+        serve(typer.get_binary_stream("stdin"), typer.get_binary_stream("stdout"))
+    except BadInputError as error:
+        _refuse(str(error))
+
+
 def _select(patterns: list[str]) -> list[Claim]:
     try:
         return select(patterns)

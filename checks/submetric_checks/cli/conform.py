@@ -1,0 +1,145 @@
+"""`submetric conform`: judge a program, and print what it passed, failed and skipped."""
+
+import shlex
+import signal
+import sys
+import threading
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from submetric_checks.conformance.failures import Hang
+from submetric_checks.conformance.program import CannotStartError, Program
+from submetric_checks.conformance.report import account, as_record
+from submetric_checks.conformance.running import Outcome, Status, run_task
+from submetric_checks.conformance.tasks import TASKS
+from submetric_checks.conformance.tasks.task import Task
+from submetric_checks.conformance.wire import Message, printable
+
+DEFAULT_TIMEOUT = 10.0
+
+
+class UsageError(Exception):
+    pass
+
+
+def conform_program(
+    command: Sequence[str], patterns: Sequence[str], case: str | None, seed: int, timeout: float
+) -> tuple[bool, Message]:
+    """Whether something was judged and nothing failed, and the JSON report."""
+    chosen = {task.id: task.named_cases(seed) for task in _select(patterns)}
+    if case is not None:
+        for task_id, cases in chosen.items():
+            if case not in cases:
+                raise UsageError(
+                    f"{task_id} has no case {case!r}; give the --task and --case of a failure"
+                )
+            chosen[task_id] = {case: cases[case]}
+    outcomes: list[Outcome] = []
+    with _started(command, timeout) as program:
+        for task_id, cases in chosen.items():
+            if any(isinstance(outcome.failure, Hang) for outcome in outcomes):
+                outcomes.append(Outcome(TASKS[task_id], Status.NOT_RUN))
+            else:
+                outcomes.append(run_task(TASKS[task_id], cases, program, program.last_errors))
+            print(_row(outcomes[-1]), flush=True)
+
+    replays = [_replay(outcome, command, seed, timeout) for outcome in outcomes]
+    _print_failures(outcomes, replays)
+    counts = Counter(outcome.status for outcome in outcomes)
+    print("\n" + ", ".join(f"{counts[s]} {s.replace('-', ' ')}" for s in Status if counts[s]))
+    if counts[Status.SKIPPED] == len(outcomes):
+        print("Nothing was judged: the program called every task unsupported.")
+    ok = counts[Status.PASSED] > 0 and not counts[Status.FAILED]
+    records = [as_record(*pair) for pair in zip(outcomes, replays, strict=True)]
+    return ok, {"format": 1, "ok": ok, "command": list(command), "seed": seed, "tasks": records}
+
+
+def _select(patterns: Sequence[str]) -> list[Task]:
+    def fits(task_id: str, pattern: str) -> bool:
+        names = task_id, task_id.partition(".")[2]
+        return any(fnmatchcase(name, pattern.lower()) for name in names)
+
+    for pattern in patterns:
+        if not any(fits(task_id, pattern) for task_id in TASKS):
+            raise UsageError(f"no task fits {pattern!r}. The tasks are {', '.join(TASKS)}")
+    return [t for t in TASKS.values() if not patterns or any(fits(t.id, p) for p in patterns)]
+
+
+@contextmanager
+def _started(command: Sequence[str], timeout: float) -> Iterator[Program]:
+    """The program has a session of its own, so a signal that ends us must first end it."""
+    endings = [signal.SIGTERM, signal.SIGHUP]
+    if threading.current_thread() is not threading.main_thread():
+        endings = []
+    before = {
+        ending: signal.signal(ending, lambda number, _: sys.exit(128 + number))
+        for ending in endings
+        if signal.getsignal(ending) != signal.SIG_IGN
+    }
+    program = Program(command, timeout)
+    try:
+        yield program
+    except CannotStartError as error:
+        hint = "Give the program and its arguments as separate words, after --"
+        raise UsageError(f"{error}. {hint}") from None
+    finally:
+        program.stop()
+        for ending, handler in before.items():
+            signal.signal(ending, handler)
+
+
+def _row(outcome: Outcome) -> str:
+    said = {
+        Status.PASSED: f"cases: {outcome.cases}, questions: {outcome.questions:,}",
+        Status.FAILED: f"at the case {outcome.case_name}",
+        Status.SKIPPED: "unsupported",
+        Status.NOT_RUN: "after a time-out; choose tasks with --task",
+    }
+    status = "FAILED" if outcome.failure else outcome.status.replace("-", " ")
+    return f"{outcome.task.id:<23}{status:<9}{said[outcome.status]}"
+
+
+def _print_failures(outcomes: Sequence[Outcome], replays: Sequence[str]) -> None:
+    """A program that is broken in one way for every task gets one account of it."""
+    first_with: dict[tuple[str, ...], str] = {}
+    for outcome, replay in zip(outcomes, replays, strict=True):
+        if failure := outcome.failure:
+            task_id = outcome.task.id
+            first = first_with.setdefault((failure.detail, *failure.notes), task_id)
+            if failure.rule is None and first != task_id:
+                print(f"{task_id} gave no valid result, in the same way as {first}")
+            else:
+                print("", *account(outcome), f"  Replay: {replay}", sep="\n")
+
+
+def _replay(outcome: Outcome, command: Sequence[str], seed: int, timeout: float) -> str:
+    words = ["submetric", "conform", "--task", outcome.task.id, "--case", outcome.case_name]
+    words += ["--seed", str(seed)] if seed else []
+    words += ["--timeout", f"{timeout:g}"] if timeout != DEFAULT_TIMEOUT else []
+    return " ".join(map(_quoted, [*words, "--", *command]))
+
+
+def _quoted(word: str) -> str:
+    r"""One word for the shell, on one line and with no control code.
+
+    >>> print(_quoted("a b"), _quoted("it's\n"))
+    'a b' $'it\x27s\x0a'
+    """
+    if word == printable(word):
+        return shlex.quote(word)
+    raw = word.encode(errors="surrogateescape")
+    plain = set(range(32, 127)) - set(b"'\\!")
+    return "$'" + "".join(chr(byte) if byte in plain else f"\\x{byte:02x}" for byte in raw) + "'"
+
+
+def require_not_overwritten(json_file: Path, command: Sequence[str]) -> None:
+    for word in command:
+        try:
+            same = json_file.samefile(word)
+        except OSError:  # most words are no file, and the report may not exist yet
+            continue
+        if same:
+            raise UsageError(f"--json would overwrite {printable(word)}; name another file")

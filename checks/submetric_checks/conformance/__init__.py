@@ -1,0 +1,1 @@
+"""Judging another implementation over the protocol of docs/protocol.md."""

@@ -1,0 +1,128 @@
+"""Playing the arbiter, the draw, the learners and the oracle, and keeping the record."""
+
+from collections import Counter
+from collections.abc import Callable, Collection
+from itertools import cycle
+from typing import Any
+
+from submetric_checks.conformance import wire
+from submetric_checks.conformance.case import Case
+from submetric_checks.conformance.failures import Failure, Runaway
+from submetric_checks.conformance.wire import Message, entry, listed, number
+from submetric_spec.ilvento.arbiters import quad_answer, triplet_answer
+from submetric_spec.ilvento.relaxed_arbiters import (
+    CLOSER,
+    FARTHER,
+    TOO_CLOSE,
+    distances_in,
+    is_legal_comparison,
+)
+from submetric_spec.ilvento.representatives import representative_distance
+
+ARITY = {"real": 2, "triplet": 3, "quad": 4}
+
+_MOST_DRAWS = 10_000
+_MOST_EXAMPLES = 200_000
+
+
+class Host:
+    """Answers one case's questions. No count rests on the code under test."""
+
+    def __init__(self, case: Case, kinds: Collection[str], most_questions: int) -> None:
+        self.case = case
+        #: Each question, with its known keys only, and its answer.
+        self.transcript: list[tuple[Message, Any]] = []
+        self.counts = Counter[str]()
+        #: How many were drawn, by group, or under None if there are no groups.
+        self.drawn = Counter[int | None]()
+        self._kinds, self._most_questions = kinds, most_questions
+        self._unsure, self._examples = cycle(case.unsure), 0
+        self._individual = wire.individual(case.size)
+
+    def ask(self, message: Message) -> Any:
+        kind = message.get("ask")
+        if not isinstance(kind, str) or kind not in self._kinds:
+            allowed = ", ".join(self._kinds) or "none"
+            raise Failure(f"it asked {wire.excerpt(kind)}; this task's questions are: {allowed}")
+        if len(self.transcript) >= self._most_questions:
+            raise Runaway(f"it was still asking after {self._most_questions:,} questions")
+        question: Message = {"ask": kind}
+
+        def read(key: str, reader: wire.Reader[wire.Value]) -> wire.Value:
+            question[key] = value = entry(message, key, reader)
+            return value
+
+        try:
+            answer = self._answer(kind, read)
+        except Failure as failure:
+            raise type(failure)(f"{failure.detail}, in {wire.excerpt(message)}") from None
+        self.counts[kind] += 1
+        self.transcript.append((question, answer))
+        return answer
+
+    def asked(self, kind: str) -> list[Message]:
+        return [question for question, _ in self.transcript if question["ask"] == kind]
+
+    def _answer(self, kind: str, read: Callable[[str, wire.Reader[Any]], Any]) -> Any:
+        case = self.case
+        if kind in ARITY:
+            return self._arbitrate(read("of", listed(self._individual, ARITY[kind])))
+        if kind == "oracle":
+            u, v = read("of", listed(self._individual, 2))
+            if case.groups[u] == case.groups[v]:
+                raise Failure(f"{u} and {v} are of the same group")
+            return case.similarity(u, v)
+        if kind == "draw":
+            groups = wire.whole(len(set(case.groups)), "the groups are the integers")
+            group = read("group", groups) if case.groups else None
+            return self._draw(read("count", wire.whole(_MOST_DRAWS + 1, "it must be")), group)
+        named = kind in ("train", "learn_representative")
+        r = read("representative", self._individual) if named else case.representatives[0]
+        t = read("threshold", self._threshold) if kind in ("train", "learn_threshold") else 0.0
+        read("epsilon", number)
+        read("delta", number)
+        if kind == "sample_size":
+            return case.sample_size
+        if kind == "learn_representative":
+            return learned_matrix(case, r)
+        if kind == "train":
+            self._examples += len(read("examples", wire.examples(case.size)))
+            if self._examples > _MOST_EXAMPLES:
+                raise Runaway(f"it had sent over {_MOST_EXAMPLES:,} examples")
+        return case.hypothesis(r, t)
+
+    def _arbitrate(self, of: list[int]) -> float:
+        case = self.case
+        if len(of) == 2:
+            return case.estimate(*of)
+        if not case.alpha_h:
+            exact: Callable[..., int] = triplet_answer if len(of) == 3 else quad_answer
+            return int(exact(case.metric, *of))
+        first, second = distances_in(tuple(of), case.metric)
+        legal = [
+            answer
+            for answer in (CLOSER, FARTHER, TOO_CLOSE)
+            if is_legal_comparison(answer, first, second, case.alpha_l, case.alpha_h)
+        ]
+        return legal[next(self._unsure) if len(legal) > 1 else 0]
+
+    def _draw(self, count: int, group: int | None) -> list[int]:
+        start = self.drawn[group]
+        self.drawn[group] += count
+        if self.drawn[group] > _MOST_DRAWS:
+            raise Runaway(f"it had drawn over {_MOST_DRAWS:,} individuals")
+        return self.case.drawn(start, count, group)
+
+    def _threshold(self, value: object, name: str) -> float:
+        threshold = number(value, name)
+        if threshold not in self.case.thresholds:
+            raise Failure(f"{threshold} is not one of the thresholds")
+        return threshold
+
+
+def learned_matrix(case: Case, representative: int) -> list[list[float]]:
+    everyone = range(case.size)
+    return [
+        [float(representative_distance(case.metric, representative, u, v)) for v in everyone]
+        for u in everyone
+    ]
