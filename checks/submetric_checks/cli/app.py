@@ -250,6 +250,24 @@ def adapter() -> None:
         _refuse(str(error))
 
 
+@app.command()
+def vectors(
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", file_okay=False, help="It is made if it is missing.")
+    ],
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace files of the same names that differ.")
+    ] = False,
+) -> None:
+    """Write test vectors for other implementations, as JSON with a schema."""
+    from submetric_checks.cli.vectors import CannotWriteError, write_vectors
+
+    try:
+        write_vectors(folder, force)
+    except CannotWriteError as error:
+        _refuse(str(error))
+
+
 def _select(patterns: list[str]) -> list[Claim]:
     try:
         return select(patterns)

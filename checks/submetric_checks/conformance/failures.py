@@ -11,7 +11,7 @@ class Failure(Exception):
     def __init__(self, detail: str, rule: "Rule | None" = None) -> None:
         super().__init__(detail)
         self.detail, self.rule = detail, rule
-        #: The end of the program's standard error, or of the function's traceback.
+        #: The end of the program's standard error.
         self.notes: list[str] = []
 
 

@@ -100,6 +100,9 @@ def relaxed_cases(rng: Random, most_representatives: int = 1) -> Cases:
     yield "two", on(line(0, 1))
     yield "twins", on(line(1 / 2, 1 / 2), noise=-most)
     yield "answers-outside-0-and-1", replace(on(line(0, low + TICK, 1), 0), contrary=(1,))
+    yield "precise", replace(on(line(0, 1, 1 / 2), noise=0), alpha_l=TICK, alpha_h=4 * TICK)
+    coarse = on(line(0, *(k * 9 / 32 for k in (3, 2, 1, 3, 2, 1, 2, 3))), 0)
+    yield "four-groups", replace(coarse, alpha_l=1 / 4, alpha_h=9 / 32)
     # Two leaders with opposite noise each take a follower, and the followers are twins.
     twins = on(line(0, 1 / 2 - most, 1 / 2 + most, 1 / 2, 1 / 2))
     for name, unsure in (("first", (1, 0, 1)), ("second", (0, 1, 1))):
@@ -151,6 +154,8 @@ def spaced_sample(rng: Random, size: int) -> Case:
 def ambiguous_cases(rng: Random) -> Cases:
     yield "one", Case(alpha_h=1 / 32)
     yield "two", Case(line(0, 1), thresholds=(0, 1 / 2), alpha_h=1 / 32, draws=(1, 0, 1))
+    narrow = 0, 1 / 16 + TICK
+    yield "narrowest-gap", Case(line(0, 1), thresholds=narrow, alpha_h=1 / 32, draws=(0, 1))
     yield from band_edges()
     yield from numbered("random", (spaced_sample(rng, 2 + k // 3) for k in range(30)))
     yield "large", replace(spaced_sample(rng, 100), alpha_l=1 / 128)

@@ -14,13 +14,13 @@ class Variant:
 
     def __init__(self, name: str, /, **arguments: object) -> None:
         self.name = name
-        self._arguments = arguments
+        self.arguments = arguments
 
     def arguments_for(self, checker: Callable[..., object]) -> dict[str, object]:
         parameters = inspect.signature(checker).parameters
         return {
             name: value.applied_to(parameters[name].default) if isinstance(value, Edit) else value
-            for name, value in self._arguments.items()
+            for name, value in self.arguments.items()
         }
 
 
