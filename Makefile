@@ -21,6 +21,7 @@ benchmark: $(READY)
 	$(BIN)/python checks/benchmarks/growth.py
 	$(BIN)/python checks/benchmarks/suite_speed.py
 	$(BIN)/python checks/benchmarks/all_pairs.py
+	$(BIN)/python checks/benchmarks/conform_speed.py
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -41,7 +41,7 @@ class Mistake:
         """It alters the reference in this process while it runs, so it is not for threads."""
         try:
             with self._made(), _line_limit(), warnings.catch_warnings(action="ignore"):
-                return reference.solve(opening, ask)
+                return reference.solve(opening, _untraced(ask))
         except Failure:
             raise
         except Exception as crash:
@@ -69,12 +69,8 @@ def mistakes_in(task: Task, cases: Iterable[Case]) -> list[Mistake]:
     reached: set[CodeType] = set()
 
     def watched(opening: Message, ask: Ask) -> Message | None:
-        def unwatched(question: Message) -> Any:
-            with _tracing(None):
-                return ask(question)
-
         with _tracing(lambda frame, *_: reached.add(frame.f_code)):
-            return reference.solve(opening, unwatched)
+            return reference.solve(opening, _untraced(ask))
 
     for case in cases:
         attempt(task, case, watched)
@@ -122,6 +118,16 @@ def _line_limit() -> Iterator[None]:
 
     with _tracing(count):
         yield
+
+
+def _untraced(ask: Ask) -> Ask:
+    """What the host runs to answer a question is no part of the reference."""
+
+    def untraced(question: Message) -> Any:
+        with _tracing(None):
+            return ask(question)
+
+    return untraced
 
 
 @contextmanager

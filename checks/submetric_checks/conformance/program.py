@@ -27,9 +27,10 @@ class Program:
     def __init__(self, command: Sequence[str], timeout: float) -> None:
         self._command, self._timeout = command, timeout
         self._running: _Process | None = None
+        self._last: _Process | None = None
 
     def __call__(self, opening: Message, ask: Ask) -> Message | None:
-        process = self._running = self._running or _Process(self._command)
+        process = self._last = self._running = self._running or _Process(self._command)
         process.errors.clear()
         deadline = monotonic() + self._timeout
         try:
@@ -38,14 +39,13 @@ class Program:
                 deadline += _SECONDS_PER_QUESTION
                 message = process.exchange({"answer": ask(message)}, deadline)
             return _result_in(message)
-        except Failure as failure:
+        except Failure:
             self.stop(0)
-            failure.notes = process.last_errors()
             raise
 
     def last_errors(self) -> list[str]:
         """The end of what it wrote to standard error during the last task."""
-        return self._running.last_errors() if self._running else []
+        return self._last.last_errors() if self._last else []
 
     def stop(self, seconds: float = _SECONDS_TO_EXIT) -> None:
         process, self._running = self._running, None

@@ -1,5 +1,6 @@
 """An outcome, for a reader and as JSON."""
 
+import json
 from collections.abc import Iterator
 
 from submetric_checks.conformance.case import Case
@@ -104,9 +105,17 @@ def as_record(outcome: Outcome, replay: str) -> Message:
             "input": tried.opening,
             "hidden": hidden(outcome.task, tried.case),
             "transcript": exchanges(tried),
-            # A malformed result may hold what JSON cannot, such as 1e999.
-            "result": None if tried.result is None else excerpt(tried.result, 2**20),
+            "result": _writable(tried.result),
             "stderr": failure.notes,
             "replay": replay,
         }
     return record
+
+
+def _writable(result: Message | None) -> Message | None:
+    """A malformed result may hold what JSON cannot, such as the infinity that 1e999 reads as."""
+    try:
+        json.dumps(result, allow_nan=False, indent=2)
+    except (ValueError, RecursionError):
+        return None
+    return result

@@ -1,7 +1,7 @@
 """Running a task's cases against an implementation, and shrinking the first that fails."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from submetric_checks.conformance.case import Case
@@ -46,7 +46,7 @@ def run_task(
     def judged(case: Case) -> Attempt:
         tried = attempt(task, case, solver)
         if tried.failure:
-            tried.failure.notes = tried.failure.notes or errors()
+            tried.failure.notes = errors()
         return tried
 
     questions = 0
@@ -58,7 +58,8 @@ def run_task(
             if not passed:
                 return Outcome(task, Status.SKIPPED)
             failure = Failure("it called this case unsupported, but answered others of the task")
-            refused = Attempt(case, tried.opening, tried.transcript, None, failure)
+            failure.notes = errors()
+            refused = replace(tried, failure=failure)
             return Outcome(task, Status.FAILED, passed, questions, name, refused)
         questions += len(tried.transcript)
     return Outcome(task, Status.PASSED, len(cases), questions)

@@ -1,0 +1,160 @@
+"""The vectors, read back from their files as another implementation would read them."""
+
+import json
+import os
+import subprocess
+import sys
+from fractions import Fraction
+from itertools import cycle, islice
+from pathlib import Path
+
+import pytest
+from jsonschema import Draft202012Validator
+from typer.testing import CliRunner
+
+from submetric_checks.cli import vectors as command
+from submetric_checks.cli.app import app
+from submetric_checks.conformance import reference
+from submetric_checks.conformance.mistakes import mistakes_in
+from submetric_checks.conformance.report import hidden
+from submetric_checks.conformance.tasks import TASKS
+from submetric_checks.conformance.tasks.task import attempt
+from submetric_checks.conformance.vectors import find_vectors, vector_files
+
+#: The mutants that no vector can fail, and why. docs/conform.md gives the same account.
+UNSEEN = {
+    "its result and questions are legal too": {
+        "binary_insert: puts a newcomer before its ties",
+        "ask_estimate: does not clamp below",
+        "ask_estimate: does not clamp above",
+        "is_unambiguous: keeps a label on the band's edge",
+        "cluster_samples: picks the last",
+        "ask_about_proxies: asks only about the first two groups",
+    },
+    "it concerns an option of the Python functions": {
+        "learn_from_samples: is never lazy",
+        "learn_from_representatives: is never lazy",
+        "learn_from_representatives: ignores the caller's order",
+        "cluster_samples: offers only the first two",
+    },
+    "it concerns input that the protocol never sends": {
+        "require_spacing: takes gaps of just 2 alpha_H",
+        "require_spacing: skips the first gap",
+        "learn_relaxed_pac_submetric: draws before it looks",
+    },
+    "it changes only a warning or an attribute": {
+        "_warn_unless_possible: warns of a legal arbiter",
+        "largest_gap: leaves out the gap up to 1, as printed",
+    },
+}
+
+
+@pytest.fixture(scope="module")
+def found():
+    return find_vectors()
+
+
+def label(mistake):
+    return f"{mistake.target.__qualname__}: {mistake.name}"
+
+
+def player(world):
+    """Answers from a vector's `hidden` alone, as the schema and the guide describe it."""
+    d, unsure = world.get("distances"), cycle(world.get("unsure", [0]))
+    draws = {g: cycle(own) for g, own in enumerate(world.get("draws_by_group", []))}
+    draws[None] = cycle(world.get("draws", []))
+
+    def ask(question):
+        kind, of = question["ask"], question.get("of")
+        r, t = (
+            question.get("representative", world.get("representative")),
+            question.get("threshold"),
+        )
+        if kind in ("triplet", "quad"):
+            first, second = d[of[0]][of[1]], d[of[0] if kind == "triplet" else of[2]][of[-1]]
+            gap = abs(first - second)
+            if gap < world.get("alpha_h", 0) and (gap <= world["alpha_l"] or next(unsure)):
+                return -1
+            return int(first < second)
+        return {
+            "real": lambda: world.get("estimates", d)[of[0]][of[1]],
+            "oracle": lambda: world["similarities"][of[0]][of[1]],
+            "draw": lambda: list(islice(draws[question.get("group")], question["count"])),
+            "sample_size": lambda: world["sample_size"],
+            "learn_representative": lambda: [[abs(x - y) for y in d[r]] for x in d[r]],
+        }.get(kind, lambda: [(x < t) ^ ([t, u] in world["wrong"]) for u, x in enumerate(d[r])])()
+
+    return ask
+
+
+def test_the_files_fit_their_schema_and_are_enough_to_run_each_vector(found):
+    files = vector_files(found[0])
+    schema = json.loads(files.pop("schema.json"))
+    Draft202012Validator.check_schema(schema)
+    assert set(files) == {f"{task}.json" for task in TASKS}
+    for text in files.values():
+        Draft202012Validator(schema).validate(document := json.loads(text))
+        assert len({v["name"] for v in document["vectors"]}) == len(document["vectors"])
+        for vector in document["vectors"]:
+            assert reference.solve(vector["input"], player(vector["hidden"])) == vector["result"]
+            ask = player(vector["hidden"])
+            assert all(ask(said["question"]) == said["answer"] for said in vector["transcript"])
+
+
+def test_numbers_are_written_exactly(found):
+    def exact(text):
+        assert Fraction(text) == float(text)
+
+    for name, text in vector_files(found[0]).items():
+        for line in text.decode().splitlines() if name != "schema.json" else []:
+            if line.startswith(('    "input"', '    "hidden"', '    "result"')):
+                json.loads(line.partition(":")[2].rstrip(","), parse_float=exact)
+
+
+def test_together_they_kill_every_mutant_that_an_output_can_show(found):
+    """The mutants are those of the registry, in any code that the reference runs for a task."""
+    everyone, killed = set(), set()
+    for task in TASKS.values():
+        cases = (case for case in task.named_cases(0).values() if case.size < 8)
+        everyone |= set(mistakes_in(task, cases))
+    for vector in found[0]:
+        for mistake in {mistake for mistake, _ in vector.catches} - killed:
+            assert attempt(vector.task, vector.case, mistake.solve).failure
+            killed.add(mistake)
+    assert len(killed) > 90
+    assert sorted(map(label, everyone - killed)) == sorted(set().union(*UNSEEN.values()))
+    assert everyone - killed == set(found[1])
+
+
+def test_a_result_that_is_called_unique_is_shared_by_every_variant_that_passes(found):
+    legal = [m for m in found[1] if label(m) in UNSEEN["its result and questions are legal too"]]
+    differed = 0
+    for vector, mistake in ((v, m) for v in found[0] for m in legal):
+        task, case = vector.task, vector.case
+        variant = attempt(task, case, mistake.solve)
+        assert not variant.failure
+        if variant.result != attempt(task, case, reference.solve).result:
+            assert not task.is_unique(case), (vector.name, hidden(task, case))
+            differed += 1
+    assert differed
+
+
+def test_another_process_writes_the_same_bytes(found, tmp_path):
+    folder = tmp_path / "new" / "vectors"
+    words = [Path(sys.executable).with_name("submetric"), "vectors", folder]
+    output = subprocess.check_output(words, env={**os.environ, "PYTHONHASHSEED": "7"}, text=True)
+    assert {path.name: path.read_bytes() for path in folder.iterdir()} == vector_files(found[0])
+    assert all(label(mistake) in output for mistake in found[1])
+
+
+def test_a_file_that_differs_is_replaced_only_by_force(found, tmp_path, monkeypatch):
+    monkeypatch.setattr(command, "find_vectors", lambda: found)
+    mine = tmp_path / "schema.json"
+    mine.write_text("mine")
+    refused = CliRunner().invoke(app, ["vectors", str(tmp_path)])
+    assert (refused.exit_code, list(tmp_path.iterdir()), mine.read_text()) == (2, [mine], "mine")
+    assert "--force" in refused.stderr
+    assert CliRunner().invoke(app, ["vectors", str(mine)]).exit_code == 2
+    assert CliRunner().invoke(app, ["vectors", str(mine / "inside")]).exit_code == 2
+    assert CliRunner().invoke(app, ["vectors", "--force", str(tmp_path)]).exit_code == 0
+    assert CliRunner().invoke(app, ["vectors", str(tmp_path)]).exit_code == 0
