@@ -207,7 +207,8 @@ def reproduce(
 @app.command(context_settings={"allow_interspersed_args": False})
 def conform(
     command: Annotated[
-        list[str], typer.Argument(metavar="-- COMMAND ...", help="Your program, and its arguments.")
+        list[str],
+        typer.Argument(metavar="COMMAND", help="Your program and its arguments, after --."),
     ],
     task: Annotated[
         list[str] | None,
