@@ -39,7 +39,7 @@ from submetric_spec.ilvento.submetrics import (
 from submetric_spec.logic import Number
 
 _C, _ROUNDING = Fraction(1, 2), Fraction(3, 32)
-_HALF_AS_MANY = Mutant("draws half as many", drawing=Edit("draw(count)", "draw(count // 2)"))
+_HALF_AS_MANY = Mutant("draws half as many", drawing=Edit("(draw, count)", "(draw, count // 2)"))
 
 
 @dataclass(frozen=True)

@@ -84,8 +84,8 @@ def few_balls_need_a_hit(times: Number = 3, room: Number = 1) -> Trials:
 @checks(
     LEMMA_6,
     NO_UNION_BOUND,
-    Mutant("draws one fewer", drawing=Edit("draw(count)", "draw(count - 1)")),
-    Mutant("draws one more", drawing=Edit("draw(count)", "draw(count + 1)")),
+    Mutant("draws one fewer", drawing=Edit("(draw, count)", "(draw, count - 1)")),
+    Mutant("draws one more", drawing=Edit("(draw, count)", "(draw, count + 1)")),
     Mutant("promises 9/10 of delta", share=Fraction(9, 10)),
 )
 def draws_enough_to_hit_them_all(
@@ -115,8 +115,10 @@ def draws_enough_to_hit_them_all(
 
 @checks(
     LEMMA_6,
-    Mutant("drops the last draw", drawing=Edit("draw(count)", "draw(count)[:-1]")),
-    Mutant("keeps repeats", drawing=Edit('without_repeats("draw", draw(count))', "draw(count)")),
+    Mutant("drops the last draw", drawing=Edit("(draw, count)", "(draw, count)[:-1]")),
+    Mutant(
+        "keeps repeats", drawing=Edit('without_repeats("draw", drawn(draw, count))', "draw(count)")
+    ),
 )
 def keeps_everyone_drawn(drawing: Drawing = draw_representatives) -> Trials:
     b, delta = Fraction(1, 2), Fraction(1, 4)

@@ -15,6 +15,7 @@ from sphinx.application import Sphinx
 import submetric
 import submetric_spec
 from manual import names
+from submetric_checks import testing
 from submetric_spec.catalogue import all_claims
 from submetric_spec.claims import Claim
 
@@ -30,7 +31,7 @@ def _modules(package: ModuleType) -> Iterator[ModuleType]:
 def public() -> dict[Any, tuple[str, str]]:
     """Each public function and class, with its page and the shortest of its dotted names."""
     found: dict[Any, tuple[str, str]] = {}
-    for module in sorted(_modules(submetric), key=lambda module: module.__name__.count(".")):
+    for module in sorted([*_modules(submetric), testing], key=lambda m: m.__name__.count(".")):
         for name in getattr(module, "__all__", ()):
             if inspect.isfunction(code := getattr(module, name)) or inspect.isclass(code):
                 found.setdefault(code, (module.__name__, f"{module.__name__}.{name}"))
