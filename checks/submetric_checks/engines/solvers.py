@@ -15,6 +15,10 @@ from submetric_checks.engines.evidence import Undecided
 #: The second opinion gives up by work done, not by the clock, so that reports are repeatable.
 _CVC5_STEPS = 300_000
 
+#: Z3 does not simplify between a push and a pop. With this many if-then-elses, starting anew pays.
+_MANY_CASES = 100
+_AFRESH = "(check-sat-using (then simplify propagate-values solve-eqs elim-term-ite smt))"
+
 
 class Session:
     """One Z3 solver in a context of its own, so that no earlier trial can change its models."""
@@ -32,7 +36,8 @@ class Session:
     def model(self, formula: str, terms: Sequence[str]) -> dict[str, Fraction | bool] | None:
         """The values of `terms` at one point where `formula` is true, if there is one."""
         try:
-            if not self._decided(self.send(f"(push)(assert {formula})(check-sat)")):
+            check = _AFRESH if formula.count("(ite ") > _MANY_CASES else "(check-sat)"
+            if not self._decided(self.send(f"(push)(assert {formula}){check}")):
                 return None
             reply = self.send("".join(f"(eval {term} :completion true)" for term in terms))
             tokens = iter(re.findall(r"[()]|[^\s()]+", reply))

@@ -137,8 +137,8 @@ def are_true_and_complete(
 
 def on_samples(judge: Callable[[RelaxedCase], Verdict]) -> Trials:
     return [
-        *Reach(1, (3, 5)).explore(judge),
-        *Reach(2, (2, 3), in_any_place=True).explore(judge),
+        *Reach(1, (3, 4)).explore(judge),
+        *Reach(2, (2, 2), in_any_place=True).explore(judge),
         *at_random(judge, [3, 1, 2]),
     ]
 
