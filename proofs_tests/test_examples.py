@@ -1,9 +1,12 @@
 """Each command that the pages show. Their Python examples run as doctests."""
 
 import doctest
+import os
 import re
 import shlex
+import shutil
 import subprocess
+import sys
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -37,8 +40,10 @@ def commands(program):
 
 
 @pytest.fixture
-def files(small_experiments):
-    """A folder with the files that the pages name."""
+def files(small_experiments, monkeypatch):
+    """A folder with the files that the pages name, and the command on the path."""
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    shutil.copytree(ROOT / "docs" / "port", "docs/port")
     with ZipFile("adult.zip", "w") as archive:
         archive.writestr("adult.data", TRAIN)
         archive.writestr("adult.test", TEST)
@@ -54,6 +59,8 @@ def files(small_experiments):
 @pytest.mark.parametrize("line", commands("submetric"))
 def test_a_command_works_as_shown(line):
     name, *arguments = shlex.split(line)[1:]
+    if "node" in arguments and not (shutil.which("node") or os.environ.get("CI")):
+        pytest.skip("it needs Node.js")
     alone = ["--jobs", "1"] * (name in ("check", "show", "reproduce"))
     alone += ["--runs", "1"] * (name == "reproduce")
     result = CliRunner().invoke(app, [name, *alone, *arguments])
@@ -69,5 +76,5 @@ def test_a_make_target_exists(line):
 
 
 def test_no_python_example_escapes_the_doctests():
-    for page, block in blocks("python"):
+    for page, block in blocks("py(?:thon|con)"):
         assert page.name == "README.md" or block.startswith(">>> "), page.name
