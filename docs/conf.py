@@ -20,6 +20,7 @@ default_role = "literal"
 smartquotes = False
 myst_heading_anchors = 3
 add_module_names = False
+autodoc_preserve_defaults = True
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"  # expanded aliases are unreadable, and the source is a click away
 toc_object_entries_show_parents = "hide"

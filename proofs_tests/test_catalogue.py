@@ -15,6 +15,7 @@ from submetric_checks.engines.checker import REGISTERED
 from submetric_checks.suite.running import find_check
 from submetric_spec.catalogue import all_claims
 from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
+from submetric_spec.papers import PAPERS
 
 CLAIMS = all_claims()
 
@@ -50,6 +51,13 @@ def test_every_id_is_there_with_its_erratum(paper, ids):
 @pytest.mark.parametrize("claim_id", ["ext.real-query-lower-bound", "ext.across-interval"])
 def test_our_own_results_say_so(claim_id):
     assert CLAIMS[claim_id].reading == "ours"
+
+
+def test_a_stated_order_lists_its_whole_section():
+    for paper in PAPERS:
+        for section, order in paper.order.items():
+            listed = [c.id for c in CLAIMS.values() if (c.paper, c.section) == (paper, section)]
+            assert [claim_id.partition(".")[2] for claim_id in listed] == order.split()
 
 
 def test_the_readme_counts_the_claims_and_errata():

@@ -25,6 +25,10 @@ CLAIMS = all_claims()
         ("r's own group (our bound) has 3", ["r"]),
         ("at most |R| N lg N of them", [r"|R|\,N\operatorname{lg}N"]),
         ("the arbiter answers -1, and else 0", ["-1"]),
+        (
+            "(1) f(u) on (mid + 1, e). Read <=, not O()",
+            ["f(u)", r"(\mathrm{mid}+1,e)", r"\le", "O"],
+        ),
         ("p + p' and D'_r", ["p+p'", "D'_{r}"]),
     ],
 )

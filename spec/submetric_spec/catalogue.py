@@ -46,11 +46,12 @@ def repairs_used(claim: Claim) -> list[str]:
 def _place(claim: Claim) -> tuple[int, int, int, list[int], str]:
     if claim.paper is None or claim.section is None:
         return len(PAPERS), 0, 0, [], claim.id
-    kind, _, number = claim.id.partition(".")[2].partition("-")
+    name, order = claim.id.partition(".")[2], claim.paper.order.get(claim.section, "").split()
+    kind, _, number = name.partition("-")
     return (
         PAPERS.index(claim.paper),
         list(claim.paper.sections).index(claim.section),
-        _RANK.get(kind, 2),
+        order.index(name) if name in order else len(order) + _RANK.get(kind, 2),
         [int(part) for part in re.findall(r"\d+", number)],
         claim.id,
     )

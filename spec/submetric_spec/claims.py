@@ -8,7 +8,7 @@ class Subject(StrEnum):
     """What a clause is about."""
 
     CODE = "code"  # the function that ships
-    MODEL = "model"  # a transcription, such as an algorithm as printed
+    MODEL = "model"  # an algorithm as printed, say, or the invariant of a loop
     MATHEMATICS = "mathematics"
 
 
@@ -36,6 +36,8 @@ class Paper:
     citation: str
     url: str
     sections: dict[str, str] = field(hash=False)  # number to heading, in the paper's order
+    #: A section's items as the text comes to them, if not definitions, algorithms, then results.
+    order: dict[str, str] = field(hash=False)
     later_version: str | None = None  # the citation of a version that numbers things differently
 
 

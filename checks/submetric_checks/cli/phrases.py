@@ -22,7 +22,7 @@ EVIDENCE = {
 
 FLAWS = {
     Flaw.CONVENTION: ("needs a reading", "the text needs a stated reading or a small repair"),
-    Flaw.REFUTED: ("false, repaired", "the text is false, or its algorithm never ends"),
+    Flaw.REFUTED: ("false, repaired", "as printed it fails or never ends, and needs a repair"),
     Flaw.ASYMPTOTIC: ("fixed alpha only", "the text's count is true only for a fixed alpha"),
 }
 
@@ -30,7 +30,7 @@ ON_REPAIRS = "holds on repairs", "the text holds once the claims that it uses ar
 
 SUBJECTS = {
     Subject.CODE: "about the code that ships",
-    Subject.MODEL: "about a transcription",
+    Subject.MODEL: "about a model of the text or the code",
     Subject.MATHEMATICS: "about the mathematics",
 }
 

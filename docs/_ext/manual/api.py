@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 from types import ModuleType
-from typing import Any
+from typing import Any, Protocol
 
 from sphinx.application import Sphinx
 
@@ -58,7 +58,9 @@ def pages() -> dict[str, str]:
         opening = f"{page}\n{'=' * len(page)}\n\n.. automodule:: {page}\n\n"
         kind = "class" if inspect.isclass(code) else "function"
         options = "   :members:\n   :special-members: __call__\n" * inspect.isclass(code)
-        entry = f".. auto{kind}:: {dotted}\n{options}\n"
+        is_protocol = Protocol in getattr(code, "__bases__", ())  # it has no constructor to show
+        options += "   :inherited-members: Protocol, Generic, object\n" * is_protocol
+        entry = f".. auto{kind}:: {dotted}{'()' * is_protocol}\n{options}\n"
         result[f"api/{page}"] = result.get(f"api/{page}", opening) + entry
     return result
 
@@ -80,6 +82,7 @@ def is_foreign(app: Sphinx, what: str, name: str, code: Any, *_: Any) -> bool | 
 def link_docstring(app: Sphinx, what: str, name: str, code: Any, _: Any, lines: list[str]) -> None:
     """Our docstrings are plain text, so this also keeps reStructuredText from misreading them."""
     text, marker, examples = "\n".join(lines).partition("\n>>> ")
+    text = text.replace("Call self as a function.", "")
     text = re.sub(r"(?m)^(\w+)\n-+$", r"**\1**\n", text.replace("|", r"\|"))
     text = re.sub(r"(?m)^(\w.* : .*)\n +", r"\1 ", text)
     text = re.sub(r"(?m)^(\w+(?:, \w+)*) : ", r"* ``\1``: ", text)

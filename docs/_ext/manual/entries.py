@@ -43,7 +43,9 @@ def entry(claim: Claim) -> nodes.section:
     if claim.id in pictures.FOR_CLAIM:
         content.append(pictures.figure(pictures.FOR_CLAIM[claim.id]))
     if claim.erratum:
-        title = nodes.title("", f"Erratum: {phrases.FLAWS[claim.erratum.flaw][1]}")
+        caveat = hyperlink("../errata.html", "not confirmed by the authors")
+        words = f"Erratum: {phrases.FLAWS[claim.erratum.flaw][1]} ("
+        title = nodes.title("", "", span(words, caveat, ")"))
         content.append(
             nodes.admonition("", title, erratum(claim, claim.erratum), classes=["erratum"])
         )

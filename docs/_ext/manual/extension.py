@@ -100,13 +100,16 @@ def _claim_pages() -> dict[str, str]:
         if first.paper is None:
             pages[names.page(first)] = _titled(names.author(first), ".. claim-entries::")
             continue
+        listed = ""
         for page, title in sections.items():
             short = title.removeprefix("Section ").replace(":", "", 1)
-            pages[page] = _titled(short, ".. claim-entries::")
-        listed = "".join(f"   /{page}\n" for page in sections)
+            pages[page] = _titled(f"{names.author(first)}, {short}", ".. claim-entries::")
+            listed += f"   {short} </{page}>\n"
+        later = f"In the NeurIPS version:\n\n.. claim-finder:: {prefix} later\n\n"
         pages[f"claims/{prefix}"] = (
             _titled(names.author(first), f"`{first.paper.citation} <{first.paper.url}>`__")
             + f".. claim-finder:: {prefix}\n\n"
+            + later * bool(first.paper.later_version)
             + _titled("Section by section", f".. toctree::\n   :maxdepth: 1\n\n{listed}", "-")
             + _titled("What uses what", f".. claim-graph:: {prefix}", "-")
             + _titled("Index", f"{_STAR}\n\n.. claim-index:: {prefix}", "-")

@@ -50,8 +50,8 @@ def graph(claims: Sequence[Claim]) -> list[nodes.Node]:
     kinds = sorted({results()[claim_id].kind for claim_id in shown}, key=lambda kind: kind.rank)
     legend = separated((span(kind.value, classes=["badge", kind.value]) for kind in kinds), " ")
     words = (
-        ". Arrows lead from a claim to those that use it, and a dashed border marks an erratum. "
-        "Click the background to enlarge a crowded graph."
+        ". Arrows lead from a claim to those that use it, unless other arrows imply that. "
+        "A dashed border marks an erratum. Click the background to enlarge a crowded graph."
     )
     return [
         nodes.raw("", f'<div class="graph" tabindex="0">{svg}</div>', format="html"),
@@ -62,9 +62,9 @@ def graph(claims: Sequence[Claim]) -> list[nodes.Node]:
 def _node(claim: Claim) -> str:
     result = results()[claim.id]
     kind, mend = result.kind.value if result.ok else "error", "repaired" if claim.erratum else ""
-    label = re.sub(r"^[a-z]", lambda first: first[0].upper(), claim.id.partition(".")[2])
+    label = re.sub(r"^(Def|Alg|Cor|Prop|Sec|Obs)\w+", r"\1", names.short(claim))
     tooltip = escape(f"{names.heading(claim)}. {phrases.strength(result.weakest)}")
     return (
-        f'"{claim.id}" [label="{label.replace("-", " ")}", class="{kind} {mend}", '
+        f'"{claim.id}" [label="{label}", class="{kind} {mend}", '
         f'tooltip="{tooltip}", URL="../{names.page(claim)}.html#{claim.id}"]'
     )

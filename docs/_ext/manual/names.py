@@ -1,6 +1,7 @@
 """What the manual calls a claim, and where it puts it."""
 
 import re
+from unicodedata import lookup
 
 from submetric_spec.claims import Claim
 
@@ -28,9 +29,16 @@ def number(claim: Claim) -> str | None:
     return f"{KINDS[kind]} {digits}" if claim.paper and re.fullmatch(r"[\d.]+", digits) else None
 
 
+def greek(text: str) -> str:
+    """For titles and captions, which are plain text."""
+    letters = "alpha|beta|gamma|delta|epsilon|zeta|rho|sigma"
+    return re.sub(rf"\b({letters})(?![a-z])", lambda m: lookup(f"greek small letter {m[0]}"), text)
+
+
 def heading(claim: Claim) -> str:
-    title = claim.title[0].upper() + claim.title[1:]
-    return f"{number(claim)} ({claim.title})" if number(claim) else title
+    if number(claim):
+        return f"{number(claim)} ({greek(claim.title)})"
+    return greek(claim.title[0].upper() + claim.title[1:])
 
 
 def short(claim: Claim) -> str:

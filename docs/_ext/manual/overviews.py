@@ -32,13 +32,17 @@ def finder(claims: Sequence[Claim], later: bool) -> nodes.container:
     def number(claim: Claim) -> str | None:
         return claim.later_number if later else names.number(claim)
 
+    def label(claim: Claim) -> str:
+        digits = (number(claim) or "").partition(" ")[2]
+        is_shared = sum(number(other) == number(claim) for other in claims) > 1
+        return f"{digits} ({claim.title})" if digits and is_shared else digits or claim.title
+
     def rows() -> Iterator[tuple[str, list[Inline]]]:
         listed = _in_order([claim for claim in claims if number(claim) or not later], number)
         for kind, alike in groupby(listed, lambda claim: (number(claim) or "Other").split()[0]):
-            labelled = ((c, (number(c) or "").partition(" ")[2] or c.title) for c in alike)
             yield (
                 kind,
-                separated((link(claim, label) for claim, label in labelled), " \N{MIDDLE DOT} "),
+                separated((link(claim, label(claim)) for claim in alike), " \N{MIDDLE DOT} "),
             )
 
     return fields(rows())
@@ -64,15 +68,20 @@ def index(claims: Sequence[Claim]) -> nodes.table:
 
 
 def errata(claims: Sequence[Claim]) -> Iterator[nodes.section]:
-    for claim in claims:
-        if claim.erratum is None:
-            raise ValueError(f"{claim.id} has no erratum")
-        yield section(
-            f"erratum-{claim.id}",
-            f"{names.author(claim)}, {names.heading(claim)}",
-            entries.erratum(claim, claim.erratum),
-            paragraph(link(claim, "The repaired statement, and the witness replayed")),
+    """Claims that share an erratum share a section, with an anchor for each."""
+    for erratum in dict.fromkeys(claim.erratum for claim in claims):
+        first, *others = alike = [claim for claim in claims if claim.erratum == erratum]
+        if erratum is None:
+            raise ValueError(f"{first.id} has no erratum")
+        named = " and ".join(map(names.short, alike)) if others else names.heading(first)
+        shown = section(
+            f"erratum-{first.id}",
+            f"{names.author(first)}, {named}",
+            entries.erratum(first, erratum),
+            paragraph("Repaired and replayed in ", *separated(map(link, alike), " and "), "."),
         )
+        shown["ids"] += [f"erratum-{claim.id}" for claim in others]
+        yield shown
 
 
 def commands() -> Iterator[nodes.section]:

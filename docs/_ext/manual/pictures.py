@@ -11,6 +11,7 @@ from matplotlib import style
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
+from manual.names import greek
 from submetric import CountingArbiter, ExactArbiter, Pseudometric, families, learn_submetric
 from submetric.ilvento import (
     Adversary,
@@ -81,7 +82,8 @@ def splitting(figure: Figure) -> None:
 
 def vote(figure: Figure) -> None:
     """Each hypothesis says whether the distance, here 0.55, is below its threshold. The threshold
-    that most of them agree with wins, so a wrong hypothesis far from the distance is outvoted."""
+    that most of them agree with wins (blue), which rounds the distance down. A wrong hypothesis far
+    from the distance is outvoted."""
     thresholds = [n / 8 for n in range(9)]
     right = [t > 0.55 for t in thresholds]
     cases = {"all right": right, "the one at 1/8 is wrong": [right[0], True, *right[2:]]}
@@ -90,6 +92,7 @@ def vote(figure: Figure) -> None:
         bars = axes.bar(thresholds, [agreement(below, n) for n in range(9)], 0.1, color=colours)
         axes.bar_label(bars, ["yes" if says else "no" for says in below], fontsize=8)
         axes.set(title=title, xlabel="threshold", ylabel="hypotheses that agree", ylim=(0, 10))
+        axes.set_xticks(thresholds, [str(Fraction(t)) for t in thresholds], fontsize=8)
         axes.label_outer()
 
 
@@ -114,26 +117,35 @@ def questions(figure: Figure) -> None:
         [real_query_lower_bound(n, alpha) for n in sizes],
         "--",
         color=GREY,
-        label="lower bound",
+        label="lower bound, worst case",
     )
     real.plot(sizes, [run.real_queries for run in hard], "s", color=ORANGE, label="our adversary")
     real.plot(sizes, [run.real_queries for run in plane], "o", color=BLUE, label="the plane")
-    real.plot(sizes, [run.real_queries for run in worst], "^", color=GREY, label="its worst case")
+    real.plot(
+        sizes,
+        [run.real_queries for run in worst],
+        "^",
+        color=GREY,
+        label="Algorithm 1's worst case",
+    )
     real.set(xscale="log", xlabel="individuals", title="real queries")
     real.legend(fontsize=8)
-    triplet.plot(sizes, [triplet_query_bound(n) / n for n in sizes], color=GREY)
+    triplet.plot(
+        sizes, [triplet_query_bound(n) / n for n in sizes], color=GREY, label="upper bound"
+    )
     triplet.plot(
         sizes,
         [run.triplet_queries / n for run, n in zip(plane, sizes, strict=True)],
         "o",
         color=BLUE,
     )
-    triplet.set(xscale="log", xlabel="individuals", title="triplet queries for each")
+    triplet.set(xscale="log", xlabel="individuals", title="triplet queries per individual")
+    triplet.legend(fontsize=8)
 
 
 def hidden_jumps(figure: Figure) -> None:
     """Two of the instances at alpha = 1/16. They have the same order, so no comparison tells them
-    apart. Each of the three jumps must be found by its own binary search."""
+    apart. Each of the three blocks hides one jump, which needs its own binary search."""
     axes, size = figure.subplots(), 49
     for jumps, marker, colour in (([3, 12, 8], "o", BLUE), ([10, 5, 13], "x", ORANGE)):
         metric = hard_instance(size, Fraction(1, 16), jumps)
@@ -143,7 +155,7 @@ def hidden_jumps(figure: Figure) -> None:
             marker,
             color=colour,
             ms=4,
-            label=f"jumps at {jumps}",
+            label=f"jumps after {[16 * group + jump for group, jump in enumerate(jumps)]}",
         )
     for edge in (16.5, 32.5):
         axes.axvline(edge, color=GREY, linewidth=0.6)
@@ -159,7 +171,9 @@ def blind_pairs(figure: Figure) -> None:
     rare, uniform = rare_instance(24).chances, uniform_instance(1 / 8).chances
     sampled = Group(rng.integers(len(rare[1]), size=8).tolist(), lambda u, v: u != v).samples
     known = {
-        "Theorem 2: 8 samples": np.isin(np.arange(len(rare[1])), sampled).reshape(1, -1),
+        f"Theorem 2: {len(set(sampled))} elements sampled": np.isin(
+            np.arange(len(rare[1])), sampled
+        ).reshape(1, -1),
         "Theorem 4: 24 queries": rng.permutation(len(uniform[0]) ** 2).reshape(8, 8) < 24,
     }
     for axes, (title, asked) in zip(
@@ -178,6 +192,7 @@ FOR_CLAIM: dict[str, Picture] = {
     "ilvento.def-10": vote,
     "ilvento.thm-14": questions,
     "ext.real-query-lower-bound": hidden_jumps,
+    "tsepenekas.thm-2": blind_pairs,
     "tsepenekas.thm-4": blind_pairs,
 }
 
@@ -185,7 +200,7 @@ FOR_CLAIM: dict[str, Picture] = {
 def draw_all(folder: Path) -> None:
     """Each in a light and a dark version."""
     folder.mkdir(exist_ok=True)
-    for picture in FOR_CLAIM.values():
+    for picture in dict.fromkeys(FOR_CLAIM.values()):
         for theme, ink in _INK.items():
             inked = (
                 "text.color",
@@ -200,7 +215,7 @@ def draw_all(folder: Path) -> None:
 
 
 def figure(picture: Picture) -> nodes.figure:
-    caption = " ".join((inspect.getdoc(picture) or "").split())
+    caption = greek(" ".join((inspect.getdoc(picture) or "").split()))
     images = (
         nodes.image(uri=f"/pictures/{picture.__name__}-{t}.svg", alt=caption, classes=[f"only-{t}"])
         for t in _INK

@@ -9,12 +9,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-_GREEK = "alpha|beta|gamma|delta|epsilon|zeta|eta|theta|pi|rho|sigma|omega|Omega"
+_GREEK = "alpha|beta|gamma|delta|epsilon|zeta|eta|theta|mu|pi|rho|sigma|omega|Omega"
 _PRIME = r"(?:'(?!s\b))?"
 _TOKEN = re.compile(
     rf"""(?P<function>\b(?:ln|lg|log2|log|Pr)\b | \b(?:min|max|exp|floor|ceil)(?=\())
-    | (?P<symbol>(?<![A-Za-z_'])(?:{_GREEK}|OPT|[A-Za-z]){_PRIME}(?:_(?:max|\d+|[A-Za-z]))?(?!\w))
-    | (?P<word>[A-Za-z][\w']* | 's\b)
+    | (?P<symbol>(?<![A-Za-z_'])(?:{_GREEK}|OPT|mid|[A-Za-z]){_PRIME}
+        (?:_(?:max|\d+|[A-Za-z]))?(?!\w))
+    | (?P<word>[A-Za-z][\w']* | 's\b | (?<!\S)\(\d\)(?=\ ) | \(\))
     | (?P<number>\d+(?:,\d{{3}}(?!\d))*(?:\.\d+)? | \.\.\.)
     | (?P<operator><= | >= | != | [+/^=<>] | (?<![\w)'|])-)
     | (?P<bar>\|) | (?P<space>\ ) | (?P<other>.)""",
@@ -80,7 +81,8 @@ def _tex(kind: str, token: str) -> str:
     if kind == "function":
         return rf"\{token} "
     if kind == "symbol":
-        name = re.sub(rf"^({_GREEK})", r"\\\1 ", token).replace("OPT", r"\mathrm{OPT}")
+        name = re.sub(rf"^({_GREEK})", r"\\\1 ", token)
+        name = re.sub("OPT|mid", r"\\mathrm{\g<0>}", name)
         return re.sub(r"_(\w+)", r"_{\1}", name).replace("{max}", r"{\max}")
     return token.replace(",", "{,}") if kind == "number" else token
 
@@ -115,6 +117,7 @@ def _formulas(atoms: Sequence[_Atom]) -> Iterator[tuple[str, str | None]]:
             for place, atom in enumerate(run)
             if is_mathematics and atom.kind not in ("space", "operator")
         ]
+        solid = solid or [n for n, atom in enumerate(run) if atom.text in ("<", "<=", ">", ">=")]
         first, end = (solid[0], solid[-1] + 1) if solid else (0, 0)
         first -= first > 0 and run[first - 1].text == "-"
         is_formula = any(atom.kind not in ("number", "space") for atom in run[first:end])

@@ -81,7 +81,7 @@ COR_17_2 = Claim(
     id="ilvento.cor-17.2",
     paper=ILVENTO,
     section="5.2",
-    title="the same, less alpha",
+    title="given representatives, less alpha",
     statement=_PREMISE + "Let weight p of the pairs hold a representative and be at least 4 alpha "
     "apart. Then with chance 1 - delta, h_R less alpha exceeds D on weight at most epsilon, and "
     "is (p - epsilon, 1/2)-nontrivial.",
@@ -128,7 +128,7 @@ COR_19_2 = Claim(
     id="ilvento.cor-19.2",
     paper=ILVENTO,
     section="6.5",
-    title="the same, less alpha",
+    title="random representatives, less alpha",
     statement=_PREMISE + "Let D be (gamma, a, b)-dense and (p, (6 gamma + 2 alpha) / (1 - c))-"
     "diffuse. Then with chance 1 - delta, h_R less alpha exceeds D on weight at most epsilon, and "
     "is (p - (1 - a)^2 - epsilon, c)-nontrivial.",

@@ -131,7 +131,7 @@ THM_17 = Claim(
     id="ilvento.thm-17",
     paper=ILVENTO,
     section="5.2",
-    title="a set of them is learnable",
+    title="a set of representatives is learnable",
     statement="Let weight p of the pairs hold a representative and be at least 2 alpha_T apart. "
     "Under Assumption 1, with chance 1 - delta, Algorithm 7 returns an h_R that exceeds D + "
     "alpha_T on weight at most epsilon, and is (p - epsilon, 1/2)-nontrivial.",

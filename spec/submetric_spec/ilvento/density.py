@@ -22,6 +22,7 @@ def weight_of_pairs(distribution: Mapping[T, Number], event: Callable[[T, T], bo
 def ball_weight(
     metric: Distance[T], distribution: Mapping[T, Number], centre: T, gamma: Number
 ) -> Number:
+    """The weight within `gamma` of `centre`, the boundary included."""
     return weight_of(distribution, lambda v: metric(centre, v) <= gamma)
 
 
@@ -61,7 +62,7 @@ DEF_7 = Claim(
             "accepts_up_to_gamma_a_and_b",
             Subject.CODE,
             "The predicate accepts a neighbour at exactly gamma and weights of exactly a and b. "
-            "It rejects a little less gamma, or a little more a or b.",
+            "It rejects a little less gamma, or a little more of either weight.",
         ),
         Clause(
             "measures_the_largest_a",
@@ -71,7 +72,7 @@ DEF_7 = Claim(
         Clause(
             "bounds_the_largest_a_from_a_sample",
             Subject.CODE,
-            "estimate_density misses that a with chance at most delta, from exact or rounded "
+            "estimate_density misses it with chance at most delta, from exact or rounded "
             "distances. On a stated sample of 400 whose neighbourhoods weigh far from b, it is no "
             "wider than Hoeffding's interval at delta / 2.",
             unchecked=_ONE_ORDER + " The union bound over the draws' own tests.",

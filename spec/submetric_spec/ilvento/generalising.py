@@ -181,7 +181,7 @@ THM_19 = Claim(
         Clause(
             "such_pairs_weigh_enough",
             Subject.MATHEMATICS,
-            "If far pairs weigh p, covered individuals weigh a and errors weigh epsilon, then far "
+            "If far pairs weigh p, covered individuals weigh a, and errors weigh epsilon, then far "
             "pairs with a covered member and no error weigh at least p - (1 - a)^2 - epsilon.",
         ),
         FAILS_RARELY,
@@ -207,6 +207,11 @@ THM_7 = Claim(
     uses=("ilvento.def-9", "ilvento.thm-19"),
     code=(_LEARNER, "submetric.ilvento.threshold_learning.BallLearner"),
     clauses=(_TOP_GAP, FAILS_RARELY),
-    erratum=replace(_TOP_GAP_ERRATUM, flaw=Flaw.CONVENTION),
+    erratum=replace(
+        _TOP_GAP_ERRATUM,
+        flaw=Flaw.CONVENTION,
+        printed="This informal statement leaves alpha_T and the learner to Theorem 19, so it only "
+        "needs reading with that theorem's repairs.",
+    ),
     note="This runs a learner that ships. Theorem 19 runs a worst-case one.",
 )

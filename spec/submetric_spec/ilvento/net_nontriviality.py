@@ -118,7 +118,7 @@ COR_18_1 = Claim(
     id="ilvento.cor-18.1",
     paper=ILVENTO,
     section="6.4.1",
-    title="the same with underestimators",
+    title="a full net, with underestimators",
     statement="If R is a gamma-net for everyone, its underestimators have maximum contraction "
     "alpha', and D is (p, (2 gamma + alpha') / (1 - c))-diffuse, then D'_R is (p, c)-nontrivial.",
     uses=(*_USES, "ilvento.def-8", "ilvento.cor-17.3", "ilvento.lemma-18"),

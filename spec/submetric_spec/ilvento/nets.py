@@ -113,7 +113,7 @@ COR_17_3 = Claim(
     id="ilvento.cor-17.3",
     paper=ILVENTO,
     section="6.3",
-    title="the same with underestimators",
+    title="what an underestimator loses",
     statement="For an underestimator with maximum contraction alpha, D(u, v) - D'_r(u, v) <= "
     "min(2 D(r, u), 2 D(r, v)) + alpha.",
     uses=("ilvento.def-13", "ilvento.def-14", "ilvento.lemma-3"),

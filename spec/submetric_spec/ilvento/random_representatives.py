@@ -92,7 +92,7 @@ COR_6_1 = Claim(
     id="ilvento.cor-6.1",
     paper=ILVENTO,
     section="6.4.2",
-    title="the same with underestimators",
+    title="random representatives, with underestimators",
     statement="If D is (gamma, a, b)-dense and (p, (6 gamma + alpha') / (1 - c))-diffuse, then "
     "with probability at least 1 - delta, Lemma 6's representatives, with alpha-consistent "
     "underestimators of maximum contraction alpha', give an alpha-submetric D'_R that is "

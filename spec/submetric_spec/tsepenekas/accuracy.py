@@ -54,9 +54,9 @@ _ADDS_UP = Clause(
 _ERRATUM = Erratum(
     Flaw.CONVENTION,
     printed="An error is the event |f - sigma| = omega(epsilon), which says nothing at a given "
-    "epsilon, and its chance is O(delta + p + p'). N is no whole number, and its logarithm has no "
-    "base.",
-    witness="The goal's own epsilon will not do. Each group is a hub of mass 1/10, with a million "
+    "epsilon, and its chance is O(delta + p + p').",
+    witness="The paper does not claim the goal's own epsilon, and that would not do. "
+    "Each group is a hub of mass 1/10, with a million "
     "leaves at distance epsilon from it. Nothing is rare, and yet at delta = 1/10, 1/100 and "
     "1/1000 the error is 2 epsilon with chance above 3/4.",
     repair="An error is |f - sigma| > 6 epsilon, with chance at most 2 delta + p + p', as in the "
@@ -70,7 +70,7 @@ THM_6 = Claim(
     paper=TSEPENEKAS,
     section="2.1",
     later_number="Theorem 4.2",
-    title="its accuracy",
+    title="accuracy of Simple-Alg",
     statement="Over the samples and one draw from each of two groups, Simple-Alg is off by more "
     "than 6 epsilon with probability at most 2 delta + p + p'.",
     uses=("tsepenekas.def-pac", "tsepenekas.def-rare", "tsepenekas.alg-simple"),

@@ -37,7 +37,7 @@ THM_7 = Claim(
     paper=TSEPENEKAS,
     section="2.2",
     later_number="Theorem 4.3",
-    title="its accuracy",
+    title="accuracy of QueryOpt-Alg",
     statement="Over the samples and one draw from each of two groups, QueryOpt-Alg is off by more "
     "than 38 epsilon with probability at most 2 delta + p + p'.",
     uses=("tsepenekas.thm-6", "tsepenekas.alg-1"),

@@ -112,7 +112,7 @@ DEF_MODEL = Claim(
             "together_they_bound_any_move",
             Subject.MATHEMATICS,
             "M1 and M2 hold if and only if |sigma(x, y) - sigma(a, b)| <= d(x, a) + d'(y, b) "
-            "throughout, where a may be x and b may be y.",
+            "throughout, where a = x and b = y are allowed.",
         ),
         Clause(
             "need_not_make_a_metric_space",

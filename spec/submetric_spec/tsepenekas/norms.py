@@ -109,7 +109,7 @@ THM_A_1 = Claim(
             "a_cubed_move_is_at_most_its_share",
             Subject.MATHEMATICS,
             "If a move has Euclidean length B and changes one feature by u, then |a u|^3 <= B u^2 "
-            "for a in [0, 1]. So the move's weighted l3 norm is at most B.",
+            "for 0 <= a <= 1. So the move's weighted l3 norm is at most B.",
         ),
         Clause(
             "cubes_split_between_the_move_and_the_rest",
