@@ -83,6 +83,12 @@ def crowded(rng: Random, size: int, alpha_h: float) -> Points:
     return line(0, *(min(1, max(0, position)) for position in near))
 
 
+def few_groups(case: Case) -> Case:
+    """An arbiter so coarse that three groups are allowed, and each of them is needed."""
+    points = line(0, 1, 1 / 2, 0, 1, 1 / 2)
+    return replace(case, points=points, alpha_l=3 / 8, alpha_h=7 / 16, noise=0.0)
+
+
 def relaxed_cases(rng: Random, most_representatives: int = 1) -> Cases:
     high, low = 1 / 32, 1 / 64
     most = high - TICK
@@ -99,6 +105,10 @@ def relaxed_cases(rng: Random, most_representatives: int = 1) -> Cases:
     yield "one", on(line(0))
     yield "two", on(line(0, 1))
     yield "twins", on(line(1 / 2, 1 / 2), noise=-most)
+    yield "few-groups", few_groups(on(line(0, 1)))
+    # A group is as wide as it can be, so only its leader may stand for it.
+    around = (1 / 2 + k * most for k in (-1, 0, -2, 1, 2))
+    yield "followers-on-both-sides", replace(on(line(0, *around)), contrary=(3,))
     yield "answers-outside-0-and-1", replace(on(line(0, low + TICK, 1), 0), contrary=(1,))
     yield "precise", replace(on(line(0, 1, 1 / 2), noise=0), alpha_l=TICK, alpha_h=4 * TICK)
     coarse = on(line(0, *(k * 9 / 32 for k in (3, 2, 1, 3, 2, 1, 2, 3))), 0)
