@@ -34,6 +34,15 @@ def numbered(name: str, cases: Iterable[Case]) -> Cases:
     return ((f"{name}-{place}", case) for place, case in zip(count(1), cases))
 
 
+def both_ways(cases: Iterable[tuple[str, Case]]) -> Cases:
+    """Who leads a group depends on who comes first, so then number all but 0 backwards."""
+    yield from (forwards := list(cases))
+    for name, case in forwards:
+        points = (case.points[0], *case.points[:0:-1])
+        contrary = tuple(-u % case.size for u in case.contrary)
+        yield f"{name}-reversed", replace(case, points=points, contrary=contrary)
+
+
 def exact_cases(rng: Random, most_representatives: int = 1) -> Cases:
     def on(points: Points, alpha: float) -> Case:
         return Case(points, tuple(range(min(len(points), most_representatives))), alpha)
@@ -51,6 +60,7 @@ def exact_cases(rng: Random, most_representatives: int = 1) -> Cases:
     yield "exactly-alpha", on(line(0, 1 / 4, 1 / 4, 1 / 4, 1 / 2, 1 / 2, 3 / 4, 1), 1 / 4)
     yield "just-over-alpha", on(line(0, 1 / 4 + TICK, 1 / 4 + TICK), 1 / 4)
     yield "alpha-is-1", on(line(*(k / 8 for k in range(9))), 1)
+    yield "shuffled", Case(line(*(k / 8 for k in (7, 2, 5, 0, 3, 8, 1, 4))), (3,), 1 / 4)
     sizes = [3 + k // 4 for k in range(48)]
     yield from numbered("random", (anyone(scattered(rng, size)) for size in sizes))
     # These come close to the bounds, or reach them.
@@ -86,7 +96,8 @@ def crowded(rng: Random, size: int, alpha_h: float) -> Points:
 def few_groups(case: Case) -> Case:
     """An arbiter so coarse that three groups are allowed, and each of them is needed."""
     points = line(0, 1, 1 / 2, 0, 1, 1 / 2)
-    return replace(case, points=points, alpha_l=3 / 8, alpha_h=7 / 16, noise=0.0)
+    coarse = replace(case, points=points, alpha_l=3 / 8, alpha_h=7 / 16, noise=0.0)
+    return replace(coarse, thresholds=(0, 1), draws=tuple(range(len(points))))
 
 
 def relaxed_cases(rng: Random, most_representatives: int = 1) -> Cases:
@@ -102,24 +113,28 @@ def relaxed_cases(rng: Random, most_representatives: int = 1) -> Cases:
         points = crowded(rng, size, alpha_h) if rng.random() < 1 / 2 else scattered(rng, size)
         return with_arbiter(rng, Case(points, some(rng, size, most_representatives)), alpha_h)
 
+    def leaders_and_followers() -> Cases:
+        # A group is as wide as it can be, so only its leader may stand for it.
+        around = on(line(0, *(1 / 2 + k * most for k in (-1, 0, -2, 1, 2))))
+        yield "followers-on-both-sides", replace(around, contrary=(3,))
+        # Two leaders with opposite noise each take a follower, and the followers are twins.
+        twins = on(line(0, 1 / 2 - most, 1 / 2 + most, 1 / 2, 1 / 2))
+        for name, unsure in (("first", (1, 0, 1)), ("second", (0, 1, 1))):
+            yield f"nearly-4-alpha-h-{name}", replace(twins, contrary=(1,), unsure=unsure)
+        yield "twelve-groups", on(line(*(k / 16 for k in range(12))))
+
     yield "one", on(line(0))
     yield "two", on(line(0, 1))
     yield "twins", on(line(1 / 2, 1 / 2), noise=-most)
     yield "few-groups", few_groups(on(line(0, 1)))
-    # A group is as wide as it can be, so only its leader may stand for it.
-    around = (1 / 2 + k * most for k in (-1, 0, -2, 1, 2))
-    yield "followers-on-both-sides", replace(on(line(0, *around)), contrary=(3,))
     yield "answers-outside-0-and-1", replace(on(line(0, low + TICK, 1), 0), contrary=(1,))
     yield "precise", replace(on(line(0, 1, 1 / 2), noise=0), alpha_l=TICK, alpha_h=4 * TICK)
     coarse = on(line(0, *(k * 9 / 32 for k in (3, 2, 1, 3, 2, 1, 2, 3))), 0)
     yield "four-groups", replace(coarse, alpha_l=1 / 4, alpha_h=9 / 32)
-    # Two leaders with opposite noise each take a follower, and the followers are twins.
-    twins = on(line(0, 1 / 2 - most, 1 / 2 + most, 1 / 2, 1 / 2))
-    for name, unsure in (("first", (1, 0, 1)), ("second", (0, 1, 1))):
-        yield f"nearly-4-alpha-h-{name}", replace(twins, contrary=(1,), unsure=unsure)
     # Each is too close to call against the one before, but the ends are far apart.
     yield "chain", on(line(*(k * most for k in range(16))))
     yield "falling-chain", on(line(0, *(k * most for k in range(16, 0, -1))), noise=-most)
+    yield from both_ways(leaders_and_followers())
     yield from numbered("random", (anyone(3 + k // 3) for k in range(48)))
     yield "most-groups", on(line(*(k * (low + TICK) for k in range(64))), 0)
     size = 300 // min(most_representatives, 2)
@@ -166,6 +181,7 @@ def ambiguous_cases(rng: Random) -> Cases:
     yield "two", Case(line(0, 1), thresholds=(0, 1 / 2), alpha_h=1 / 32, draws=(1, 0, 1))
     narrow = 0, 1 / 16 + TICK
     yield "narrowest-gap", Case(line(0, 1), thresholds=narrow, alpha_h=1 / 32, draws=(0, 1))
-    yield from band_edges()
+    yield "few-groups", few_groups(Case())
+    yield from both_ways(band_edges())
     yield from numbered("random", (spaced_sample(rng, 2 + k // 3) for k in range(30)))
     yield "large", replace(spaced_sample(rng, 100), alpha_l=1 / 128)

@@ -8,6 +8,8 @@ from submetric_checks.conformance.case import Case
 from submetric_checks.conformance.inputs import (
     Cases,
     band_edges,
+    both_ways,
+    few_groups,
     line,
     numbered,
     scattered,
@@ -28,6 +30,7 @@ def vote_cases(rng: Random) -> Cases:
         for below in product((0, 1), repeat=count):
             name = "bits-" + "".join(map(str, below))
             yield name, Case(thresholds=_thresholds(rng, count), below=below)
+    yield "two-digit-scores", Case(thresholds=tuple(k / 16 for k in range(11)), below=(0,) * 11)
     long = (
         Case(thresholds=_thresholds(rng, n, 2**20), below=tuple(rng.choices((0, 1), k=n)))
         for n in (7, 8, 11, 16, 33, 65, 130, 260)
@@ -79,7 +82,8 @@ def relaxed_training_cases(rng: Random) -> Cases:
     halves = Case(thresholds=(0, 1 / 2), delta=1 / 4, alpha_h=1 / 32)
     yield "one", halves
     yield "two", replace(halves, points=line(0, 1), draws=(0, 1), sample_size=2)
-    for name, case in band_edges():
+    yield "few-groups", _everyone_sampled(few_groups(halves))
+    for name, case in both_ways(band_edges()):
         yield name, _everyone_sampled(case)
     small = (_with_learners(rng, spaced_sample(rng, 2 + k // 3)) for k in range(21))
     yield from numbered("random", small)
