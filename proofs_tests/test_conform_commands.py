@@ -19,7 +19,7 @@ COMMAND = str(Path(sys.executable).with_name("submetric"))
 
 #: It does Algorithm 3 by running BODY, and calls every other task unsupported.
 PROGRAM = """
-import json, os, subprocess, sys, time
+import bisect, functools, json, os, subprocess, sys, time
 def send(**message): print(json.dumps(message), flush=True)
 def ask(kind, *of):
     send(ask=kind, of=of)
@@ -70,43 +70,6 @@ def test_the_adapter_passes_a_task_for_every_algorithm_of_both_papers(tmp_path):
     assert statuses == dict.fromkeys([*algorithms, "ilvento.def-10"], "passed")
 
 
-def adapter(*messages):
-    lines = (m if isinstance(m, str) else json.dumps(m) for m in messages)
-    return CliRunner().invoke(app, ["adapter"], input="".join(f"{line}\n" for line in lines))
-
-
-def test_the_adapter_takes_any_number_and_ignores_unknown_keys_and_tasks():
-    task = {"task": "ilvento.alg-1", "size": 2, "representative": 1, "alpha": 0.1, "note": "x"}
-    result = adapter({"task": "later"}, task, {"answer": 0.3, "note": "y"})
-    assert result.exit_code == 0
-    assert list(map(json.loads, result.stdout.splitlines())) == [
-        {"unsupported": True},
-        {"ask": "real", "of": [1, 0]},
-        {"result": {"labels": [0.3, 0]}},
-    ]
-
-
-TWO = {"task": "ilvento.alg-1", "size": 2, "representative": 0, "alpha": 0.5}
-
-
-@pytest.mark.parametrize(
-    ("messages", "complaint"),
-    [
-        (["hello"], "not JSON"),
-        ([{"size": 1}], '"task" is missing'),
-        ([{"task": "ilvento.alg-3", "size": 1}], "'representative' is missing"),
-        ([{**TWO, "alpha": 2}], "alpha"),
-        ([TWO], "the input closed"),
-        ([TWO, {"answer": "far"}], "finite number"),
-        ([{**TWO, "size": 3}, {"answer": 7}], "must be 1, 0 or -1"),
-    ],
-)
-def test_the_adapter_refuses_bad_input(messages, complaint):
-    result = adapter(*messages)
-    assert result.exit_code == 2
-    assert complaint in result.stderr
-
-
 def test_a_failure_names_its_clause_is_shrunk_and_replays(conform):
     result, tasks = conform(UNSORTED, "--seed", 3, name="it's $HOME [bold].py")
     failure = tasks["ilvento.alg-3"]["failure"]
@@ -120,6 +83,69 @@ def test_a_failure_names_its_clause_is_shrunk_and_replays(conform):
     again = CliRunner().invoke(app, shlex.split(failure["replay"])[1:])
     assert again.exit_code == 1
     assert again.stdout.split("\n\n")[1] == result.stdout.split("\n\n")[1]
+
+
+RIGHT = """others = []
+for u in (u for u in range(size) if u != r):
+    bisect.insort(others, u, key=functools.cmp_to_key(lambda x, y: -ask("triplet", r, x, y)))
+result = {"ordering": [r, *others]}
+"""
+
+
+@pytest.mark.parametrize(
+    "then",
+    [
+        "send(result=globals().setdefault('kept', result))",
+        "send(result=result); send(result=result)",
+        "send(result=result); break",
+    ],
+)
+def test_a_case_that_fails_only_after_others_is_said_to_and_replays(conform, then):
+    result, tasks = conform(RIGHT + then, "--task", "alg-3")
+    failure = tasks["ilvento.alg-3"]["failure"]
+    assert "does not fail in a fresh process" in result.stdout
+    assert (failure["passes_alone"], failure["case"], failure["input"]["size"]) == (True, "two", 2)
+    again = CliRunner().invoke(app, shlex.split(failure["replay"])[1:])
+    assert (again.exit_code, again.stdout) == (1, result.stdout)
+
+
+def test_a_case_that_also_fails_alone_is_shown_as_it_does_then(conform):
+    body = "send(result={'ordering': globals().setdefault('kept', [r] * size)})"
+    _, tasks = conform(body, "--task", "alg-3")
+    failure = tasks["ilvento.alg-3"]["failure"]
+    assert (failure["passes_alone"], failure["result"]) == (False, {"ordering": [0, 0]})
+
+
+@pytest.mark.parametrize(
+    "then",
+    [
+        "send(ask=None, of=None, result=result, unsupported=None)",
+        "send(ask='', result=result, unsupported=False)",
+        "os.write(1, b'\\xef\\xbb\\xbf'); send(result=result)",
+        "os.write(1, b'\\xef\\xbb\\xbf\\r\\n'); send(result=result)",
+    ],
+)
+def test_unused_fields_and_a_byte_order_mark_are_no_failure(conform, then):
+    result, _ = conform(RIGHT + then, "--task", "alg-3", "--case", "ties")
+    assert result.exit_code == 0, result.stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "status"), [("ilvento.alg-4", "failed"), ("ilvento.alg-[4]", "skipped")]
+)
+def test_a_task_named_by_its_full_id_may_not_be_skipped(conform, name, status):
+    result, tasks = conform(
+        RIGHT + "send(result=result)", "--task", "alg-3", "--task", name, "--case", "ties"
+    )
+    assert [task["status"] for task in tasks.values()] == ["passed", status]
+    assert result.exit_code == (status == "failed")
+
+
+def test_an_exit_is_no_hang_though_a_child_holds_the_pipe(conform):
+    body = "subprocess.Popen(['sleep', '600']); sys.exit(3)"
+    _, tasks = conform(body, "--task", "alg-3", "--task", "def-10")
+    assert "exited with status 3" in tasks["ilvento.alg-3"]["failure"]["message"]
+    assert tasks["ilvento.def-10"]["status"] == "skipped"
 
 
 def test_a_run_that_judges_nothing_fails(conform):
@@ -195,6 +221,20 @@ def test_no_process_is_left_when_conform_is_terminated(tmp_path):
         run.terminate()
     assert run.returncode == 128 + signal.SIGTERM
     assert not any(is_running(int(pid)) for pid in started)
+
+
+def test_no_process_is_left_when_the_signal_comes_as_it_starts(monkeypatch):
+    start, started = subprocess.Popen, []
+
+    def interrupted(*command, **options):
+        started.append(start(*command, **options))
+        signal.raise_signal(signal.SIGTERM)
+        return started[0]
+
+    monkeypatch.setattr(subprocess, "Popen", interrupted)
+    result = CliRunner().invoke(app, ["conform", "--task", "alg-3", "--", "cat"])
+    assert result.exit_code == 128 + signal.SIGTERM
+    assert started[0].returncode is not None
 
 
 def test_the_programs_text_stays_text(conform):

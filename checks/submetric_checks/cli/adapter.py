@@ -5,15 +5,18 @@ from collections.abc import Iterable
 from typing import Any, BinaryIO
 
 from submetric_checks.conformance.failures import Failure
+from submetric_checks.conformance.reading import read_answer, read_opening
 from submetric_checks.conformance.reference import solve
+from submetric_checks.conformance.tasks import TASKS
 from submetric_checks.conformance.wire import (
+    Ask,
     Message,
     anything,
     decode,
     entry,
     excerpt,
-    number,
     printable,
+    trimmed,
 )
 
 
@@ -23,7 +26,7 @@ class BadInputError(Exception):
 
 def serve(source: Iterable[bytes], sink: BinaryIO) -> None:
     """Do tasks until the input closes."""
-    messages = (decode(line) for line in source if line.strip())
+    messages = map(decode, filter(None, map(trimmed, source)))
 
     def send(message: Message) -> None:
         sink.write(json.dumps(message).encode() + b"\n")
@@ -33,10 +36,7 @@ def serve(source: Iterable[bytes], sink: BinaryIO) -> None:
         send(question)
         if (reply := next(messages, None)) is None:
             raise Failure(f"the input closed before the answer to {excerpt(question)}")
-        kind, answer = question["ask"], entry(reply, "answer", anything)
-        if kind in ("triplet", "quad") and answer not in (-1, 0, 1):
-            raise Failure(f"the answer to a {kind} must be 1, 0 or -1, not {excerpt(answer)}")
-        return number(answer, "the answer") if kind in ("real", "oracle") else answer
+        return entry(reply, "answer", anything)
 
     try:
         for opening in messages:
@@ -48,11 +48,14 @@ def serve(source: Iterable[bytes], sink: BinaryIO) -> None:
         raise BadInputError(failure.detail) from None
 
 
-def _solved(opening: Message, ask: Any) -> Message | None:
+def _solved(opening: Message, ask: Ask) -> Message | None:
+    if opening["task"] not in TASKS:
+        return None
+    told = read_opening(opening)
     try:
-        return solve(opening, ask)
-    except KeyError as missing:
-        reason = f"{missing} is missing"
+        return solve(told, lambda question: read_answer(told, question, ask(question)))
+    except Failure as failure:
+        reason = failure.detail
     except (ArithmeticError, LookupError, TypeError, ValueError) as error:
         reason = str(error)
     raise Failure(f"cannot do {excerpt(opening)}: {printable(reason)}")

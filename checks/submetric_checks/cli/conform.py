@@ -43,10 +43,16 @@ def conform_program(
             if any(isinstance(outcome.failure, Hang) for outcome in outcomes):
                 outcomes.append(Outcome(TASKS[task_id], Status.NOT_RUN))
             else:
-                outcomes.append(run_task(TASKS[task_id], cases, program, program.last_errors))
+                is_named = task_id in map(str.lower, patterns)
+                outcomes.append(run_task(TASKS[task_id], cases, program, is_required=is_named))
             print(_row(outcomes[-1]), flush=True)
 
-    replays = [_replay(outcome, command, seed, timeout) for outcome in outcomes]
+    # A case that fails only after others needs the whole run again.
+    selections = [
+        (patterns, case) if outcome.passes_alone else ([outcome.task.id], outcome.case_name)
+        for outcome in outcomes
+    ]
+    replays = [_replay(*selection, command, seed, timeout) for selection in selections]
     _print_failures(outcomes, replays)
     counts = Counter(outcome.status for outcome in outcomes)
     print("\n" + ", ".join(f"{counts[s]} {s.replace('-', ' ')}" for s in Status if counts[s]))
@@ -115,8 +121,11 @@ def _print_failures(outcomes: Sequence[Outcome], replays: Sequence[str]) -> None
                 print("", *account(outcome), f"  Replay: {replay}", sep="\n")
 
 
-def _replay(outcome: Outcome, command: Sequence[str], seed: int, timeout: float) -> str:
-    words = ["submetric", "conform", "--task", outcome.task.id, "--case", outcome.case_name]
+def _replay(
+    patterns: Sequence[str], case: str | None, command: Sequence[str], seed: int, timeout: float
+) -> str:
+    words = ["submetric", "conform", *(word for one in patterns for word in ("--task", one))]
+    words += ["--case", case] if case else []
     words += ["--seed", str(seed)] if seed else []
     words += ["--timeout", f"{timeout:g}"] if timeout != DEFAULT_TIMEOUT else []
     return " ".join(map(_quoted, [*words, "--", *command]))

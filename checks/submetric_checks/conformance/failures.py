@@ -23,6 +23,10 @@ class Hang(Failure):
     """It ran out of time. Trying smaller cases would cost that time again and again."""
 
 
+class Refusal(Failure):
+    """It called a case unsupported that it had to answer."""
+
+
 @dataclass(frozen=True)
 class Rule:
     """A clause of the spec, which must exist."""

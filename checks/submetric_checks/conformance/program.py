@@ -4,17 +4,27 @@ import os
 import select
 import signal
 import subprocess
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from threading import current_thread, main_thread
 from time import monotonic
 
 from submetric_checks.conformance.failures import Failure, Hang
-from submetric_checks.conformance.wire import Ask, Message, decode, encode, excerpt, printable
+from submetric_checks.conformance.wire import (
+    Ask,
+    Message,
+    decode,
+    encode,
+    excerpt,
+    printable,
+    trimmed,
+)
 
 _LONGEST_LINE = 2**20
 _KEPT_OF_ERRORS = 2048
 _SECONDS_PER_QUESTION = 0.01
 _SECONDS_TO_EXIT = 1.0
+_SECONDS_BETWEEN_LOOKS = 0.1
 
 
 class CannotStartError(Exception):
@@ -28,14 +38,21 @@ class Program:
         self._command, self._timeout = command, timeout
         self._running: _Process | None = None
         self._last: _Process | None = None
+        #: Whether the last case was the first that its process saw.
+        self.was_fresh = True
 
     def __call__(self, opening: Message, ask: Ask) -> Message | None:
-        process = self._last = self._running = self._running or _Process(self._command)
+        self.was_fresh = self._running is None
+        if self._running is None:
+            with _signals_put_off():
+                self._running = _Process(self._command)
+        process = self._last = self._running
         process.errors.clear()
         deadline = monotonic() + self._timeout
         try:
             message = process.exchange(opening, deadline)
-            while "ask" in message:
+            # One record with every field writes an unused "ask" as null or, in Go, as "".
+            while message.get("ask") not in (None, ""):
                 deadline += _SECONDS_PER_QUESTION
                 message = process.exchange({"answer": ask(message)}, deadline)
             return _result_in(message)
@@ -48,9 +65,23 @@ class Program:
         return self._last.last_errors() if self._last else []
 
     def stop(self, seconds: float = _SECONDS_TO_EXIT) -> None:
-        process, self._running = self._running, None
-        if process:
-            process.stop(seconds)
+        if self._running:
+            self._running.stop(seconds)
+        self._running = None
+
+
+@contextmanager
+def _signals_put_off() -> Iterator[None]:
+    """A signal that ended us while a process was starting would leave nobody to kill it."""
+    heard: list[int] = []
+    with ExitStack() as undo:
+        for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if callable(before := signal.getsignal(ending)) and current_thread() is main_thread():
+                undo.callback(signal.signal, ending, before)
+                signal.signal(ending, lambda number, _: heard.append(number))
+        yield
+    for number in heard:
+        signal.raise_signal(number)
 
 
 def _result_in(message: Message) -> Message | None:
@@ -93,8 +124,8 @@ class _Process:
                 raise Failure(f"it wrote a line of over 1 MiB: {excerpt(bytes(line))}")
             if newline or (line and self._out not in self._open):
                 self._unread = rest.lstrip()
-                if line.strip():
-                    return decode(bytes(line))
+                if text := trimmed(bytes(line)):
+                    return decode(text)
             elif self._out not in self._open:
                 raise Failure(f"{self._ending()} before it gave a result")
             elif not self._wait(deadline):
@@ -112,6 +143,8 @@ class _Process:
         """Move some bytes. It is False once the time is up."""
         if (seconds := deadline - monotonic()) <= 0:
             return False
+        has_exited = self._child.poll() is not None
+        seconds = 0 if has_exited else min(seconds, _SECONDS_BETWEEN_LOOKS)
         readable, writable, _ = select.select(
             self._open, [self._in] if self._unsent else [], [], seconds
         )
@@ -119,6 +152,8 @@ class _Process:
             self._write()
         for end in readable:
             self._read(end)
+        if has_exited and self._out not in readable:  # a child of its own may hold the pipes open
+            self._open.clear()
         return True
 
     def _read(self, end: int) -> None:

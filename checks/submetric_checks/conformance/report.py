@@ -48,12 +48,17 @@ def account(outcome: Outcome) -> Iterator[str]:
     tried, failure = outcome.smallest, outcome.failure
     assert tried
     assert failure
-    if rule := failure.rule:
+    if outcome.passes_alone:
+        yield f"{outcome.task.id} fails a case that does not fail in a fresh process"
+        yield "  It may keep something from an earlier case, serve only one, write a line too many,"
+        yield "  or not be deterministic. After the earlier cases:"
+    elif rule := failure.rule:
         yield f"{outcome.task.id} breaks {rule.claim.id}, clause {rule.clause}"
     else:
         yield f"{outcome.task.id} gave no valid result"
     yield f"  {failure.detail}"
-    yield f"  The smallest instance found, from the case {outcome.case_name}:"
+    which = "The instance" if outcome.passes_alone else "The smallest instance found"
+    yield f"  {which}, from the case {outcome.case_name}:"
     yield from (f"    {line}" for line in _transcript(tried))
     if world := hidden(outcome.task, tried.case):
         yield "  Hidden from the implementation:"
@@ -102,6 +107,7 @@ def as_record(outcome: Outcome, replay: str) -> Message:
             "clause": rule.clause if rule else None,
             "message": failure.detail,
             "case": outcome.case_name,
+            "passes_alone": outcome.passes_alone,
             "input": tried.opening,
             "hidden": hidden(outcome.task, tried.case),
             "transcript": exchanges(tried),

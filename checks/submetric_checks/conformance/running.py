@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from submetric_checks.conformance.case import Case
-from submetric_checks.conformance.failures import Failure, Hang
+from submetric_checks.conformance.failures import Failure, Hang, Refusal
+from submetric_checks.conformance.program import Program
 from submetric_checks.conformance.shrinking import shrink
 from submetric_checks.conformance.tasks.task import Attempt, Task, attempt
 from submetric_checks.conformance.wire import Solver
@@ -32,6 +33,8 @@ class Outcome:
     #: The name of the case that failed, and the smallest form of it that still does.
     case_name: str = ""
     smallest: Attempt | None = None
+    #: Whether that case fails only after others. It is then not shrunk.
+    passes_alone: bool = False
 
     @property
     def failure(self) -> Failure | None:
@@ -39,36 +42,43 @@ class Outcome:
 
 
 def run_task(
-    task: Task, cases: Mapping[str, Case], solver: Solver, errors: Callable[[], list[str]] = list
+    task: Task, cases: Mapping[str, Case], solver: Solver, *, is_required: bool = False
 ) -> Outcome:
-    """`errors` gives the solver's last standard error."""
+    """A task that is required fails if it is unsupported."""
+    passed = questions = 0
 
     def judged(case: Case) -> Attempt:
         tried = attempt(task, case, solver)
-        if tried.failure:
-            tried.failure.notes = errors()
+        if not tried.failure and tried.result is None and (passed or is_required):
+            why = "answered others of the task" if passed else "--task asks for it by its full id"
+            refusal = Refusal(f"it called this case unsupported, but {why}")
+            tried = replace(tried, failure=refusal)
+        if tried.failure and isinstance(solver, Program):
+            tried.failure.notes = solver.last_errors()
         return tried
 
-    questions = 0
-    for passed, (name, case) in enumerate(cases.items()):
+    for name, case in cases.items():
         tried = judged(case)
+        if tried.failure and isinstance(solver, Program) and not solver.was_fresh:
+            # What it kept from one case can fail another, which a replay of that one would hide.
+            solver.stop(0)
+            if not (alone := judged(case)).failure:
+                return Outcome(
+                    task, Status.FAILED, passed, questions, name, tried, passes_alone=True
+                )
+            tried = alone
         if tried.failure:
             return Outcome(task, Status.FAILED, passed, questions, name, smallest(tried, judged))
         if tried.result is None:
-            if not passed:
-                return Outcome(task, Status.SKIPPED)
-            failure = Failure("it called this case unsupported, but answered others of the task")
-            failure.notes = errors()
-            refused = replace(tried, failure=failure)
-            return Outcome(task, Status.FAILED, passed, questions, name, refused)
-        questions += len(tried.transcript)
-    return Outcome(task, Status.PASSED, len(cases), questions)
+            return Outcome(task, Status.SKIPPED)
+        passed, questions = passed + 1, questions + len(tried.transcript)
+    return Outcome(task, Status.PASSED, passed, questions)
 
 
 def smallest(failed: Attempt, judged: Callable[[Case], Attempt]) -> Attempt:
     """The attempt at the smallest case found that breaks the same rule."""
     assert failed.failure
-    rule, work = failed.failure.rule, _WORK if not isinstance(failed.failure, Hang) else 0
+    rule, work = failed.failure.rule, 0 if isinstance(failed.failure, Hang | Refusal) else _WORK
 
     def still_fails(case: Case) -> bool:
         nonlocal failed, work
@@ -77,7 +87,7 @@ def smallest(failed: Attempt, judged: Callable[[Case], Attempt]) -> Attempt:
         work -= _WORK_OF_A_RESTART if tried.result is None else _WORK_OF_AN_ATTEMPT
         if isinstance(tried.failure, Hang):
             work = 0
-        elif tried.failure and tried.failure.rule == rule:
+        elif tried.failure and tried.failure.rule == rule and type(tried.failure) is not Refusal:
             failed = tried
         return failed is tried
 

@@ -1,6 +1,7 @@
 """JSON Lines with exact numbers, and reading values of a stated shape out of them."""
 
 import json
+from codecs import BOM_UTF8
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from math import isfinite
@@ -37,6 +38,11 @@ def encode(value: object) -> str:
     if isinstance(value, float) and abs(value) < 2**32 and (value / TICK).is_integer():
         return format(Decimal(value + 0), "f")
     return json.dumps(value)
+
+
+def trimmed(line: bytes) -> bytes:
+    """Without its ending, or the byte-order mark that some libraries put before the first."""
+    return line.removeprefix(BOM_UTF8).strip()
 
 
 def decode(line: bytes) -> Message:
@@ -118,7 +124,8 @@ def listed(read: Reader[Value], length: int | None = None) -> Reader[list[Value]
         if not isinstance(value, list):
             raise Failure(f"{name} must be a list, not {excerpt(value)}")
         if length not in (None, len(value)):
-            raise Failure(f"{name} must have {length} entries, not {len(value)}")
+            entries = "entry" if length == 1 else "entries"
+            raise Failure(f"{name} must have {length} {entries}, not {len(value)}")
         return [read(item, f"{name}[{place}]") for place, item in enumerate(value)]
 
     return read_all
