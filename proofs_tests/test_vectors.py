@@ -17,45 +17,16 @@ from submetric_checks.cli.app import app
 from submetric_checks.conformance import reference
 from submetric_checks.conformance.mistakes import mistakes_in
 from submetric_checks.conformance.report import hidden
+from submetric_checks.conformance.slips import SLIPS
 from submetric_checks.conformance.tasks import TASKS
 from submetric_checks.conformance.tasks.task import attempt
+from submetric_checks.conformance.unseen import LEGAL, UNSEEN, why_unseen
 from submetric_checks.conformance.vectors import find_vectors, vector_files
-
-#: The mutants that no vector can fail, and why. docs/conform.md gives the same account.
-UNSEEN = {
-    "its result and questions are legal too": {
-        "binary_insert: puts a newcomer before its ties",
-        "ask_estimate: does not clamp below",
-        "ask_estimate: does not clamp above",
-        "is_unambiguous: keeps a label on the band's edge",
-        "cluster_samples: picks the last",
-        "ask_about_proxies: asks only about the first two groups",
-    },
-    "it concerns an option of the Python functions": {
-        "learn_from_samples: is never lazy",
-        "learn_from_representatives: is never lazy",
-        "learn_from_representatives: ignores the caller's order",
-        "cluster_samples: offers only the first two",
-    },
-    "it concerns input that the protocol never sends": {
-        "require_spacing: takes gaps of just 2 alpha_H",
-        "require_spacing: skips the first gap",
-        "learn_relaxed_pac_submetric: draws before it looks",
-    },
-    "it changes only a warning or an attribute": {
-        "_warn_unless_possible: warns of a legal arbiter",
-        "largest_gap: leaves out the gap up to 1, as printed",
-    },
-}
 
 
 @pytest.fixture(scope="module")
 def found():
-    return find_vectors()
-
-
-def label(mistake):
-    return f"{mistake.target.__qualname__}: {mistake.name}"
+    return find_vectors(doubting=True)
 
 
 def player(world):
@@ -122,15 +93,29 @@ def test_together_they_kill_every_mutant_that_an_output_can_show(found):
             assert attempt(vector.task, vector.case, mistake.solve).failure
             killed.add(mistake)
     assert len(killed) > 90
-    assert sorted(map(label, everyone - killed)) == sorted(set().union(*UNSEEN.values()))
+    assert sorted(m.label for m in everyone - killed) == sorted(set().union(*UNSEEN.values()))
     assert everyone - killed == set(found[1])
 
 
+def test_a_port_of_one_algorithm_meets_a_vector_for_each_of_its_slips(found):
+    caught = {(m.name, v.task.id) for v in found[0] for m, failure in v.catches if failure.rule}
+    assert {(name, claim.id) for name, claim, _, _ in SLIPS} <= caught
+
+
+def test_a_mutant_that_passes_for_no_known_reason_is_set_apart(found, tmp_path, monkeypatch):
+    mistake, _ = found[0][0].catches[0]
+    monkeypatch.setattr(command, "find_vectors", lambda: ([], [mistake]))
+    output = CliRunner().invoke(app, ["vectors", str(tmp_path)]).stdout
+    assert f"and may be wrong:\n  {mistake.label}" in output
+
+
 def test_a_result_that_is_called_unique_is_shared_by_every_variant_that_passes(found):
-    legal = [m for m in found[1] if label(m) in UNSEEN["its result and questions are legal too"]]
+    legal = [m for m in found[1] if why_unseen(m) == LEGAL]
     differed = 0
     for vector, mistake in ((v, m) for v in found[0] for m in legal):
         task, case = vector.task, vector.case
+        if differed and not task.is_unique(case):
+            continue
         variant = attempt(task, case, mistake.solve)
         assert not variant.failure
         if variant.result != attempt(task, case, reference.solve).result:
@@ -144,7 +129,10 @@ def test_another_process_writes_the_same_bytes(found, tmp_path):
     words = [Path(sys.executable).with_name("submetric"), "vectors", folder]
     output = subprocess.check_output(words, env={**os.environ, "PYTHONHASHSEED": "7"}, text=True)
     assert {path.name: path.read_bytes() for path in folder.iterdir()} == vector_files(found[0])
-    assert all(label(mistake) in output for mistake in found[1])
+    accounts = output.split("These pass every vector, as ")[1:]
+    for account, (reason, labels) in zip(accounts, UNSEEN.items(), strict=True):
+        assert account.startswith(reason)
+        assert all(label in account for label in labels)
 
 
 def test_a_file_that_differs_is_replaced_only_by_force(found, tmp_path, monkeypatch):

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from submetric_checks.conformance.tasks import TASKS
+from submetric_checks.conformance.unseen import UNSEEN, why_unseen
 from submetric_checks.conformance.vectors import find_vectors, vector_files
 
 
@@ -34,7 +35,8 @@ def write_vectors(folder: Path, force: bool) -> None:
         f"They catch {len(caught)} of the {len(caught) + len(missed)} mutants of that code: "
         f"{len(judged)} break a clause, and {len(caught - judged)} give no result."
     )
-    if missed:
-        print("These pass every vector:")
-    for mistake in missed:
-        print(f"  {mistake.target.__qualname__}: {mistake.name} ({mistake.claim})")
+    for reason in (*UNSEEN, None):
+        if alike := [mistake for mistake in missed if why_unseen(mistake) == reason]:
+            print(f"These pass every vector, {f'as {reason}' if reason else 'and may be wrong'}:")
+        for mistake in alike:
+            print(f"  {mistake.label} ({mistake.claim})")

@@ -1,4 +1,4 @@
-"""The harness's mutants, as solvers: the reference with one mistake in it.
+"""The harness's mutants and a porter's slips, as solvers: the reference with one mistake in it.
 
 A mutant concerns a task if it changes code that the reference runs for that task. That is found by
 watching it run, so nobody keeps a list.
@@ -17,6 +17,7 @@ from typing import Any, cast
 from submetric_checks.conformance import reference
 from submetric_checks.conformance.case import Case
 from submetric_checks.conformance.failures import Failure, Runaway
+from submetric_checks.conformance.slips import SLIPS
 from submetric_checks.conformance.tasks.task import Task, attempt
 from submetric_checks.conformance.wire import Ask, Message
 from submetric_checks.engines.mutation import Edit, Mutant
@@ -36,6 +37,10 @@ class Mistake:
     target: FunctionType
     #: The target's edited code, or a function to call in its place.
     change: CodeType | Callable[..., object]
+
+    @property
+    def label(self) -> str:
+        return f"{self.target.__qualname__}: {self.name}"
 
     def solve(self, opening: Message, ask: Ask) -> Message | None:
         """It alters the reference in this process while it runs, so it is not for threads."""
@@ -95,6 +100,8 @@ def _changes() -> dict[tuple[FunctionType, object], tuple[str, str]]:
                         target, change = change.inside or target, Edit(change.old, change.new)
                     if isinstance(target, FunctionType):
                         found.setdefault((target, change), (mutant.name, claim.id))
+    for name, claim, function, slip in SLIPS:
+        found.setdefault((cast(FunctionType, function), slip), (name, claim.id))
     return found
 
 

@@ -13,10 +13,11 @@ from submetric_checks.conformance.report import exchanges, hidden
 from submetric_checks.conformance.running import smallest
 from submetric_checks.conformance.tasks import TASKS
 from submetric_checks.conformance.tasks.task import Task, attempt
+from submetric_checks.conformance.unseen import why_unseen
 from submetric_checks.conformance.wire import Message, encode
 
 #: Vectors are for reading, so larger cases are kept only as far as a mistake needs them.
-_LARGEST_WHOLE = 9
+_LARGEST_WHOLE = 12
 _LARGEST_SEARCHED = 16
 #: A mistake shows best in the tasks that run the least other code.
 _TASKS_SEARCHED = 2
@@ -30,11 +31,12 @@ class Vector:
     catches: list[tuple[Mistake, Failure]] = field(default_factory=list)
 
 
-def find_vectors() -> tuple[list[Vector], list[Mistake]]:
+def find_vectors(*, doubting: bool = False) -> tuple[list[Vector], list[Mistake]]:
     """The vectors, and the mistakes that none of them catches.
 
     A task's boundary cases come first. A mistake that none of those shows in any task is looked
-    for in the other cases, and the first that shows it is shrunk.
+    for in the other cases, and the first that shows it is shrunk. That search is long if it
+    finds nothing, so those known to be unseen are tried only when `doubting`.
     """
     vectors: list[Vector] = []
     searches: dict[Mistake, list[tuple[Task, list[Case]]]] = {}
@@ -45,7 +47,10 @@ def find_vectors() -> tuple[list[Vector], list[Mistake]]:
         mistakes = mistakes_in(task, (vector.case for vector in stated))
         breadth[task.id] = len(mistakes)
         for mistake in mistakes:
-            searches.setdefault(mistake, []).append((task, list(cases.values())))
+            places = searches.setdefault(mistake, [])
+            if why_unseen(mistake) and not doubting:
+                continue
+            places.append((task, list(cases.values())))
             for vector in stated:
                 failure = attempt(task, vector.case, mistake.solve).failure
                 if failure and failure.rule:
@@ -68,7 +73,9 @@ def find_vectors() -> tuple[list[Vector], list[Mistake]]:
 
 
 def _is_stated(name: str, case: Case) -> bool:
-    return not name.startswith("random") and case.size <= _LARGEST_WHOLE and len(case.below) <= 4
+    if name.startswith("bits"):
+        return len(case.below) <= 4
+    return not name.startswith("random") and case.size <= _LARGEST_WHOLE
 
 
 def _search(

@@ -1,0 +1,38 @@
+"""The mutants that no vector can fail, and why."""
+
+from submetric_checks.conformance.mistakes import Mistake
+
+LEGAL = "the protocol allows their results and their questions"
+
+UNSEEN = {
+    LEGAL: {
+        "binary_insert: puts a newcomer before its ties",
+        "ask_estimate: does not clamp below",
+        "ask_estimate: does not clamp above",
+        "is_unambiguous: keeps a label on the band's edge",
+        "nearest_sample: gives a tie to the last",
+        "cluster_samples: picks the last",
+    },
+    "they only put off questions until the result needs them": {
+        "ask_about_proxies: asks only about the first two groups",
+    },
+    "they concern an option of the Python functions": {
+        "learn_from_samples: is never lazy",
+        "learn_from_representatives: is never lazy",
+        "learn_from_representatives: ignores the caller's order",
+        "cluster_samples: offers only the first two",
+    },
+    "they concern input that the protocol never sends": {
+        "require_spacing: takes gaps of just 2 alpha_H",
+        "require_spacing: skips the first gap",
+        "learn_relaxed_pac_submetric: draws before it looks",
+    },
+    "they change only a warning or an attribute": {
+        "_warn_unless_possible: warns of a legal arbiter",
+        "largest_gap: leaves out the gap up to 1, as printed",
+    },
+}
+
+
+def why_unseen(mistake: Mistake) -> str | None:
+    return next((reason for reason, labels in UNSEEN.items() if mistake.label in labels), None)
