@@ -20,15 +20,15 @@ from submetric_checks.ilvento.end_to_end import TOO_FEW, UNDIVIDED, each_represe
 from submetric_checks.ilvento.experiments import (
     Experiment,
     Run,
+    exceeds,
     sampled,
     with_density,
     with_representatives,
 )
 from submetric_checks.ilvento.printed_learning import EPSILON, equally_far, keeps_half_of_three
-from submetric_checks.ilvento.worlds import Person, World
+from submetric_checks.ilvento.worlds import Person
 from submetric_spec.ilvento.any_learners import COR_17_1, COR_17_2, COR_19_1, COR_19_2
 from submetric_spec.ilvento.density import weight_of_pairs
-from submetric_spec.ilvento.generalising import is_overestimate
 from submetric_spec.ilvento.representatives import representative_distance
 from submetric_spec.logic import Distance, Number, absolute
 
@@ -115,12 +115,7 @@ def _drawn_less_alpha(e: Experiment, draw: Draw[Person], adversary: Adversary) -
     return subtract_alpha(_drawn(e, draw, adversary), _ALPHA)
 
 
-def _exceeds(world: World, value: Number, u: Person, v: Person) -> bool:
-    return is_overestimate(value, world.metric(u, v), _ALPHA)
-
-
-def _exceeds_at_all(world: World, value: Number, u: Person, v: Person) -> bool:
-    return is_overestimate(value, world.metric(u, v), 0)
+_exceeds, _exceeds_at_all = partial(exceeds, _ALPHA), partial(exceeds, 0)
 
 
 _SUBTRACTS_THRICE = Mutant("subtracts 3 alpha", run=Edit("- alpha", "- 3 * alpha", subtract_alpha))

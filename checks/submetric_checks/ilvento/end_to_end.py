@@ -29,7 +29,9 @@ from submetric_checks.ilvento.experiments import (
     Run,
     chance_of_failure,
     computed,
+    exceeds,
     over_the_coin,
+    reaches,
     sampled,
     with_density,
     with_representatives,
@@ -38,7 +40,7 @@ from submetric_checks.ilvento.referee import Referee
 from submetric_checks.ilvento.supports import supports
 from submetric_checks.ilvento.worlds import ALPHA_T, THRESHOLDS, Person, World
 from submetric_spec.ilvento.combining import THM_16, THM_17
-from submetric_spec.ilvento.generalising import THM_7, THM_19, is_overestimate
+from submetric_spec.ilvento.generalising import THM_7, THM_19
 from submetric_spec.logic import Distance, Number
 
 BALLS: BallLearner[Person] = BallLearner(lambda r, u: abs(worlds.position(r) - worlds.position(u)))
@@ -71,12 +73,7 @@ def _differs_from_rounding(world: World, value: Number, u: Person, v: Person) ->
     return value != abs(first - second)
 
 
-def _exceeds(world: World, value: Number, u: Person, v: Person) -> bool:
-    return is_overestimate(value, world.metric(u, v), ALPHA_T)
-
-
-def _reaches(world: World, value: Number, u: Person, v: Person) -> bool:
-    return value >= world.metric(u, v) + ALPHA_T
+_exceeds, _reaches = partial(exceeds, ALPHA_T), partial(reaches, ALPHA_T)
 
 
 def each_threshold_gets(name: str, share: str) -> Mutant:
@@ -103,6 +100,10 @@ UNDIVIDED = (
     each_representative_gets(
         "does not divide delta among representatives", "budget.epsilon / len(chosen), budget.delta"
     ),
+)
+ONLY_ONE = Mutant(
+    "draws one representative",
+    run=Edit("draw_representatives(draw, b, half.delta)", "draw(1)", draw_and_combine),
 )
 TOO_FEW = Mutant(
     "draws only 1/b representatives",
@@ -200,10 +201,7 @@ def _theorem_19_computed(run: Run = _whole_learner) -> Trials:
 
 @checks(
     THM_7,
-    Mutant(
-        "draws one representative",
-        run=Edit("draw_representatives(draw, b, half.delta)", "draw(1)", draw_and_combine),
-    ),
+    ONLY_ONE,
     Mutant("trains on 8 examples", run=Edit("learner.sample_size(budget)", "8", train_by_asking)),
     clause="fails_with_chance_at_most_delta",
 )

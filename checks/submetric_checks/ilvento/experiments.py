@@ -16,12 +16,21 @@ from submetric_checks.engines.kit import Exhaust, Sample, Verdict, require_meani
 from submetric_checks.ilvento.adversaries import Adversary, Fault
 from submetric_checks.ilvento.worlds import Person, World
 from submetric_spec.ilvento.density import is_dense, weight_of_pairs
+from submetric_spec.ilvento.generalising import is_overestimate
 from submetric_spec.ilvento.net_nontriviality import far_enough, surely_kept
 from submetric_spec.ilvento.submetrics import keeps
 from submetric_spec.logic import Distance, Number
 
 BUDGET = Budget(Fraction(1, 16), Fraction(1, 5))
 _HALF = Fraction(1, 2)
+
+
+def exceeds(error: Number, world: World, value: Number, u: Person, v: Person) -> bool:
+    return is_overestimate(value, world.metric(u, v), error)
+
+
+def reaches(error: Number, world: World, value: Number, u: Person, v: Person) -> bool:
+    return value >= world.metric(u, v) + error
 
 
 @dataclass(frozen=True)

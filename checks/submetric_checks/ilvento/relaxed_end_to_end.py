@@ -12,7 +12,6 @@ from submetric import SimulatedArbiter
 from submetric.ilvento import (
     Budget,
     ThresholdLearner,
-    draw_and_combine,
     learn_relaxed_pac_submetric,
     relaxed_error_bound,
     subtract_alpha,
@@ -24,12 +23,13 @@ from submetric_checks.ilvento import worlds
 from submetric_checks.ilvento.adversaries import Adversary
 from submetric_checks.ilvento.end_to_end import (
     BALLS,
+    ONLY_ONE,
     THE_ONE,
     TOO_FEW,
     UNDIVIDED,
     each_threshold_gets,
 )
-from submetric_checks.ilvento.experiments import Experiment, with_density
+from submetric_checks.ilvento.experiments import Experiment, exceeds, reaches, with_density
 from submetric_checks.ilvento.worlds import THRESHOLDS, Person, World
 from submetric_spec.ilvento.relaxed_learning import LEMMA_25, SEC_7_2, THM_26, vote_error
 from submetric_spec.ilvento.representatives import representative_distance
@@ -103,14 +103,6 @@ def _strays(error: Number, world: World, value: Number, u: Person, v: Person) ->
     return absolute(value - representative_distance(world.metric, THE_ONE, u, v)) >= error
 
 
-def _reaches(error: Number, world: World, value: Number, u: Person, v: Person) -> bool:
-    return value >= world.metric(u, v) + error
-
-
-def _exceeds(world: World, value: Number, u: Person, v: Person) -> bool:
-    return value > world.metric(u, v)
-
-
 _EIGHT_EXAMPLES = Mutant(
     "trains on 8 examples", run=Edit("learner.sample_size(budget)", "8", train_on_unambiguous)
 )
@@ -143,10 +135,7 @@ def _lemma_25(run: Run = _one_representative, bound: Callable[..., Number] = vot
     THM_26,
     *UNDIVIDED,
     TOO_FEW,
-    Mutant(
-        "draws one representative",
-        run=Edit("draw_representatives(draw, b, half.delta)", "draw(1)", draw_and_combine),
-    ),
+    ONLY_ONE,
     _EIGHT_EXAMPLES,
     clause=_CLAUSE,
 )
@@ -154,7 +143,7 @@ def _theorem_26(run: Run = learn_relaxed_pac_submetric) -> Trials:
     def trial(
         world: World, gamma: Number, b: Number, setting: _Setting, budget: Budget, runs: int
     ) -> Sample:
-        experiment = with_density(world, partial(_reaches, setting.error), gamma, b, setting.error)
+        experiment = with_density(world, partial(reaches, setting.error), gamma, b, setting.error)
         return _sampled(run, replace(experiment, budget=budget), setting, runs)
 
     real = _Setting(1 / 128, has_real_learner=True)
@@ -185,5 +174,7 @@ def _less_the_error(
 )
 def _section_7_2(run: Run = _less_the_error) -> Trials:
     setting = _Setting(1 / 512, tuple(n / 8 for n in range(9)))
-    experiment = with_density(worlds.TWO_CROWDS, _exceeds, worlds.HAIR, 1 / 2, 2 * setting.error)
+    experiment = with_density(
+        worlds.TWO_CROWDS, partial(exceeds, 0), worlds.HAIR, 1 / 2, 2 * setting.error
+    )
     return [_sampled(run, experiment, setting, 100)]

@@ -35,6 +35,7 @@ from submetric_checks.ilvento import pointwise, printed_learning
 from submetric_checks.ilvento.combining import TOP_GAP, Combine, with_right_hypotheses
 from submetric_checks.ilvento.inputs import PAIR, any_thresholds
 from submetric_checks.ilvento.relaxed_cases import refereeing
+from submetric_checks.ilvento.voting import LAGS
 from submetric_spec.ilvento.density import weight_of_pairs
 from submetric_spec.ilvento.relaxed_arbiters import TOO_CLOSE
 from submetric_spec.ilvento.relaxed_learning import LEMMA_25, SEC_7_2, THM_26, vote_error
@@ -168,15 +169,13 @@ for _claim, _clause, _learn in (
         partial(_two_followers, _learn, subtracts=_claim is SEC_7_2)
     )
 
-_LAGS = Edit("score, place) if", "score, place - 1) if", count_vote)
-
 
 @checks(
     LEMMA_25,
     Mutant("promises 7.99 alpha_H", bound=Edit("8 * alpha_h", "alpha_h * 799 / 100", vote_error)),
     Mutant("promises 0.99 alpha_T", bound=Edit("alpha_t + ", "alpha_t * 99 / 100 + ", vote_error)),
     Mutant("promises only 9 alpha_H", bound=Edit("8 * alpha_h", "9 * alpha_h", vote_error)),
-    Mutant("the vote lags one place", combine=_LAGS),
+    Mutant("the vote lags one place", combine=LAGS),
 )
 def a_pair_without_clear_errors_is_close(
     combine: Combine = combine_thresholds, bound: Callable[..., Number] = relaxed_error_bound
@@ -205,7 +204,7 @@ def a_pair_without_clear_errors_is_close(
 
 @checks(
     LEMMA_25,
-    Mutant("the vote lags one place", turn=Edit(_LAGS.old, _LAGS.new)),
+    Mutant("the vote lags one place", turn=Edit(LAGS.old, LAGS.new)),
     Mutant("promises 7.99 alpha_H", bound=Edit("8 * alpha_h", "alpha_h * 799 / 100")),
 )
 def the_same_for_any_number_of_thresholds(

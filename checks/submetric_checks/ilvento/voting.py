@@ -35,7 +35,7 @@ from submetric_spec.logic import Number, absolute, all_of, any_of, implies
 Vote: TypeAlias = Callable[[Sequence[Number], Sequence[bool]], Number]
 Turn: TypeAlias = Callable[..., tuple[Number, Number, Number]]
 
-_LAGS = Edit("score, place) if", "score, place - 1) if", inside=count_vote)
+LAGS = Edit("score, place) if", "score, place - 1) if", inside=count_vote)
 
 
 def _any_distance(given: Given, count: int) -> tuple[Number, Sequence[Number]]:
@@ -104,7 +104,7 @@ def printed_vote_rounds_down(vote: RightVote = printed_vote) -> Trials:
 @checks(
     DEF_10,
     Mutant("has a strict threshold function", vote=Edit("distance <= t", "distance < t")),
-    Mutant("lags one place", turn=_LAGS),
+    Mutant("lags one place", turn=LAGS),
     Mutant("is the repaired vote, unshifted", place=winning_place),
 )
 def printed_vote_rounds_up(
@@ -163,7 +163,7 @@ def picks_the_most_agreed_threshold(
 
 @checks(
     DEF_10,
-    Mutant("lags one place", vote=_LAGS),
+    Mutant("lags one place", vote=LAGS),
     Mutant("never reads the top hypothesis", vote=Edit("1, len(thresholds)", "1, len(below) - 1")),
 )
 def equals_rounding_down(vote: Vote = linear_vote) -> Trials:
@@ -178,7 +178,7 @@ def equals_rounding_down(vote: Vote = linear_vote) -> Trials:
     return [Explore(judge, _any_distance, "every distance and set T", (64, 128), measure="|T|")]
 
 
-@checks(DEF_10, Mutant("lags one place", turn=_LAGS))
+@checks(DEF_10, Mutant("lags one place", turn=LAGS))
 def equals_rounding_down_for_any_number(turn: Turn = count_vote) -> Trials:
     return [_by_induction(turn, may_err=False)]
 

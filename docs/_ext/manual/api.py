@@ -37,8 +37,8 @@ def public() -> dict[Any, tuple[str, str]]:
                 found.setdefault(code, (module.__name__, f"{module.__name__}.{name}"))
     for module in _modules(submetric_spec):
         for name, code in inspect.getmembers(module, inspect.isfunction):
-            paper, is_nested, _ = module.__name__.rpartition(".")
-            if code.__module__ == module.__name__ and name[0] != "_" and "." in paper and is_nested:
+            paper = module.__name__.rpartition(".")[0]
+            if code.__module__ == module.__name__ and name[0] != "_" and "." in paper:
                 found.setdefault(code, (paper, f"{module.__name__}.{name}"))
     return found
 

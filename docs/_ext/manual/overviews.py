@@ -50,10 +50,9 @@ def finder(claims: Sequence[Claim], later: bool) -> nodes.container:
 
 def index(claims: Sequence[Claim]) -> nodes.table:
     has_later = any(claim.later_number for claim in claims)
+    numbers = ["first version", "NeurIPS"] if has_later else ["number"]
     return table(
-        ["first version", "NeurIPS"][: 1 + has_later] * has_later
-        + ["number"] * (not has_later)
-        + ["id", "as printed", "weakest evidence"],
+        [*numbers, "id", "as printed", "weakest evidence"],
         (
             [
                 link(claim, names.heading(claim)),
