@@ -10,6 +10,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from submetric_checks.cli.relaxed_options import AlphaH, AlphaL, Answers, Margin
+from submetric_checks.cli.study.app import app as study
 from submetric_checks.engines.settings import Profile, Settings
 from submetric_checks.suite.selection import UnknownClaimError, select
 from submetric_spec.claims import Claim
@@ -23,6 +24,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.add_typer(study, name="study")
 
 Patterns = Annotated[
     list[str] | None,

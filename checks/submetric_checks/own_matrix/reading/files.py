@@ -35,7 +35,12 @@ def _read_table(path: Path, remark: Remark) -> Table:
         _require_bytes(os.fstat(file.fileno()).st_size)
         if path.suffix.lower() == ".npy" or file.peek().startswith(MAGIC_PREFIX):
             return _read_array(path, remark)
-        text = _decode(file.read(MOST_BYTES + 1), remark)
+        content = file.read(MOST_BYTES + 1)
+    _require_bytes(len(content))  # a pipe has no size until it is read
+    text = decode(content, remark)
+    if text is None:
+        raise MatrixError("the file is neither text nor .npy; save it as CSV in UTF-8")
+    del content
     separator = find_separator(text)
     rows = split_rows(text, separator)
     del text  # the rows hold a copy, and it may be large
@@ -56,11 +61,11 @@ def _require_bytes(count: int) -> None:
         )
 
 
-def _decode(content: bytes, remark: Remark) -> str:
-    _require_bytes(len(content))  # a pipe has no size until it is read
+def decode(content: bytes, remark: Remark) -> str | None:
+    """None if the bytes are not text."""
     match = charset_normalizer.from_bytes(content).best()
     if match is None:
-        raise MatrixError("the file is neither text nor .npy; save it as CSV in UTF-8")
+        return None
     if match.encoding not in ("ascii", "utf_8"):
         remark(f"The text was read as {match.encoding}. If names look wrong, save it as UTF-8.")
     return str(match)

@@ -1,0 +1,81 @@
+"""What the commands of a study share: arguments, remarks, refusals, and inert text."""
+
+import getpass
+import os
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import typer
+
+StudyFile = Annotated[
+    Path, typer.Argument(metavar="STUDY", help="The study's file, such as loans.study.")
+]
+By = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Who answers. The default is your login name."),
+]
+
+_MOVES_TEXT = frozenset(["LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"])
+
+
+def who(by: str | None) -> str:
+    if by is not None:
+        return by
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "unknown"
+
+
+def inert(text: str) -> str:
+    r"""A user's text on one line, with whatever a terminal would obey written as an escape.
+
+    >>> print(inert("Zoë\n\x1b[31m[bold]"))
+    Zoë\n\x1b[31m[bold]
+    """
+    return "".join(repr(c)[1:-1] if _is_control(c) else c for c in text)
+
+
+def remark(sentence: str) -> None:
+    typer.echo(inert(sentence), err=True)
+
+
+def refuse(message: str) -> NoReturn:
+    typer.echo("\n".join(map(inert, f"Error: {message}".split("\n"))), err=True)
+    raise typer.Exit(2)
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    """Turn a StudyError into its message and exit status 2."""
+    from submetric.study import StudyError
+
+    try:
+        yield
+    except StudyError as error:
+        refuse(str(error))
+
+
+def require_output(path: Path, *inputs: Path) -> None:
+    """Refuse to write over an input or over any study, before the work is done."""
+    from submetric.study.storage import is_study
+
+    if not os.path.isdir(path.parent):
+        refuse(f"cannot write {path}: there is no folder {path.parent}")
+    for kept in inputs:
+        both_exist = os.path.exists(path) and os.path.exists(kept)
+        names = (os.path.realpath(kept), f"{os.path.realpath(kept)}-journal")
+        if os.path.realpath(path) in names or (both_exist and path.samefile(kept)):
+            refuse(f"writing {path} would overwrite {kept}; name another file")
+    if is_study(path):
+        refuse(f"writing {path} would overwrite a study; name another file")
+
+
+def _is_control(character: str) -> bool:
+    return (
+        unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp")
+        or unicodedata.bidirectional(character) in _MOVES_TEXT
+    )

@@ -1,0 +1,107 @@
+"""Finding a table in its file: the sheet or the separator, and the row that names the columns."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+
+from submetric.study import StudyError
+from submetric_checks.own_matrix.errors import quoted
+from submetric_checks.own_matrix.matrix import Remark
+from submetric_checks.own_matrix.names import loosely
+from submetric_checks.own_matrix.reading.rows import SEPARATORS
+from submetric_checks.own_table.files import Grid
+
+_OPENING_ROWS = 100
+_NAMES_LISTED = 20
+
+
+@dataclass(frozen=True)
+class Header:
+    """`fit` is how many of the opening rows below have as many cells."""
+
+    grid: Grid
+    row: int
+    cells: list[str]
+    fit: int
+
+    @property
+    def names(self) -> dict[int, str]:
+        """The columns that have a name, by place. Twins are told apart by their numbers."""
+        counts = Counter(self.cells)
+        return {
+            place: name if counts[name] == 1 else f"{name} (column {place + 1})"
+            for place, name in enumerate(self.cells)
+            if name
+        }
+
+
+def find_header(grids: list[Grid], column: str, sheet: str | None, remark: Remark) -> Header:
+    """The first row of full width that names this column. Titles may stand above it."""
+    if sheet is not None:
+        sheets = {grid.sheet: grid for grid in grids if grid.sheet is not None}
+        if not sheets:
+            raise StudyError("the file is text, and has no sheets; leave out --sheet")
+        grids = [sheets[find_name(sheet, list(sheets), "sheet")]]
+    wanted = loosely(column)
+    rows = [_wide_rows(grid) for grid in grids]
+    named = (next((r for r in own if wanted in map(loosely, r.cells)), None) for own in rows)
+    found = [header for header in named if header is not None]
+    if not found:
+        raise _no_column(column, grids, [own[0] for own in rows if own])
+    header = found[0] if found[0].grid.sheet is not None else max(found, key=_likelihood)
+    if header.grid.sheet is not None and len(grids) > 1:
+        others = " Another has that column too; --sheet chooses." if found[1:] else ""
+        remark(f"The sheet {quoted(header.grid.sheet)} was read.{others}")
+    if header.grid.separator not in (None, ",") and len(header.cells) > 1:
+        remark(f"Cells are separated by {SEPARATORS[header.grid.separator]}.")
+    return header
+
+
+def find_name(wanted: str, names: Sequence[str], kind: str = "column") -> str:
+    """The name as the file spells it, whatever the letter case and spacing of `wanted`."""
+    if wanted in names:
+        return wanted
+    found = [name for name in names if loosely(name) == loosely(wanted)]
+    if found[1:]:
+        raise StudyError(f"{quoted(wanted)} fits the {kind}s {listed(found)}; spell one exactly")
+    if not found:
+        raise StudyError(f"there is no {kind} {quoted(wanted)}; choose among {listed(names)}")
+    return found[0]
+
+
+def listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _NAMES_LISTED:,} more" if names[_NAMES_LISTED:] else ""
+    return ", ".join(map(quoted, names[:_NAMES_LISTED])) + more
+
+
+def _wide_rows(grid: Grid) -> list[Header]:
+    """The opening rows that could be a header: those over half as full as a usual one."""
+    rows: list[tuple[int, list[str]]] = []
+    filled = ((number, row) for number, row in enumerate(grid.rows(), 1) if any(row))
+    with suppress(StudyError):  # the wrong separator meets quotes out of place
+        rows.extend(islice(filled, _OPENING_ROWS))
+    counts = [len(row) - row.count("") for _, row in rows]
+    usual = sorted(counts)[len(counts) // 2] if rows else 0
+    return [
+        Header(grid, number, row, sum(len(below) == len(row) for _, below in rows[place:]))
+        for place, (number, row) in enumerate(rows)
+        if 2 * counts[place] > usual
+    ]
+
+
+def _likelihood(header: Header) -> tuple[bool, bool, int, int]:
+    return len(header.cells) > 1, header.grid.separator != " ", header.fit, len(header.cells)
+
+
+def _no_column(column: str, grids: list[Grid], firsts: list[Header]) -> StudyError:
+    if not firsts:
+        for grid in grids:
+            list(grid.rows())  # it raises what stopped the reading
+        return StudyError("the file is empty")
+    header = max(firsts, key=_likelihood)
+    return StudyError(
+        f"there is no column {quoted(column)}; row {header.row} names "
+        f"{listed(list(header.names.values()))}. The table needs a header, with a column of ids"
+    )

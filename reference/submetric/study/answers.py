@@ -1,0 +1,104 @@
+"""A question as the expert sees it, and the answer as the file keeps it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from numbers import Real
+from typing import TypeAlias
+
+from submetric.ruler import CLOSER, FARTHER, TOO_CLOSE, Question
+from submetric.study.errors import StudyError
+
+Pair: TypeAlias = tuple[str, str]
+Reply: TypeAlias = float | str
+
+#: What a distance means: how far a fair model's scores, from 0 to 1, may differ for the two.
+SCALE = (
+    (0.0, "the same in all that matters: they must be treated alike"),
+    (0.25, "small differences: their chances may differ a little"),
+    (0.5, "clear differences: their chances may differ by half"),
+    (0.75, "large differences: their chances may be far apart"),
+    (1.0, "nothing in common that matters: any two outcomes are fair"),
+)
+
+SKIP = "skip"
+_COMPARISONS = {"first": CLOSER, "second": FARTHER, "too-close": TOO_CLOSE}
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """One pair (how far apart?) or two (which is more alike?), in the order to show them.
+
+    `token` names this question at this state of the record. `columns` are those to show now.
+    """
+
+    token: str
+    pairs: tuple[Pair, ...]
+    columns: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`question` is what the ruler asked, `pairs` is how it was shown, and `reply` speaks of those.
+
+    `time` is in UTC. `hidden` says that the sensitive columns were left out. `simulation` numbers
+    the simulated run that gave the answer, and is None for a person's.
+    """
+
+    number: int
+    time: str
+    by: str
+    question: "Question[str]"
+    pairs: tuple[Pair, ...]
+    reply: Reply
+    hidden: bool = False
+    simulation: int | None = None
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        """Everyone in the question, once each."""
+        return tuple(dict.fromkeys(person for pair in self.pairs for person in pair))
+
+    @property
+    def value(self) -> float | None:
+        """The reply in the ruler's terms, whichever pair was shown first. None is a skip."""
+        if self.reply == SKIP:
+            return None
+        if not isinstance(self.reply, str):
+            return self.reply
+        value = _COMPARISONS[self.reply]
+        if value == TOO_CLOSE or set(self.pairs[0]) == set(self.question.first):
+            return value
+        return FARTHER if value == CLOSER else CLOSER
+
+    def sentence(self, name: Callable[[str], str] = str) -> str:
+        """What was said, in words. `name` writes an id."""
+        pairs = [f"{name(u)} and {name(v)}" for u, v in self.pairs]
+        if self.reply == SKIP:
+            return f"skipped {', against '.join(pairs)}"
+        if not isinstance(self.reply, str):
+            return f"{pairs[0]} are {self.reply:.4g} apart"
+        if self.reply == "too-close":
+            return f"{pairs[0]} are about as alike as {pairs[1]}"
+        nearer, farther = pairs if self.reply == "first" else reversed(pairs)
+        return f"{nearer} are more alike than {farther}"
+
+
+def pairs_of(question: "Question[str]") -> tuple[Pair, ...]:
+    return (question.first,) if question.second is None else (question.first, question.second)
+
+
+def reply_for(question: "Question[str]", value: float) -> Reply:
+    """An arbiter's answer as a reply to the question, shown in its own order."""
+    if question.second is None:
+        return float(value)
+    return next(word for word, meaning in _COMPARISONS.items() if meaning == value)
+
+
+def require_reply(reply: object, pairs: int) -> Reply:
+    if isinstance(reply, str) and (reply == SKIP or (pairs == 2 and reply in _COMPARISONS)):
+        return reply
+    if pairs == 2:
+        raise StudyError("a comparison takes the reply 'first', 'second', 'too-close' or 'skip'")
+    if isinstance(reply, Real) and not isinstance(reply, bool) and not reply < 0 and reply <= 1:
+        return abs(float(reply))  # -0.0 is 0
+    raise StudyError("a distance takes a number from 0 to 1, or the reply 'skip'")

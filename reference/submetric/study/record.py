@@ -1,0 +1,119 @@
+"""The record as last read from the file, and the rulers that its answers rebuild."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from sqlite3 import Connection
+from typing import TypeAlias
+
+from submetric.ruler import NoisyRuler, Question, Ruler
+from submetric.study import tables
+from submetric.study.answers import SKIP, Answer, pairs_of
+from submetric.study.people import People
+from submetric.study.tables import Settings, Simulation, Undo
+
+AnyRuler: TypeAlias = "Ruler[str, float] | NoisyRuler[str]"
+Topic: TypeAlias = frozenset[frozenset[str]]
+
+
+def topic(question: "Question[str]") -> Topic:
+    """What a question is about, whatever the order of its pairs and people."""
+    return frozenset(map(frozenset, pairs_of(question)))
+
+
+@dataclass
+class Track:
+    """The standing answers of one source: the people who answer, or one simulated run."""
+
+    answers: list[Answer] = field(default_factory=list)
+    #: For each topic, the first answer that was no skip. Later ones are its repeats.
+    originals: dict[Topic, Answer] = field(default_factory=dict)
+    _replayed: "tuple[int, AnyRuler] | None" = None
+
+    def add(self, answer: Answer) -> None:
+        self.answers.append(answer)
+        if answer.reply != SKIP and not answer.hidden:
+            self.originals.setdefault(topic(answer.question), answer)
+
+    def without(self, numbers: set[int]) -> "Track":
+        track = Track()
+        for answer in self.answers:
+            if answer.number not in numbers:
+                track.add(answer)
+        return track
+
+    def ruler(self, budget: int, blank: Callable[[int], AnyRuler]) -> AnyRuler:
+        """A ruler that has heard every answer. Only those that are new to it are replayed."""
+        if self._replayed is None or self._replayed[0] != budget:
+            self._replayed = budget, blank(budget)
+        ruler = self._replayed[1]
+        for answer in self.answers[len(ruler.answers) :]:
+            # Without the sensitive columns the expert may be judging by another metric.
+            ruler.record(answer.question, None if answer.hidden else answer.value)
+        return ruler
+
+
+@dataclass
+class Record:
+    """`answers` holds every one, withdrawn and simulated too, and answer n is at place n - 1."""
+
+    people: People
+    settings: Settings
+    answers: list[Answer] = field(default_factory=list)
+    undos: list[Undo] = field(default_factory=list)
+    simulations: dict[int, Simulation] = field(default_factory=dict)
+    human: Track = field(default_factory=Track)
+    simulated: Track = field(default_factory=Track)  # the latest run only
+
+    def catch_up(self, database: Connection) -> bool:
+        """Read what is new. False if the file no longer continues what was read before."""
+        settings = tables.read_settings(database)
+        last = self.answers[-1:]
+        answers = list(tables.read_answers(database, self.people, len(self.answers)))
+        if settings.key != self.settings.key or answers[: len(last)] != last:
+            return False
+        self.settings, self.simulations = settings, tables.read_simulations(database)
+        for answer in answers[len(last) :]:
+            self._add(answer)
+        if undos := tables.read_undos(database, len(self.undos)):
+            self.undos += undos
+            self.human = self.human.without({undo.answer for undo in undos})
+        return True
+
+    @property
+    def run(self) -> int:
+        """The number of the latest simulated run, or 0."""
+        return max(self.simulations, default=0)
+
+    @property
+    def simulation(self) -> Simulation | None:
+        """The run behind the bounds. A person's standing answer sets it aside."""
+        return None if self.human.answers else self.simulations.get(self.run)
+
+    @property
+    def in_force(self) -> Track:
+        return self.human if self.simulation is None else self.simulated
+
+    def human_ruler(self) -> AnyRuler:
+        return self.human.ruler(self.settings.budget, lambda budget: self.blank(None, budget))
+
+    def ruler(self) -> AnyRuler:
+        if self.simulation is None:
+            return self.human_ruler()
+        held = len(self.simulated.answers)
+        return self.simulated.ruler(held, lambda budget: self.blank(self.simulation, budget))
+
+    def blank(self, simulation: Simulation | None, budget: int) -> AnyRuler:
+        if simulation is not None and simulation.exact:
+            return Ruler(self.people.ids, budget=budget)
+        return NoisyRuler(self.people.ids, budget=budget)
+
+    def _add(self, answer: Answer) -> None:
+        if answer.number != len(self.answers) + 1:
+            raise ValueError(f"answer {len(self.answers) + 1} is missing")
+        self.answers.append(answer)
+        if answer.simulation is None:
+            self.human.add(answer)
+            return
+        if self.simulated.answers and self.simulated.answers[0].simulation != answer.simulation:
+            self.simulated = Track()
+        self.simulated.add(answer)
