@@ -1,0 +1,42 @@
+"""The marks on the ruler: pairs whose distance the arbiter gave as a number."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from heapq import merge
+from typing import Generic, NamedTuple
+
+from submetric.ruler.questions import Pair
+from submetric_spec.logic import Number, T, absolute
+
+
+class Mark(NamedTuple, Generic[T]):
+    value: Number
+    pair: Pair[T]
+
+
+class Marks(Generic[T]):
+    """In rising order."""
+
+    def __init__(self) -> None:
+        self._marks: list[Mark[T]] = []
+        self._values: list[Number] = []
+
+    def add(self, value: Number, pair: Pair[T]) -> None:
+        place = bisect_right(self._values, value)
+        self._values.insert(place, value)
+        self._marks.insert(place, Mark(value, pair))
+
+    def between(self, low: Number, high: Number) -> list[Mark[T]]:
+        """Those strictly above `low` and strictly below `high`."""
+        return self._marks[bisect_right(self._values, low) : bisect_left(self._values, high)]
+
+    def at(self, value: Number) -> list[Mark[T]]:
+        return self._marks[bisect_left(self._values, value) : bisect_right(self._values, value)]
+
+    def outward(self, aim: Number, low: Number, high: Number) -> Iterator[Mark[T]]:
+        """Those from `low` to `high`, the nearest to `aim` first."""
+        start, stop = bisect_left(self._values, low), bisect_right(self._values, high)
+        middle = bisect_left(self._values, aim, start, max(start, stop))
+        below = (self._marks[i] for i in range(middle - 1, start - 1, -1))
+        above = (self._marks[i] for i in range(middle, stop))
+        return iter(merge(below, above, key=lambda mark: absolute(mark.value - aim)))

@@ -1,0 +1,63 @@
+"""What a ruler asks, and what it says of answers that cannot all be true."""
+
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeAlias, cast
+
+from submetric.arbiters import Arbiter
+from submetric.relaxed_arbiters import RelaxedArbiter
+from submetric_spec.logic import Number, T
+
+#: A representative, then an individual.
+Pair: TypeAlias = tuple[T, T]
+
+#: A distance; CLOSER, FARTHER or TOO_CLOSE; or None, for a question that is skipped.
+Answer: TypeAlias = Number | None
+
+#: The default for `contradictions`: floats break a triangle by less than this through rounding.
+ROUNDING = 1e-9
+
+
+class Question(NamedTuple, Generic[T]):
+    """Is the `first` pair closer than the `second`? Or with no second: how far apart is the first?
+
+    Each pair names its representative first. That is how a replay finds the representatives.
+
+    >>> from submetric import ExactArbiter
+    >>> arbiter = ExactArbiter(lambda a, b: abs(a - b) / 8)
+    >>> Question((0, 4)).put_to(arbiter), Question((0, 1), (8, 4)).put_to(arbiter)
+    (0.5, 1)
+    """
+
+    first: Pair[T]
+    second: Pair[T] | None = None
+
+    @property
+    def pairs(self) -> tuple[Pair[T], ...]:
+        return (self.first,) if self.second is None else (self.first, self.second)
+
+    def put_to(self, arbiter: Arbiter[T] | RelaxedArbiter[T]) -> Answer:
+        """The arbiter's answer. Pairs with the same representative make a triplet query."""
+        if hasattr(arbiter, "compare_pairs"):
+            relaxed = cast(RelaxedArbiter[T], arbiter)
+            real, triplet, quad = relaxed.estimate, relaxed.compare, relaxed.compare_pairs
+        else:
+            real, triplet, quad = arbiter.distance, arbiter.is_closer, arbiter.is_closer_pair
+        if self.second is None:
+            return real(*self.first)
+        (r, u), (s, v) = self.first, self.second
+        answer = triplet(r, u, v) if r == s else quad(r, u, s, v)
+        return None if answer is None else int(answer)
+
+
+@dataclass(frozen=True)
+class Contradiction(Generic[T]):
+    """Answers about `people` that no pseudometric gives.
+
+    `answers` holds their places in the ruler's record, and `size` is the distance by which they
+    miss each other. A comparison that was answered both ways has size 1.
+    """
+
+    reason: str
+    people: tuple[T, ...]
+    answers: tuple[int, ...]
+    size: Number
