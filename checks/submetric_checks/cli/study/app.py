@@ -3,6 +3,7 @@
 import typer
 
 from submetric_checks.cli.study.new import new
+from submetric_checks.cli.study.serve import serve
 
 app = typer.Typer(
     help="Ask an expert who is like whom, and hold a model to the answers.",
@@ -10,5 +11,5 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-for command in (new,):
+for command in (new, serve):
     app.command()(command)

@@ -1,0 +1,1 @@
+"""The expert's page, which `submetric study serve` starts. It needs the extra `study`."""
