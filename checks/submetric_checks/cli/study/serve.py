@@ -26,7 +26,8 @@ def serve(
     from submetric.study import Study
     from submetric.study.web.server import serve_page
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stop in (signal.SIGINT, signal.SIGTERM):  # a script's background job inherits no Ctrl-C
+        signal.signal(stop, signal.default_int_handler)
     with refusing(), suppress(KeyboardInterrupt):
         serve_page(Study.open(file), who(by), port, _announce)
     remark("Stopped. Every answer is saved; run this again to go on.")

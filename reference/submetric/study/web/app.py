@@ -1,5 +1,6 @@
 """The routes: the question at `/`, and its forms' `/answer` and `/undo`."""
 
+import mimetypes
 from http import HTTPStatus
 from typing import TypeAlias
 
@@ -21,6 +22,8 @@ _MOVED_ON = "The study had already moved on, perhaps in another tab. This is whe
 def create_app(study: Study, by: str) -> Flask:
     """The page, which records its answers as given by `by`."""
     require_name(by)
+    # The registry of Windows may call scripts plain text, which a browser would refuse to run.
+    mimetypes.add_type("text/javascript", ".js")
     app = Flask(__name__)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     guard(app)

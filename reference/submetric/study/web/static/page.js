@@ -2,9 +2,15 @@
 // the page, so that the question is still there if the server has stopped.
 
 const find = (selector) => document.querySelector(selector);
+// The autofocus attribute would scroll a long question out of sight.
+const focusQuestion = () => find("[data-focus]").focus({ preventScroll: true });
+// Longer than the server waits for a study that another program is writing to.
+const PATIENCE_MS = 40_000;
 const STOPPED =
-  "The server did not confirm this answer. Your earlier answers are saved. " +
-  "Run “submetric study serve” again on the same port, then answer again. It will count once.";
+  "The server did not confirm that, and may have stopped. Your earlier answers are saved. " +
+  "Run “submetric study serve” again on the same port, then try again here. It will count once.";
+
+focusQuestion();
 
 document.addEventListener("submit", async (event) => {
   event.preventDefault();
@@ -16,12 +22,13 @@ document.addEventListener("submit", async (event) => {
   const done = submitter.dataset.done.replace("{}", body.get("reply"));
   let problem = STOPPED;
   try {
-    const response = await fetch(form.action, { method: "POST", body });
+    const signal = AbortSignal.timeout(PATIENCE_MS);
+    const response = await fetch(form.action, { method: "POST", body, signal });
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     problem = page.querySelector("#problem")?.textContent ?? page.body.textContent;
     if (page.querySelector("main")) {
       main.replaceWith(page.querySelector("main"));
-      find("[autofocus]").focus({ preventScroll: true });
+      focusQuestion();
     }
   } catch (error) {
     console.warn(error);
