@@ -19,25 +19,22 @@ def choose_people(
     sensitive: Sequence[str],
     remark: Remark,
 ) -> People:
-    """With no `show`, every column that is not hidden. A sensitive column is always shown."""
-    if any(loosely(name) == loosely(table.id_column) for name in (*hide, *sensitive)):
-        raise StudyError(
-            f"the id column {quoted(table.id_column)} is always shown; if it gives people away, "
-            "add a column of neutral ids and name that as --id"
-        )
-    shown, hidden, marked = (_named(table, names) for names in (show, hide, sensitive))
+    """With no `show`, every column that is not hidden. A sensitive column is always shown.
+
+    An id may give a person away, so the expert sees it only if it is asked for, or is all there is.
+    """
+    known = [table.id_column, *table.columns]
+    shown, hidden, marked = (_named(known, names) for names in (show, hide, sensitive))
     if both := [name for name in hidden if name in shown + marked]:
         raise StudyError(
             f"the column {quoted(both[0])} cannot be both hidden and shown; a hidden column is "
             "never seen, and a sensitive one is left out of some repeats only"
         )
-    columns = [
-        name
-        for name in dict.fromkeys(shown + marked if show else table.columns)
-        if name not in hidden
-    ]
-    places = [table.columns.index(name) for name in columns]
-    rows = {person: tuple(cells[p] for p in places) for person, cells in table.cells.items()}
+    wanted = dict.fromkeys([*(shown or table.columns or known), *marked])
+    columns = [name for name in wanted if name not in hidden]
+    places = [known.index(name) for name in columns]
+    whole = ([person, *cells] for person, cells in table.cells.items())
+    rows = {row[0]: tuple(row[place] for place in places) for row in whole}
     for person, cells in rows.items():
         _require_short(table.rows[person], [table.id_column], [person], LONGEST_NAME)
         _require_short(table.rows[person], columns, cells, LONGEST_CELL)
@@ -49,20 +46,18 @@ def choose_people(
             f"{numbered_rows(twins)}."
         )
     if blank := [table.rows[person] for person, cells in rows.items() if not any(cells)]:
-        remark(f"The expert will see nothing but an id for {numbered_rows(blank)}.")
+        remark(f"Every cell that the expert sees is empty in {numbered_rows(blank)}.")
     return people
 
 
-def _named(table: IdTable, options: Sequence[str]) -> list[str]:
+def _named(known: Sequence[str], options: Sequence[str]) -> list[str]:
     """Each option is a column's name, or several with commas between them."""
-    known = [table.id_column, *table.columns]
     whole = set(map(loosely, known))
-    names = [
+    return [
         find_name(part, known)
         for option in options
         for part in ([option] if loosely(option) in whole else option.split(","))
     ]
-    return [name for name in names if name != table.id_column]
 
 
 def _require_short(row: int, columns: Sequence[str], cells: Sequence[str], longest: int) -> None:

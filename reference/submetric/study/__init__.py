@@ -3,6 +3,7 @@
 from submetric.study.answers import SCALE, Answer, Prompt
 from submetric.study.errors import StudyError
 from submetric.study.people import People
-from submetric.study.study import Progress, Study
+from submetric.study.prompting import Progress
+from submetric.study.study import Study
 
 __all__ = ["SCALE", "Answer", "People", "Progress", "Prompt", "Study", "StudyError"]

@@ -47,7 +47,7 @@ class Answer:
     number: int
     time: str
     by: str
-    question: "Question[str]"
+    question: Question[str]
     pairs: tuple[Pair, ...]
     reply: Reply
     hidden: bool = False
@@ -83,11 +83,7 @@ class Answer:
         return f"{nearer} are more alike than {farther}"
 
 
-def pairs_of(question: "Question[str]") -> tuple[Pair, ...]:
-    return (question.first,) if question.second is None else (question.first, question.second)
-
-
-def reply_for(question: "Question[str]", value: float) -> Reply:
+def reply_for(question: Question[str], value: float) -> Reply:
     """An arbiter's answer as a reply to the question, shown in its own order."""
     if question.second is None:
         return float(value)

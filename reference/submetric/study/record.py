@@ -1,23 +1,22 @@
 """The record as last read from the file, and the rulers that its answers rebuild."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from sqlite3 import Connection
 from typing import TypeAlias
 
 from submetric.ruler import NoisyRuler, Question, Ruler
 from submetric.study import tables
-from submetric.study.answers import SKIP, Answer, pairs_of
+from submetric.study.answers import SKIP, Answer
 from submetric.study.people import People
 from submetric.study.tables import Settings, Simulation, Undo
 
-AnyRuler: TypeAlias = "Ruler[str, float] | NoisyRuler[str]"
+AnyRuler: TypeAlias = Ruler[str] | NoisyRuler[str]
 Topic: TypeAlias = frozenset[frozenset[str]]
 
 
-def topic(question: "Question[str]") -> Topic:
+def topic(question: Question[str]) -> Topic:
     """What a question is about, whatever the order of its pairs and people."""
-    return frozenset(map(frozenset, pairs_of(question)))
+    return frozenset(map(frozenset, question.pairs))
 
 
 @dataclass
@@ -27,7 +26,7 @@ class Track:
     answers: list[Answer] = field(default_factory=list)
     #: For each topic, the first answer that was no skip. Later ones are its repeats.
     originals: dict[Topic, Answer] = field(default_factory=dict)
-    _replayed: "tuple[int, AnyRuler] | None" = None
+    _ruler: AnyRuler | None = None
 
     def add(self, answer: Answer) -> None:
         self.answers.append(answer)
@@ -41,11 +40,11 @@ class Track:
                 track.add(answer)
         return track
 
-    def ruler(self, budget: int, blank: Callable[[int], AnyRuler]) -> AnyRuler:
+    def ruler(self, people: People, budget: int, sure: bool) -> AnyRuler:
         """A ruler that has heard every answer. Only those that are new to it are replayed."""
-        if self._replayed is None or self._replayed[0] != budget:
-            self._replayed = budget, blank(budget)
-        ruler = self._replayed[1]
+        ruler = self._ruler
+        if ruler is None or ruler.budget != budget:
+            ruler = self._ruler = (Ruler if sure else NoisyRuler)(people.ids, budget=budget)
         for answer in self.answers[len(ruler.answers) :]:
             # Without the sensitive columns the expert may be judging by another metric.
             ruler.record(answer.question, None if answer.hidden else answer.value)
@@ -94,18 +93,12 @@ class Record:
         return self.human if self.simulation is None else self.simulated
 
     def human_ruler(self) -> AnyRuler:
-        return self.human.ruler(self.settings.budget, lambda budget: self.blank(None, budget))
+        return self.human.ruler(self.people, self.settings.budget, sure=False)
 
     def ruler(self) -> AnyRuler:
-        if self.simulation is None:
+        if (run := self.simulation) is None:
             return self.human_ruler()
-        held = len(self.simulated.answers)
-        return self.simulated.ruler(held, lambda budget: self.blank(self.simulation, budget))
-
-    def blank(self, simulation: Simulation | None, budget: int) -> AnyRuler:
-        if simulation is not None and simulation.exact:
-            return Ruler(self.people.ids, budget=budget)
-        return NoisyRuler(self.people.ids, budget=budget)
+        return self.simulated.ruler(self.people, run.budget, sure=run.exact)
 
     def _add(self, answer: Answer) -> None:
         if answer.number != len(self.answers) + 1:

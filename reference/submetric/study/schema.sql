@@ -26,7 +26,8 @@ CREATE TABLE simulations (
     scale  REAL    NOT NULL,  -- what the matrix was divided by
     flip   REAL    NOT NULL,
     noise  REAL    NOT NULL,
-    seed   INTEGER NOT NULL
+    seed   INTEGER NOT NULL,
+    budget INTEGER NOT NULL
 );
 
 CREATE TABLE answers (

@@ -2,14 +2,17 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, field
 from datetime import UTC, datetime
 from sqlite3 import Connection
 from uuid import uuid4
 
 from submetric.ruler import Question
-from submetric.study.answers import Answer, Pair, pairs_of, require_reply
+from submetric.study.answers import Answer, Pair, require_reply
+from submetric.study.errors import require_whole
 from submetric.study.people import People
+
+MOST_QUESTIONS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,7 @@ class Simulation:
     flip: float
     noise: float
     seed: int
+    budget: int = field(compare=False)
 
     @property
     def exact(self) -> bool:
@@ -39,6 +43,11 @@ class Undo:
     time: str
     by: str
     answer: int
+
+
+def require_settings(budget: int, seed: int = 0) -> None:
+    require_whole("budget", budget, 1, MOST_QUESTIONS)
+    require_whole("seed", seed, 0, 2**63 - 1)
 
 
 def now() -> str:
@@ -81,11 +90,11 @@ def write_budget(database: Connection, budget: int) -> None:
 
 def write_simulation(database: Connection, number: int, simulation: Simulation) -> None:
     row = (number, *astuple(simulation))
-    database.execute("INSERT OR IGNORE INTO simulations VALUES (?, ?, ?, ?, ?, ?)", row)
+    database.execute("INSERT OR REPLACE INTO simulations VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
 
 def read_simulations(database: Connection) -> dict[int, Simulation]:
-    rows = database.execute("SELECT number, digest, scale, flip, noise, seed FROM simulations")
+    rows = database.execute("SELECT * FROM simulations")
     return {number: Simulation(*rest) for number, *rest in rows}
 
 
@@ -115,7 +124,7 @@ def read_undos(database: Connection, known: int) -> list[Undo]:
 
 
 def _row(answer: Answer) -> tuple[object, ...]:
-    how = (_json(pairs_of(answer.question)), _json(answer.pairs), answer.reply, answer.hidden)
+    how = (_json(answer.question.pairs), _json(answer.pairs), answer.reply, answer.hidden)
     return (answer.number, answer.time, answer.by, *how, answer.simulation)
 
 

@@ -6,7 +6,8 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, NoReturn
+from tempfile import TemporaryDirectory
+from typing import Annotated, NoReturn, TextIO
 
 import typer
 
@@ -72,6 +73,24 @@ def require_output(path: Path, *inputs: Path) -> None:
             refuse(f"writing {path} would overwrite {kept}; name another file")
     if is_study(path):
         refuse(f"writing {path} would overwrite a study; name another file")
+
+
+@contextmanager
+def written(path: Path) -> Iterator[TextIO]:
+    """A text file that takes the place of any earlier one only when it is whole."""
+    try:
+        if path.exists() and not path.is_file():  # a pipe, such as /dev/stdout
+            with path.open("w", encoding="utf-8", newline="") as file:
+                yield file
+            return
+        target = path.resolve()
+        with TemporaryDirectory(dir=target.parent, prefix=".submetric-") as folder:
+            draft = Path(folder, "draft")
+            with draft.open("w", encoding="utf-8", newline="") as file:
+                yield file
+            draft.replace(target)
+    except OSError as error:
+        refuse(f"cannot write {path}: {error.strerror}")
 
 
 def _is_control(character: str) -> bool:

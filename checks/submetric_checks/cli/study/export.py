@@ -1,0 +1,72 @@
+"""`submetric study export`: the bounds as JSON, and the answers as CSV."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from submetric_checks.cli.study.options import (
+    StudyFile,
+    refuse,
+    refusing,
+    remark,
+    require_output,
+    written,
+)
+
+
+def export(
+    file: StudyFile,
+    json_file: Annotated[
+        Path | None,
+        typer.Option("--json", metavar="FILE", dir_okay=False, help="Write each pair's bounds."),
+    ] = None,
+    answers: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", dir_okay=False, help="Write every answer, as CSV."),
+    ] = None,
+) -> None:
+    """Write the bounds as JSON, the answers as CSV, or both."""
+    from submetric.study import Study
+    from submetric.study.exporting import ANSWERS_HEADER, write_answers, write_bounds
+    from submetric_checks.cli.terminal import progress_bar
+
+    outputs = [path for path in (json_file, answers) if path is not None]
+    if not outputs:
+        refuse("give --json FILE for the bounds, --answers FILE for the answers, or both")
+    if len(set(map(os.path.realpath, outputs))) < len(outputs):
+        refuse("--json and --answers name the same file; give each its own")
+    with refusing():
+        study = Study.open(file)
+        for path in outputs:
+            require_output(path, file)
+        if answers is not None:
+            _require_earlier_export(answers, ANSWERS_HEADER)
+        if json_file is not None and json_file.suffix.lower() != ".json":
+            _require_earlier_export(json_file, "{")
+        if answers is not None:
+            with written(answers) as stream:
+                count = write_answers(study, stream)
+            remark(f"Wrote {count:,} answers to {answers}.")
+        if json_file is not None:
+            size = len(study.people.ids)
+            with written(json_file) as stream, progress_bar("Writing rows") as bar:
+                task = bar.add_task("", total=2 * size)
+                crossed = write_bounds(study, stream, lambda rows: bar.advance(task, rows))
+            remark(f"Wrote the bounds for {size:,} people to {json_file}. {study.assumption()}")
+            if crossed:
+                remark(
+                    f"For {crossed:,} pairs the lower bound is above the upper, since answers "
+                    "contradict each other; `submetric study status` shows which."
+                )
+
+
+def _require_earlier_export(path: Path, start: str) -> None:
+    """Any other table may be the people, a matrix or scores, whatever it is called by now."""
+    with suppress(OSError):  # writing will say what is wrong
+        if path.is_file():
+            with path.open(encoding="utf-8-sig", errors="replace") as file:
+                if file.read(len(start)) not in ("", start):
+                    refuse(f"{path} exists, and is not an earlier export; name another file")

@@ -1,0 +1,69 @@
+"""How often the expert agrees with their own earlier answer, and whether hiding columns matters."""
+
+from dataclasses import dataclass
+
+from submetric.study.answers import SKIP, Answer
+from submetric.study.record import Track, topic
+
+#: Two answers on the scale agree if they differ by no more.
+AGREEMENT = 0.1
+LEVEL = 0.05
+FEWEST_REPEATS = 10
+
+
+@dataclass(frozen=True)
+class Agreement:
+    agreed: int = 0
+    repeats: int = 0
+
+
+@dataclass(frozen=True)
+class Consistency:
+    """Repeats shown as they first were, and those shown without the sensitive columns."""
+
+    plain: Agreement
+    hidden: Agreement
+
+    @property
+    def p_value(self) -> float:
+        """Fisher's exact test, one-sided, of "hidden repeats agree no less often than plain ones".
+
+        A coin decides which repeats are hidden, which is all that the test assumes.
+
+        >>> round(Consistency(Agreement(3, 3), Agreement(0, 3)).p_value, 9)
+        0.05
+        """
+        from scipy.stats import fisher_exact  # slow to load, and a question does not need it
+
+        table = [[kind.agreed, kind.repeats - kind.agreed] for kind in (self.plain, self.hidden)]
+        return float(fisher_exact(table, alternative="greater")[1])
+
+    @property
+    def hiding_matters(self) -> bool | None:
+        """None if there are too few repeats to tell."""
+        if self.p_value < LEVEL:
+            return True
+        return None if min(self.plain.repeats, self.hidden.repeats) < FEWEST_REPEATS else False
+
+
+def consistency(track: Track) -> Consistency:
+    """Only a question's first repeat counts, since later ones are not independent of it."""
+    waiting = dict(track.originals)
+    agreed: dict[bool, list[bool]] = {False: [], True: []}
+    for answer in track.answers:
+        about = topic(answer.question)
+        original = waiting.get(about)
+        if original is not None and answer.number > original.number and answer.reply != SKIP:
+            agreed[answer.hidden].append(_agree(waiting.pop(about), answer))
+    return Consistency(*(Agreement(sum(kind), len(kind)) for kind in agreed.values()))
+
+
+def _agree(one: Answer, other: Answer) -> bool:
+    if isinstance(one.reply, str) or isinstance(other.reply, str):
+        return _more_alike(one) == _more_alike(other)
+    return round(abs(one.reply - other.reply), 9) <= AGREEMENT
+
+
+def _more_alike(answer: Answer) -> set[str]:
+    first, second = answer.pairs
+    return set(first if answer.reply == "first" else second if answer.reply == "second" else ())

@@ -1,0 +1,106 @@
+"""A simulated expert, whose answers go in the study beside a person's but never among them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from hashlib import sha256
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from submetric.arbiters import Arbiter, ExactArbiter
+from submetric.ruler import NoisyArbiter
+from submetric.study import tables
+from submetric.study.answers import Answer, reply_for
+from submetric.study.errors import StudyError
+from submetric.study.ledger import Ledger
+from submetric.study.people import People
+from submetric.study.record import Record, Track
+from submetric.study.tables import Simulation, require_settings
+
+_BATCH = 1_000  # answers to a transaction, since each one waits for the disk
+
+
+@dataclass(frozen=True, eq=False)
+class Expert:
+    places: Mapping[str, int]
+    distances: NDArray[np.float64]
+    run: Simulation
+
+    @staticmethod
+    def of(
+        people: People,
+        matrix: ArrayLike,
+        scale: float,
+        flip: float,
+        noise: float,
+        seed: int,
+        budget: int,
+    ) -> "Expert":
+        require_run(budget, flip, noise, seed)
+        size, distances = len(people.ids), np.asarray(matrix, "<f8") / scale
+        if distances.shape != (size, size):
+            raise StudyError(f"the matrix must be {size} by {size}, not {distances.shape}")
+        if not (distances.min() >= 0 and distances.max() <= 1):
+            raise StudyError("the distances must be from 0 to 1; give their largest as the scale")
+        digest = sha256(np.ascontiguousarray(distances).data).hexdigest()
+        run = Simulation(digest, float(scale), float(flip), float(noise), seed, budget)
+        places = {person: place for place, person in enumerate(people.ids)}
+        return Expert(places, distances, replace(run, seed=0) if run.exact else run)
+
+    def distance(self, u: str, v: str) -> float:
+        return float(self.distances[self.places[u], self.places[v]])
+
+    def arbiter(self, held: int) -> Arbiter[str]:
+        """A resumed run must not draw the same errors again."""
+        if self.run.exact:
+            return ExactArbiter(self.distance)
+        rng = np.random.default_rng([self.run.seed, held])
+        return NoisyArbiter(self.distance, rng, self.run.flip, self.run.noise)
+
+
+def require_run(budget: int, flip: float, noise: float, seed: int) -> None:
+    require_settings(budget, seed)
+    if not 0 <= flip < 0.5:
+        raise StudyError(f"flip is a share, from 0 to below 0.5, such as 0.05; not {flip}")
+    if not 0 <= noise <= 1:
+        raise StudyError(f"noise is a standard deviation from 0 to 1, such as 0.03; not {noise}")
+
+
+def simulate(ledger: Ledger, expert: Expert, on_batch: Callable[[int], object]) -> None:
+    run = expert.run
+    with ledger.reading() as record:
+        _require_no_person(record)
+        resumes = record.simulation == run
+        number = record.run if resumes else record.run + 1
+        earlier = list(record.simulated.answers) if resumes else []
+        last = len(record.answers)
+    if len(earlier) >= run.budget:
+        return
+    ruler = Track(earlier).ruler(ledger.people, run.budget, sure=run.exact)
+    arbiter = expert.arbiter(len(earlier))
+    while ruler.next_question() is not None:
+        batch: list[Answer] = []
+        while len(batch) < _BATCH and (question := ruler.next_question()) is not None:
+            value = question.put_to(arbiter)
+            assert value is not None
+            ruler.record(question, value)
+            how = question, question.pairs, reply_for(question, float(value))
+            batch.append(
+                Answer(last + len(batch) + 1, tables.now(), "simulation", *how, False, number)
+            )
+        with ledger.writing() as (record, database):
+            _require_no_person(record)
+            if len(record.answers) != last:
+                raise StudyError("another program is adding answers; simulate again when it ends")
+            tables.write_simulation(database, number, run)
+            tables.write_answers(database, batch)
+        last += len(batch)
+        on_batch(len(ruler.answers))
+
+
+def _require_no_person(record: Record) -> None:
+    if record.human.answers:
+        raise StudyError(
+            "this study holds a person's answers, and simulated ones never join them; make another "
+            "from the same people with `submetric study new`, and simulate there"
+        )
