@@ -5,7 +5,7 @@ import os
 import socket
 from collections.abc import Callable
 
-import waitress
+from waitress.server import create_server
 
 from submetric.study import Study, StudyError
 from submetric.study.web.app import create_app
@@ -25,7 +25,7 @@ def serve_page(study: Study, by: str, port: int, announce: Callable[[str], None]
     # It warns whenever a request waits for a thread, which is no news to an expert.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     with listener:
-        server = waitress.create_server(
+        server = create_server(
             app,
             sockets=[listener],
             # These two are the first sizes that waitress refuses.

@@ -53,11 +53,11 @@ document.addEventListener("keydown", (event) => {
 });
 
 document.addEventListener("click", (event) => {
-  const button = event.target.closest("button");
-  // So would the second half of a double click.
-  if (button && event.detail > 1) event.preventDefault();
   const source = event.target.closest("#slider, #anchors button");
-  if (source) {
+  if (event.detail > 1 && event.target.closest("button")) {
+    // The second half of a double click would land on the next question.
+    event.preventDefault();
+  } else if (source) {
     setDistance(source.value);
     find("#distance").select();
     find("#distance").focus();
