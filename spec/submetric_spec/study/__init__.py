@@ -1,0 +1,1 @@
+"""What an audit shows. The results are ours, not the papers'."""
