@@ -105,7 +105,7 @@ def _body(header: Header, most: int, remark: Remark) -> Rows:
 
 
 def _drop_footer(rows: Rows, header: Header, id_place: int, remark: Remark) -> None:
-    """Drop sums at the foot, and lone cells there that are set apart or read as a sentence."""
+    """Drop sums at the foot, and lone cells there that are set apart or are unlike an id."""
     ids = {number: "".join(row[id_place : id_place + 1]) for number, row in rows.items()}
 
     def is_sum(number: int) -> bool:
@@ -113,7 +113,8 @@ def _drop_footer(rows: Rows, header: Header, id_place: int, remark: Remark) -> N
         return ids[number] in ("", first) and loosely(first).rstrip(":") in _SUMS
 
     def is_lone(number: int) -> bool:
-        return len(rows[number]) - rows[number].count("") == 1 < len(header.names)
+        row = rows[number]
+        return len(row) - row.count("") == 1 < len(header.names) and bool(row[0] or ids[number])
 
     foot = sorted(takewhile(lambda number: is_sum(number) or is_lone(number), reversed(rows)))
     ids_have_spaces = any(" " in ids[number] for number in rows.keys() - set(foot))
@@ -121,7 +122,8 @@ def _drop_footer(rows: Rows, header: Header, id_place: int, remark: Remark) -> N
     for number in foot:
         text = " ".join(filter(None, rows[number]))
         set_apart = number - 1 not in ids and number - 1 != header.row
-        in_footer |= set_apart or is_sum(number) or (" " in text and not ids_have_spaces)
+        is_note = (" " in text and not ids_have_spaces) or not any(map(str.isalnum, text))
+        in_footer |= set_apart or is_sum(number) or is_note
         if in_footer:
             remark(f"Row {number} was skipped as a footer: {quoted(text)}")
             del rows[number]

@@ -80,6 +80,8 @@ class Answer:
         if self.reply == "too-close":
             return f"{pairs[0]} are about as alike as {pairs[1]}"
         nearer, farther = pairs if self.reply == "first" else reversed(pairs)
+        if self.simulation is not None and self.reply == "second":  # it answers a tie so, too
+            return f"{nearer} are at least as alike as {farther}"
         return f"{nearer} are more alike than {farther}"
 
 
