@@ -84,6 +84,13 @@ def errata(claims: Sequence[Claim]) -> Iterator[nodes.section]:
 
 
 def commands() -> Iterator[nodes.section]:
-    for name in getattr(get_command(app), "commands"):  # noqa: B009 (typer's type hides it)
-        text = CliRunner().invoke(app, [name, "--help"], prog_name="submetric").output
-        yield section(name, f"submetric {name}", nodes.literal_block(text, text, language="text"))
+    for words in _leaves(get_command(app)):
+        text = CliRunner().invoke(app, [*words, "--help"], prog_name="submetric").output
+        block = nodes.literal_block(text, text, language="text")
+        yield section("-".join(words), " ".join(["submetric", *words]), block)
+
+
+def _leaves(command: object) -> list[list[str]]:
+    """The words that name each command, through any group such as `study`."""
+    below = getattr(command, "commands", {})
+    return [[name, *rest] for name in below for rest in _leaves(below[name])] or [[]]

@@ -26,7 +26,7 @@ class Progress:
 
 
 def next_prompt(record: Record) -> tuple[Question[str], Prompt] | tuple[None, None]:
-    question = record.human_ruler().next_question()
+    question = record.next_question()
     if question is None:
         return None, None
     rng = np.random.default_rng([record.settings.seed, len(record.human.answers)])
@@ -45,8 +45,9 @@ def next_prompt(record: Record) -> tuple[Question[str], Prompt] | tuple[None, No
 
 def progress(record: Record) -> Progress:
     ruler, answered = record.human_ruler(), len(record.human.answers)
-    token = _token(record, ruler.next_question())
-    return Progress(answered, ruler.questions_left(), float(ruler.resolved()), token, answered > 0)
+    token = _token(record, record.next_question())
+    left = min(ruler.questions_left(), record.settings.budget - answered)
+    return Progress(answered, left, float(ruler.resolved()), token, answered > 0)
 
 
 def _token(record: Record, question: Question[str] | None) -> str:

@@ -13,6 +13,10 @@ from submetric.study.tables import Settings, Simulation, Undo
 AnyRuler: TypeAlias = Ruler[str] | NoisyRuler[str]
 Topic: TypeAlias = frozenset[frozenset[str]]
 
+_FEWEST_PLANNED = (
+    20  # under a smaller budget the ruler may ask for no distance, and so cannot start
+)
+
 
 def topic(question: Question[str]) -> Topic:
     """What a question is about, whatever the order of its pairs and people."""
@@ -26,7 +30,7 @@ class Track:
     answers: list[Answer] = field(default_factory=list)
     #: For each topic, the first answer that was no skip. Later ones are its repeats.
     originals: dict[Topic, Answer] = field(default_factory=dict)
-    _ruler: AnyRuler | None = None
+    replayed: AnyRuler | None = None
 
     def add(self, answer: Answer) -> None:
         self.answers.append(answer)
@@ -42,9 +46,9 @@ class Track:
 
     def ruler(self, people: People, budget: int, sure: bool) -> AnyRuler:
         """A ruler that has heard every answer. Only those that are new to it are replayed."""
-        ruler = self._ruler
+        ruler, budget = self.replayed, max(budget, _FEWEST_PLANNED)
         if ruler is None or ruler.budget != budget:
-            ruler = self._ruler = (Ruler if sure else NoisyRuler)(people.ids, budget=budget)
+            ruler = self.replayed = (Ruler if sure else NoisyRuler)(people.ids, budget=budget)
         for answer in self.answers[len(ruler.answers) :]:
             # Without the sensitive columns the expert may be judging by another metric.
             ruler.record(answer.question, None if answer.hidden else answer.value)
@@ -94,6 +98,11 @@ class Record:
 
     def human_ruler(self) -> AnyRuler:
         return self.human.ruler(self.people, self.settings.budget, sure=False)
+
+    def next_question(self) -> Question[str] | None:
+        """For a person."""
+        is_spent = len(self.human.answers) >= self.settings.budget
+        return None if is_spent else self.human_ruler().next_question()
 
     def ruler(self) -> AnyRuler:
         if (run := self.simulation) is None:

@@ -1,20 +1,21 @@
 """A simulated expert, whose answers go in the study beside a person's but never among them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from hashlib import sha256
+from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from submetric.arbiters import Arbiter, ExactArbiter
-from submetric.ruler import NoisyArbiter
+from submetric.ruler import NoisyArbiter, Question
 from submetric.study import tables
-from submetric.study.answers import Answer, reply_for
+from submetric.study.answers import Answer, Reply, reply_for
 from submetric.study.errors import StudyError
 from submetric.study.ledger import Ledger
 from submetric.study.people import People
-from submetric.study.record import Record, Track
+from submetric.study.record import AnyRuler, Record, Track
 from submetric.study.tables import Simulation, require_settings
 
 _BATCH = 1_000  # answers to a transaction, since each one waits for the disk
@@ -77,25 +78,30 @@ def simulate(ledger: Ledger, expert: Expert, on_batch: Callable[[int], object]) 
     if len(earlier) >= run.budget:
         return
     ruler = Track(earlier).ruler(ledger.people, run.budget, sure=run.exact)
-    arbiter = expert.arbiter(len(earlier))
-    while ruler.next_question() is not None:
-        batch: list[Answer] = []
-        while len(batch) < _BATCH and (question := ruler.next_question()) is not None:
-            value = question.put_to(arbiter)
-            assert value is not None
-            ruler.record(question, value)
-            how = question, question.pairs, reply_for(question, float(value))
-            batch.append(
-                Answer(last + len(batch) + 1, tables.now(), "simulation", *how, False, number)
-            )
+    asked = islice(_ask(ruler, expert.arbiter(len(earlier))), run.budget - len(earlier))
+    answers = (
+        Answer(place, tables.now(), "simulation", question, question.pairs, reply, False, number)
+        for place, (question, reply) in enumerate(asked, last + 1)
+    )
+    while batch := list(islice(answers, _BATCH)):
         with ledger.writing() as (record, database):
             _require_no_person(record)
-            if len(record.answers) != last:
+            if len(record.answers) + 1 != batch[0].number:
                 raise StudyError("another program is adding answers; simulate again when it ends")
             tables.write_simulation(database, number, run)
             tables.write_answers(database, batch)
-        last += len(batch)
         on_batch(len(ruler.answers))
+    with ledger.reading() as record:
+        if record.run == number and len(record.simulated.answers) == len(ruler.answers):
+            record.simulated.replayed = ruler  # a replay would only build the same one again
+
+
+def _ask(ruler: AnyRuler, arbiter: Arbiter[str]) -> Iterator[tuple[Question[str], Reply]]:
+    while (question := ruler.next_question()) is not None:
+        value = question.put_to(arbiter)
+        assert value is not None
+        ruler.record(question, value)
+        yield question, reply_for(question, float(value))
 
 
 def _require_no_person(record: Record) -> None:

@@ -1,5 +1,8 @@
 """The commands of a study, in the order of their use."""
 
+import io
+import sys
+
 import typer
 
 from submetric_checks.cli.study.ask import ask
@@ -17,6 +20,13 @@ app = typer.Typer(
     no_args_is_help=True,
     rich_markup_mode=None,
 )
+
+
+@app.callback()
+def _survive_any_name() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a console may lack a letter of someone's name
+        sys.stdout.reconfigure(errors="backslashreplace")
+
 
 for command in (demo, new, simulate, ask, serve, status, extend, export, audit):
     app.command()(command)

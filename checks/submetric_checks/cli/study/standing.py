@@ -55,8 +55,8 @@ def _progress(study: Study, status: Status, ruler: AnyRuler) -> Iterator[tuple[s
         yield "Set aside", f"{status.set_aside:,} simulated answers, kept in the file but not used"
     if status.simulation is not None:
         left = f"a person starts afresh, with a budget of {study.budget:,} questions"
-    elif ruler.next_question() is not None:
-        left = f"about {ruler.questions_left():,} questions, of a budget of {study.budget:,}"
+    elif count := study.progress().left:
+        left = f"about {count:,} questions, of a budget of {study.budget:,}"
     else:
         left = f"none within the budget of {study.budget:,}; `submetric study extend` raises it"
     yield "Left", left

@@ -1,6 +1,7 @@
 """Opening a matrix file, within the limits on its size."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from tokenize import TokenError
 
@@ -63,11 +64,17 @@ def _require_bytes(count: int) -> None:
 
 def decode(content: bytes, remark: Remark) -> str | None:
     """None if the bytes are not text."""
-    match = charset_normalizer.from_bytes(content).best()
+    if b"\0" not in content:  # as UTF-16 would be
+        with suppress(UnicodeDecodeError):  # a guess can take short UTF-8 for Korean
+            return content.decode("utf-8-sig")
+    # A few accents fit many code pages equally well, and Excel's Western one is the commonest.
+    guesses = charset_normalizer.from_bytes(content)
+    match = max(guesses, key=lambda guess: "cp1252" in guess.could_be_from_charset, default=None)
     if match is None:
         return None
     if match.encoding not in ("ascii", "utf_8"):
-        remark(f"The text was read as {match.encoding}. If names look wrong, save it as UTF-8.")
+        name = "cp1252" if "cp1252" in match.could_be_from_charset else match.encoding
+        remark(f"The text was read as {name}. If names look wrong, save it as UTF-8.")
     return str(match)
 
 
