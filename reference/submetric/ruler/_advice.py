@@ -1,81 +1,86 @@
 """Guesses that save questions. No bound rests on them: ext.ruler holds whatever they say.
 
-People who are alike in their distances to the earlier representatives tend to be alike in their
-distance to the next. So those who are already measured tell where to look first.
+Individuals who are alike in their distances to the earlier representatives tend to be alike in
+their distance to the next. So those who are already measured tell where to look first.
 """
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Mapping, Sequence
 from functools import cache
 from heapq import nsmallest
-from math import ceil, dist, floor, log2, sqrt
+from math import ceil, dist, log2, sqrt
 from statistics import fmean, median
-from typing import Generic, TypeAlias
+from typing import Generic
 
 from submetric.ruler._marks import Mark
+from submetric.ruler.bounds import Interval
 from submetric_spec.logic import Number, T
 
-#: The middles of one person's intervals, a representative each.
-Profile: TypeAlias = Sequence[Number]
-
-_FEWEST, _POOL = 8, 256  # people measured before any advice is given, and the most that are kept
-_NEIGHBOURS = 8
-_COMPARED = 12  # representatives in a profile; with the pool, this bounds the time for a question
-_TICKS = 4  # steps in the width that is wanted, for planning
+_FEWEST = 8  # individuals measured before any advice is given
+_NEIGHBOURS = 6
+# The most individuals, representatives and marks that are looked at: these bound a question's time.
+_POOL, _COMPARED, _WEIGHED = 256, 12, 64
+_TICKS = 4  # steps of a plan, in the width that is wanted
 _REACH = 6 * _TICKS
-TUNE = dict(shrink=0.93, floor=0.2, k=8)
 
 
 class Adviser(Generic[T]):
-    """Advice on distances to one representative."""
+    """Advice on distances to the representative in `row`, from the intervals of earlier rows."""
 
-    def __init__(self) -> None:
-        self._measured: list[tuple[Profile, Number]] = []
-        self._last: tuple[Profile, list[float]] | None = None
+    def __init__(self, measured: Mapping[T, Sequence[Interval]], row: int) -> None:
+        self._measured, self._row = measured, row
+        self._pool: deque[T] = deque(maxlen=_POOL)
+        self._profiles: dict[T, tuple[float, ...]] = {}
+        self._guesses: dict[T, list[float]] = {}
 
-    def remember(self, profile: Profile, distance: Number) -> None:
-        self._measured = [*self._measured[1 - _POOL :], (profile[:_COMPARED], distance)]
-        self._last = None
+    def remember(self, u: T) -> None:
+        """Its distance to this representative is now measured."""
+        self._pool.append(u)
+        self._guesses.clear()
 
-    def guesses(self, profile: Profile) -> list[float]:
-        """The distances of those who are most like this person. It is empty at first."""
-        if len(self._measured) < _FEWEST:
+    def guesses(self, u: T) -> list[float]:
+        """The distances of those who are most like `u`. At first there are none."""
+        if len(self._pool) < _FEWEST:
             return []
-        if self._last is None or self._last[0] is not profile:
-            start, alike = profile[:_COMPARED], self._measured[-4 * _NEIGHBOURS :]
-            if start:
-                alike = nsmallest(TUNE["k"], self._measured, key=lambda m: dist(m[0], start))
-            self._last = profile, [float(distance) for _, distance in alike]
-        return self._last[1]
+        if u not in self._guesses:
+            mine, profile = self._profile(u), self._profile
+            count = _NEIGHBOURS if mine else _POOL
+            alike = nsmallest(count, self._pool, key=lambda v: dist(profile(v), mine))
+            self._guesses[u] = [fmean(self._measured[v][self._row]) for v in alike]
+        return self._guesses[u]
 
     def choose(
-        self, profile: Profile, marks: Sequence[Mark[T]], low: Number, high: Number, width: Number
+        self, u: T, marks: Sequence[Mark[T]], low: Number, high: Number, width: Number
     ) -> Mark[T] | None:
-        """The mark that should bring `low` and `high` within `width` soonest."""
-        guesses = self.guesses(profile)
-        if not guesses:
+        """The mark that should bring `low` and `high` within `width` of each other soonest."""
+        if not (guesses := self.guesses(u)) or not width > 0:
             return None
         bottom, top, window = float(low), float(high), float(width)
-        aim = _best_cut(guesses, bottom, top, window * TUNE["shrink"])
+        aim = _best_cut(guesses, bottom, top, 0.9 * window)  # marks never fall just where wanted
 
         def cost(mark: Mark[T]) -> float:
             value = float(mark.value)
             windows = ceil((value - bottom) / window) + ceil((top - value) / window)
-            return abs(value - aim) + windows * window * TUNE.get("w", 0.3)
+            return abs(value - aim) + 0.2 * windows * window
 
-        return min(marks, key=cost)
+        return min(marks[:: 1 + len(marks) // (2 * _WEIGHED)], key=cost)
+
+    def _profile(self, u: T) -> tuple[float, ...]:
+        if u not in self._profiles:
+            self._profiles[u] = tuple(map(fmean, self._measured[u][: min(self._row, _COMPARED)]))
+        return self._profiles[u]
 
 
 def _best_cut(guesses: list[float], low: float, high: float, window: float) -> float:
     inside = [guess for guess in guesses if low <= guess <= high]
-    if len(inside) < 2:
-        inside = guesses
-    centre = min(max(median(inside), low), high)
-    spread = fmean(abs(guess - centre) for guess in inside) + TUNE["floor"] * window
-    tick = window / _TICKS
+    likely = inside if len(inside) > 1 else guesses
+    centre = min(max(median(likely), low), high)
+    spread = fmean([abs(guess - centre) for guess in likely]) + 0.3 * window
     if spread > 2 * window:
         return centre if low < centre < high else (low + high) / 2
-    below = max(-_REACH, round((low - centre) / tick))
-    above = min(_REACH, round((high - centre) / tick))
+    tick = window / _TICKS
+    below, above = round((low - centre) / tick), round((high - centre) / tick)
+    below, above = max(below, -_REACH), min(above, _REACH)
     if above - below <= _TICKS:
         return (low + high) / 2
     return centre + tick * _plan(below, above, round(2 * log2(spread / tick)))[1]
@@ -83,7 +88,7 @@ def _best_cut(guesses: list[float], low: float, high: float, window: float) -> f
 
 @cache
 def _plan(low: int, high: int, spread: int) -> tuple[float, int]:
-    """The fewest questions on average, times the chance of this range, and the first cut.
+    """The fewest questions on average, times the chance of this range; and the first cut.
 
     Places are in ticks from the guess, which misses by about 2^(`spread`/2) of them.
     """

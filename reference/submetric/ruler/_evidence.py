@@ -1,8 +1,9 @@
 """What erring answers say about one distance.
 
 The interval is a confidence sequence. A distance d is ruled out when the answers are 1/delta times
-likelier under a uniform prior than under d. If d is true, that ratio is a martingale with mean 1, so
-by Ville's inequality it ever gets so high with chance at most delta, however the questions are chosen.
+likelier under a uniform prior than under d. If d is true, that ratio is a martingale with mean 1,
+so by Ville's inequality it ever gets so high with chance at most delta, however the questions are
+chosen. Under noise the argument is approximate: a mark's own error counts as fresh noise.
 """
 
 from collections.abc import Sequence
@@ -16,11 +17,10 @@ import numpy as np
 from submetric.ruler.bounds import Array
 from submetric.ruler.errors import Errors
 
-POINTS = np.arange(201) / 200  # the prior is uniform on these; a cell lies between two of them
+_POINTS = np.arange(201) / 200  # the prior is uniform on these; a cell lies between two of them
+NARROWEST = 0.02  # four cells
 _TINY = 1e-300
-_FLIPS = np.array(
-    [0.002, 0.005, 0.01, 0.02, 0.03, 0.04, 0.05, 0.06, 0.08, 0.1, 0.13, 0.16, 0.2, 0.25, 0.3, 0.4]
-)
+_FLIPS = np.array([[0.2, 0.5, 1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 30, 40]]).T / 100
 
 
 class Says(Enum):
@@ -45,79 +45,102 @@ class Belief(NamedTuple):
 
     at_points: Array
     in_cells: Array
-    exact: tuple[float, ...]  # numbers given without noise
+    exact: tuple[float, ...]  # numbers that were given without noise
 
     def interval(self, delta: float) -> tuple[float, float]:
         if self.exact:
             return min(self.exact), max(self.exact)
         top = self.at_points.max()
         average = top + log(np.exp(self.at_points - top).mean())
-        kept = np.flatnonzero(self.in_cells > average + log(delta))
-        return float(POINTS[kept[0]]), float(POINTS[kept[-1] + 1])
+        kept = np.flatnonzero(self.in_cells >= average + log(delta))
+        return float(_POINTS[kept[0]]), float(_POINTS[kept[-1] + 1])
 
-    def quantiles(self, shares: Sequence[float], log_prior: Array | float = 0) -> list[float]:
+    def likely(self) -> tuple[float, float]:
+        """The posterior mean, give or take two deviations."""
         if self.exact:
-            return [float(np.mean(self.exact))] * len(shares)
-        weights = self.at_points + log_prior
-        below = np.exp(weights - weights.max()).cumsum()
-        return list(POINTS[below.searchsorted(np.multiply(shares, below[-1]))].tolist())
+            return min(self.exact), max(self.exact)
+        weights = np.exp(self.at_points - self.at_points.max())
+        weights /= weights.sum()
+        mean = float(weights @ _POINTS)
+        reach = 2 * sqrt(weights @ (_POINTS - mean) ** 2)
+        return max(0.0, mean - reach), min(1.0, mean + reach)
+
+    def median(self, guesses: Sequence[float]) -> float:
+        """Of the posterior, under a prior with a heavy-tailed bump at each guess."""
+        weights = np.exp(self.at_points - self.at_points.max())
+        if guesses:
+            gaps = _POINTS - np.array(guesses[-32:])[:, None]
+            weights *= (1 / (1 + (gaps / 0.05) ** 2)).sum(axis=0)
+        below = weights.cumsum()
+        return float(_POINTS[below.searchsorted(below[-1] / 2)])
 
 
 def believe(readings: Sequence[Reading], errors: Errors) -> Belief:
-    total, exact = np.zeros(2 * len(POINTS) - 1), []
+    total, exact = np.zeros(2 * len(_POINTS) - 1), []
     for says, value, _ in readings:
         if says is Says.EQUALS and not errors.noise:
             exact.append(value)
         else:
             total += _log_likelihood(says, value, errors)
-    return Belief(total[: len(POINTS)], total[len(POINTS) :], tuple(exact))
+    return Belief(total[: len(_POINTS)], total[len(_POINTS) :], tuple(exact))
 
 
 @lru_cache(maxsize=8192)
 def _log_likelihood(says: Says, value: float, errors: Errors) -> Array:
-    """At the points, then in the cells. Each likelihood is monotone or peaks at `value`."""
-    nearest = value.real * np.ones(len(POINTS) - 1)
-    where = np.concatenate([POINTS, nearest.clip(POINTS[:-1], POINTS[1:])])
-    chance = _reversed(says, _chance(says, value, where, errors.noise, errors.tie), errors.flip)
-    at_points, inside = np.split(np.log(np.maximum(chance, _TINY)), [len(POINTS)])
+    """At the points, then in the cells. Each likelihood is monotone, or peaks at `value`."""
+    where = np.concatenate([_POINTS, np.clip(value, _POINTS[:-1], _POINTS[1:])])
+    chance = _chance(says, value, where, errors.flip, errors.noise, errors.tie)
+    at_points, inside = np.split(np.log(np.maximum(chance, _TINY)), [len(_POINTS)])
     return np.concatenate([at_points, np.maximum.reduce([at_points[:-1], at_points[1:], inside])])
 
 
-def _chance(says: Says, value: float, distance: Array, noise: float, tie: float) -> Array:
-    """The chance of the answer before any reversal. For a number it is a density."""
+def _chance(
+    says: Says, value: float, distance: Array, flip: Array | float, noise: float, tie: float
+) -> Array:
+    """The chance of the answer at each distance. For a number, it is a multiple of the density."""
     from scipy.special import ndtr  # slow to import
 
     gap = distance - value
     if says is Says.EQUALS:
-        if value in (0, 1):  # all that was perceived beyond the scale ends up here
+        if value in (0, 1):  # all that is perceived beyond the scale ends up here
             return np.asarray(ndtr(-abs(gap) / noise))
         return np.exp(-((gap / noise) ** 2) / 2)
     margin = {Says.BELOW: -gap, Says.NOT_ABOVE: -gap, Says.NEAR: tie - abs(gap)}.get(says, gap)
-    if noise:  # two perceived distances, and the error in the mark's own value
-        return np.asarray(ndtr(margin / (noise * sqrt(3))))
-    return (margin > 0 if says in (Says.BELOW, Says.ABOVE) else margin >= 0).astype(np.float64)
-
-
-def _reversed(says: Says, chance: Array, flip: Array | float) -> Array:
-    return chance if says is Says.EQUALS else flip + (1 - 2 * flip) * chance
+    if noise:  # of two perceived distances, and of the mark's own value
+        unreversed = ndtr(margin / (noise * sqrt(3)))
+    else:
+        unreversed = margin > 0 if says in (Says.BELOW, Says.ABOVE) else margin >= 0
+    return np.asarray(flip + (1 - 2 * flip) * unreversed, np.float64)
 
 
 def estimate_errors(repeated: Sequence[Sequence[Reading]], assumed: Errors) -> Errors:
-    """The errors that the readings of distances with a repeated question show.
+    """The errors that show in the readings of distances with a repeated question.
 
     Repeated numbers give the noise, with `assumed` counted as two of them. Given that noise, the
     flip is the upper quartile of its posterior, since too low a value costs more than too high.
     """
     numbers = [[r.value for r in readings if r.says is Says.EQUALS] for readings in repeated]
-    squares = [(given[0] - given[1]) ** 2 / 2 for given in numbers if len(given) > 1]
+    squares = [float(np.var(given, ddof=1)) for given in numbers if len(given) > 1]
     noise = sqrt((sum(squares) + 2 * assumed.noise**2) / (len(squares) + 2))
     fit = np.zeros(len(_FLIPS))
     for readings in repeated:
-        joint = np.ones((len(_FLIPS), len(POINTS)))
+        joint = np.ones((len(_FLIPS), len(_POINTS)))
         for says, value, _ in readings:
-            joint *= _reversed(
-                says, _chance(says, value, POINTS, noise, assumed.tie), _FLIPS[:, None]
-            )
+            joint *= _chance(says, value, _POINTS, _FLIPS, noise, assumed.tie)
         fit += np.log(joint.mean(axis=1) + _TINY)
     below = np.exp(fit - fit.max()).cumsum()
-    return Errors(float(_FLIPS[below.searchsorted(0.75 * below[-1])]), noise, assumed.tie)
+    return Errors(_FLIPS[below.searchsorted(0.75 * below[-1])].item(), noise, assumed.tie)
+
+
+def worst_disagreement(readings: Sequence[Reading], tie: float) -> tuple[float, tuple[int, ...]]:
+    """By how much one answer puts the distance above where another puts it, and those answers."""
+    floors: list[tuple[float, tuple[int, ...]]] = [(0, ())]
+    ceilings: list[tuple[float, tuple[int, ...]]] = [(1, ())]
+    for says, value, places in readings:
+        give = tie if says is Says.NEAR else 0
+        if says not in (Says.BELOW, Says.NOT_ABOVE):
+            floors.append((value - give, places))
+        if says not in (Says.ABOVE, Says.NOT_BELOW):
+            ceilings.append((value + give, places))
+    (floor, one), (ceiling, other) = max(floors), min(ceilings)
+    return floor - ceiling, tuple(sorted({*one, *other}))

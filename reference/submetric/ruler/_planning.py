@@ -1,24 +1,23 @@
-"""Choices made for the caller: the order of individuals, the representatives and the width."""
+"""Choices made for the caller: the order of individuals, the representatives and the width.
+
+The constants were tuned on four families of metrics. No bound rests on them.
+"""
 
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
-from typing import TypeVar
 
-from submetric.ruler._advice import TUNE, Profile
+from submetric.ruler.bounds import Interval
 from submetric_spec.logic import Number, T
 
-Item = TypeVar("Item")
-
-MOST_REPRESENTATIVES = 64
+MOST_REPRESENTATIVES = 64  # that the ruler chooses; the work for each grows with their number
 
 
-def scattered(items: Sequence[Item]) -> list[Item]:
+def scattered(individuals: Sequence[T]) -> list[T]:
     """In steps of the golden ratio. Sorted individuals would each lie beyond the last mark.
 
     >>> scattered(range(8))
     [0, 5, 2, 7, 4, 1, 6, 3]
     """
-    return [items[i] for i in sorted(range(len(items)), key=golden)]
+    return [individuals[i] for i in sorted(range(len(individuals)), key=golden)]
 
 
 def golden(index: int) -> int:
@@ -26,16 +25,16 @@ def golden(index: int) -> int:
     return index * 2_654_435_769 % 2**32
 
 
-def next_representative(profiles: Mapping[T, Profile], chosen: Sequence[T]) -> T:
-    """Whoever seems farthest from the nearest representative."""
-    taken = set(chosen)
-    b = TUNE.get("b", 0)
-    return max(
-        (u for u in profiles if u not in taken),
-        key=lambda u: min(profiles[u]) + b * sum(profiles[u]) / len(profiles[u]),
-    )
+def most_remote(candidates: Mapping[T, Sequence[Interval]]) -> T:
+    """Whoever is far from the nearest representative, and from all of them on average."""
+
+    def remoteness(u: T) -> Number:
+        doubled = [low + high for low, high in candidates[u]]
+        return min(doubled) + sum(doubled) / len(doubled)
+
+    return max(candidates, key=remoteness)
 
 
-def affordable_width(questions_each: Fraction) -> Number:
-    """More questions for each person buy both narrower intervals and more representatives."""
-    return TUNE.get("alpha", 0.1)
+def affordable_width(questions_each: float) -> float:
+    """Up to 30 questions for each individual, more representatives beat narrower intervals."""
+    return max(0.01, 3 / max(30, questions_each))

@@ -1,30 +1,32 @@
 """What both rulers share: the record of answers, and the order in which distances are measured.
 
-Representatives are taken one after another, and for each, the individuals one after another. Only
-`record` changes anything, so the state is a function of the answers.
+Each representative has a row, in which the individuals take turns. The state is a function of the
+arguments and the answers alone, so a replay restores it.
 """
 
 import warnings
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
+from functools import cached_property
 from itertools import pairwise
 from typing import Generic
 
 from submetric._arguments import distinct, is_finite, require_unit_interval, universe, whole_number
 from submetric.arbiters import Arbiter, InconsistentArbiterWarning
 from submetric.relaxed_arbiters import CLOSER, FARTHER, TOO_CLOSE, RelaxedArbiter
-from submetric.ruler._advice import Adviser, Profile
+from submetric.ruler._advice import Adviser
 from submetric.ruler._marks import Marks
-from submetric.ruler._planning import MOST_REPRESENTATIVES, next_representative, scattered
+from submetric.ruler._planning import MOST_REPRESENTATIVES, most_remote, scattered
 from submetric.ruler.bounds import SLACK, Interval, PairBounds, narrowed
-from submetric.ruler.questions import ROUNDING, Answer, Contradiction, Pair, Question
+from submetric.ruler.questions import Answer, Pair, Question
 from submetric_spec.logic import Number, T
 
-REAL_SHARE = 20  # at most one in so many questions of a budget is real
-_SKIPS_TO_SHUN = 6
-_SAMPLED = 200
+_REAL_SHARE = 20  # at most one in so many questions of a budget is real
+_MOST_MARKS = 400  # that are made by choice
+_STALLS = 3  # comparisons for one distance that may be skipped or too close to call
+_SHUNNED = 6  # an individual's skips, less 3 for each answer, at which it is left alone
+_SAMPLED = 200  # pairs, for `resolved`
 
 
 class Survey(ABC, Generic[T]):
@@ -45,18 +47,18 @@ class Survey(ABC, Generic[T]):
             if not alpha > 0:
                 raise ValueError("alpha must be above 0, such as 0.1")
         self.individuals = tuple(everyone)
-        self.budget = None if budget is None else whole_number("budget", budget, least=0)
+        self._budget = None if budget is None else whole_number("budget", budget, least=0)
         self._alpha, self._chooses = alpha, representatives is None
         self._answers: list[tuple[Question[T], Answer]] = []
         self._asked: dict[Question[T], list[int]] = {}
         self._about: Counter[frozenset[T]] = Counter()  # questions about each distance
         self._stalls: Counter[frozenset[T]] = Counter()  # those skipped or too close to call
-        self._skips: Counter[T] = Counter()  # for each individual, skips less answers
+        self._skips: Counter[T] = Counter()
         self._reals = 0
         self._marks = Marks[T]()
         self._order = scattered(everyone)
-        self._rows = chosen or self._order[:1]  # the representatives, with the next one to be
-        self._used = dict.fromkeys(chosen)  # those that were given, or that an answer names
+        self._named = dict.fromkeys(chosen)  # the representatives: given, or named by a question
+        self._rows = chosen or self._order[:1]  # those, and any that are only planned
         self._start_again()
 
     @property
@@ -67,24 +69,30 @@ class Survey(ABC, Generic[T]):
     @property
     def alpha(self) -> Number:
         """The width to which intervals are narrowed: as given, or as the budget allows."""
-        return self._affordable_width() if self._alpha is None else self._alpha
+        if self._alpha is None:
+            return self._affordable_width((self._budget or 0) / len(self._order))
+        return self._alpha
 
     def next_question(self) -> Question[T] | None:
         """What to ask now, or None when all is measured or the budget is spent."""
-        if self._row == len(self._rows) or self._is_spent():
+        if self._budget is not None and len(self._answers) >= self._budget:
             return None
-        return self._question(self._pair())
+        self._advance()
+        return self._question(self._pair()) if self._row < len(self._rows) else None
 
     def record(self, question: Question[T], answer: Answer) -> None:
         """Take in an answer, or None for a skip. Any question will do, not only the next one."""
-        question, place = self._checked(question, answer), len(self._answers)
+        self._require_legal(question, answer)
+        self._advance()
         for r, _ in question.pairs:
             self._adopt(r)
         if not self.is_repeat(question):
             self._count(question, answer)
+        place = len(self._answers)
         self._answers.append((question, answer))
         self._asked.setdefault(question, []).append(place)
         self._reals += question.second is None
+        self._is_settled = False
         if answer is not None:
             self._learn(question, answer, place)
         self._advance()
@@ -93,14 +101,13 @@ class Survey(ABC, Generic[T]):
         """Ask every remaining question. If the arbiter raises an error, no answer is lost."""
         while (question := self.next_question()) is not None:
             self.record(question, question.put_to(arbiter))
-        if found := self._unexpected_contradictions():
-            message = f"{len(found)} in all, and the bounds may not hold; see contradictions()"
-            warnings.warn(
-                f"the answers contradict each other: {message}", InconsistentArbiterWarning, 2
-            )
+        if self._is_alarming():
+            message = "the answers contradict each other, so the bounds may not hold"
+            warnings.warn(f"{message}; see contradictions()", InconsistentArbiterWarning, 2)
         return self.bounds()
 
     def is_repeat(self, question: Question[T]) -> bool:
+        """Whether it is in the record already."""
         return question in self._asked
 
     def questions_left(self) -> int:
@@ -111,32 +118,27 @@ class Survey(ABC, Generic[T]):
         rows = min(size, MOST_REPRESENTATIVES) if self._chooses else len(self._rows)
         distances = rows * (size - 1) - rows * (rows - 1) // 2
         forecast = max(1, (distances - self._passed) * (asked + 40) // (self._passed + 10))
-        return forecast if self.budget is None else min(forecast, self.budget - asked)
+        return forecast if self._budget is None else min(forecast, self._budget - asked)
 
     def resolved(self) -> float:
         """The share of the scale that the bounds rule out for a pair, as a mean over a sample."""
-        pairs, total = list(pairwise(self._order))[:: 1 + len(self._order) // _SAMPLED], 0.0
-        for u, v in pairs:
+        total = 0.0
+        for u, v in self._sample:
             bounds: Interval = (0, 1)
             for of_u, of_v in zip(self._measured[u], self._measured[v], strict=False):
                 bounds = narrowed(bounds, of_u, of_v)
             total += 1 - max(0, bounds[1] - bounds[0])
-        return total / len(pairs) if pairs else 1.0
+        return total / len(self._sample) if self._sample else 1.0
 
     @abstractmethod
     def bounds(self) -> PairBounds[T]: ...
 
     @abstractmethod
-    def contradictions(self, tolerance: Number = ROUNDING) -> list[Contradiction[T]]: ...
-
-    @abstractmethod
-    def _unexpected_contradictions(self) -> list[Contradiction[T]]: ...
-
-    @abstractmethod
-    def _affordable_width(self) -> Number: ...
-
-    @abstractmethod
     def _learn(self, question: Question[T], answer: Number, place: int) -> None: ...
+
+    @abstractmethod
+    def _arrive(self, pair: Pair[T], earlier: list[T]) -> None:
+        """This distance's turn has come, after the rows of the `earlier` representatives."""
 
     @abstractmethod
     def _interval(self, pair: Pair[T]) -> Interval: ...
@@ -148,41 +150,34 @@ class Survey(ABC, Generic[T]):
     @abstractmethod
     def _question(self, pair: Pair[T]) -> Question[T]: ...
 
-    def _arrive(self, pair: Pair[T]) -> None:  # noqa: B027
-        """Called when this distance's turn comes."""
-
-    def _checked(self, question: Question[T], answer: Answer) -> Question[T]:
-        first, second = question
-        checked = Question(tuple(first), second and tuple(second))
-        for pair in checked.pairs:
-            if len(pair) != 2 or pair[0] == pair[1] or not self._profiles.keys() >= set(pair):
-                raise ValueError(f"{pair!r} is not a pair of two of the individuals")
-        if answer is not None and second is None:
-            self._require_distance(first, answer)
-        elif answer not in (None, CLOSER, FARTHER, TOO_CLOSE):
-            raise ValueError(f"a comparison is answered 1, 0, -1 or None, not {answer!r}")
-        return checked
-
-    def _require_distance(self, pair: Pair[T], answer: Number) -> None:
-        give = self._leeway()
-        if not (is_finite(answer) and (-give <= answer) & (answer <= 1 + give)):
-            raise ValueError(f"the arbiter put {pair!r} at {answer!r}; scale distances to [0, 1]")
+    @abstractmethod
+    def _affordable_width(self, questions_each: float) -> Number: ...
 
     @abstractmethod
     def _leeway(self) -> Number:
         """How far outside [0, 1] a real answer may be."""
 
-    def _adopt(self, r: T) -> None:
-        """A replay may name a representative whom this ruler would not have chosen."""
-        if r not in self._used and r not in self._rows:
-            if self._row < len(self._rows) and self._rows[self._row] not in self._used:
-                self._rows[self._row :] = [r]
-                self._begin_row()
-            else:
-                self._rows.append(r)
-                if self._row == len(self._rows) - 1:
-                    self._begin_row()
-        self._used.setdefault(r)
+    @abstractmethod
+    def _is_alarming(self) -> bool:
+        """Whether the answers contradict each other more than this kind of arbiter's should."""
+
+    def _require_legal(self, question: Question[T], answer: Answer) -> None:
+        for r, u in question.pairs:
+            if r == u or r not in self._measured or u not in self._measured:
+                raise ValueError(f"{(r, u)!r} is not a pair of two of the individuals")
+            if not self._chooses and r not in self._named:
+                raise ValueError(f"{(r, u)!r} must begin with a representative")
+        if question.second is not None:
+            if set(question.first) == set(question.second):
+                raise ValueError(f"{question.first!r} cannot be compared with itself")
+            if answer not in (None, CLOSER, FARTHER, TOO_CLOSE):
+                raise ValueError(f"a comparison is answered 1, 0, -1 or None, not {answer!r}")
+        elif answer is not None:
+            give = self._leeway()
+            if not (is_finite(answer) and (-give <= answer) & (answer <= 1 + give)):
+                raise ValueError(
+                    f"the arbiter put {question.first!r} at {answer!r}; scale distances to [0, 1]"
+                )
 
     def _count(self, question: Question[T], answer: Answer) -> None:
         stalled = answer is None or (question.second is not None and answer == TOO_CLOSE)
@@ -190,31 +185,50 @@ class Survey(ABC, Generic[T]):
             self._about[frozenset(pair)] += 1
             self._stalls[frozenset(pair)] += stalled
         for u in {u for pair in question.pairs for u in pair}:
-            self._skips[u] += 1 if answer is None else -1
+            self._skips[u] += 1 if answer is None else -3
 
-    def _is_spent(self) -> bool:
-        return self.budget is not None and len(self._answers) >= self.budget
+    def _is_stalled(self, pair: Pair[T]) -> bool:
+        return self._stalls[frozenset(pair)] >= _STALLS
 
-    def _is_shunned(self, pair: Pair[T]) -> bool:
-        """The arbiter keeps skipping questions about one of these two."""
-        return max(self._skips[pair[0]], self._skips[pair[1]]) >= _SKIPS_TO_SHUN
+    def _is_shunned(self, people: Iterable[T]) -> bool:
+        return any(self._skips[u] >= _SHUNNED for u in people)
+
+    def _may_compare(self, question: Question[T]) -> bool:
+        first, second = question.pairs
+        is_new = set(first) != set(second) and not self.is_repeat(question)
+        return is_new and not self._is_shunned((*first, *second))
 
     def _may_ask_real(self, pair: Pair[T]) -> bool:
-        if self.is_repeat(Question(pair)) or self.is_repeat(Question((pair[1], pair[0]))):
-            return False
-        return self.budget is None or self._reals < self.budget // REAL_SHARE
+        r, u = pair
+        is_new = not (self.is_repeat(Question((r, u))) or self.is_repeat(Question((u, r))))
+        return is_new and self._has_reals()
 
-    def _has_spare_reals(self, share: Fraction) -> bool:
-        """Whether less than `share` of the real queries that may be asked by choice is used."""
-        if self.budget is None:
-            return bool(self._reals * self.alpha < share * self._marks_per_width())
-        return self._reals < share * (self.budget // REAL_SHARE)
+    def _has_reals(self) -> bool:
+        return self._budget is None or self._reals < self._budget // _REAL_SHARE
 
-    def _marks_per_width(self) -> int:
+    def _has_spare(self, tenths: int) -> bool:
+        """Whether real queries are within so many tenths of those that may be asked by choice."""
+        if self._budget is None:
+            return bool(10 * self._reals * self.alpha < tenths * self._marks_in_a_width())
+        return 10 * self._reals < tenths * (self._budget // _REAL_SHARE)
+
+    def _wants_mark(self, pair: Pair[T]) -> bool:
+        """Early on, one question in three is real: a fine ruler saves comparisons ever after."""
+        is_due = self._reals < _MOST_MARKS and 3 * self._reals < len(self._answers)
+        is_fresh = not self._about[frozenset(pair)]
+        return is_due and is_fresh and self._may_ask_real(pair) and self._has_spare(7)
+
+    def _marks_in_a_width(self) -> int:
         return len(self._rows)
 
     def _slack(self) -> Number:
-        return min(SLACK, self.alpha / 2)
+        return min(SLACK, self.alpha / 2) if self._alpha is None else self._alpha / 2
+
+    @cached_property
+    def _sample(self) -> list[tuple[T, T]]:
+        return list(pairwise(self._order))[:: 1 + len(self._order) // _SAMPLED]
+
+    # Whose turn it is
 
     def _pair(self) -> Pair[T]:
         return self._rows[self._row], self._queue[self._place]
@@ -222,44 +236,49 @@ class Survey(ABC, Generic[T]):
     def _start_again(self) -> None:
         self._row = self._passed = 0
         self._measured: dict[T, tuple[Interval, ...]] = dict.fromkeys(self._order, ())
-        self._profiles: dict[T, Profile] = dict.fromkeys(self._order, ())
         self._begin_row()
 
     def _begin_row(self) -> None:
         """The earlier representatives come first, since every triangle passes through them."""
-        earlier, r = self._rows[: self._row], self._rows[self._row]
-        self._queue = list(dict.fromkeys([r, *earlier, *self._order]))
-        self._profiles = {u: profile[: self._row] for u, profile in self._profiles.items()}
-        self._place, self._adviser = 0, Adviser[T]()
+        self._earlier = self._rows[: self._row]
+        self._queue = list(dict.fromkeys([self._rows[self._row], *self._earlier, *self._order]))
+        self._place, self._is_settled = 0, False
+        self._adviser = Adviser(self._measured, self._row)
+
+    def _adopt(self, r: T) -> None:
+        """A replay may name a representative whom this ruler would not have chosen."""
+        if r not in self._rows:
+            if self._row == len(self._rows) - 1 and self._rows[-1] not in self._named:
+                self._rows.pop()
+            self._rows.append(r)
+            if self._row == len(self._rows) - 1:
+                self._begin_row()
+        self._named.setdefault(r)
 
     def _advance(self) -> None:
         """Move on to the first distance that needs a question."""
-        while self._row < len(self._rows):
+        while not self._is_settled and self._row < len(self._rows):
             r, u = pair = self._pair()
             if r != u and not self._is_shunned(pair) and self._is_open(pair):
+                self._is_settled = True
                 return
-            self._pass(pair)
+            self._measured[u] = (*self._measured[u][: self._row], self._interval(pair))
+            if self._place > self._row:
+                self._passed += 1
+                if not self._is_stalled(pair) and not self._is_shunned(pair):
+                    self._adviser.remember(u)
             self._place += 1
             if self._place < len(self._queue):
-                self._arrive(self._pair())
+                self._arrive(self._pair(), self._earlier)
             else:
                 self._end_row()
 
-    def _pass(self, pair: Pair[T]) -> None:
-        r, u = pair
-        low, high = (0, 0) if r == u else self._interval(pair)
-        profile, middle = self._profiles[u], (low + high) * Fraction(1, 2)
-        self._profiles[u] = (*profile, middle)
-        self._measured[u] = (*self._measured[u][: self._row], (low, high))
-        if self._place > self._row:
-            self._passed += 1
-            self._adviser.remember(profile, middle)
-
     def _end_row(self) -> None:
         self._row += 1
-        wanted = min(len(self._order), MOST_REPRESENTATIVES)
-        can_go_on = self._rows[-1] in self._used or self._has_spare_reals(Fraction(1))
-        if self._chooses and self._row == len(self._rows) < wanted and can_go_on:
-            self._rows.append(next_representative(self._profiles, self._rows))
+        if self._chooses and self._row == len(self._rows) < MOST_REPRESENTATIVES:
+            taken = set(self._rows)
+            free = [u for u in self._order if u not in taken and not self._is_shunned([u])]
+            if free and (self._rows[-1] in self._named or self._has_reals()):
+                self._rows.append(most_remote({u: self._measured[u] for u in free}))
         if self._row < len(self._rows):
             self._begin_row()

@@ -1,7 +1,6 @@
 """From intervals around representatives to bounds on every pair. The claim is ext.pair-bounds."""
 
 from collections.abc import Iterable, Mapping
-from fractions import Fraction
 from functools import cached_property
 from typing import Generic, NamedTuple, TypeAlias
 
@@ -15,7 +14,7 @@ Interval: TypeAlias = tuple[Number, Number]
 Array: TypeAlias = NDArray[np.float64]
 
 #: How far an estimate may stand above the lower bound.
-SLACK = Fraction(1, 20)
+SLACK = 0.05
 
 
 def narrowed(bounds: Interval, of_u: Interval, of_v: Interval) -> Interval:

@@ -1,33 +1,49 @@
 """The ruler for an arbiter who errs. The claim is ext.ruler."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from fractions import Fraction
-from itertools import combinations
-
-import numpy as np
+from itertools import chain, combinations, islice
+from math import sqrt
 
 from submetric._arguments import exact_chance
 from submetric.relaxed_arbiters import CLOSER, FARTHER, TOO_CLOSE
-from submetric.ruler._advice import TUNE
-from submetric.ruler._evidence import POINTS, Belief, Reading, Says, believe, estimate_errors
+from submetric.ruler._evidence import (
+    NARROWEST,
+    Belief,
+    Reading,
+    Says,
+    believe,
+    estimate_errors,
+    worst_disagreement,
+)
 from submetric.ruler._marks import Mark
 from submetric.ruler._planning import affordable_width, golden
-from submetric.ruler._survey import REAL_SHARE, Survey
+from submetric.ruler._survey import Survey
 from submetric.ruler.bounds import Interval, PairBounds, narrowed
 from submetric.ruler.errors import Errors
-from submetric.ruler.questions import ROUNDING, Answer, Contradiction, Pair, Question
+from submetric.ruler.questions import ROUNDING, Contradiction, Pair, Question
 from submetric_spec.logic import Number, T
 
 _ASSUMED = Errors(flip=0.05, noise=0.05)  # until repeats say otherwise
-_REPEAT_EVERY = 14
-_STALLS = 4
+_REPEAT_EVERY, _REAL_REPEAT_EVERY = 14, 5  # in so many questions; and in so many repeats
+_RECENT = 300  # repeats, from which the errors are estimated
 _FORWARD = {CLOSER: Says.BELOW, FARTHER: Says.NOT_BELOW, TOO_CLOSE: Says.NEAR}
 _BACKWARD = {CLOSER: Says.ABOVE, FARTHER: Says.NOT_ABOVE, TOO_CLOSE: Says.NEAR}
 
 
 class NoisyRuler(Survey[T]):
-    """Probable bounds from an arbiter who errs, one question at a time."""
+    """Probable bounds from an arbiter who errs, one question at a time.
+
+    It is driven as `Ruler` is. If the arbiter errs as `errors` says, each interval misses its
+    distance with chance at most `delta`, whenever the questions stop. That is for one interval, not
+    for all at once. Without `errors`, one question in 14 is a repeat, and they are estimated.
+
+    >>> import numpy as np
+    >>> from submetric.ruler import NoisyArbiter
+    >>> arbiter = NoisyArbiter(lambda a, b: abs(a - b) / 64, np.random.default_rng(0), flip=0.05)
+    >>> bounds = NoisyRuler(range(65), budget=1000, errors=Errors(flip=0.05)).run(arbiter)
+    >>> bounds.lower(3, 42) <= 39 / 64 <= bounds.upper(3, 42)
+    True
+    """
 
     def __init__(
         self,
@@ -40,13 +56,17 @@ class NoisyRuler(Survey[T]):
         delta: float = 0.05,
     ) -> None:
         super().__init__(individuals, budget, representatives, alpha)
-        self.delta = _risk(delta)
+        if alpha is not None and alpha < NARROWEST:
+            raise ValueError(f"alpha must be at least {NARROWEST} under errors, not {alpha}")
+        if not isinstance(errors, Errors | None):
+            raise TypeError(f"errors must be such as Errors(flip=0.05), or None, not {errors!r}")
+        self._delta = _risk(delta)
         self._errors, self._estimates = errors or _ASSUMED, errors is None
         self._readings: dict[frozenset[T], list[Reading]] = {}
-        self._numbers: dict[frozenset[T], Reading] = {}  # each mark's first answer
+        self._numbers: dict[frozenset[T], Reading] = {}  # the first answer for each mark
+        self._real_questions: list[Question[T]] = []
+        self._comparisons: list[Question[T]] = []
         self._repeated: list[frozenset[T]] = []
-        self._once: tuple[list[Question[T]], list[Question[T]]] = [], []  # real; comparisons
-        self._advance()
 
     @property
     def errors(self) -> Errors:
@@ -54,63 +74,36 @@ class NoisyRuler(Survey[T]):
         return self._errors
 
     def bounds(self, delta: float | None = None) -> PairBounds[T]:
-        """Each interval misses its distance with chance at most `delta`: by default, the ruler's."""
-        risk = self.delta if delta is None else _risk(delta)
-        intervals: dict[T, dict[T, Interval]] = {r: {} for r in self._used}
-        likely: dict[T, dict[T, Interval]] = {r: {} for r in self._used}
-        q = TUNE.get("q", 0.02)
+        """Each interval misses with chance at most `delta`, which is by default the ruler's."""
+        risk = self._delta if delta is None else _risk(delta)
+        intervals: dict[T, dict[T, Interval]] = {r: {} for r in self._named}
+        likely: dict[T, dict[T, Interval]] = {r: {} for r in self._named}
         for (a, b), readings in self._readings.items():
             belief = believe(readings, self._errors)
-            low, high = belief.quantiles([q, 1 - q])
             for r, u in ((a, b), (b, a)):
                 if r in intervals:
-                    intervals[r][u], likely[r][u] = belief.interval(risk), (low, high)
+                    intervals[r][u], likely[r][u] = belief.interval(risk), belief.likely()
         return PairBounds(self.individuals, intervals, slack=self._slack(), likely=likely)
 
     def reasons(self, u: T, v: T, delta: float | None = None) -> list[int]:
         """The places in `answers` of those on which the upper bound on D(u, v) rests."""
-        risk = self.delta if delta is None else _risk(delta)
+        risk = self._delta if delta is None else _risk(delta)
 
         def length(r: T) -> float:
             return sum(self._belief((r, w)).interval(risk)[1] for w in (u, v) if w != r)
 
-        routes = [r for r in self._used if u != v and length(r) < 1]
-        if not routes:
-            return []
-        r = min(routes, key=length)
-        return sorted({*self._places((r, u)), *self._places((r, v))})
+        routes = [[(r, u), (r, v)] for r in sorted(self._named, key=length) if length(r) < 1]
+        return list(self._places(routes[0])) if routes and u != v else []
 
     def contradictions(self, tolerance: Number = ROUNDING) -> list[Contradiction[T]]:
-        """Repeats that were answered the other way, and intervals that break a triangle."""
-        return [c for c in [*self._reversals(), *self._broken_triangles()] if c.size > tolerance]
+        """Reversed repeats, outvoted answers and broken triangles, the worst first.
 
-    def _unexpected_contradictions(self) -> list[Contradiction[T]]:
-        return []
+        An arbiter who errs gives some of each. Disagreements that noise explains are left out.
+        """
+        found = [*self._reversals(), *self._disagreements(), *self._broken_triangles()]
+        return sorted((c for c in found if c.size > tolerance), key=lambda c: -c.size)
 
-    def _reversals(self) -> Iterator[Contradiction[T]]:
-        for (first, second), places in self._asked.items():
-            given = {self._answers[place][1] for place in places}
-            if second is not None and given >= {CLOSER, FARTHER}:
-                people = tuple(dict.fromkeys(first + second))
-                yield Contradiction("a repeat was answered the other way", people, (*places,), 1)
-
-    def _broken_triangles(self) -> Iterator[Contradiction[T]]:
-        bounds = self.bounds()
-        for u in self.individuals:
-            found = []
-            for r, s in combinations(bounds.representatives, 2):
-                low, high = narrowed(
-                    bounds.interval(r, s), bounds.interval(r, u), bounds.interval(s, u)
-                )
-                if low > high:
-                    found.append((low - high, r, s))
-            if found:
-                size, r, s = max(found, key=lambda f: f[0])
-                places = {*self._places((r, s)), *self._places((r, u)), *self._places((s, u))}
-                yield Contradiction("a triangle is broken", (r, s, u), tuple(sorted(places)), size)
-
-    def _places(self, pair: Pair[T]) -> list[int]:
-        return [p for reading in self._readings.get(frozenset(pair), ()) for p in reading.places]
+    # What the answers say
 
     def _learn(self, question: Question[T], answer: Number, place: int) -> None:
         first, second = question
@@ -119,93 +112,135 @@ class NoisyRuler(Survey[T]):
             reading = Reading(Says.EQUALS, min(1.0, max(0.0, float(answer))), (place,))
             if self._numbers.setdefault(about, reading) is reading:
                 self._marks.add(reading.value, first)
+        elif mark := self._numbers.get(frozenset(second)):
+            reading = Reading(_FORWARD[int(answer)], mark.value, (place, *mark.places))
+        elif mark := self._numbers.get(about):
+            reading = Reading(_BACKWARD[int(answer)], mark.value, (place, *mark.places))
+            about = frozenset(second)
         else:
-            one, other = self._numbers.get(about), self._numbers.get(frozenset(second))
-            says, mark = _FORWARD[int(answer)], other
-            if one and (other is None or one.places < other.places):
-                says, mark, about = _BACKWARD[int(answer)], one, frozenset(second)
-            if mark is None:
-                return
-            reading = Reading(says, mark.value, (place, *mark.places))
+            return
         self._readings.setdefault(about, []).append(reading)
         if len(self._asked[question]) == 1:
-            self._once[second is not None].append(question)
+            (self._comparisons if second else self._real_questions).append(question)
         elif self._estimates:
-            self._repeated.append(about)
-            count = len(self._repeated)
-            if count >= 4 and count // (count & -count) in (1, 3):
-                recent = dict.fromkeys(self._repeated[-300:])
-                self._errors = estimate_errors([self._readings[p] for p in recent], _ASSUMED)
-                self._start_again()
+            self._learn_from_repeat(about)
+
+    def _learn_from_repeat(self, about: frozenset[T]) -> None:
+        """The errors are estimated anew after 4, 6, 8, 12, 16, 24, ... repeats."""
+        self._repeated.append(about)
+        count = len(self._repeated)
+        if count >= 4 and count // (count & -count) in (1, 3):
+            recent = dict.fromkeys(self._repeated[-_RECENT:])
+            self._errors = estimate_errors([self._readings[pair] for pair in recent], _ASSUMED)
+            self._start_again()
+
+    def _arrive(self, pair: Pair[T], earlier: list[T]) -> None:
+        """No triangle is used: it would spread one interval's miss to the others."""
+
+    def _belief(self, pair: Pair[T]) -> Belief:
+        return believe(self._readings.get(frozenset(pair), ()), self._errors)
+
+    def _interval(self, pair: Pair[T]) -> Interval:
+        if frozenset(pair) in self._readings:
+            return self._belief(pair).interval(self._delta)
+        return 0, int(pair[0] != pair[1])
+
+    def _places(self, pairs: Iterable[Pair[T]]) -> tuple[int, ...]:
+        readings = chain.from_iterable(self._readings.get(frozenset(pair), ()) for pair in pairs)
+        return tuple(sorted({place for reading in readings for place in reading.places}))
+
+    # What to ask
 
     def _is_open(self, pair: Pair[T]) -> bool:
         low, high = self._interval(pair)
-        if high - low <= self.alpha or self._stalls[frozenset(pair)] > _STALLS:
+        if high - low <= self.alpha:
             return False
-        return self._may_ask_real(pair) or self._mark_near(pair, (low + high) / 2) is not None
+        return self._may_ask_number(pair) or self._mark_near(pair, (low + high) / 2) is not None
 
     def _question(self, pair: Pair[T]) -> Question[T]:
         if repeat := self._repeat():
             return repeat
-        asked = self._about[frozenset(pair)]
-        if (
-            not asked
-            and len(self._answers) >= TUNE.get("npace", 5) * self._reals
-            and self._may_ask_real(pair)
-            and self._has_spare_reals(TUNE.get("nspare", Fraction(4, 5)))
-        ):
-            return Question(pair)
-        aim = self._aim(pair)
+        aim = self._belief(pair).median(self._adviser.guesses(pair[1]))
         mark = self._mark_near(pair, aim)
-        if mark is None or (self._stalls[frozenset(pair)] >= _STALLS and self._may_ask_real(pair)):
+        if mark is None or self._wants_mark(pair):
             return Question(pair)
-        return Question(pair, mark.pair) if mark.value >= aim else Question(mark.pair, pair)
+        # An exact tie gets a no, so each order is needed to bound a distance that equals a mark's.
+        if mark.value >= aim or frozenset(pair) in self._numbers:
+            return Question(pair, mark.pair)
+        return Question(mark.pair, pair)
 
-    def _aim(self, pair: Pair[T]) -> float:
-        guesses = np.array(self._adviser.guesses(self._profiles[pair[1]]))
-        prior = np.zeros(len(POINTS))
-        if len(guesses):
-            bumps = 1 / (1 + ((POINTS - guesses[:, None]) / 0.05) ** 2)
-            prior = np.log(bumps.mean(axis=0))
-        belief = self._belief(pair)
-        return belief.quantiles([0.5], prior)[0]
+    def _may_ask_number(self, pair: Pair[T]) -> bool:
+        """Without a budget, a number is asked for again until the interval is narrow enough."""
+        if self._budget is None and self._errors.noise and self.is_repeat(Question(pair)):
+            return self._answers[self._asked[Question(pair)][-1]][1] is not None
+        return self._may_ask_real(pair)
 
     def _mark_near(self, pair: Pair[T], aim: Number) -> Mark[T] | None:
-        for mark in self._marks.outward(aim, *self._interval(pair)):
-            ways = Question(pair, mark.pair), Question(mark.pair, pair)
-            if (
-                set(pair) != set(mark.pair)
-                and not self._is_shunned(mark.pair)
-                and not any(map(self.is_repeat, ways))
-            ):
-                return mark
+        """No mark serves one distance twice, since a person would only repeat the answer."""
+        if not self._is_stalled(pair):
+            for mark in self._marks.outward(aim, *self._interval(pair)):
+                is_new = not self.is_repeat(Question(mark.pair, pair))
+                if is_new and self._may_compare(Question(pair, mark.pair)):
+                    return mark
         return None
 
     def _repeat(self) -> Question[T] | None:
         turn, rest = divmod(len(self._answers) + 1, _REPEAT_EVERY)
         if not self._estimates or rest:
             return None
-        may_be_real = self.budget is None or self._reals < self.budget // REAL_SHARE
-        earlier = self._once[not (turn % 4 == 0 and may_be_real)]
+        is_real = turn % _REAL_REPEAT_EVERY == 0 and self._has_reals()
+        earlier = self._real_questions if is_real else self._comparisons
         start = golden(turn) * len(earlier) >> 32
-        return next(
-            (q for q in earlier[start:] + earlier[:start] if len(self._asked[q]) == 1), None
-        )
+        candidates = chain(islice(earlier, start, None), earlier)
+        return next((question for question in candidates if len(self._asked[question]) == 1), None)
 
-    def _belief(self, pair: Pair[T]) -> Belief:
-        return believe(self._readings.get(frozenset(pair), ()), self._errors)
+    def _affordable_width(self, questions_each: float) -> Number:
+        """Errors make each answer worth less, and noise makes narrow intervals dear."""
+        width = affordable_width(questions_each / 4)
+        return max(NARROWEST, min(0.5, width + 4 * self._errors.noise * sqrt(10 * width)))
 
-    def _interval(self, pair: Pair[T]) -> Interval:
-        return self._belief(pair).interval(self.delta)
-
-    def _affordable_width(self) -> Number:
-        return TUNE.get("nalpha", 0.1 + 2.5 * self._errors.noise)
-
-    def _marks_per_width(self) -> int:
+    def _marks_in_a_width(self) -> int:
         return 16
 
     def _leeway(self) -> Number:
-        return 6 * self._errors.noise
+        return 0.5 if self._errors.noise else 0
+
+    # Contradictions
+
+    def _is_alarming(self) -> bool:
+        if not (self._errors.flip or self._errors.noise):
+            return bool(self.contradictions())
+        broken = [found for found in self._broken_triangles() if found.size > ROUNDING]
+        return len(broken) > 2 + 2 * self._delta * len(self.individuals)
+
+    def _reversals(self) -> Iterator[Contradiction[T]]:
+        for (first, second), places in self._asked.items():
+            if second and {self._answers[place][1] for place in places} >= {CLOSER, FARTHER}:
+                people = tuple(dict.fromkeys(first + second))
+                yield Contradiction("a repeat was answered the other way", people, (*places,), 1)
+
+    def _disagreements(self) -> Iterator[Contradiction[T]]:
+        rank = {u: place for place, u in enumerate(self.individuals)}
+        for about, readings in self._readings.items():
+            size, places = worst_disagreement(readings, self._errors.tie)
+            if size > 5 * self._errors.noise:
+                people = tuple(sorted(about, key=rank.__getitem__))
+                yield Contradiction("answers about one distance disagree", people, places, size)
+
+    def _broken_triangles(self) -> Iterator[Contradiction[T]]:
+        """The worst for each individual."""
+        bounds = self.bounds()
+        for u in self.individuals:
+            known = {r: bounds.interval(r, u) for r in self._named if r != u}
+            sizes = {}
+            for r, s in combinations([r for r in known if known[r] != (0, 1)], 2):
+                low, high = narrowed(bounds.interval(r, s), known[r], known[s])
+                if low > high:
+                    sizes[r, s] = low - high
+            if sizes:
+                r, s = max(sizes, key=sizes.__getitem__)
+                places = self._places([(r, s), (r, u), (s, u)])
+                yield Contradiction("a triangle is broken", (r, s, u), places, sizes[r, s])
 
 
 def _risk(delta: float) -> float:
