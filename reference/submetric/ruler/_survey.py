@@ -67,6 +67,11 @@ class Survey(ABC, Generic[T]):
         return self._answers
 
     @property
+    def budget(self) -> int | None:
+        """The most questions that it will ask. To raise it, replay the answers to a new ruler."""
+        return self._budget
+
+    @property
     def alpha(self) -> Number:
         """The width to which intervals are narrowed: as given, or as the budget allows."""
         if self._alpha is None:

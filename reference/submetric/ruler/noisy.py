@@ -197,7 +197,8 @@ class NoisyRuler(Survey[T]):
     def _affordable_width(self, questions_each: float) -> Number:
         """Errors make each answer worth less, and noise makes narrow intervals dear."""
         width = affordable_width(questions_each / 4)
-        return max(NARROWEST, min(0.5, width + 4 * self._errors.noise * sqrt(10 * width)))
+        width += 3.5 * self._errors.noise * sqrt(10 * width) + 1 / max(1, questions_each)
+        return max(NARROWEST, min(0.5, width))
 
     def _marks_in_a_width(self) -> int:
         return 16
