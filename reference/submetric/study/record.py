@@ -30,7 +30,8 @@ class Track:
     answers: list[Answer] = field(default_factory=list)
     #: For each topic, the first answer that was no skip. Later ones are its repeats.
     originals: dict[Topic, Answer] = field(default_factory=dict)
-    replayed: AnyRuler | None = None
+    #: The last ruler that was built, by its budget.
+    replayed: dict[int, AnyRuler] = field(default_factory=dict)
 
     def add(self, answer: Answer) -> None:
         self.answers.append(answer)
@@ -46,9 +47,10 @@ class Track:
 
     def ruler(self, people: People, budget: int, sure: bool) -> AnyRuler:
         """A ruler that has heard every answer. Only those that are new to it are replayed."""
-        ruler, budget = self.replayed, max(budget, _FEWEST_PLANNED)
-        if ruler is None or ruler.budget != budget:
-            ruler = self.replayed = (Ruler if sure else NoisyRuler)(people.ids, budget=budget)
+        if budget not in self.replayed:
+            kind = Ruler if sure else NoisyRuler
+            self.replayed = {budget: kind(people.ids, budget=max(budget, _FEWEST_PLANNED))}
+        ruler = self.replayed[budget]
         for answer in self.answers[len(ruler.answers) :]:
             # Without the sensitive columns the expert may be judging by another metric.
             ruler.record(answer.question, None if answer.hidden else answer.value)
@@ -70,14 +72,17 @@ class Record:
     def catch_up(self, database: Connection) -> bool:
         """Read what is new. False if the file no longer continues what was read before."""
         settings = tables.read_settings(database)
-        last = self.answers[-1:]
         answers = list(tables.read_answers(database, self.people, len(self.answers)))
-        if settings.key != self.settings.key or answers[: len(last)] != last:
+        undos = tables.read_undos(database, len(self.undos))
+        # Each list starts with the last row that is known already, which must not have changed.
+        seen, undone = self.answers[-1:], self.undos[-1:]
+        same = answers[: len(seen)] == seen and undos[: len(undone)] == undone
+        if settings.key != self.settings.key or not same:
             return False
         self.settings, self.simulations = settings, tables.read_simulations(database)
-        for answer in answers[len(last) :]:
+        for answer in answers[len(seen) :]:
             self._add(answer)
-        if undos := tables.read_undos(database, len(self.undos)):
+        if undos := undos[len(undone) :]:
             self.undos += undos
             self.human = self.human.without({undo.answer for undo in undos})
         return True

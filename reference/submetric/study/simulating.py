@@ -93,7 +93,7 @@ def simulate(ledger: Ledger, expert: Expert, on_batch: Callable[[int], object]) 
         on_batch(len(ruler.answers))
     with ledger.reading() as record:
         if record.run == number and len(record.simulated.answers) == len(ruler.answers):
-            record.simulated.replayed = ruler  # a replay would only build the same one again
+            record.simulated.replayed = {run.budget: ruler}  # a replay would build the same
 
 
 def _ask(ruler: AnyRuler, arbiter: Arbiter[str]) -> Iterator[tuple[Question[str], Reply]]:

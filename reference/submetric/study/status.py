@@ -57,8 +57,8 @@ def assumption(record: Record) -> str:
     source = (
         "The answers are a person's."
         if run is None
-        else f"The answers are simulated from a matrix, with a share of {run.flip:g} of comparisons "
-        f"reversed and noise of {run.noise:g} on each distance."
+        else f"The answers are simulated from a matrix, with a share of {run.flip:g} of "
+        f"comparisons reversed and noise of {run.noise:g} on each distance."
     )
     if not record.in_force.answers:
         return "There are no answers yet, so the bounds on every pair are 0 and 1."

@@ -108,7 +108,7 @@ def read_answers(database: Connection, people: People, start: int) -> Iterator[A
     for number, time, by, question, shown, reply, hidden, simulation in rows:
         asked, pairs = _pairs(question), _pairs(shown)
         same = sorted(map(sorted, asked)) == sorted(map(sorted, pairs))
-        if not same or any(u not in people.rows or v not in people.rows for u, v in asked):
+        if not same or any(u == v or not people.rows.keys() >= {u, v} for u, v in asked):
             raise ValueError(f"answer {number} names the wrong people")
         reply = require_reply(reply, len(pairs))
         yield Answer(number, time, by, Question(*asked), pairs, reply, bool(hidden), simulation)
@@ -118,9 +118,9 @@ def write_undo(database: Connection, undo: Undo) -> None:
     database.execute("INSERT INTO undos VALUES (NULL, ?, ?, ?)", astuple(undo))
 
 
-def read_undos(database: Connection, known: int) -> list[Undo]:
-    query = "SELECT time, who, answer FROM undos WHERE number > ? ORDER BY number"
-    return [Undo(*row) for row in database.execute(query, (known,))]
+def read_undos(database: Connection, start: int) -> list[Undo]:
+    query = "SELECT time, who, answer FROM undos WHERE number >= ? ORDER BY number"
+    return [Undo(*row) for row in database.execute(query, (start,))]
 
 
 def _row(answer: Answer) -> tuple[object, ...]:
