@@ -1,0 +1,1 @@
+"""What the ruler guarantees. The method is ours, not the papers'."""
