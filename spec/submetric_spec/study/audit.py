@@ -18,7 +18,7 @@ AUDIT = Claim(
     "L D(u, v) + t. If the pair's bounds hold its distance, a cleared pair is fair and a violation "
     "is not, and a pair is undetermined only if its bounds allow both. The tolerance t is there "
     "for the rounding of floats, and is a billionth unless it is given.",
-    uses=("ilvento.def-1",),
+    uses=("ilvento.def-1", "ext.pair-bounds"),
     code=(
         "submetric.study.audit.pair_verdict",
         "submetric.study.audit.audit_scores",
