@@ -14,9 +14,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from typer.testing import CliRunner
+from waitress.server import BaseWSGIServer
 
 from submetric import families
 from submetric_checks.cli.app import app
+from submetric_checks.cli.study.demo_people import demo_tables
 from test_reproduce_data import TEST, TRAIN
 
 ROOT = Path(__file__).parents[1]
@@ -39,6 +41,22 @@ def commands(program):
     return {line: output for line, output in shown.items() if line.startswith(f"{program} ")}
 
 
+def study_commands(page):
+    """A page's `submetric study` commands with their output, in order: each needs those before."""
+    text, found = page.read_text(encoding="utf-8"), []
+    for language, block in re.findall(r"(?ms)^```(sh|console)\n(.*?)^```", text):
+        if language == "sh":
+            found += [(line, "...") for line in block.splitlines()]
+        else:
+            found += [part.split("\n", 1) for part in re.split(r"(?m)^\$ ", block)[1:]]
+    return [(line, shown) for line, shown in found if line.startswith("submetric study ")]
+
+
+def assert_shows(shown, output):
+    flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+    assert doctest.OutputChecker().check_output(shown, output, flags), output
+
+
 @pytest.fixture
 def files(small_experiments, monkeypatch):
     """A folder with the files that the pages name, and the command on the path."""
@@ -56,7 +74,7 @@ def files(small_experiments, monkeypatch):
 
 
 @pytest.mark.usefixtures("files")
-@pytest.mark.parametrize("line", commands("submetric"))
+@pytest.mark.parametrize("line", sorted(commands("submetric").keys() - commands("submetric study")))
 def test_a_command_works_as_shown(line):
     name, *arguments = shlex.split(line)[1:]
     if "node" in arguments and not (shutil.which("node") or os.environ.get("CI")):
@@ -65,8 +83,22 @@ def test_a_command_works_as_shown(line):
     alone += ["--runs", "1"] * (name == "reproduce")
     result = CliRunner().invoke(app, [name, *alone, *arguments])
     assert result.exit_code == 0, result.output
-    flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
-    assert doctest.OutputChecker().check_output(commands("submetric")[line], result.stdout, flags)
+    assert_shows(commands("submetric")[line], result.stdout)
+
+
+@pytest.mark.parametrize("page", [*filter(study_commands, PAGES)], ids=lambda page: page.name)
+def test_a_page_s_study_commands_work_in_their_order(page, tmp_path, monkeypatch):
+    """They start from the demonstration's tables. `ask` and `serve` stop at once."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(BaseWSGIServer, "run", BaseWSGIServer.close)
+    for name, table in demo_tables(seed=0).items():
+        table.to_csv(name)
+    for line, shown in study_commands(page):
+        arguments = shlex.split(line, comments=True)[1:]
+        result = CliRunner().invoke(app, arguments + ["--port", "0"] * ("serve" in arguments[:2]))
+        assert result.exception is None or isinstance(result.exception, SystemExit), line
+        assert result.exit_code in ((0, 1) if arguments[1] == "audit" else (0,)), result.output
+        assert_shows(shown, result.stdout)
 
 
 @pytest.mark.parametrize("line", commands("make"))

@@ -134,7 +134,8 @@ def _with_header_on_top(layout: Layout) -> Layout | None:
     column = _label_column(layout)
     names = _keys([row.cell(column) for row in body])
     strangers = names - _keys(top.cells)
-    if len(names) < len(body) or len(strangers) > 1 or len(names - strangers) < 2:
+    are_distinct = len({row.cell(column) for row in body} - {""}) == len(body)
+    if not are_distinct or len(strangers) > 1 or len(names - strangers) < 2:
         return None
     if not math.isnan(top.number(column)):
         is_one_short = len(top) + 1 == max(map(len, body)) and len(top) - column <= len(body)
@@ -203,4 +204,4 @@ def _could_be_names(texts: Sequence[str]) -> bool:
     """Distinct words or whole numbers. Anything else is likelier a row of distances."""
     row = Row.of(0, texts)
     is_whole = row.numbers == np.floor(row.numbers)
-    return len(_keys(texts)) == len(texts) and bool((row.words | is_whole).all())
+    return len(set(texts) - {""}) == len(texts) and bool((row.words | is_whole).all())

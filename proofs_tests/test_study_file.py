@@ -1,0 +1,162 @@
+"""The study's file: what is refused, what is never overwritten, and what later releases read."""
+
+import shutil
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from submetric.ruler import FARTHER, Question
+from submetric.study import People, Study, StudyError, storage
+from submetric.study.consistency import Agreement, Consistency
+from test_study import IDS, MATRIX, PEOPLE, answer
+
+#: Made once from `PEOPLE`, and never to be made again: a later format must still read it.
+FORMAT_1 = Path(__file__).with_name("format-1.study")
+
+
+@pytest.fixture
+def path(tmp_path):
+    return Path(shutil.copy(FORMAT_1, tmp_path / "a é?#%20.study"))
+
+
+def run_sql(path, script):
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(script)
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_a_study_of_format_1_opens_whole(path):
+    study = Study.open(path)
+    assert study.people.ids == tuple(IDS)
+    assert (study.people.sensitive, study.people.id_column) == (("sex",), "id")
+    assert [study.people.cells(u) for u in IDS] == [PEOPLE.cells(u) for u in IDS]
+    history, status = study.history(), study.status()
+    assert [stored.number for stored, _ in history] == list(range(1, 343))
+    assert [(stored.number, undo.by) for stored, undo in history if undo] == [(51, "editor")]
+    assert (status.by, status.set_aside, status.skipped) == ({"tester": 301}, 40, 1)
+    second, _ = history[41]
+    assert (second.time, second.pairs, second.reply) == (
+        "2026-12-25T21:02:35.912+00:00",
+        (("p7", "007"), ("=1+1", "007")),
+        "first",
+    )
+    assert study.ruler().answers[1] == (Question(("007", "=1+1"), ("007", "p7")), FARTHER)
+    assert status.consistency == Consistency(Agreement(9, 9), Agreement(12, 12))
+    lower, upper, _ = study.ruler().bounds().matrices()
+    assert (lower <= MATRIX).all()
+    assert (upper >= MATRIX).all()
+    assert (upper - lower).mean() < 0.8  # with no answers it is 0.96
+    assert path.read_bytes() == FORMAT_1.read_bytes()
+    answer(study, 1)
+
+
+def test_the_simulation_in_a_study_of_format_1_gives_sure_bounds(path):
+    run_sql(path, "DELETE FROM undos; DELETE FROM answers WHERE simulation IS NULL")
+    bounds = Study.open(path).ruler().bounds()
+    assert bounds.interval("007", "p7") == (33 / 64, 33 / 64)
+    assert bounds.lower("007", "=1+1") >= 33 / 64
+    lower, upper, _ = bounds.matrices()
+    assert (lower <= MATRIX).all()
+    assert (upper >= MATRIX).all()
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (Path.unlink, "there is no study"),
+        (b"", "is not a study"),
+        (b"id,age\n" * 100, "is not a study"),
+        ("PRAGMA journal_mode = WAL; PRAGMA application_id = 1", "is not a study"),
+        ("PRAGMA user_version = 2", "has format 2.*upgrade"),
+        (FORMAT_1.read_bytes()[:20_000], "is damaged"),
+        (FORMAT_1.read_bytes()[:-4096] + bytes(4096), "is damaged"),
+        ("DROP TABLE undos", "is damaged"),
+        ("DELETE FROM study", "is damaged"),
+        ("UPDATE people SET cells = '[' WHERE place = 2", "is damaged"),
+        ("DELETE FROM people WHERE place = 1", "is damaged.*wrong people"),
+        ("DELETE FROM answers WHERE number = 60", "is damaged.*answer 60 is missing"),
+        ("UPDATE answers SET reply = 7 WHERE number = 60", "is damaged"),
+    ],
+    ids=lambda value: f"{len(value)} bytes" if isinstance(value, bytes) else None,
+)
+def test_a_file_that_is_no_sound_study_is_refused_and_left_alone(path, spoil, message):
+    if isinstance(spoil, bytes):
+        path.write_bytes(spoil)
+    elif isinstance(spoil, str):
+        run_sql(path, spoil)
+    else:
+        spoil(path)
+    before = contents(path.parent)
+    with pytest.raises(StudyError, match=message):
+        Study.open(path)
+    assert contents(path.parent) == before
+
+
+def test_a_folder_is_no_study(tmp_path):
+    with pytest.raises(StudyError, match="is not a study"):
+        Study.open(tmp_path)
+
+
+def test_a_write_that_was_cut_off_is_rolled_back(path, tmp_path):
+    """A copy of the file and its journal in mid-write is what a crash leaves."""
+    crashed = tmp_path / "crashed.study"
+    with closing(sqlite3.connect(path)) as database:
+        database.execute("PRAGMA cache_size = 1")
+        database.execute("UPDATE answers SET who = hex(zeroblob(500))")
+        for ending in ("", "-journal"):
+            shutil.copy(f"{path}{ending}", f"{crashed}{ending}")
+    assert crashed.read_bytes() != FORMAT_1.read_bytes()
+    assert Study.open(crashed).status().by == {"tester": 301}
+
+
+def test_a_file_that_is_replaced_or_removed_while_open_takes_no_answer(path):
+    study = Study.open(path)
+    answer(study, 1)
+    token = study.prompt().token
+    shutil.copy(FORMAT_1, path)
+    with pytest.raises(StudyError, match="was replaced"):
+        study.submit(token, "skip", "tester")
+    path.unlink()
+    with pytest.raises(StudyError, match="still there"):
+        study.submit(token, "skip", "tester")
+    assert not path.exists()
+
+
+def test_a_locked_file_says_so_and_the_answer_can_be_sent_again(path, monkeypatch):
+    monkeypatch.setattr(storage, "_PATIENCE", 0.01)
+    study = Study.open(path)
+    token = study.prompt().token
+    with closing(sqlite3.connect(path)) as other:
+        other.executescript("BEGIN; SELECT count(*) FROM answers")
+        with pytest.raises(StudyError, match="close the other program"):
+            study.submit(token, "skip", "tester")
+    assert study.submit(token, "skip", "tester")
+
+
+def test_of_many_that_make_one_study_at_once_one_succeeds(tmp_path):
+    def make(budget):
+        try:
+            return Study.create(tmp_path / "a.study", PEOPLE, budget=budget).budget
+        except StudyError as error:
+            return str(error)
+
+    with ThreadPoolExecutor(6) as pool:
+        results = list(pool.map(make, range(100, 106)))
+    assert sum("never replaces a file" in str(result) for result in results) == 5
+    assert Study.open(tmp_path / "a.study").budget in results
+    assert len(list(tmp_path.iterdir())) == 1
+
+
+def test_a_failure_leaves_no_half_made_file(tmp_path):
+    unsavable = People(["age"], {"a": ["1"], "b": ["\udcff"]})
+    with pytest.raises(StudyError, match="cannot write"):
+        Study.create(tmp_path / "a.study", unsavable)
+    with pytest.raises(StudyError, match="cannot write"):
+        Study.create(tmp_path / "absent" / "a.study", PEOPLE)
+    assert not list(tmp_path.iterdir())

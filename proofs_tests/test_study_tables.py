@@ -1,0 +1,230 @@
+"""Tables of people as users save them."""
+
+import unicodedata
+from datetime import date
+from xml.sax.saxutils import escape
+from zipfile import ZipFile
+
+import pytest
+import xlwt
+
+from submetric.study import StudyError
+from submetric_checks.own_table import files
+from submetric_checks.own_table.people import choose_people
+from submetric_checks.own_table.table import read_table
+
+HEADER = ["ID", "age", "home town"]
+ROWS = [
+    ["007", "31", "Zürich"],
+    ["7", "", "São Paulo"],
+    ["NA", "1e5", "NA"],
+    ["1e5", "052", "Köln, Deutz"],
+    ["1.0", "28", "Málaga"],
+    ["Zoë", "28", "Málaga"],
+]
+CELLS = {person: cells for person, *cells in ROWS}
+
+
+def lines(separator=","):
+    rows = ([f'"{c}"' if separator in c else c for c in row] for row in (HEADER, *ROWS))
+    return [separator.join(row) + "\n" for row in rows]
+
+
+def text(separator=","):
+    return "".join(lines(separator))
+
+
+def save_xlsx(path, sheets, extent="A1:C9"):
+    """The least that a reader needs. `sheets` maps each name to its rows."""
+
+    def cell(column, row, value):
+        place = f'r="{chr(ord("A") + column)}{row}"'
+        if isinstance(value, str):
+            return f'<c {place} t="inlineStr"><is><t>{escape(value)}</t></is></c>'
+        return f"<c {place}><v>{value}</v></c>"
+
+    schema = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    listing = links = ""
+    with ZipFile(path, "w") as book:
+        for number, (name, rows) in enumerate(sheets.items(), 1):
+            listing += f'<sheet name="{name}" sheetId="{number}" r:id="r{number}"/>'
+            links += (
+                f'<Relationship Id="r{number}" Type="{schema}/worksheet" '
+                f'Target="worksheets/sheet{number}.xml"/>'
+            )
+            body = "".join(
+                f'<row r="{r}">{"".join(cell(c, r, v) for c, v in enumerate(row) if v != "")}</row>'
+                for r, row in enumerate(rows, 1)
+            )
+            book.writestr(
+                f"xl/worksheets/sheet{number}.xml",
+                f'<worksheet><dimension ref="{extent}"/><sheetData>{body}</sheetData></worksheet>',
+            )
+        book.writestr(
+            "xl/workbook.xml", f'<workbook xmlns:r="{schema}"><sheets>{listing}</sheets></workbook>'
+        )
+        book.writestr("xl/_rels/workbook.xml.rels", f"<Relationships>{links}</Relationships>")
+        book.writestr(
+            "_rels/.rels",
+            f'<Relationships><Relationship Id="r" Type="{schema}/officeDocument" '
+            'Target="xl/workbook.xml"/></Relationships>',
+        )
+    return path
+
+
+@pytest.fixture
+def remarks():
+    return []
+
+
+@pytest.fixture
+def read(tmp_path, remarks):
+    def read(content, **options):
+        path = tmp_path / "people.csv"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_table(path, "id", remarks.append, **options)
+
+    return read
+
+
+FORMS = {
+    "plain": text(),
+    **{f"split at {mark!r}": text(mark) for mark in ";\t|"},
+    "Windows": text().replace("\n", "\r\n").encode("utf-8-sig"),
+    "old Mac": text().replace("\n", "\r"),
+    "Excel's Western text": text(";").encode("cp1252"),
+    "Excel's Unicode text": text("\t").encode("utf-16"),
+    "a hint for Excel": "sep=;\n" + text(";"),
+    "titles": "Applicants, by id\nid\n\n;;\n" + text(";"),
+    "empty rows": "\n,,\n".join(lines()),
+    "padding": text(";").replace(";", " ; "),
+    "empty columns": "".join(f",{line.strip()},,\n" for line in lines()),
+    "an index without a name": "".join(f"{n or ''},{line}" for n, line in enumerate(lines())),
+    "a header that repeats": "".join([*lines()[:3], lines()[0], *lines()[3:]]),
+    "footers": text() + "Total,174,\n\nConfidential\n",
+    "a note": text() + "Source: our own records\n",
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_ids_and_cells_are_read_as_typed(read, form):
+    table = read(FORMS[form])
+    assert (table.id_column, table.columns) == ("ID", ("age", "home town"))
+    assert table.cells == CELLS
+
+
+def test_short_utf_8_is_not_guessed_at(read):
+    assert read("id,a\né,è\nü,ñ\n").cells == {"é": ["è"], "ü": ["ñ"]}
+
+
+def test_what_is_skipped_or_filled_in_is_said(read, remarks):
+    table = read("Applicants\nid,age,town\na,1,x\nb,2\nc\n\nPage 1\n")
+    assert table.cells == {"a": ["1", "x"], "b": ["2", ""], "c": ["", ""]}
+    said = " ".join(remarks)
+    assert "title: row 1" in said
+    assert "rows 4 and 5 are absent" in said
+    assert "Row 7 was skipped as a footer: 'Page 1'" in said
+
+
+def test_a_workbook_is_read_from_the_sheet_with_the_ids(tmp_path, remarks):
+    people = [["Applicants"], [], ["", "id", "age"], ["", "007", 31], [], ["", 12, 0.1 + 0.2]]
+    sheets = {"Notes": [["See the next sheet"]], "People": people, "Old": [["id", "a"], ["x", 1]]}
+    path = save_xlsx(tmp_path / "people.xlsx", sheets)
+    table = read_table(path, "ID", remarks.append)
+    assert (table.cells, table.rows) == ({"007": ["31"], "12": ["0.3"]}, {"007": 4, "12": 6})
+    assert "--sheet chooses" in remarks[0]
+    assert read_table(path, "id", remarks.append, "old").cells == {"x": ["1"]}
+    with pytest.raises(StudyError, match="no sheet 'New'; choose among 'Notes', 'People'"):
+        read_table(path, "id", remarks.append, "New")
+
+
+def test_an_old_workbook_shows_dates_as_dates(tmp_path):
+    book, as_date = xlwt.Workbook(), xlwt.easyxf(num_format_str="DD/MM/YYYY")
+    sheet = book.add_sheet("People")
+    for column, (name, value) in enumerate({"id": 123456789012, "owner": True}.items()):
+        sheet.write(0, column, name)
+        sheet.write(1, column, value)
+    sheet.write(0, 2, "born")
+    sheet.write(1, 2, date(1990, 1, 31), as_date)
+    book.save(tmp_path / "people.xls")
+    table = read_table(tmp_path / "people.xls", "id", print)
+    assert table.cells == {"123456789012": ["TRUE", "1990-01-31"]}
+
+
+REFUSALS = {
+    "missing in rows 5 and 7; 'a' is in rows 4 and 6": 'Title\n\nid,x\na,"1\n1"\n,2\na,3\n,4\n',
+    "is in rows 2 and 3": f"id,x\né,1\n{unicodedata.normalize('NFD', 'é')},2\n",
+    "missing in row 4": "id,town\na,Oslo\nb,Bonn\n,New York\n",
+    "no column 'id'; row 1 names 'name', 'age'": "name;age\na;1\nb;2\n",
+    r"choose among 'id \(column 1\)'": "id,id\na,b\nc,d\n",
+    "header has 2 cells, but row 3 has 3": "id,town\na,Oslo\nb,Köln, Deutz\nc,Bonn\n",
+    "header has 3 cells, but row 3 has 2": "id age town\na 1 Oslo\nb  Bonn\n",
+    "row 3 cannot be read.*stray quote": 'id,town\na,Oslo\nb,"Bonn\nc,Rome\n',
+    "nobody below the header": "id,age\n",
+    "the file is empty": "\n \n",
+    "neither text nor a workbook": bytes(range(256)) * 4,
+    "workbook cannot be read": b"PK\x03\x04" + bytes(50),
+    "1,002 columns, over the limit": ",".join(["id", *map(str, range(1001))]),
+}
+
+
+@pytest.mark.parametrize("message", REFUSALS)
+def test_a_fault_is_named_with_its_rows(read, message):
+    with pytest.raises(StudyError, match=f"^'people.csv': .*{message}"):
+        read(REFUSALS[message])
+
+
+def test_the_limit_on_people_is_exact_and_reading_stops_soon_after_it(read):
+    rows = ["id,x\n", *(f"p{number},1\n" for number in range(20_600))]
+    assert len(read("".join(rows[:20_001])).cells) == 20_000
+    for content in ("".join(rows[:20_002]), "".join(rows) + '"never reached'):
+        with pytest.raises(StudyError, match="limit of 20,000 people"):
+            read(content)
+
+
+def test_a_file_or_a_sheet_past_its_limit_is_refused_unread(tmp_path):
+    path = save_xlsx(tmp_path / "people.xlsx", {"People": [["id"]]}, extent="A1:XFD1048576")
+    with pytest.raises(StudyError, match="reaches the cell XFD1048576"):
+        read_table(path, "id", print)
+    with path.open("wb") as file:
+        file.truncate(files.MOST_BYTES + 1)
+    with pytest.raises(StudyError, match="limit of 32 MiB"):
+        read_table(path, "id", print)
+
+
+@pytest.mark.parametrize(
+    ("show", "hide", "sensitive", "columns"),
+    [
+        ([], [], [], ("age", "home town")),
+        (["HOME  Town, Age"], [], [], ("home town", "age")),
+        ([], ["AGE"], [], ("home town",)),
+        (["age"], [], ["Home Town"], ("age", "home town")),
+        (["id", "age"], [], [], ("ID", "age")),
+    ],
+)
+def test_columns_are_chosen_whatever_their_case(read, show, hide, sensitive, columns):
+    people = choose_people(read(text()), show, hide, sensitive, print)
+    assert (people.columns, len(people.sensitive)) == (columns, len(sensitive))
+    whole = dict(zip(HEADER, ROWS[0], strict=True))
+    assert people.cells("007") == {column: whole[column] for column in columns}
+
+
+def test_identical_rows_stay_separate_people(read, remarks):
+    assert choose_people(read(text()), [], [], [], remarks.append).ids == tuple(CELLS)
+    assert "stay separate people: rows 6 and 7" in remarks[-1]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ((["agee"], [], []), "no column 'agee'; choose among 'id', 'age'"),
+        ((["NOTE"], [], []), "fits the columns 'note', 'Note'"),
+        (([], ["age"], ["age"]), "both hidden and shown"),
+        (([], [], []), "row 3 has 5,001 characters in the column 'note'"),
+    ],
+)
+def test_a_bad_choice_of_columns_is_refused(read, options, message):
+    table = read(f"id,age,note,Note\na,1,,\nb,2,{'x' * 5001},\n")
+    with pytest.raises(StudyError, match=message):
+        choose_people(table, *options, print)
+    assert choose_people(table, [], ["note"], [], print).columns == ("age", "Note")
