@@ -28,6 +28,9 @@ benchmark: $(READY)
 	$(BIN)/python checks/benchmarks/suite_speed.py
 	$(BIN)/python checks/benchmarks/all_pairs.py
 	$(BIN)/python checks/benchmarks/conform_speed.py
+	$(BIN)/python checks/benchmarks/study_speed.py
+	$(BIN)/python checks/benchmarks/audit_memory.py
+	$(BIN)/python checks/benchmarks/audit_errors.py
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv $(VENV)

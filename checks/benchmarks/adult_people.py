@@ -17,12 +17,16 @@ from submetric_checks.experiments.data.loading import read_table
 Rows = NDArray[np.float64]
 
 
-def read_people(folder: Path, name: str) -> Rows:
-    """Six features from 0 to 1: age, education, hours, log capital gain, married, and male."""
+def find_file(folder: Path, name: str) -> Path:
     path = next((p for p in (folder / name, folder / f"{name}.gz") if p.exists()), None)
     if path is None:
         raise FileNotFoundError(f"{folder} holds neither {name} nor {name}.gz")
-    table = read_table(ADULT, path, print)
+    return path
+
+
+def read_people(folder: Path, name: str) -> Rows:
+    """Six features from 0 to 1: age, education, hours, log capital gain, married, and male."""
+    table = read_table(ADULT, find_file(folder, name), print)
     features = [
         (table["age"] - 17) / 73,
         (table["education-num"] - 1) / 15,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
+from unicodedata import normalize
 
 from submetric.study import StudyError
 from submetric_checks.own_matrix.errors import quoted
@@ -43,7 +44,7 @@ def _number(cell: str) -> float | None:
     >>> [_number(cell) for cell in ("0,25", "1e-3", "7 %", "nan", "0_1")]
     [0.25, 0.001, 0.07, None, None]
     """
-    found = _NUMBER.fullmatch(cell.replace("\N{MINUS SIGN}", "-"))
+    found = _NUMBER.fullmatch(normalize("NFKC", cell).replace("\N{MINUS SIGN}", "-"))
     return found and float(Decimal(found[1].replace(",", ".")) / (100 if found[2] else 1))
 
 

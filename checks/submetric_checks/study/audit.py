@@ -26,10 +26,10 @@ from submetric_spec.study.audit import AUDIT, is_fair_pair
 Judge: TypeAlias = Callable[..., PairVerdict]
 CLEARED, UNDETERMINED, VIOLATION = PairVerdict
 
-CLEARS_MORE = Edit("lipschitz * lower", "lipschitz * lower * 101 / 100")
-CONVICTS_MORE = Edit("lipschitz * upper", "lipschitz * upper * 99 / 100")
-CLEARS_FEWER = Edit("lipschitz * lower", "lipschitz * lower * 99 / 100")
-CONVICTS_FEWER = Edit("lipschitz * upper", "lipschitz * upper * 101 / 100")
+CLEARS_MORE = Edit("lipschitz * lower", "lipschitz * lower * Fraction(101, 100)")
+CONVICTS_MORE = Edit("lipschitz * upper", "lipschitz * upper * Fraction(99, 100)")
+CLEARS_FEWER = Edit("lipschitz * lower", "lipschitz * lower * Fraction(99, 100)")
+CONVICTS_FEWER = Edit("lipschitz * upper", "lipschitz * upper * Fraction(101, 100)")
 
 
 @dataclass(frozen=True)

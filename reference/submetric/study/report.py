@@ -84,7 +84,8 @@ def cite(answer: Answer) -> tuple[str, str, str]:
 
 def _conclusion(audit: Audit[str]) -> str:
     if audit.violated:
-        return f"The model treats {_counted(audit.violated, 'pair')} less alike than it should."
+        found = _counted(audit.violated, "violation")
+        return f"{found}: the model treats some similar people differently."
     if audit.undetermined:
         left = _counted(audit.undetermined, "pair")
         return f"No violation was found, but the answers leave {left} undetermined."
@@ -134,9 +135,9 @@ def _proof(
         f"{a!r} scores {scores[a]:.{digits}g} and {b!r} scores {scores[b]:.{digits}g}: a gap of "
         f"{violation.gap:.{digits}g}, where at most {allowed:.{digits}g} is fair."
     )
-    through, to_a, to_b = evidence.route(a, b)
     if violation.upper >= 1:
         return Proof(violation, finding, "No two people are more than 1 apart.", [])
+    through, to_a, to_b = evidence.route(a, b)
     route = f"The answers put them at most {violation.upper:.{digits}g} apart"
     if through not in (a, b):
         route += (
