@@ -1,10 +1,12 @@
 """A study's questions and answers: each counts once, and survives whatever follows."""
 
 import signal
-import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from datetime import UTC, datetime
+from subprocess import PIPE, Popen
 from threading import Barrier
 
 import numpy as np
@@ -164,36 +166,41 @@ _WRITER = """
 import sys
 from submetric.study import Study
 study = Study.open(sys.argv[1])
-while prompt := study.prompt():
-    if study.submit(prompt.token, 0.5 if len(prompt.pairs) == 1 else "first", sys.argv[2]):
+while True:
+    sys.stdin.readline()  # it waits for its turn, until the input is closed
+    prompt = study.prompt()
+    reply = 0.5 if prompt and len(prompt.pairs) == 1 else "first"
+    if prompt and study.submit(prompt.token, reply, sys.argv[2]):
         print(prompt.token, flush=True)
 """
 
 
 def test_what_two_processes_acknowledged_survives_kill_9(study):
-    study.extend(100_000)
-    writers = {
-        name: subprocess.Popen(
-            [sys.executable, "-c", _WRITER, study.path, name], stdout=subprocess.PIPE, text=True
-        )
-        for name in ("one", "two")
-    }
-    tokens = {}
-    try:
-        for name, writer in writers.items():
-            tokens[name] = [writer.stdout.readline().strip() for _ in range(10)]
+    """They take turns, then race, and are killed in the midst of it."""
+    command = [sys.executable, "-c", _WRITER, study.path]
+    tokens = {"one": [], "two": []}
+    with ExitStack() as stack:
+        writers = {}
+        for name in tokens:
+            writer = Popen([*command, name], stdin=PIPE, stdout=PIPE, text=True)
+            writers[name] = stack.enter_context(writer)
+            stack.callback(writer.kill)
+        for name in [*tokens] * 5:
+            print(file=writers[name].stdin, flush=True)
+            tokens[name] += writers[name].stdout.readline().split()
+        for writer in writers.values():
+            writer.stdin.close()
+        time.sleep(0.2)
+        for writer in writers.values():
             writer.kill()
-    finally:
         for name, writer in writers.items():
-            writer.kill()
-            tokens.setdefault(name, []).extend(writer.stdout.read().split())
-            writer.communicate()
-    assert writers["one"].returncode == -signal.SIGKILL
-    assert not (set(tokens["one"]) & set(tokens["two"])) - {""}
+            tokens[name] += writer.stdout.read().split()
+            assert writer.wait() == -signal.SIGKILL
+    assert not set(tokens["one"]) & set(tokens["two"])
     stored = Study.open(study.path).status().by
     for name, acknowledged in tokens.items():
         # One more may be on the disk, if the kill came just before its acknowledgement.
-        assert stored.get(name, 0) - len([*filter(None, acknowledged)]) in (0, 1)
+        assert 5 <= len(acknowledged) <= stored[name] <= len(acknowledged) + 1
 
 
 def test_a_reopened_study_is_where_it_stopped(answered):

@@ -76,6 +76,7 @@ def test_the_simulation_in_a_study_of_format_1_gives_sure_bounds(path):
         ("PRAGMA user_version = 2", "has format 2.*upgrade"),
         (FORMAT_1.read_bytes()[:20_000], "is damaged"),
         (FORMAT_1.read_bytes()[:-4096] + bytes(4096), "is damaged"),
+        (FORMAT_1.read_bytes().replace(b"CREATE TABLE", b"CREATE\x89TABLE"), "is damaged"),
         ("DROP TABLE undos", "is damaged"),
         ("DELETE FROM study", "is damaged"),
         ("UPDATE people SET cells = '[' WHERE place = 2", "is damaged"),

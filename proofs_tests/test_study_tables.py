@@ -128,13 +128,18 @@ def test_what_is_skipped_or_filled_in_is_said(read, remarks):
 
 def test_a_workbook_is_read_from_the_sheet_with_the_ids(tmp_path, remarks):
     people = [["Applicants"], [], ["", "id", "age"], ["", "007", 31], [], ["", 12, 0.1 + 0.2]]
-    sheets = {"Notes": [["See the next sheet"]], "People": people, "Old": [["id", "a"], ["x", 1]]}
+    sheets = {
+        "Notes": [["See below"]],
+        "Blank": [],
+        "People": people,
+        "Old": [["id", "a"], ["x", 1]],
+    }
     path = save_xlsx(tmp_path / "people.xlsx", sheets)
     table = read_table(path, "ID", remarks.append)
     assert (table.cells, table.rows) == ({"007": ["31"], "12": ["0.3"]}, {"007": 4, "12": 6})
     assert "--sheet chooses" in remarks[0]
     assert read_table(path, "id", remarks.append, "old").cells == {"x": ["1"]}
-    with pytest.raises(StudyError, match="no sheet 'New'; choose among 'Notes', 'People'"):
+    with pytest.raises(StudyError, match="no sheet 'New'; choose among 'Notes', 'Blank'"):
         read_table(path, "id", remarks.append, "New")
 
 
@@ -156,6 +161,7 @@ REFUSALS = {
     "is in rows 2 and 3": f"id,x\né,1\n{unicodedata.normalize('NFD', 'é')},2\n",
     "missing in row 4": "id,town\na,Oslo\nb,Bonn\n,New York\n",
     "no column 'id'; row 1 names 'name', 'age'": "name;age\na;1\nb;2\n",
+    "row 1 names 'name', 'age', 'state'": "name,age,state\na,1,OR\nb,2,ID\nc,3,WA\nd,4,UT\n",
     r"choose among 'id \(column 1\)'": "id,id\na,b\nc,d\n",
     "header has 2 cells, but row 3 has 3": "id,town\na,Oslo\nb,Köln, Deutz\nc,Bonn\n",
     "header has 3 cells, but row 3 has 2": "id age town\na 1 Oslo\nb  Bonn\n",

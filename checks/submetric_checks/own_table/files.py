@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, time
@@ -76,7 +77,9 @@ def _sheets(content: bytes) -> list[Grid]:
         if content.startswith(_WORKBOOKS[0]):
             _require_small(ZipFile(io.BytesIO(content)))
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    except (BadZipFile, CalamineError, RuntimeError, EOFError) as error:
+    except StudyError:
+        raise
+    except (BadZipFile, CalamineError, RuntimeError, EOFError, ValueError, zlib.error) as error:
         raise _unreadable(error) from None
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)

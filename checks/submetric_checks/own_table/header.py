@@ -77,7 +77,10 @@ def listed(names: Sequence[str]) -> str:
 
 
 def _wide_rows(grid: Grid) -> list[Header]:
-    """The opening rows that could be a header: those over half as full as a usual one."""
+    """The opening rows that could be a header: those over half as full as a usual one.
+
+    None stands below two that are as full, or a cell such as the state "ID" could pass for one.
+    """
     rows: list[tuple[int, list[str]]] = []
     filled = ((number, row) for number, row in enumerate(grid.rows(), 1) if any(row))
     with suppress(StudyError):  # the wrong separator meets quotes out of place
@@ -88,6 +91,7 @@ def _wide_rows(grid: Grid) -> list[Header]:
         Header(grid, number, row, sum(len(below) == len(row) for _, below in rows[place:]))
         for place, (number, row) in enumerate(rows)
         if 2 * counts[place] > usual
+        and sum(above >= max(3, counts[place]) for above in counts[:place]) < 2
     ]
 
 

@@ -85,6 +85,8 @@ def transaction(path: Path, write: bool = False) -> Iterator[sqlite3.Connection]
             database.execute("COMMIT")
     except sqlite3.DatabaseError as error:
         raise _explained(error, path) from None
+    except UnicodeDecodeError:  # SQLite's own message quotes the spoiled bytes
+        raise damaged(path, "its tables cannot be read") from None
     except UnicodeEncodeError:
         raise StudyError("the name of who answers is not valid Unicode; give another") from None
 

@@ -2,6 +2,7 @@
 
 import getpass
 import os
+import shutil
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -88,6 +89,8 @@ def written(path: Path) -> Iterator[TextIO]:
             draft = Path(folder, "draft")
             with draft.open("w", encoding="utf-8", newline="") as file:
                 yield file
+            if target.exists():
+                shutil.copymode(target, draft)
             draft.replace(target)
     except OSError as error:
         refuse(f"cannot write {path}: {error.strerror}")
