@@ -95,7 +95,7 @@ def _conclusion(audit: Audit[str]) -> str:
 def _warnings(audit: Audit[str], evidence: Evidence) -> list[str]:
     warnings = []
     if not evidence.answered:
-        warnings.append("The study has no answers yet; run `submetric study ask` or `serve` first.")
+        warnings.append("The study has no answers yet; ask the expert first.")
     if evidence.is_simulated:
         warnings.append("The answers are simulated, so this is a rehearsal: no expert gave them.")
     if evidence.contradictions:
@@ -106,7 +106,7 @@ def _warnings(audit: Audit[str], evidence: Evidence) -> list[str]:
         )
         warnings.append(
             f"The answers contradict each other in {_counted(evidence.contradictions, 'place')}; "
-            f"`submetric study status` shows where. {effect}"
+            f"the study's status shows where. {effect}"
         )
     if audit.contradictory:
         warnings.append(
@@ -117,11 +117,12 @@ def _warnings(audit: Audit[str], evidence: Evidence) -> list[str]:
 
 
 def _risk(evidence: Evidence) -> list[str]:
-    if evidence.risk is None:
+    if evidence.risk is None or not evidence.answered:
         return []
     return [
-        f"If the expert errs in that way, the chance that any verdict of this audit is wrong is "
-        f"at most {evidence.risk:g}. Errors that lean one way are not covered."
+        "If the expert errs in that way, the chance that any verdict of this audit is wrong should "
+        f"be at most {evidence.risk:g}. That is tested by simulation, and not proved. Errors that "
+        "lean one way are not covered."
     ]
 
 
@@ -138,13 +139,29 @@ def _proof(
     if violation.upper >= 1:
         return Proof(violation, finding, "No two people are more than 1 apart.", [])
     through, to_a, to_b = evidence.route(a, b)
-    route = f"The answers put them at most {violation.upper:.{digits}g} apart"
+    allowing = "" if evidence.risk is None else ", taken together and allowing for errors,"
+    route = f"The answers{allowing} put them at most {violation.upper:.{digits}g} apart"
     if through not in (a, b):
         route += (
             f", since {a!r} is within {to_a:.{digits}g} of {through!r}, and {b!r} is within "
             f"{to_b:.{digits}g} of {through!r}"
         )
-    return Proof(violation, finding, f"{route}.", evidence.answers_behind(a, b))
+    return Proof(violation, finding, f"{route}.", _in_reading_order(evidence.answers_behind(a, b)))
+
+
+def _in_reading_order(answers: Sequence[Answer]) -> list[Answer]:
+    """Each distance stands just above the first comparison that uses its pair."""
+    first_use: dict[frozenset[str], int] = {}
+    for comparison in (answer for answer in answers if len(answer.pairs) == 2):
+        for pair in comparison.pairs:
+            first_use.setdefault(frozenset(pair), comparison.number)
+
+    def place(answer: Answer) -> tuple[int, int]:
+        if len(answer.pairs) == 2:
+            return answer.number, 2
+        return first_use.get(frozenset(answer.pairs[0]), answer.number), 1
+
+    return sorted(answers, key=place)
 
 
 def _counted(count: int, one: str, many: str = "") -> str:
