@@ -34,7 +34,7 @@ class Answers:
     below: NDArray[np.bool_]
     kept: NDArray[np.bool_]
     queries: dict[str, int]
-    query_bounds: dict[str, int]
+    query_bounds: dict[str, int] | None
 
     @property
     def tell_rows_apart(self) -> bool:
@@ -62,7 +62,7 @@ def _has(candidate: object, *any_of: str) -> bool:
 
 
 def find_arbiter(
-    y: object, arbiter: object, representatives: int
+    y: object, arbiter: object, representatives: int, by_ruler: bool
 ) -> tuple[AnyArbiter, Number | None]:
     """The arbiter, from either place, with every method that it will need; and any alpha_h."""
     if arbiter is not None and is_arbiter(y):
@@ -76,6 +76,7 @@ def find_arbiter(
         )
     if _is_relaxed(found):
         needed = ["estimate", "compare_pairs" if representatives > 1 else "compare"]
+        needed += ["compare"] * by_ruler
     else:
         needed = ["distance", "is_closer", *["is_closer_pair"] * (representatives > 1)]
     for method in needed:
@@ -92,6 +93,14 @@ class _Recording(CountingArbiter[Hashable]):
     def distance(self, a: Hashable, b: Hashable, /) -> Number:
         answer = self.distances[a, b] = super().distance(a, b)
         return answer
+
+
+def counts_of(asked: CountingArbiter[Hashable]) -> dict[str, int]:
+    return {
+        "real": asked.real_queries,
+        "triplet": asked.triplet_queries,
+        "quad": asked.quad_queries,
+    }
 
 
 def ask(
@@ -124,13 +133,8 @@ def _ask_exact(
             break
     table = np.array([[labels[r][u] for r in representatives] for u in sample], np.float64)
     below = table.T[:, np.newaxis] < np.array(thresholds[1:], np.float64)[:, np.newaxis]
-    queries = {
-        "real": asked.real_queries,
-        "triplet": asked.triplet_queries,
-        "quad": asked.quad_queries,
-    }
     bounds = training_query_bounds(len(sample), len(representatives), len(thresholds))
-    return Answers(table, below, np.ones_like(below), queries, bounds)
+    return Answers(table, below, np.ones_like(below), counts_of(asked), bounds)
 
 
 def _ask_relaxed(

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Hashable, Iterable
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -22,14 +22,17 @@ from submetric.estimators._classifiers import (
     seeded,
     train_on_kept,
 )
+from submetric.estimators._measuring import measure
 from submetric.estimators._parameters import (
     choose_rows,
     error_bound,
     require_room_for_noise,
     thresholds_and_values,
+    uses_ruler,
 )
 from submetric.estimators._tables import Table, as_cells, as_table, is_frame, layout_of, row_names
 from submetric.estimators._votes import RowMetric, Voters
+from submetric.ruler import Errors
 from submetric_spec.logic import Number
 
 
@@ -51,19 +54,24 @@ class SubmetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
     thresholds : the distances to learn, rising from 0. None is the multiples of `alpha`.
         For a relaxed arbiter they must be more than 2 alpha_h apart.
     remap : whether to cut gaps between `thresholds` to `alpha` (section 1.6), or refuse them.
+    labelling : "sort" asks the paper's questions. "ruler" is our method, which asks fewer and has
+        the same `error_bound_`; from an exact arbiter it gets the very same labels.
+    errors : for the ruler, how the arbiter errs, as a `submetric.ruler.Errors`. None is never.
     random_state : seeds both draws, and whatever the classifier leaves unseeded.
 
     Attributes
     ----------
     error_bound_ : the largest step in `threshold_values_`, which is at most `alpha`; plus
-        8 alpha_h for a relaxed arbiter.
+        8 alpha_h for a relaxed arbiter. With `errors` nothing is sure, and it is None.
     representatives_, sample_ : the names of the rows that the arbiter was asked about.
     sample_distances_ : its distances between those, rounded down; a column for each representative.
-        A relaxed arbiter's are not rounded, and are within 2 alpha_h either way.
+        A relaxed arbiter's are not rounded, and are within 2 alpha_h either way. With `errors`
+        they are the middles of probable intervals.
     thresholds_, threshold_values_ : the thresholds, and what `transform` gives for each.
     classifiers_ : for each representative, one for each threshold above 0. 1 means below.
     n_examples_ : how many rows each of those was trained on. Ambiguous labels are left out.
     queries_, query_bounds_ : the questions asked, and the most that could have been, by kind.
+        With `errors` there is no most, and `query_bounds_` is None.
 
     Examples
     --------
@@ -92,6 +100,8 @@ class SubmetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         max_samples: int | None = None,
         thresholds: Iterable[Number] | None = None,
         remap: bool = False,
+        labelling: Literal["sort", "ruler"] = "sort",
+        errors: Errors | None = None,
         random_state: Seed = 0,
     ) -> None:
         self.classifier = classifier
@@ -100,6 +110,8 @@ class SubmetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         self.max_samples = max_samples
         self.thresholds = thresholds
         self.remap = remap
+        self.labelling = labelling
+        self.errors = errors
         self.random_state = random_state
 
     def fit(
@@ -118,13 +130,18 @@ class SubmetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         """
         self.__dict__.pop("_voters", None)  # a failed fit must not leave the old model in use
         thresholds, values = thresholds_and_values(self.alpha, self.thresholds, self.remap)
+        by_ruler, errors = uses_ruler(self.labelling, self.errors), self.errors
         seed = draw_seed(self.random_state)
         classifier = seeded(self._classifier(), seed)
         table = self._table(X, reset=True)
         names = row_names(table, individuals)
         leaders, rows = choose_rows(names, self.representatives, self.max_samples, seed)
-        found, alpha_h = find_arbiter(y, arbiter, len(leaders))
-        if alpha_h is not None:
+        found, alpha_h = find_arbiter(y, arbiter, len(leaders), by_ruler)
+        if alpha_h is not None and errors is not None and not errors.noise:
+            raise ValueError(
+                "errors has no noise, but a relaxed arbiter's numbers are inexact; give noise too"
+            )
+        if alpha_h is not None and errors is None:
             require_room_for_noise(thresholds, alpha_h, are_default=self.thresholds is None)
         if not (y is None or is_arbiter(y) or is_frame(table)) and individuals is None:
             raise ValueError(
@@ -138,8 +155,9 @@ class SubmetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         self.representatives_ = [names[row] for row in leaders]
         self.sample_ = [names[row] for row in rows]
         self.thresholds_, self.threshold_values_ = np.array(thresholds, float), np.array(values)
-        self.error_bound_ = error_bound(values, self.alpha, alpha_h)
-        answers = ask(found, self.sample_, self.representatives_, thresholds)
+        self.error_bound_ = None if errors else error_bound(values, self.alpha, alpha_h)
+        wanted = self.sample_, self.representatives_, thresholds
+        answers = measure(found, *wanted, alpha_h, errors) if by_ruler else ask(found, *wanted)
         self.queries_, self.query_bounds_ = answers.queries, answers.query_bounds
         self.sample_distances_, self.n_examples_ = answers.distances, answers.kept.sum(axis=2)
         self.classifiers_ = [
@@ -148,7 +166,7 @@ class SubmetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         ]
         self._n_features_out = len(leaders)
         self._voters = Voters(self.classifiers_, values, table.shape[1], layout_of(table))
-        self._warn_if_all_zero(training, answers.tell_rows_apart, alpha_h is not None)
+        self._warn_if_all_zero(training, answers.tell_rows_apart, bool(alpha_h) and not errors)
         return self
 
     def transform(self, X: Table) -> NDArray[np.float64]:

@@ -10,6 +10,7 @@ from submetric._arguments import distinct, require_spacing, require_thresholds, 
 from submetric.estimators._tables import plain
 from submetric.ilvento.voting import remap_thresholds
 from submetric.planning import even_thresholds
+from submetric.ruler import Errors
 from submetric_spec.ilvento.relaxed_learning import vote_error
 from submetric_spec.logic import Number
 
@@ -49,6 +50,18 @@ def thresholds_and_values(
             f"alpha={alpha}; add thresholds, raise alpha, or set remap=True"
         )
     return given, [float(t) for t in given]
+
+
+def uses_ruler(labelling: object, errors: object) -> bool:
+    if not (isinstance(labelling, str) and labelling in ("sort", "ruler")):
+        raise ValueError(f"labelling must be 'sort' or 'ruler', not {labelling!r}")
+    if not isinstance(errors, Errors | None):
+        raise TypeError(
+            f"errors must be such as submetric.ruler.Errors(flip=0.05), or None, not {errors!r}"
+        )
+    if errors is not None and labelling == "sort":
+        raise ValueError("sorting trusts every answer, so errors needs labelling='ruler'")
+    return labelling == "ruler"
 
 
 def require_room_for_noise(
