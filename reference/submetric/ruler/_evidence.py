@@ -17,8 +17,9 @@ import numpy as np
 from submetric.ruler.bounds import Array
 from submetric.ruler.errors import Errors
 
-_POINTS = np.arange(201) / 200  # the prior is uniform on these; a cell lies between two of them
-NARROWEST = 0.02  # four cells
+_CELLS = 200
+_POINTS = np.arange(_CELLS + 1) / _CELLS  # the cells' edges, on which the prior is uniform
+NARROWEST = 4 / _CELLS
 _TINY = 1e-300
 _FLIPS = np.array([[0.2, 0.5, 1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 30, 40]]).T / 100
 
@@ -37,7 +38,24 @@ class Reading(NamedTuple):
 
     says: Says
     value: float
-    places: tuple[int, ...]  # of the answer, and of the mark's
+    places: tuple[int, ...]  # of the answer, and of the numbers that were given for the mark
+
+    @property
+    def variances(self) -> float:
+        """In units of the noise's: two perceived distances, and the mark's own error."""
+        return 1 if self.says is Says.EQUALS else 2 + 1 / (len(self.places) - 1)
+
+
+class Posterior(NamedTuple):
+    up_to: Array  # the chance that the distance is at most each point
+
+    def median(self) -> float:
+        return float(_POINTS[self.up_to.searchsorted(0.5)])
+
+    def either_side(self, value: float) -> tuple[float, float]:
+        """The chances of strictly below and strictly above the point that is nearest `value`."""
+        place = round(value * _CELLS)
+        return float(self.up_to[place - 1]) if place else 0.0, 1 - float(self.up_to[place])
 
 
 class Belief(NamedTuple):
@@ -52,46 +70,60 @@ class Belief(NamedTuple):
             return min(self.exact), max(self.exact)
         top = self.at_points.max()
         average = top + log(np.exp(self.at_points - top).mean())
-        kept = np.flatnonzero(self.in_cells >= average + log(delta))
+        kept = np.flatnonzero(self.in_cells >= min(average + log(delta), self.in_cells.max()))
         return float(_POINTS[kept[0]]), float(_POINTS[kept[-1] + 1])
 
-    def likely(self) -> tuple[float, float]:
-        """The posterior mean, give or take two deviations."""
+    def likely(self, prior: Array) -> tuple[float, float]:
+        """The posterior mean, give or take two deviations. Only estimates rest on it."""
         if self.exact:
             return min(self.exact), max(self.exact)
-        weights = np.exp(self.at_points - self.at_points.max())
+        weights = np.exp(self.at_points - self.at_points.max()) * prior
         weights /= weights.sum()
         mean = float(weights @ _POINTS)
         reach = 2 * sqrt(weights @ (_POINTS - mean) ** 2)
         return max(0.0, mean - reach), min(1.0, mean + reach)
 
-    def median(self, guesses: Sequence[float]) -> float:
-        """Of the posterior, under a prior with a heavy-tailed bump at each guess."""
+    def posterior(self, guesses: Sequence[float]) -> Posterior:
+        """Under a prior with a heavy-tailed bump at each guess. It only chooses questions."""
         weights = np.exp(self.at_points - self.at_points.max())
         if guesses:
             gaps = _POINTS - np.array(guesses[-32:])[:, None]
             weights *= (1 / (1 + (gaps / 0.05) ** 2)).sum(axis=0)
-        below = weights.cumsum()
-        return float(_POINTS[below.searchsorted(below[-1] / 2)])
+        return Posterior(weights.cumsum() / weights.sum())
+
+
+def prior_like(distances: Sequence[float]) -> Array:
+    """A bump at each of these distances, and a little weight everywhere.
+
+    Where distances take few values, a uniform prior would put estimates between them.
+    """
+    bumps = np.exp(-(((_POINTS - np.array(distances)[:, None]) / 0.015) ** 2) / 2).sum(axis=0)
+    return np.asarray(bumps + 1 + 0.05 * bumps.mean())
 
 
 def believe(readings: Sequence[Reading], errors: Errors) -> Belief:
     total, exact = np.zeros(2 * len(_POINTS) - 1), []
-    for says, value, _ in readings:
-        if says is Says.EQUALS and not errors.noise:
-            exact.append(value)
+    for reading in readings:
+        if reading.says is Says.EQUALS and not errors.noise:
+            exact.append(reading.value)
         else:
-            total += _log_likelihood(says, value, errors)
+            total += _log_likelihood(reading.says, reading.value, reading.variances, errors)
     return Belief(total[: len(_POINTS)], total[len(_POINTS) :], tuple(exact))
 
 
 @lru_cache(maxsize=8192)
-def _log_likelihood(says: Says, value: float, errors: Errors) -> Array:
-    """At the points, then in the cells. Each likelihood is monotone, or peaks at `value`."""
-    where = np.concatenate([_POINTS, np.clip(value, _POINTS[:-1], _POINTS[1:])])
-    chance = _chance(says, value, where, errors.flip, errors.noise, errors.tie)
-    at_points, inside = np.split(np.log(np.maximum(chance, _TINY)), [len(_POINTS)])
-    return np.concatenate([at_points, np.maximum.reduce([at_points[:-1], at_points[1:], inside])])
+def _log_likelihood(says: Says, value: float, variances: float, errors: Errors) -> Array:
+    """At the points, then in the cells. Each likelihood is monotone, or peaks at `value`.
+
+    The points only predict answers, and any prediction is valid. So for them a mark moves to the
+    nearest point, which lets the prior explain a distance that equals the mark's.
+    """
+    model = errors.flip, errors.noise * sqrt(variances), errors.tie
+    moved = value if errors.noise else round(value * _CELLS) / _CELLS
+    edges = _POINTS[:-1], _POINTS[1:]
+    in_cells = _chance(says, value, np.array([*edges, np.clip(value, *edges)]), *model).max(axis=0)
+    chances = np.concatenate([_chance(says, moved, _POINTS, *model), in_cells])
+    return np.log(np.maximum(chances, _TINY))
 
 
 def _chance(
@@ -106,8 +138,8 @@ def _chance(
             return np.asarray(ndtr(-abs(gap) / noise))
         return np.exp(-((gap / noise) ** 2) / 2)
     margin = {Says.BELOW: -gap, Says.NOT_ABOVE: -gap, Says.NEAR: tie - abs(gap)}.get(says, gap)
-    if noise:  # of two perceived distances, and of the mark's own value
-        unreversed = ndtr(margin / (noise * sqrt(3)))
+    if noise:
+        unreversed = ndtr(margin / noise)
     else:
         unreversed = margin > 0 if says in (Says.BELOW, Says.ABOVE) else margin >= 0
     return np.asarray(flip + (1 - 2 * flip) * unreversed, np.float64)
@@ -125,8 +157,9 @@ def estimate_errors(repeated: Sequence[Sequence[Reading]], assumed: Errors) -> E
     fit = np.zeros(len(_FLIPS))
     for readings in repeated:
         joint = np.ones((len(_FLIPS), len(_POINTS)))
-        for says, value, _ in readings:
-            joint *= _chance(says, value, _POINTS, _FLIPS, noise, assumed.tie)
+        for reading in readings:
+            blur = noise * sqrt(reading.variances)
+            joint *= _chance(reading.says, reading.value, _POINTS, _FLIPS, blur, assumed.tie)
         fit += np.log(joint.mean(axis=1) + _TINY)
     below = np.exp(fit - fit.max()).cumsum()
     return Errors(_FLIPS[below.searchsorted(0.75 * below[-1])].item(), noise, assumed.tie)

@@ -2,11 +2,10 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from heapq import merge
 from typing import Generic, NamedTuple
 
 from submetric.ruler.questions import Pair
-from submetric_spec.logic import Number, T, absolute
+from submetric_spec.logic import Number, T
 
 
 class Mark(NamedTuple, Generic[T]):
@@ -26,6 +25,10 @@ class Marks(Generic[T]):
         self._values.insert(place, value)
         self._marks.insert(place, Mark(value, pair))
 
+    def remove(self, value: Number, pair: Pair[T]) -> None:
+        place = self._marks.index(Mark(value, pair), bisect_left(self._values, value))
+        del self._values[place], self._marks[place]
+
     def between(self, low: Number, high: Number) -> list[Mark[T]]:
         """Those strictly above `low` and strictly below `high`."""
         return self._marks[bisect_right(self._values, low) : bisect_left(self._values, high)]
@@ -33,10 +36,11 @@ class Marks(Generic[T]):
     def at(self, value: Number) -> list[Mark[T]]:
         return self._marks[bisect_left(self._values, value) : bisect_right(self._values, value)]
 
-    def outward(self, aim: Number, low: Number, high: Number) -> Iterator[Mark[T]]:
-        """Those from `low` to `high`, the nearest to `aim` first."""
+    def either_side(
+        self, aim: Number, low: Number, high: Number
+    ) -> tuple[Iterator[Mark[T]], Iterator[Mark[T]]]:
+        """Those from `low` to `high`: downward from `aim`, and upward."""
         start, stop = bisect_left(self._values, low), bisect_right(self._values, high)
         middle = bisect_left(self._values, aim, start, max(start, stop))
-        below = (self._marks[i] for i in range(middle - 1, start - 1, -1))
-        above = (self._marks[i] for i in range(middle, stop))
-        return iter(merge(below, above, key=lambda mark: absolute(mark.value - aim)))
+        at = self._marks.__getitem__
+        return map(at, range(middle - 1, start - 1, -1)), map(at, range(middle, stop))

@@ -1,9 +1,11 @@
 """Choices made for the caller: the order of individuals, the representatives and the width.
 
-The constants were tuned on four families of metrics. No bound rests on them.
+The constants were tuned as docs/ruler-results.md says. No bound rests on them.
 """
 
 from collections.abc import Mapping, Sequence
+from heapq import nlargest
+from math import sqrt
 
 from submetric.ruler.bounds import Interval
 from submetric_spec.logic import Number, T
@@ -26,15 +28,26 @@ def golden(index: int) -> int:
 
 
 def most_remote(candidates: Mapping[T, Sequence[Interval]]) -> T:
-    """Whoever is far from the nearest representative, and from all of them on average."""
+    """Someone far from the nearest representative, and from all of them on average.
+
+    The farthest few in a hundred are passed over: to an outlier, everyone else looks alike.
+    """
 
     def remoteness(u: T) -> Number:
         doubled = [low + high for low, high in candidates[u]]
         return min(doubled) + sum(doubled) / len(doubled)
 
-    return max(candidates, key=remoteness)
+    return nlargest(1 + len(candidates) // 25, candidates, key=remoteness)[-1]
 
 
 def affordable_width(questions_each: float) -> float:
-    """Up to 30 questions for each individual, more representatives beat narrower intervals."""
-    return max(0.01, 3 / max(30, questions_each))
+    """From 10 to 50 questions for each individual, more representatives beat narrower intervals."""
+    if questions_each < 10:
+        return 0.6 / max(6, questions_each)
+    return max(0.01, 3 / max(50, questions_each))
+
+
+def affordable_width_under_errors(questions_each: float, noise: float) -> float:
+    """Each answer is worth less, and noise makes narrow intervals dear."""
+    width = 12 / max(120, questions_each)
+    return min(0.5, width + 3.5 * noise * sqrt(10 * width) + 1 / max(1, questions_each))

@@ -227,7 +227,7 @@ class Survey(ABC, Generic[T]):
         return len(self._rows)
 
     def _slack(self) -> Number:
-        return min(SLACK, self.alpha / 2) if self._alpha is None else self._alpha / 2
+        return min(SLACK, self.alpha) if self._alpha is None else self._alpha / 2
 
     @cached_property
     def _sample(self) -> list[tuple[T, T]]:

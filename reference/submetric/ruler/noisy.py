@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, combinations, islice
-from math import sqrt
+from statistics import fmean
 
 from submetric._arguments import exact_chance
 from submetric.relaxed_arbiters import CLOSER, FARTHER, TOO_CLOSE
@@ -13,10 +13,11 @@ from submetric.ruler._evidence import (
     Says,
     believe,
     estimate_errors,
+    prior_like,
     worst_disagreement,
 )
 from submetric.ruler._marks import Mark
-from submetric.ruler._planning import affordable_width, golden
+from submetric.ruler._planning import affordable_width_under_errors, golden
 from submetric.ruler._survey import Survey
 from submetric.ruler.bounds import Interval, PairBounds, narrowed
 from submetric.ruler.errors import Errors
@@ -63,7 +64,7 @@ class NoisyRuler(Survey[T]):
         self._delta = _risk(delta)
         self._errors, self._estimates = errors or _ASSUMED, errors is None
         self._readings: dict[frozenset[T], list[Reading]] = {}
-        self._numbers: dict[frozenset[T], Reading] = {}  # the first answer for each mark
+        self._numbers: dict[frozenset[T], tuple[Mark[T], tuple[int, ...]]] = {}  # and their places
         self._real_questions: list[Question[T]] = []
         self._comparisons: list[Question[T]] = []
         self._repeated: list[frozenset[T]] = []
@@ -78,11 +79,12 @@ class NoisyRuler(Survey[T]):
         risk = self._delta if delta is None else _risk(delta)
         intervals: dict[T, dict[T, Interval]] = {r: {} for r in self._named}
         likely: dict[T, dict[T, Interval]] = {r: {} for r in self._named}
+        prior = prior_like([float(mark.value) for mark, _ in self._numbers.values()])
         for (a, b), readings in self._readings.items():
             belief = believe(readings, self._errors)
             for r, u in ((a, b), (b, a)):
                 if r in intervals:
-                    intervals[r][u], likely[r][u] = belief.interval(risk), belief.likely()
+                    intervals[r][u], likely[r][u] = belief.interval(risk), belief.likely(prior)
         return PairBounds(self.individuals, intervals, slack=self._slack(), likely=likely)
 
     def reasons(self, u: T, v: T, delta: float | None = None) -> list[int]:
@@ -110,13 +112,11 @@ class NoisyRuler(Survey[T]):
         about = frozenset(first)
         if second is None:
             reading = Reading(Says.EQUALS, min(1.0, max(0.0, float(answer))), (place,))
-            if self._numbers.setdefault(about, reading) is reading:
-                self._marks.add(reading.value, first)
-        elif mark := self._numbers.get(frozenset(second)):
-            reading = Reading(_FORWARD[int(answer)], mark.value, (place, *mark.places))
-        elif mark := self._numbers.get(about):
-            reading = Reading(_BACKWARD[int(answer)], mark.value, (place, *mark.places))
-            about = frozenset(second)
+            self._set_mark(first, reading)
+        elif frozenset(second) in self._numbers:
+            reading = self._against(second, _FORWARD[int(answer)], place)
+        elif about in self._numbers:
+            reading, about = self._against(first, _BACKWARD[int(answer)], place), frozenset(second)
         else:
             return
         self._readings.setdefault(about, []).append(reading)
@@ -124,6 +124,20 @@ class NoisyRuler(Survey[T]):
             (self._comparisons if second else self._real_questions).append(question)
         elif self._estimates:
             self._learn_from_repeat(about)
+
+    def _set_mark(self, pair: Pair[T], latest: Reading) -> None:
+        """Its value is the mean of the numbers given for it."""
+        about = frozenset(pair)
+        if about in self._numbers:
+            self._marks.remove(*self._numbers[about][0])
+        given = [r for r in [*self._readings.get(about, ()), latest] if r.says is Says.EQUALS]
+        mark = Mark(fmean([r.value for r in given]), pair)
+        self._numbers[about] = mark, tuple(r.places[0] for r in given)
+        self._marks.add(*mark)
+
+    def _against(self, pair: Pair[T], says: Says, place: int) -> Reading:
+        mark, places = self._numbers[frozenset(pair)]
+        return Reading(says, float(mark.value), (place, *places))
 
     def _learn_from_repeat(self, about: frozenset[T]) -> None:
         """The errors are estimated anew after 4, 6, 8, 12, 16, 24, ... repeats."""
@@ -154,20 +168,30 @@ class NoisyRuler(Survey[T]):
     def _is_open(self, pair: Pair[T]) -> bool:
         low, high = self._interval(pair)
         if high - low <= self.alpha:
-            return False
-        return self._may_ask_number(pair) or self._mark_near(pair, (low + high) / 2) is not None
+            return self._sharpens_mark(pair)
+        return self._may_ask_number(pair) or bool(self._candidates(pair, (low + high) / 2))
 
     def _question(self, pair: Pair[T]) -> Question[T]:
         if repeat := self._repeat():
             return repeat
-        aim = self._belief(pair).median(self._adviser.guesses(pair[1]))
-        mark = self._mark_near(pair, aim)
-        if mark is None or self._wants_mark(pair):
+        if self._wants_mark(pair) or self._sharpens_mark(pair):
             return Question(pair)
-        # An exact tie gets a no, so each order is needed to bound a distance that equals a mark's.
-        if mark.value >= aim or frozenset(pair) in self._numbers:
-            return Question(pair, mark.pair)
-        return Question(mark.pair, pair)
+        posterior = self._belief(pair).posterior(self._adviser.guesses(pair[1]))
+        chances: dict[Question[T], float] = {}
+        for mark in self._candidates(pair, posterior.median()):
+            # An exact tie gets a no, so the two orders differ where a distance equals the mark's.
+            below, above = posterior.either_side(float(mark.value))
+            chances[Question(pair, mark.pair)] = below
+            if frozenset(pair) not in self._numbers:
+                chances[Question(mark.pair, pair)] = above
+        return min(chances, key=lambda asked: abs(chances[asked] - 0.5), default=Question(pair))
+
+    def _sharpens_mark(self, pair: Pair[T]) -> bool:
+        """With real queries to spare under stated noise, each mark is asked for several times."""
+        if self._estimates or not self._errors.noise or self._budget is None:
+            return False
+        asked = len(self._asked.get(Question(pair), ()))
+        return 0 < asked < min(4, self._budget // 2500) and self._has_reals()
 
     def _may_ask_number(self, pair: Pair[T]) -> bool:
         """Without a budget, a number is asked for again until the interval is narrow enough."""
@@ -175,14 +199,20 @@ class NoisyRuler(Survey[T]):
             return self._answers[self._asked[Question(pair)][-1]][1] is not None
         return self._may_ask_real(pair)
 
-    def _mark_near(self, pair: Pair[T], aim: Number) -> Mark[T] | None:
-        """No mark serves one distance twice, since a person would only repeat the answer."""
-        if not self._is_stalled(pair):
-            for mark in self._marks.outward(aim, *self._interval(pair)):
-                is_new = not self.is_repeat(Question(mark.pair, pair))
-                if is_new and self._may_compare(Question(pair, mark.pair)):
-                    return mark
-        return None
+    def _candidates(self, pair: Pair[T], aim: Number) -> list[Mark[T]]:
+        """The nearest mark on each side of `aim`, among those that are new to this distance.
+
+        No mark serves one distance twice, since a person would only repeat the answer.
+        """
+
+        def is_new(mark: Mark[T]) -> bool:
+            reverse = Question(mark.pair, pair)
+            return not self.is_repeat(reverse) and self._may_compare(Question(pair, mark.pair))
+
+        if self._is_stalled(pair):
+            return []
+        sides = self._marks.either_side(aim, *self._interval(pair))
+        return [mark for side in sides for mark in islice(filter(is_new, side), 1)]
 
     def _repeat(self) -> Question[T] | None:
         turn, rest = divmod(len(self._answers) + 1, _REPEAT_EVERY)
@@ -195,10 +225,7 @@ class NoisyRuler(Survey[T]):
         return next((question for question in candidates if len(self._asked[question]) == 1), None)
 
     def _affordable_width(self, questions_each: float) -> Number:
-        """Errors make each answer worth less, and noise makes narrow intervals dear."""
-        width = affordable_width(questions_each / 4)
-        width += 3.5 * self._errors.noise * sqrt(10 * width) + 1 / max(1, questions_each)
-        return max(NARROWEST, min(0.5, width))
+        return max(NARROWEST, affordable_width_under_errors(questions_each, self._errors.noise))
 
     def _marks_in_a_width(self) -> int:
         return 16
