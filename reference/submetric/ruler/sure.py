@@ -98,6 +98,11 @@ class Ruler(Survey[T]):
         self._closed = None
         self._ledger.use_triangles(pair, earlier)
 
+    def _adopt(self, r: T) -> None:
+        if r not in self._named:  # even a skipped question names its representative
+            self._closed = None
+        super()._adopt(r)
+
     def _close(self) -> Ledger[T]:
         """The intervals, once each has heard from all the other representatives."""
         if self._closed is None:
@@ -148,6 +153,12 @@ class Ruler(Survey[T]):
         if self._stalls[frozenset(pair)] or self._ledger.conflicts or self._alpha_h > 0:
             return [mark for mark in marks if self._may_compare(Question(pair, mark.pair))]
         return marks  # each answer so far has put its mark outside
+
+    def _may_compare(self, question: Question[T]) -> bool:
+        """The distance between two representatives has two turns, one under each name."""
+        (a, b), (x, y) = question.pairs
+        turned = Question((b, a), (x, y)), Question((a, b), (y, x))
+        return super()._may_compare(question) and not any(map(self.is_repeat, turned))
 
     def _tie_test(self, pair: Pair[T]) -> Question[T] | None:
         """An exact "not closer" leaves a tie open, and the same question in reverse settles it."""
