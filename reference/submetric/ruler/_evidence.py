@@ -123,7 +123,7 @@ def _log_likelihood(says: Says, value: float, variances: float, errors: Errors) 
     edges = _POINTS[:-1], _POINTS[1:]
     in_cells = _chance(says, value, np.array([*edges, np.clip(value, *edges)]), *model).max(axis=0)
     chances = np.concatenate([_chance(says, moved, _POINTS, *model), in_cells])
-    return np.log(np.maximum(chances, _TINY))
+    return np.asarray(np.log(np.maximum(chances, _TINY)))
 
 
 def _chance(

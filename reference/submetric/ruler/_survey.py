@@ -1,4 +1,4 @@
-"""What both rulers share: the record of answers, and the order in which distances are measured.
+"""What both rulers share: the order in which distances are measured.
 
 Each representative has a row, in which the individuals take turns. The state is a function of the
 arguments and the answers alone, so a replay restores it.
@@ -6,30 +6,26 @@ arguments and the answers alone, so a replay restores it.
 
 import warnings
 from abc import ABC, abstractmethod
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
-from typing import Generic
 
-from submetric._arguments import distinct, is_finite, require_unit_interval, universe, whole_number
+from submetric._arguments import distinct, is_finite, require_unit_interval, universe
 from submetric.arbiters import Arbiter, InconsistentArbiterWarning
 from submetric.relaxed_arbiters import CLOSER, FARTHER, TOO_CLOSE, RelaxedArbiter
 from submetric.ruler._advice import Adviser
 from submetric.ruler._marks import Marks
 from submetric.ruler._planning import MOST_REPRESENTATIVES, most_remote, scattered
+from submetric.ruler._record import REAL_SHARE, Record
 from submetric.ruler.bounds import SLACK, Interval, PairBounds, narrowed
 from submetric.ruler.questions import Answer, Pair, Question
 from submetric_spec.logic import Number, T
 
-_REAL_SHARE = 20  # at most one in so many questions of a budget is real
 _MOST_MARKS = 400  # that are made by choice
-_STALLS = 3  # comparisons for one distance that may be skipped or too close to call
-_SHUNNED = 6  # an individual's skips, less 3 for each answer, at which it is left alone
 _SAMPLED = 200  # pairs, for `resolved`
 
 
-class Survey(ABC, Generic[T]):
+class Survey(Record[T], ABC):
     def __init__(
         self,
         individuals: Iterable[T],
@@ -47,29 +43,13 @@ class Survey(ABC, Generic[T]):
             if not alpha > 0:
                 raise ValueError("alpha must be above 0, such as 0.1")
         self.individuals = tuple(everyone)
-        self._budget = None if budget is None else whole_number("budget", budget, least=0)
+        super().__init__(budget)
         self._alpha, self._chooses = alpha, representatives is None
-        self._answers: list[tuple[Question[T], Answer]] = []
-        self._asked: dict[Question[T], list[int]] = {}
-        self._about: Counter[frozenset[T]] = Counter()  # questions about each distance
-        self._stalls: Counter[frozenset[T]] = Counter()  # those skipped or too close to call
-        self._skips: Counter[T] = Counter()
-        self._reals = 0
         self._marks = Marks[T]()
         self._order = scattered(everyone)
         self._named = dict.fromkeys(chosen)  # the representatives: given, or named by a question
         self._rows = chosen or self._order[:1]  # those, and any that are only planned
         self._start_again()
-
-    @property
-    def answers(self) -> Sequence[tuple[Question[T], Answer]]:
-        """The record. Giving it to a new ruler's `record` restores this one's state."""
-        return self._answers
-
-    @property
-    def budget(self) -> int | None:
-        """The most questions that it will ask. To raise it, replay the answers to a new ruler."""
-        return self._budget
 
     @property
     def alpha(self) -> Number:
@@ -91,12 +71,7 @@ class Survey(ABC, Generic[T]):
         self._advance()
         for r, _ in question.pairs:
             self._adopt(r)
-        if not self.is_repeat(question):
-            self._count(question, answer)
-        place = len(self._answers)
-        self._answers.append((question, answer))
-        self._asked.setdefault(question, []).append(place)
-        self._reals += question.second is None
+        place = self._write(question, answer)
         self._is_settled = False
         if answer is not None:
             self._learn(question, answer, place)
@@ -110,10 +85,6 @@ class Survey(ABC, Generic[T]):
             message = "the answers contradict each other, so the bounds may not hold"
             warnings.warn(f"{message}; see contradictions()", InconsistentArbiterWarning, 2)
         return self.bounds()
-
-    def is_repeat(self, question: Question[T]) -> bool:
-        """Whether it is in the record already."""
-        return question in self._asked
 
     def questions_left(self) -> int:
         """A forecast from the pace so far. It is never more than the rest of the budget."""
@@ -184,38 +155,11 @@ class Survey(ABC, Generic[T]):
                     f"the arbiter put {question.first!r} at {answer!r}; scale distances to [0, 1]"
                 )
 
-    def _count(self, question: Question[T], answer: Answer) -> None:
-        stalled = answer is None or (question.second is not None and answer == TOO_CLOSE)
-        for pair in question.pairs:
-            self._about[frozenset(pair)] += 1
-            self._stalls[frozenset(pair)] += stalled
-        for u in {u for pair in question.pairs for u in pair}:
-            self._skips[u] += 1 if answer is None else -3
-
-    def _is_stalled(self, pair: Pair[T]) -> bool:
-        return self._stalls[frozenset(pair)] >= _STALLS
-
-    def _is_shunned(self, people: Iterable[T]) -> bool:
-        return any(self._skips[u] >= _SHUNNED for u in people)
-
-    def _may_compare(self, question: Question[T]) -> bool:
-        first, second = question.pairs
-        is_new = set(first) != set(second) and not self.is_repeat(question)
-        return is_new and not self._is_shunned((*first, *second))
-
-    def _may_ask_real(self, pair: Pair[T]) -> bool:
-        r, u = pair
-        is_new = not (self.is_repeat(Question((r, u))) or self.is_repeat(Question((u, r))))
-        return is_new and self._has_reals()
-
-    def _has_reals(self) -> bool:
-        return self._budget is None or self._reals < self._budget // _REAL_SHARE
-
     def _has_spare(self, tenths: int) -> bool:
         """Whether real queries are within so many tenths of those that may be asked by choice."""
         if self._budget is None:
             return bool(10 * self._reals * self.alpha < tenths * self._marks_in_a_width())
-        return 10 * self._reals < tenths * (self._budget // _REAL_SHARE)
+        return 10 * self._reals < tenths * (self._budget // REAL_SHARE)
 
     def _wants_mark(self, pair: Pair[T]) -> bool:
         """Early on, one question in three is real: a fine ruler saves comparisons ever after."""

@@ -1,25 +1,16 @@
 """The ruler for an arbiter who errs. The claim is ext.ruler."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, combinations, islice
-from statistics import fmean
+from itertools import chain, islice
 
 from submetric._arguments import exact_chance
-from submetric.relaxed_arbiters import CLOSER, FARTHER, TOO_CLOSE
-from submetric.ruler._evidence import (
-    NARROWEST,
-    Belief,
-    Reading,
-    Says,
-    believe,
-    estimate_errors,
-    prior_like,
-    worst_disagreement,
-)
+from submetric.relaxed_arbiters import CLOSER, FARTHER
+from submetric.ruler._evidence import NARROWEST, Belief, believe, estimate_errors, prior_like
 from submetric.ruler._marks import Mark
 from submetric.ruler._planning import affordable_width_under_errors, golden
 from submetric.ruler._survey import Survey
-from submetric.ruler.bounds import Interval, PairBounds, narrowed
+from submetric.ruler._testimony import Testimony
+from submetric.ruler.bounds import Interval, PairBounds
 from submetric.ruler.errors import Errors
 from submetric.ruler.questions import ROUNDING, Contradiction, Pair, Question
 from submetric_spec.logic import Number, T
@@ -27,8 +18,6 @@ from submetric_spec.logic import Number, T
 _ASSUMED = Errors(flip=0.05, noise=0.05)  # until repeats say otherwise
 _REPEAT_EVERY, _REAL_REPEAT_EVERY = 14, 5  # in so many questions; and in so many repeats
 _RECENT = 300  # repeats, from which the errors are estimated
-_FORWARD = {CLOSER: Says.BELOW, FARTHER: Says.NOT_BELOW, TOO_CLOSE: Says.NEAR}
-_BACKWARD = {CLOSER: Says.ABOVE, FARTHER: Says.NOT_ABOVE, TOO_CLOSE: Says.NEAR}
 
 
 class NoisyRuler(Survey[T]):
@@ -63,11 +52,10 @@ class NoisyRuler(Survey[T]):
             raise TypeError(f"errors must be such as Errors(flip=0.05), or None, not {errors!r}")
         self._delta = _risk(delta)
         self._errors, self._estimates = errors or _ASSUMED, errors is None
-        self._readings: dict[frozenset[T], list[Reading]] = {}
-        self._numbers: dict[frozenset[T], tuple[Mark[T], tuple[int, ...]]] = {}  # and their places
+        self._testimony = Testimony(self._marks)
         self._real_questions: list[Question[T]] = []
         self._comparisons: list[Question[T]] = []
-        self._repeated: list[frozenset[T]] = []
+        self._repeated: list[Pair[T]] = []
 
     @property
     def errors(self) -> Errors:
@@ -79,8 +67,8 @@ class NoisyRuler(Survey[T]):
         risk = self._delta if delta is None else _risk(delta)
         intervals: dict[T, dict[T, Interval]] = {r: {} for r in self._named}
         likely: dict[T, dict[T, Interval]] = {r: {} for r in self._named}
-        prior = prior_like([float(mark.value) for mark, _ in self._numbers.values()])
-        for (a, b), readings in self._readings.items():
+        prior = prior_like(self._testimony.mark_values())
+        for (a, b), readings in self._testimony:
             belief = believe(readings, self._errors)
             for r, u in ((a, b), (b, a)):
                 if r in intervals:
@@ -95,73 +83,47 @@ class NoisyRuler(Survey[T]):
             return sum(self._belief((r, w)).interval(risk)[1] for w in (u, v) if w != r)
 
         routes = [[(r, u), (r, v)] for r in sorted(self._named, key=length) if length(r) < 1]
-        return list(self._places(routes[0])) if routes and u != v else []
+        return list(self._testimony.places(routes[0])) if routes and u != v else []
 
     def contradictions(self, tolerance: Number = ROUNDING) -> list[Contradiction[T]]:
-        """Reversed repeats, outvoted answers and broken triangles, the worst first.
+        """Broken triangles, then outvoted answers, then reversed repeats: each the worst first.
 
         An arbiter who errs gives some of each. Disagreements that noise explains are left out.
         """
-        found = [*self._reversals(), *self._disagreements(), *self._broken_triangles()]
-        return sorted((c for c in found if c.size > tolerance), key=lambda c: -c.size)
+        triangles = self._testimony.broken_triangles(self.bounds())
+        kinds = triangles, self._testimony.disagreements(self._errors), self._reversals()
+        ordered = chain.from_iterable(sorted(kind, key=lambda c: -c.size) for kind in kinds)
+        return [found for found in ordered if found.size > tolerance]
 
     # What the answers say
 
     def _learn(self, question: Question[T], answer: Number, place: int) -> None:
-        first, second = question
-        about = frozenset(first)
-        if second is None:
-            reading = Reading(Says.EQUALS, min(1.0, max(0.0, float(answer))), (place,))
-            self._set_mark(first, reading)
-        elif frozenset(second) in self._numbers:
-            reading = self._against(second, _FORWARD[int(answer)], place)
-        elif about in self._numbers:
-            reading, about = self._against(first, _BACKWARD[int(answer)], place), frozenset(second)
-        else:
+        if (about := self._testimony.hear(question, answer, place)) is None:
             return
-        self._readings.setdefault(about, []).append(reading)
         if len(self._asked[question]) == 1:
-            (self._comparisons if second else self._real_questions).append(question)
+            (self._comparisons if question.second else self._real_questions).append(question)
         elif self._estimates:
             self._learn_from_repeat(about)
 
-    def _set_mark(self, pair: Pair[T], latest: Reading) -> None:
-        """Its value is the mean of the numbers given for it."""
-        about = frozenset(pair)
-        if about in self._numbers:
-            self._marks.remove(*self._numbers[about][0])
-        given = [r for r in [*self._readings.get(about, ()), latest] if r.says is Says.EQUALS]
-        mark = Mark(fmean([r.value for r in given]), pair)
-        self._numbers[about] = mark, tuple(r.places[0] for r in given)
-        self._marks.add(*mark)
-
-    def _against(self, pair: Pair[T], says: Says, place: int) -> Reading:
-        mark, places = self._numbers[frozenset(pair)]
-        return Reading(says, float(mark.value), (place, *places))
-
-    def _learn_from_repeat(self, about: frozenset[T]) -> None:
+    def _learn_from_repeat(self, about: Pair[T]) -> None:
         """The errors are estimated anew after 4, 6, 8, 12, 16, 24, ... repeats."""
         self._repeated.append(about)
         count = len(self._repeated)
         if count >= 4 and count // (count & -count) in (1, 3):
             recent = dict.fromkeys(self._repeated[-_RECENT:])
-            self._errors = estimate_errors([self._readings[pair] for pair in recent], _ASSUMED)
+            self._errors = estimate_errors([*map(self._testimony.about, recent)], _ASSUMED)
             self._start_again()
 
     def _arrive(self, pair: Pair[T], earlier: list[T]) -> None:
         """No triangle is used: it would spread one interval's miss to the others."""
 
     def _belief(self, pair: Pair[T]) -> Belief:
-        return believe(self._readings.get(frozenset(pair), ()), self._errors)
+        return believe(self._testimony.about(pair), self._errors)
 
     def _interval(self, pair: Pair[T]) -> Interval:
-        if frozenset(pair) in self._readings:
+        if self._testimony.about(pair):
             return self._belief(pair).interval(self._delta)
         return 0, int(pair[0] != pair[1])
-
-    def _places(self, pairs: Iterable[Pair[T]]) -> tuple[int, ...]:
-        readings = chain.from_iterable(self._readings.get(frozenset(pair), ()) for pair in pairs)
-        return tuple(sorted({place for reading in readings for place in reading.places}))
 
     # What to ask
 
@@ -182,7 +144,7 @@ class NoisyRuler(Survey[T]):
             # An exact tie gets a no, so the two orders differ where a distance equals the mark's.
             below, above = posterior.either_side(float(mark.value))
             chances[Question(pair, mark.pair)] = below
-            if frozenset(pair) not in self._numbers:
+            if not self._testimony.is_mark(pair):
                 chances[Question(mark.pair, pair)] = above
         return min(chances, key=lambda asked: abs(chances[asked] - 0.5), default=Question(pair))
 
@@ -238,37 +200,16 @@ class NoisyRuler(Survey[T]):
     def _is_alarming(self) -> bool:
         if not (self._errors.flip or self._errors.noise):
             return bool(self.contradictions())
-        broken = [found for found in self._broken_triangles() if found.size > ROUNDING]
-        return len(broken) > 2 + 2 * self._delta * len(self.individuals)
+        broken = self._testimony.broken_triangles(self.bounds())
+        return len([c for c in broken if c.size > ROUNDING]) > 2 + 2 * self._delta * len(
+            self.individuals
+        )
 
     def _reversals(self) -> Iterator[Contradiction[T]]:
         for (first, second), places in self._asked.items():
             if second and {self._answers[place][1] for place in places} >= {CLOSER, FARTHER}:
                 people = tuple(dict.fromkeys(first + second))
                 yield Contradiction("a repeat was answered the other way", people, (*places,), 1)
-
-    def _disagreements(self) -> Iterator[Contradiction[T]]:
-        rank = {u: place for place, u in enumerate(self.individuals)}
-        for about, readings in self._readings.items():
-            size, places = worst_disagreement(readings, self._errors.tie)
-            if size > 5 * self._errors.noise:
-                people = tuple(sorted(about, key=rank.__getitem__))
-                yield Contradiction("answers about one distance disagree", people, places, size)
-
-    def _broken_triangles(self) -> Iterator[Contradiction[T]]:
-        """The worst for each individual."""
-        bounds = self.bounds()
-        for u in self.individuals:
-            known = {r: bounds.interval(r, u) for r in self._named if r != u}
-            sizes = {}
-            for r, s in combinations([r for r in known if known[r] != (0, 1)], 2):
-                low, high = narrowed(bounds.interval(r, s), known[r], known[s])
-                if low > high:
-                    sizes[r, s] = low - high
-            if sizes:
-                r, s = max(sizes, key=sizes.__getitem__)
-                places = self._places([(r, s), (r, u), (s, u)])
-                yield Contradiction("a triangle is broken", (r, s, u), places, sizes[r, s])
 
 
 def _risk(delta: float) -> float:
