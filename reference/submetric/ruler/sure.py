@@ -161,13 +161,15 @@ class Ruler(Survey[T]):
         return super()._may_compare(question) and not any(map(self.is_repeat, turned))
 
     def _tie_test(self, pair: Pair[T]) -> Question[T] | None:
-        """An exact "not closer" leaves a tie open, and the same question in reverse settles it."""
+        """The distance may equal a mark at either end of its interval, and a no shows that."""
         if self._alpha_h > 0 or self._stalls[frozenset(pair)]:
             return None
-        for mark in self._marks.at(self._interval(pair)[0])[:1]:
+        low, high = self._interval(pair)
+        for mark in self._marks.at(low)[:1]:
             if self._may_compare(question := Question(mark.pair, pair)):
                 return question
-        return None
+        at_the_top = [Question(pair, mark.pair) for mark in self._marks.at(high)]
+        return at_the_top[0] if at_the_top and all(map(self._may_compare, at_the_top)) else None
 
     def _affordable_width(self, questions_each: float) -> Number:
         return affordable_width(questions_each) + 4 * self._alpha_h
