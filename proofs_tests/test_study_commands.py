@@ -66,7 +66,7 @@ def study(tmp_path, monkeypatch):
 def test_new_keeps_only_what_the_expert_sees(study):
     assert (study.people.ids, study.people.columns) == (tuple(IDS), ("age", "sex"))
     assert b"a secret" not in study.path.read_bytes()
-    assert "24 people, up to 240 questions" in printed("new b.study --people people.csv --id ID")
+    assert "24 people, up to 720 questions" in printed("new b.study --people people.csv --id ID")
     assert "few for 24 people" in run("new c.study --people people.csv --id id --budget 99").stderr
 
 

@@ -34,10 +34,10 @@ class Study:
     ) -> "Study":
         """Make a file that does not exist yet. `seed` shuffles the sides.
 
-        `budget` is how many questions to ask: by default 10 for each person, from 100 to 5,000.
+        `budget` is how many questions to ask: by default 30 for each person, from 200 to 5,000.
         """
         if budget is None:
-            budget = min(max(10 * len(people.ids), 100), 5_000)
+            budget = min(max(30 * len(people.ids), 200), 5_000)
         require_settings(budget, seed)
         with storage.new_file(Path(path)) as database:
             tables.write_study(database, people, seed, budget)

@@ -35,7 +35,7 @@ def new(
         int | None,
         typer.Option(
             metavar="N",
-            help="Questions to ask. The default is 10 for each person, from 100 to 5,000.",
+            help="Questions to ask. The default is 30 for each person, from 200 to 5,000.",
         ),
     ] = None,
     sheet: Annotated[
