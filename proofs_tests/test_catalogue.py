@@ -37,6 +37,7 @@ ACROSS_GROUPS = {
     Flaw.CONVENTION: "thm-1 thm-2 thm-3 thm-4 thm-6 thm-7 cor-12",
     Flaw.REFUTED: "remark-11",
 }
+OURS = "real-query-lower-bound across-interval ruler pair-bounds audit"
 
 
 @pytest.mark.parametrize(("paper", "ids"), [("ilvento", BY_FLAW), ("tsepenekas", ACROSS_GROUPS)])
@@ -48,9 +49,9 @@ def test_every_id_is_there_with_its_erratum(paper, ids):
             assert claim.reading == ("repaired" if flaw else "as-printed")
 
 
-@pytest.mark.parametrize("claim_id", ["ext.real-query-lower-bound", "ext.across-interval"])
-def test_our_own_results_say_so(claim_id):
-    assert CLAIMS[claim_id].reading == "ours"
+@pytest.mark.parametrize("name", OURS.split())
+def test_our_own_results_say_so(name):
+    assert CLAIMS[f"ext.{name}"].reading == "ours"
 
 
 def test_a_stated_order_lists_its_whole_section():
@@ -99,6 +100,45 @@ def test_the_algorithms_cannot_tell_what_kind_of_number_they_have():
     for path in sorted(paths - {package / "tsepenekas" / "bulk.py"}):  # bulk.py is for floats
         for node in ast.walk(ast.parse(path.read_text())):
             assert not looks_at_a_type(node), f"{path.name}, line {node.lineno}"
+
+
+def is_inexact(node):
+    """Numpy, or a tolerance."""
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        return bool(re.search(r"\b(numpy|scipy)\b", ast.unparse(node)))
+    if isinstance(node, ast.Constant):
+        return isinstance(node.value, float) and 0 < node.value < 1e-3
+    return isinstance(node, ast.Name) and node.id in {"np", "ROUNDING", "tolerance"}
+
+
+def nodes_outside(node, exempt):
+    if not (isinstance(node, ast.FunctionDef) and node.name in exempt):
+        yield node
+        for child in ast.iter_child_nodes(node):
+            yield from nodes_outside(child, exempt)
+
+
+# _advice.py works on floats, and ext.ruler is checked for any advice. The exempt functions only
+# report: the first lists contradictions above a tolerance, and the others are the bulk path.
+@pytest.mark.parametrize(
+    ("module", "exempt"),
+    [
+        ("sure", {"contradictions"}),
+        ("_ledger", set()),
+        ("_marks", set()),
+        ("_survey", set()),
+        ("_planning", set()),
+        ("bounds", {"matrices", "_bulk", "_ends"}),
+    ],
+)
+def test_the_sure_ruler_decides_alike_on_every_kind_of_number(module, exempt):
+    path = Path(submetric.__file__).parent / "ruler" / f"{module}.py"
+    tree = ast.parse(path.read_text())
+    if module == "bounds":  # its imports and aliases serve the bulk path
+        tree.body = [part for part in tree.body if isinstance(part, ast.FunctionDef | ast.ClassDef)]
+    for node in nodes_outside(tree, exempt):
+        assert not looks_at_a_type(node), f"line {node.lineno}"
+        assert not is_inexact(node), f"line {node.lineno}"
 
 
 def test_importing_the_reference_loads_no_solver():

@@ -93,7 +93,7 @@ def one_more_representative_loses_at_most_2_alpha(
 )
 def narrows_by_each_representative(make: Bounds = PairBounds) -> Trials:
     def theorem(given: Given) -> Verdict:
-        u, v = given.choice("pair", ["uv", "uu", "rv", "uw"])
+        u, v = given.choice("pair", [("u", "v"), ("u", "u"), ("r", "v"), ("u", "w")])
         rows = {r: {w: any_interval(given, f"{r} to {w}") for w in "uv"} for r in "sr"}
 
         def folded(end: int) -> Number:

@@ -1,0 +1,67 @@
+"""The sure guarantees, judged together since the walk of each path is what takes the time."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import TypeAlias
+
+from submetric.ruler import TOO_CLOSE
+from submetric_checks.engines.kit import Verdict
+from submetric_checks.ruler.cases import Case, Make, Record, intervals_of, told
+from submetric_spec.ruler.intervals import (
+    are_narrow,
+    distances_to_measure,
+    intervals_hold,
+    is_within_budget,
+    most_comparisons,
+)
+
+Limit: TypeAlias = Callable[[int, bool, int], int]
+
+
+def guarantees(make: Make, case: Case, limit: Limit = most_comparisons) -> Verdict:
+    ruler, is_true, is_narrow = case.new(make), True, True
+    for record in case.stops(ruler):  # noqa: B007 (the last is the whole record)
+        intervals = intervals_of(ruler)
+        is_true &= intervals_hold(intervals, case.metric) & (not ruler.contradictions(0))
+    if case.alpha is not None and all(answer is not None for _, answer in record):
+        is_narrow = are_narrow(intervals, case.alpha) & (list(intervals) == case.representatives)
+    asks_few = _repeats_nothing(case, record, len(intervals)) and compares_little(
+        case, record, limit
+    )
+    return Verdict(
+        is_true & is_narrow & asks_few,
+        case=case.recipe or "as given",
+        answers=told(record),
+        intervals=intervals,
+        true_at_each_stop=is_true,
+        narrow_at_the_end=is_narrow,
+        few_questions=asks_few,
+    )
+
+
+def _repeats_nothing(case: Case, record: Record, representatives: int) -> bool:
+    """A pair is the same in either order."""
+    asked = [tuple(map(frozenset, q.pairs)) for q, _ in record[len(case.opening) :]]
+    real = sum(len(pairs) == 1 for pairs in asked)
+    return (
+        len(set(asked)) == len(asked)
+        and real <= distances_to_measure(len(case.individuals), representatives)
+        and (case.budget is None or is_within_budget(len(record), real, case.budget))
+    )
+
+
+def compares_little(case: Case, record: Record, limit: Limit = most_comparisons) -> bool:
+    """A comparison counts against the pair in it that no real answer has made a mark."""
+    marks, stalled = set[frozenset[str]](), set[frozenset[str]]()
+    turns = Counter[tuple[str, str]]()
+    for place, ((first, second), answer) in enumerate(record):
+        subject = second if second and frozenset(first) in marks else first
+        if answer is None or (second and answer == TOO_CLOSE):
+            stalled.add(frozenset(subject))
+        if second and place >= len(case.opening):
+            turns[subject] += 1
+            if turns[subject] > limit(len(marks), frozenset(subject) in stalled, case.patience):
+                return False
+        elif not second and answer is not None:
+            marks.add(frozenset(first))
+    return True

@@ -1,0 +1,150 @@
+"""The record of answers: it restores the ruler, and it holds the proof of each upper bound."""
+
+from functools import partial
+from itertools import combinations
+from random import Random
+
+import numpy as np
+
+from submetric.ruler import FARTHER, TOO_CLOSE, Question, Ruler
+from submetric.ruler._ledger import Ledger
+from submetric.ruler._survey import Survey
+from submetric_checks.engines.kit import Edit, Mutant, Trials, Verdict, checks, without_forks
+from submetric_checks.ilvento.inputs import any_pseudometric
+from submetric_checks.ruler.cases import Case, Make, Record, intervals_of, is_legal, told
+from submetric_checks.ruler.scopes import Scope
+from submetric_checks.ruler.seeded import Seeded
+from submetric_checks.ruler.steps import learns, with_ledger
+from submetric_spec.logic import Number, all_of, implies
+from submetric_spec.ruler.intervals import RULER, Intervals
+
+
+class _Stale(Ruler[str]):
+    def _adopt(self, r: str) -> None:
+        Survey._adopt(self, r)
+
+
+class _Restless(Ruler[str]):
+    def next_question(self) -> Question[str] | None:
+        self._patience -= 1
+        return super().next_question()
+
+
+@checks(
+    RULER,
+    Mutant("keeps stale bounds", make=learns("    self._closed = None\n", "")),
+    Mutant("keeps stale bounds after a skip", make=_Stale),
+    Mutant("loses patience as it is read", make=_Restless),
+)
+def a_replay_restores_it(make: Make = Ruler) -> Trials:
+    def judge(case: Case) -> Verdict:
+        ruler, is_same = case.new(make), True
+        for record in case.stops(ruler):
+            intervals = intervals_of(ruler)
+            # A replay at each stop of a long interview would take quadratic time.
+            if len(record) % 16 == 0 or case.given or record[-1][1] is None:
+                again = case.new(make)
+                for exchange in record:
+                    again.record(*exchange)
+                is_same &= _are_equal(intervals, intervals_of(again))
+                is_same &= ruler.next_question() == again.next_question()
+        is_kept = len(ruler.answers) == len(record) and all_of(
+            (one[0] == other[0]) & (one[1] == other[1])
+            for one, other in zip(ruler.answers, record, strict=True)
+        )
+        return Verdict(is_same & is_kept, answers=told(record))
+
+    return [
+        Scope(skips=1, is_fixed=True).on_a_budget(judge, [(20, 0)], (3, 3)),
+        Seeded(skips=0.2, on_a_budget=True).listed(judge, 14, (7, 42)),
+    ]
+
+
+def _are_equal(one: Intervals[str], other: Intervals[str]) -> bool:
+    return list(one) == list(other) and all_of(
+        one[r][u][end] == other[r][u][end] for r in one for u in one[r] for end in (0, 1)
+    )
+
+
+def _holds_in_any_other_metric(case: Case, ruler: Ruler[str], record: Record) -> Verdict:
+    assert case.given
+    other, bounds = (
+        any_pseudometric(case.given, [u.upper() for u in case.individuals]),
+        ruler.bounds(),
+    )
+
+    def metric(u: str, v: str) -> Number:
+        return other(u.upper(), v.upper())
+
+    def fits(place: int) -> bool:
+        question, answer = record[place]
+        return answer is not None and is_legal(question, answer, metric, case.alpha_h)
+
+    reasons = {pair: ruler.reasons(*pair) for pair in combinations(case.individuals, 2)}
+    upper = {pair: without_forks(partial(bounds.upper, *pair)) for pair in reasons}
+    holds = all_of(
+        implies(all_of(map(fits, places)), metric(*pair) <= upper[pair])
+        for pair, places in reasons.items()
+    )
+    return Verdict(holds, answers=told(record), reasons=reasons, upper=upper)
+
+
+def _derived_upper(answers: Record, u: str, v: str, give: float) -> float:
+    """From these answers and the triangle inequality, without the ruler's code.
+
+    The cases' numbers are short binary fractions, so floats are exact.
+    """
+    people = [*{u, v}.union(*(pair for question, _ in answers for pair in question.pairs))]
+    low, high = np.zeros((len(people),) * 2), 1 - np.eye(len(people))
+    orders = []
+    for question, answer in answers:
+        first, *second = ((people.index(a), people.index(b)) for a, b in question.pairs)
+        if answer is None:
+            continue
+        if not second:
+            low[first], high[first] = max(0, float(answer) - give), min(1, float(answer) + give)
+        elif answer == TOO_CLOSE:
+            orders += [(first, second[0], give), (second[0], first, give)]
+        else:
+            orders.append((second[0], first, 0) if answer == FARTHER else (first, second[0], 0))
+    before = None
+    while before != (before := (low.tobytes(), high.tobytes())):
+        low, high = np.maximum(low, low.T), np.minimum(high, high.T)
+        for near, far, margin in orders:
+            high[near] = min(high[near], high[far] + margin)
+            low[far] = max(low[far], low[near] - margin)
+        high = (high[:, :, None] + high).min(axis=1)
+        low = (low[:, :, None] - high).max(axis=1)
+    return float(high[people.index(u), people.index(v)])
+
+
+@checks(
+    RULER,
+    Mutant("names one leg of the detour", make=Edit("(*best)", "(*best[:1])", Ruler.reasons)),
+    Mutant("forgets the mark's own answer", ledger=Edit("(far_high,)", "()", Ledger.learn_order)),
+)
+def its_reasons_prove_the_upper_bound(
+    make: Make = Ruler, ledger: type[Ledger[str]] = Ledger
+) -> Trials:
+    def on_any_metric(case: Case) -> Verdict:
+        ruler = case.new(with_ledger(make, ledger))
+        return _holds_in_any_other_metric(case, ruler, case.finish(ruler))
+
+    def on_some_pairs(case: Case) -> Verdict:
+        ruler = case.new(with_ledger(make, ledger))
+        record, bounds = case.finish(ruler), ruler.bounds()
+        for u, v in Random(0).sample(list(combinations(case.individuals, 2)), 40):
+            named = [record[place] for place in ruler.reasons(u, v)]
+            derived, upper = (
+                _derived_upper(named, u, v, float(case.alpha_h or 0)),
+                bounds.upper(u, v),
+            )
+            if derived > upper:
+                return Verdict(False, pair=(u, v), reasons=told(named), prove=derived, upper=upper)
+        return Verdict(True)
+
+    return [
+        Scope(is_fixed=True).from_the_start(on_any_metric, 2, (3, 3)),
+        Scope(is_relaxed=True, is_fixed=True).from_the_start(on_any_metric, 1, (3, 4)),
+        Seeded(skips=0.1).at_random(on_some_pairs, (40, 200), (6, 16)),
+    ]

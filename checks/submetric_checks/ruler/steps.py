@@ -1,0 +1,119 @@
+"""One step of the sure ruler, from any intervals that hold. It involves three distances at most."""
+
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+from submetric.ruler import Question, Ruler
+from submetric.ruler._ledger import End, Ledger
+from submetric.ruler.questions import Pair
+from submetric_checks.engines.kit import Edit, Given, Mutant, Prove, Trials, Verdict, checks
+from submetric_checks.ilvento.inputs import any_pseudometric
+from submetric_checks.ruler.bounds import any_interval
+from submetric_checks.ruler.cases import Make
+from submetric_checks.ruler.scopes import any_answer
+from submetric_spec.logic import Distance, Number, all_of
+from submetric_spec.ruler.intervals import RULER, Interval, holds
+
+Known: TypeAlias = dict[Pair[str], Interval]
+
+
+def with_ledger(make: Make, ledger: type[Ledger[str]]) -> Make:
+    """The ruler, with a mutant's ledger if it has one."""
+
+    def start(self: Ruler[str], individuals: Iterable[str], **options: Any) -> None:
+        Ruler.__init__(self, individuals, **options)
+        self._ledger = ledger()
+
+    return make if ledger is Ledger else type(make.__name__, (make,), {"__init__": start})
+
+
+def _any_state(
+    given: Given, ledger: Ledger[str], metric: Distance[str], pairs: Iterable[Pair[str]]
+) -> Known:
+    known = {pair: any_interval(given, " to ".join(pair), metric(*pair)) for pair in pairs}
+    for pair, (low, high) in known.items():
+        ledger._write(pair, End(low), End(high))
+    return known
+
+
+def _has_only_narrowed(ledger: Ledger[str], metric: Distance[str], before: Known) -> Verdict:
+    after = {pair: (ledger.ends(pair)[0].value, ledger.ends(pair)[1].value) for pair in before}
+    is_kept = all_of(
+        holds((low, high), metric(*pair)) & (low >= before[pair][0]) & (high <= before[pair][1])
+        for pair, (low, high) in after.items()
+    )
+    found = len(ledger.conflicts)
+    return Verdict(is_kept & (found == 0), intervals=after, contradictions=found)
+
+
+def learns(old: str, new: str) -> Edit:
+    return Edit(old, new, Ruler._learn)
+
+
+def _orders(old: str, new: str) -> Edit:
+    return Edit(old, new, Ledger.learn_order)
+
+
+@checks(
+    RULER,
+    Mutant(
+        "allows a number 99/100 of its noise",
+        make=learns("answer - give", "answer - give * 99 / 100"),
+    ),
+    Mutant(
+        "takes too close as within 99/100 of alpha_H",
+        make=learns("first, give,", "first, give * 99 / 100,"),
+    ),
+    Mutant("takes farther as farther by alpha_H", make=learns("first, 0,", "first, -give,")),
+    Mutant(
+        "bounds the nearer by the farther's lower end",
+        ledger=_orders("far_high.value +", "far_low.value +"),
+    ),
+    Mutant("reports a tie", ledger=_orders("> most.value", ">= most.value")),
+    Mutant(
+        "forgets on a number",
+        ledger=Edit("max(new_low, low, key=_value)", "new_low", Ledger.learn_range),
+    ),
+)
+def an_answer_keeps_the_truth_inside(
+    make: Make = Ruler, ledger: type[Ledger[str]] = Ledger
+) -> Trials:
+    """Any two values are the distances of two pairs, whether or not these share an individual."""
+
+    def theorem(given: Given) -> Verdict:
+        distances = {pair: given.unit(f"D({', '.join(pair)})") for pair in (("r", "u"), ("s", "v"))}
+        question = given.choice("question", [Question(("r", "u")), Question(*distances)])
+        alpha_h = None if given.choice("exact", (True, False)) else given.unit("alpha_H")
+        given.assume(alpha_h is None or (alpha_h > 0) & (2 * alpha_h <= 1))
+
+        def metric(r: str, u: str) -> Number:
+            return distances[r, u]
+
+        ruler = with_ledger(make, ledger)(list("rsuv"), budget=0, alpha_h=alpha_h or 0)
+        before = _any_state(given, ruler._ledger, metric, question.pairs)
+        ruler._learn(question, any_answer(given, "answer", question, metric, alpha_h), 0)
+        return _has_only_narrowed(ruler._ledger, metric, before)
+
+    return [Prove(theorem)]
+
+
+@checks(
+    RULER,
+    Mutant(
+        "lengthens the longer side",
+        ledger=Edit("from_r[s],", "(from_r[s][1],) * 2,", Ledger.use_triangles),
+    ),
+    Mutant(
+        "reports a flat triangle",
+        ledger=Edit("> high.value", ">= high.value", Ledger.use_triangles),
+    ),
+    Mutant("forgets what it knew", ledger=Edit("(known,", "(_UNKNOWN,", Ledger.use_triangles)),
+)
+def a_triangle_keeps_the_truth_inside(ledger: type[Ledger[str]] = Ledger) -> Trials:
+    def theorem(given: Given) -> Verdict:
+        metric, state = any_pseudometric(given, "rsu"), ledger()
+        before = _any_state(given, state, metric, [("r", "u"), ("r", "s"), ("s", "u")])
+        state.conflicts += state.use_triangles(("r", "u"), ["s"])
+        return _has_only_narrowed(state, metric, before)
+
+    return [Prove(theorem)]

@@ -1,0 +1,179 @@
+"""Whole interviews of the sure ruler: true intervals at every stop, narrow ones at the end."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from itertools import count, product
+from operator import itemgetter
+
+from submetric import ExactArbiter
+from submetric.ruler import Question, Ruler
+from submetric.ruler._ledger import Ledger
+from submetric.ruler.questions import Answer, Pair
+from submetric_checks.engines.kit import Edit, Exhaust, Mutant, Trials, Verdict, checks
+from submetric_checks.ilvento.cases import on_line
+from submetric_checks.ruler.cases import Case, Make, told
+from submetric_checks.ruler.guarantees import Limit, compares_little, guarantees
+from submetric_checks.ruler.scopes import Scope
+from submetric_checks.ruler.seeded import Seeded
+from submetric_checks.ruler.steps import learns, with_ledger
+from submetric_spec.ruler.intervals import PATIENCE, RULER, most_comparisons
+
+# Beside being near misses, these show that the cases reach each kind of step.
+_STOPS_EARLY = Mutant(
+    "stops at 9/8 of alpha", make=Edit("<= self.alpha", "<= self.alpha * 9 / 8", Ruler._is_open)
+)
+_TRUSTS_A_QUAD = Mutant(
+    "takes a quad query's closer as closer by alpha/4",
+    make=learns("(first, second, 0,", "(first, second, -self.alpha / 4 * (first[0] != second[0]),"),
+)
+_SKEWS_A_TRIANGLE = Mutant(
+    "takes a side of a triangle at its lower end",
+    ledger=Edit("from_u[s])", "(from_u[s][0],) * 2)", Ledger.use_triangles),
+)
+_TOO_CLOSE_IS_NEARER = Mutant(
+    "takes too close as within alpha_H/2", make=learns("second, give,", "second, give / 2,")
+)
+_NO_TIE_TEST = Mutant("no comparison is allowed for a tie", limit=Edit("else 1", "else 0"))
+
+
+@checks(RULER, _STOPS_EARLY, _TRUSTS_A_QUAD, _SKEWS_A_TRIANGLE, _NO_TIE_TEST)
+def sure_with_an_exact_arbiter(
+    make: Make = Ruler, ledger: type[Ledger[str]] = Ledger, limit: Limit = most_comparisons
+) -> Trials:
+    judge = partial(guarantees, with_ledger(make, ledger), limit=limit)
+    return [Scope().from_the_start(judge, 2, (3, 3))]
+
+
+@checks(
+    RULER,
+    _STOPS_EARLY,
+    _TOO_CLOSE_IS_NEARER,
+    Mutant("allows a number 9/10 of its noise", make=learns("+ give", "+ give * 9 / 10")),
+)
+def sure_with_a_relaxed_arbiter(make: Make = Ruler) -> Trials:
+    return [Scope(is_relaxed=True).from_the_start(partial(guarantees, make), 1, (3, 4))]
+
+
+@checks(RULER, _TRUSTS_A_QUAD, _SKEWS_A_TRIANGLE, _TOO_CLOSE_IS_NEARER)
+def sure_across_relaxed_representatives(
+    make: Make = Ruler, ledger: type[Ledger[str]] = Ledger
+) -> Trials:
+    judge = partial(guarantees, with_ledger(make, ledger))
+    return [Scope(is_relaxed=True, is_fixed=True).second_row(judge, (3, 3))]
+
+
+class _TakesASkipAsFarther(Ruler[str]):
+    def record(self, question: Question[str], answer: Answer) -> None:
+        super().record(question, 0 if answer is None and question.second else answer)
+
+
+@checks(
+    RULER,
+    Mutant("takes a skipped comparison as a no", make=_TakesASkipAsFarther),
+    Mutant(
+        "asks a skipped comparison again",
+        make=Edit("self._may_compare(Question(pair, mark.pair))", "mark", Ruler._marks_inside),
+    ),
+)
+def sure_despite_skips(make: Make = Ruler) -> Trials:
+    judge = partial(guarantees, make)
+    return [
+        Scope(skips=3).from_the_start(judge, 1, (3, 4)),
+        Scope(is_relaxed=True, skips=3, is_fixed=True).from_the_start(judge, 1, (3, 4)),
+        Seeded(skips=0.25).at_random(judge, (10, 24), (12, 60)),
+    ]
+
+
+@checks(
+    RULER,
+    _STOPS_EARLY,
+    Mutant(
+        "takes farther as farther by alpha/4", make=learns("first, 0,", "first, -self.alpha / 4,")
+    ),
+)
+def sure_whatever_the_advice(make: Make = Ruler) -> Trials:
+    judge = partial(guarantees, make)
+    return [
+        Scope(is_fixed=True).one_turn(judge, (3, 4)),
+        Scope(is_relaxed=True, is_fixed=True).one_turn(judge, (2, 3)),
+    ]
+
+
+class _MorePatient(Ruler[str]):
+    _patience = PATIENCE + 1
+
+
+class _NeverStalled(Ruler[str]):
+    def _is_stalled(self, pair: Pair[str]) -> bool:
+        return False
+
+
+@checks(
+    RULER,
+    _NO_TIE_TEST,
+    Mutant("follows advice once more", make=_MorePatient),
+    Mutant("cuts the marks at a third", make=Edit("// 2]", "// 3]", Ruler._question)),
+    Mutant("goes on after three skips", make=_NeverStalled),
+)
+def bad_advice_wastes_few_comparisons(
+    make: Make = Ruler, limit: Limit = most_comparisons
+) -> Trials:
+    def judge(case: Case) -> Verdict:
+        record = case.finish(case.new(make))
+        return Verdict(
+            compares_little(case, record, limit), answers=told(record[len(case.opening) :])
+        )
+
+    def cases(marks: int) -> Iterator[Case]:
+        for place, end, skips in product(range(2 * marks + 2), (0, -1), (False, True)):
+            yield _badly_advised(marks, place, end, skips)
+
+    domain = (
+        "a distance at or between any of {} even marks, where the advice is always the lowest mark "
+        "or always the highest, and the arbiter is exact or skips all that follows the advice"
+    )
+    return [Exhaust(judge, cases, domain, (31, 63))]
+
+
+def _badly_advised(marks: int, place: int, end: int, skips: bool) -> Case:
+    step, numbers = Fraction(1, 2 * marks + 2), count()
+    line = on_line([0, *(2 * step * (k + 1) for k in range(marks)), place * step])
+    arbiter, (r, *marked, _) = ExactArbiter(line.metric), line.individuals
+
+    def reply(question: Question[str]) -> Answer:
+        return None if skips and next(numbers) >= PATIENCE else question.put_to(arbiter)
+
+    opening = [(Question((r, u)), line.metric(r, u)) for u in marked]
+    case = Case(line.metric, line.individuals, [r], step, None, reply)
+    return replace(case, opening=opening, advice=itemgetter(end))
+
+
+class _RoundsUp(Ruler[str]):
+    def _has_reals(self) -> bool:
+        return 20 * self._reals < (self.budget or 0)
+
+
+class _AsksOneMore(Ruler[str]):
+    def __init__(self, individuals: Iterable[str], *, budget: int, **_: object) -> None:
+        super().__init__(individuals, budget=budget + 1)
+
+
+@checks(
+    RULER,
+    Mutant("rounds its share of real queries up", make=_RoundsUp),
+    Mutant("asks one question more", make=_AsksOneMore),
+)
+def sure_within_a_budget(make: Make = Ruler) -> Trials:
+    budgets = [(21, 19), (39, 0), (40, 0)]
+    return [Scope(is_fixed=True).on_a_budget(partial(guarantees, make), budgets, (3, 3))]
+
+
+@checks(RULER, _TRUSTS_A_QUAD, _SKEWS_A_TRIANGLE)
+def sure_among_hundreds(make: Make = Ruler, ledger: type[Ledger[str]] = Ledger) -> Trials:
+    judge = partial(guarantees, with_ledger(make, ledger))
+    return [
+        Seeded().listed(judge, 200, (6, 42)),
+        Seeded(skips=0.05, on_a_budget=True).listed(judge, 200, (3, 42)),
+    ]
