@@ -4,11 +4,11 @@ Individuals who are alike in their distances to the earlier representatives tend
 their distance to the next. So those who are already measured tell where to look first.
 """
 
+from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Mapping, Sequence
-from functools import cache
 from heapq import nsmallest
-from math import ceil, dist, log2, sqrt
+from math import dist, sqrt
 from statistics import fmean, median
 from typing import Generic
 
@@ -17,11 +17,9 @@ from submetric.ruler.bounds import Interval
 from submetric_spec.logic import Number, T
 
 _FEWEST = 8  # individuals measured before any advice is given
-_NEIGHBOURS = 6
+_NEIGHBOURS = 10
 # The most individuals, representatives and marks that are looked at: these bound a question's time.
-_POOL, _COMPARED, _WEIGHED = 256, 12, 64
-_TICKS = 4  # steps of a plan, in the width that is wanted
-_REACH = 6 * _TICKS
+_POOL, _COMPARED, _WEIGHED = 256, 12, 128
 
 
 class Adviser(Generic[T]):
@@ -55,15 +53,9 @@ class Adviser(Generic[T]):
         """The mark that should bring `low` and `high` within `width` of each other soonest."""
         if not (guesses := self.guesses(u)) or not width > 0:
             return None
-        bottom, top, window = float(low), float(high), float(width)
-        aim = _best_cut(guesses, bottom, top, 0.9 * window)  # marks never fall just where wanted
-
-        def cost(mark: Mark[T]) -> float:
-            value = float(mark.value)
-            windows = ceil((value - bottom) / window) + ceil((top - value) / window)
-            return abs(value - aim) + 0.2 * windows * window
-
-        return min(marks[:: 1 + len(marks) // (2 * _WEIGHED)], key=cost)
+        weighed = marks[:: 1 + len(marks) // _WEIGHED]
+        values = [float(mark.value) for mark in weighed]
+        return weighed[_best_cut(guesses, values, float(low), float(high), float(width))]
 
     def _profile(self, u: T) -> tuple[float, ...]:
         if u not in self._profiles:
@@ -71,36 +63,34 @@ class Adviser(Generic[T]):
         return self._profiles[u]
 
 
-def _best_cut(guesses: list[float], low: float, high: float, window: float) -> float:
+def _best_cut(
+    guesses: list[float], marks: list[float], low: float, high: float, width: float
+) -> int:
+    """The place of the mark from which stepping outward, a width at a time, ends soonest."""
     inside = [guess for guess in guesses if low <= guess <= high]
     likely = inside if len(inside) > 1 else guesses
     centre = min(max(median(likely), low), high)
-    spread = fmean([abs(guess - centre) for guess in likely]) + 0.3 * window
-    if spread > 2 * window:
-        return centre if low < centre < high else (low + high) / 2
-    tick = window / _TICKS
-    below, above = round((low - centre) / tick), round((high - centre) / tick)
-    below, above = max(below, -_REACH), min(above, _REACH)
-    if above - below <= _TICKS:
-        return (low + high) / 2
-    return centre + tick * _plan(below, above, round(2 * log2(spread / tick)))[1]
+    spread = 1.1 * fmean([abs(guess - centre) for guess in likely]) + 0.2 * width
+    costs = [0.15 * abs(mark - centre) for mark in marks]  # among equals, the most telling
+    if spread < 3 * width:  # or else halving beats stepping
+        upward = _steps([mark - centre for mark in marks], high - centre, width, spread)
+        downward = _steps([centre - mark for mark in marks[::-1]], centre - low, width, spread)
+        costs = list(map(sum, zip(costs, upward, downward[::-1], strict=True)))
+    return costs.index(min(costs))
 
 
-@cache
-def _plan(low: int, high: int, spread: int) -> tuple[float, int]:
-    """The fewest questions on average, times the chance of this range; and the first cut.
+def _steps(marks: list[float], end: float, width: float, spread: float) -> list[float]:
+    """For each mark, the mean number of further questions for distances between it and `end`.
 
-    Places are in ticks from the guess, which misses by about 2^(`spread`/2) of them.
+    Places are counted from the guess, whose error has Student's distribution with two degrees of
+    freedom: guesses are sometimes far out.
     """
-    if high - low <= _TICKS:
-        return 0, 0
-    cost, cut = min(
-        (_plan(low, cut, spread)[0] + _plan(cut, high, spread)[0], cut)
-        for cut in range(low + 1, high)
-    )
-    return cost + _share_below(high, spread) - _share_below(low, spread), cut
-
-
-def _share_below(place: int, spread: int) -> float:
-    """Student's distribution with two degrees of freedom: guesses are sometimes far out."""
-    return (1 + place / sqrt(2**spread + place * place)) / 2
+    steps, square = [0.0] * len(marks), spread * spread
+    below_end = end / sqrt(square + end * end)
+    for place in range(bisect_left(marks, end - width) - 1, -1, -1):
+        mark = marks[place]
+        following = bisect_right(marks, mark + width) - 1
+        if marks[following] == mark:
+            following = min(following + 1, len(marks) - 1)
+        steps[place] = (below_end - mark / sqrt(square + mark * mark)) / 2 + steps[following]
+    return steps
