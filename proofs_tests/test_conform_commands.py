@@ -61,13 +61,13 @@ def is_running(pid):
     return True
 
 
-def test_the_adapter_passes_a_task_for_every_algorithm_of_both_papers(tmp_path):
+def test_the_adapter_passes_a_task_for_every_algorithm_and_the_ruler(tmp_path):
     report = tmp_path / "report.json"
     result = CliRunner().invoke(app, ["conform", "--json", str(report), "--", COMMAND, "adapter"])
     assert result.exit_code == 0, result.output
     statuses = {task["id"]: task["status"] for task in json.loads(report.read_text())["tasks"]}
     algorithms = [claim_id for claim_id in all_claims() if ".alg-" in claim_id]
-    assert statuses == dict.fromkeys([*algorithms, "ilvento.def-10"], "passed")
+    assert statuses == dict.fromkeys([*algorithms, "ilvento.def-10", "ext.ruler"], "passed")
 
 
 def test_a_failure_names_its_clause_is_shrunk_and_replays(conform):
@@ -78,7 +78,7 @@ def test_a_failure_names_its_clause_is_shrunk_and_replays(conform):
     assert failure["input"]["size"] == 3
     assert f"< {json.dumps({'result': failure['result']})}" in result.stdout
     assert f"Replay: {failure['replay']}" in result.stdout
-    assert "1 failed, 14 skipped" in result.stdout
+    assert "1 failed, 15 skipped" in result.stdout
 
     again = CliRunner().invoke(app, shlex.split(failure["replay"])[1:])
     assert again.exit_code == 1

@@ -47,9 +47,25 @@ class Case:
     skew: float = 0.0
     dilation: float | None = None
 
+    #: If there is one, the ruler gets it in place of the representatives and alpha.
+    budget: int | None = None
+    matrix: bool = False
+    #: The share of pairs whose lower bound must reach half their distance.
+    least_kept: float = 0.0
+    #: The share of reversed comparisons, and the deviation of each perceived distance.
+    flip: float = 0.0
+    deviation: float = 0.0
+    #: The case is played so many times. The errors come from `seed`, which rises each time.
+    rounds: int = 1
+    seed: int = 0
+
     @property
     def size(self) -> int:
         return len(self.points)
+
+    @property
+    def errs(self) -> bool:
+        return bool(self.flip or self.deviation)
 
     @cached_property
     def table(self) -> NDArray[np.float64]:

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Collection
 from itertools import cycle
+from random import Random
 from typing import Any
 
 from submetric_checks.conformance import wire
 from submetric_checks.conformance.case import Case
 from submetric_checks.conformance.failures import Failure, Runaway
-from submetric_checks.conformance.wire import Message, entry, listed, number
+from submetric_checks.conformance.wire import TICK, Message, entry, listed, number
 from submetric_spec.ilvento.arbiters import quad_answer, triplet_answer
 from submetric_spec.ilvento.relaxed_arbiters import (
     CLOSER,
@@ -38,6 +39,7 @@ class Host:
         self._kinds, self._most_questions = kinds, most_questions
         self._unsure, self._examples = cycle(case.unsure), 0
         self._individual = wire.individual(case.size)
+        self._rng = Random(case.seed)
 
     def ask(self, message: Message) -> Any:
         kind = message.get("ask")
@@ -93,6 +95,8 @@ class Host:
 
     def _arbitrate(self, of: list[int]) -> float:
         case = self.case
+        if case.errs:
+            return self._err(of)
         if len(of) == 2:
             return case.estimate(*of)
         if not case.alpha_h:
@@ -105,6 +109,13 @@ class Host:
             if is_legal_comparison(answer, first, second, case.alpha_l, case.alpha_h)
         ]
         return legal[next(self._unsure) if len(legal) > 1 else 0]
+
+    def _err(self, of: list[int]) -> float:
+        case, rng = self.case, self._rng
+        seen = [rng.gauss(float(d), case.deviation) for d in distances_in(tuple(of), case.metric)]
+        if len(of) == 2:
+            return round(seen[0] / TICK) * TICK
+        return int((seen[0] < seen[1]) != (rng.random() < case.flip))
 
     def _draw(self, count: int, group: int | None) -> list[int]:
         start = self.drawn[group]

@@ -23,6 +23,7 @@ from submetric_checks.conformance.wire import (
     number,
     whole,
 )
+from submetric_spec.ruler.intervals import RULER
 
 
 @cache
@@ -33,13 +34,19 @@ def _example(task_id: str) -> Case:
 def read_opening(opening: Message) -> Message:
     """The keys that its task knows, each checked against those before it."""
     task = TASKS[opening["task"]]
-    keys = list(task.opening(_example(task.id)))
+    keys = _ruler_keys(opening) if task.id == RULER.id else list(task.opening(_example(task.id)))
     if "groups" in keys and "epsilon" in keys and opening.get("dilation") is not None:
         keys.append("dilation")
     told: Message = {"task": task.id}
     for key in keys:
         told[key] = entry(opening, key, _input_reader(key, told))
     return told
+
+
+def _ruler_keys(opening: Message) -> list[str]:
+    """The ruler itself says if too few are given."""
+    optional = "representatives", "alpha", "budget", "flip", "noise", "alpha_h", "matrix"
+    return ["size", *(key for key in optional if opening.get(key) is not None)]
 
 
 def _input_reader(key: str, told: Message) -> Reader[Any]:
@@ -55,22 +62,27 @@ def _input_reader(key: str, told: Message) -> Reader[Any]:
         "below": listed(bit, len(told.get("thresholds", ()))),
         "groups": _groups(size),
         "distances": _within(told.get("groups", [])),
-        "symmetric": lambda value, name: bool(bit(value, name)),
+        "symmetric": _flag,
+        "budget": whole(2**53, "a budget is an integer"),
+        "matrix": _flag,
     }
     return readers.get(key, number)
 
 
 def read_answer(told: Message, question: Message, answer: object) -> Any:
+    if told["task"] == RULER.id and answer is None:  # a skip
+        return None
     return _answer_reader(told, question)(answer, f"the {question['ask']} answer")
 
 
 def _answer_reader(told: Message, question: Message) -> Reader[Any]:
     size, is_relaxed = told["size"], bool(_example(told["task"]).alpha_h)
+    is_ruler = told["task"] == RULER.id
     match question["ask"]:
         case "triplet" | "quad":
-            return _relaxed_comparison if is_relaxed else bit
+            return _relaxed_comparison if is_relaxed or is_ruler else bit
         case "real":
-            return number if is_relaxed else _distance
+            return number if is_relaxed or told.get("noise") or told.get("alpha_h") else _distance
         case "oracle":
             return _not_negative
         case "draw":
@@ -92,6 +104,10 @@ def _positive(value: object, name: str) -> int:
     count = number(value, name)
     _require(count >= 1 and count.is_integer(), name, "be a whole number, 1 or more", value)
     return int(count)
+
+
+def _flag(value: object, name: str) -> bool:
+    return bool(bit(value, name))
 
 
 def _not_negative(value: object, name: str) -> float:

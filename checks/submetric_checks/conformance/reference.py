@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from submetric import InconsistentArbiterWarning, learn_relaxed_submetric, learn_submetric
@@ -20,6 +21,7 @@ from submetric.ilvento import (
     unambiguous_labels,
 )
 from submetric.ilvento.voting import linear_vote
+from submetric.ruler import Errors, NoisyRuler, PairBounds, Ruler
 from submetric.tsepenekas.clustering import learn_from_representatives
 from submetric.tsepenekas.groups import Group, Member, draw_group
 from submetric.tsepenekas.proxies import LearnedSimilarity
@@ -144,6 +146,36 @@ def _def_10(asker: _Asker, told: Message) -> Message:
     return {"value": linear_vote(told["thresholds"], [bool(bit) for bit in told["below"]])}
 
 
+def _new_ruler(told: Message) -> Ruler[int] | NoisyRuler[int]:
+    everyone, errors = range(told["size"]), Errors(told.get("flip", 0), told.get("noise", 0))
+    goal: Message = {key: told.get(key) for key in ("budget", "representatives", "alpha")}
+    if not (errors.flip or errors.noise):
+        return Ruler(everyone, **goal, alpha_h=told.get("alpha_h", 0))
+    if told.get("alpha_h"):
+        raise ValueError("alpha_h is for an arbiter who is never wrong; omit it, or flip and noise")
+    return NoisyRuler(everyone, **goal, errors=errors)
+
+
+def _ruler(asker: _Asker, told: Message) -> Message:
+    ruler, everyone = _new_ruler(told), range(told["size"])
+    while (question := ruler.next_question()) is not None:
+        answer = question.put_to(asker)
+        if told.get("noise") and question.second is None and answer is not None:
+            answer = min(1, max(0, answer))  # normal noise has no limit
+        ruler.record(question, answer)
+    bounds = ruler.bounds()
+    if not bounds.representatives:  # nothing was asked, but a reader may count on one row
+        bounds = PairBounds(everyone, {0: {}})
+    rows = [[bounds.interval(r, u) for u in everyone] for r in bounds.representatives]
+    return {
+        "representatives": bounds.representatives,
+        "lower": [[low for low, _ in row] for row in rows],
+        "upper": [[high for _, high in row] for row in rows],
+        **({"distances": bounds.matrices().estimate} if told.get("matrix") else {}),
+        "contradictions": [asdict(found) for found in ruler.contradictions()],
+    }
+
+
 class _Across:
     """The protocol's individuals as the reference's: a group's letter, and a place within it."""
 
@@ -216,4 +248,5 @@ _ALGORITHMS: dict[str, Callable[[_Asker, Message], Message]] = {
     "ilvento.def-10": _def_10,
     "tsepenekas.alg-simple": _simple,
     "tsepenekas.alg-1": _clustered,
+    "ext.ruler": _ruler,
 }

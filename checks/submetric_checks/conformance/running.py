@@ -71,7 +71,7 @@ def run_task(
             return Outcome(task, Status.FAILED, passed, questions, name, smallest(tried, judged))
         if tried.result is None:
             return Outcome(task, Status.SKIPPED)
-        passed, questions = passed + 1, questions + len(tried.transcript)
+        passed, questions = passed + 1, questions + tried.questions
     return Outcome(task, Status.PASSED, passed, questions)
 
 

@@ -27,6 +27,11 @@ def shrink(case: Case, still_fails: Callable[[Case], bool], may_go_on: Callable[
 
 
 def _simpler(case: Case) -> Iterator[Case]:
+    if case.errs:  # a search among random outcomes would end at a false alarm
+        return
+    if case.least_kept:  # that is fair to ask of this metric only
+        yield replace(case, least_kept=0.0)
+        return
     for kept in _shorter(range(case.size)):
         if not case.groups or len({case.groups[u] for u in kept}) > 1:
             yield _among(case, kept)

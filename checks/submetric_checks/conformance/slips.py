@@ -8,12 +8,14 @@ from submetric.ilvento.grouping import Compare, Pair, insert_or_join, label_by_g
 from submetric.ilvento.ordering import binary_insert, order_by_distance
 from submetric.ilvento.voting import linear_vote
 from submetric.relaxed_arbiters import RelaxedArbiter
+from submetric.ruler import PairBounds, Ruler
 from submetric_checks.engines.mutation import Edit
 from submetric_spec.claims import Claim
 from submetric_spec.ilvento.grouping import ALG_9
 from submetric_spec.ilvento.ordering import ALG_3
 from submetric_spec.ilvento.voting import DEF_10, agreement
 from submetric_spec.logic import Number
+from submetric_spec.ruler.intervals import RULER
 
 
 def _label_apart(
@@ -53,4 +55,7 @@ SLIPS: tuple[tuple[str, Claim, Callable[..., object], object], ...] = (
     ("asks a follower's distance", ALG_9, label_by_groups, Edit("group[0]", "group[-1]")),
     ("skips the representative's group", ALG_9, label_by_groups, _label_apart),
     ("compares the scores as text", DEF_10, linear_vote, _vote_by_text),
+    ("asks one past the budget", RULER, Ruler.next_question, Edit(">= self._b", "> self._b")),
+    ("asks one real query too many", RULER, Ruler._has_reals, Edit("_reals <", "_reals <=")),
+    ("estimates by the middle", RULER, PairBounds.matrices, Edit("float(self.slack)", "1")),
 )

@@ -42,7 +42,7 @@ def find_vectors(*, doubting: bool = False) -> tuple[list[Vector], list[Mistake]
     searches: dict[Mistake, list[tuple[Task, list[Case]]]] = {}
     breadth: dict[str, int] = {}
     for task in TASKS.values():
-        cases = {n: c for n, c in task.named_cases(0).items() if c.size <= _LARGEST_SEARCHED}
+        cases = {n: c for n, c in task.named_cases(0).items() if _is_searched(c)}
         stated = [Vector(task, n, c) for n, c in cases.items() if _is_stated(n, c)]
         mistakes = mistakes_in(task, (vector.case for vector in stated))
         breadth[task.id] = len(mistakes)
@@ -70,6 +70,11 @@ def find_vectors(*, doubting: bool = False) -> tuple[list[Vector], list[Mistake]
         else:
             missed.append(mistake)
     return [*vectors, *shrunk.values()], missed
+
+
+def _is_searched(case: Case) -> bool:
+    """One run against an arbiter who errs shows nothing, so those cases make no vectors."""
+    return case.size <= _LARGEST_SEARCHED and not case.errs
 
 
 def _is_stated(name: str, case: Case) -> bool:

@@ -1,6 +1,6 @@
 """Every task, by id: what it sends, what it allows to be asked, and what it accepts."""
 
-from submetric_checks.conformance.tasks import exact, groups, learners, relaxed
+from submetric_checks.conformance.tasks import exact, groups, learners, relaxed, ruler
 from submetric_checks.conformance.tasks.task import Task
 
 
@@ -9,7 +9,6 @@ def _place(task: Task) -> tuple[str, int]:
     return name, int(number) if number.isdigit() else 0
 
 
-TASKS = {
-    task.id: task
-    for task in sorted((*exact.TASKS, *relaxed.TASKS, *learners.TASKS, *groups.TASKS), key=_place)
-}
+_OF_THE_PAPERS = sorted((*exact.TASKS, *relaxed.TASKS, *learners.TASKS, *groups.TASKS), key=_place)
+
+TASKS = {task.id: task for task in (*_OF_THE_PAPERS, ruler.TASK)}

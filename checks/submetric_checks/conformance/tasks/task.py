@@ -1,7 +1,7 @@
 """What a task is, and running one case of it."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Any, TypeAlias
 
@@ -29,6 +29,10 @@ class Task:
     bounds: Callable[[Case], Bounds] = lambda case: {}
     #: The questions whose number `judge` sees to, if `bounds` does not.
     other_questions: tuple[str, ...] = ()
+    #: It is stopped after so many questions more than twice its bounds.
+    spare_questions: Callable[[Case], int] = lambda case: 1000
+    #: It gets the results of all a case's rounds, once `judge` has accepted each.
+    judge_rounds: Callable[[Case, Sequence[Message]], None] = lambda case, results: None
 
     @property
     def id(self) -> str:
@@ -47,13 +51,30 @@ class Attempt:
     transcript: list[tuple[Message, Any]]
     result: Message | None
     failure: Failure | None
+    #: In all the rounds. The rest is from the last that was played.
+    questions: int
 
 
 def attempt(task: Task, case: Case, solver: Solver) -> Attempt:
+    results, questions = [], 0
+    for turn in range(case.rounds):
+        tried = _round(task, replace(case, seed=case.seed + turn) if turn else case, solver)
+        questions += tried.questions
+        if tried.failure or tried.result is None:
+            return replace(tried, case=case, questions=questions)
+        results.append(tried.result)
+    try:
+        task.judge_rounds(case, results)
+    except Failure as failure:
+        tried = replace(tried, failure=failure)
+    return replace(tried, case=case, questions=questions)
+
+
+def _round(task: Task, case: Case, solver: Solver) -> Attempt:
     """Questions past a bound are answered for a while, so that the report can give their number."""
     bounds = task.bounds(case)
-    allowed = 1000 + 2 * sum(most for most, _ in bounds.values())
-    host = Host(case, [*bounds, *task.other_questions], allowed)
+    allowed = task.spare_questions(case) + 2 * sum(most for most, _ in bounds.values())
+    host = Host(case, dict.fromkeys([*bounds, *task.other_questions]), allowed)
     opening = {"task": task.id, **task.opening(case)}
     result = failure = None
     try:
@@ -65,7 +86,7 @@ def attempt(task: Task, case: Case, solver: Solver) -> Attempt:
         failure = _excess(host, bounds, ", and was still asking when it was stopped") or runaway
     except Failure as raised:
         failure = raised
-    return Attempt(case, opening, host.transcript, result, failure)
+    return Attempt(case, opening, host.transcript, result, failure, len(host.transcript))
 
 
 def _excess(host: Host, bounds: Bounds, ending: str) -> Failure | None:
