@@ -67,12 +67,12 @@ def kept_and_over(bounds, metric):
 
 
 def test_it_asks_a_fraction_of_what_the_paper_asks():
-    metric = families.plane(400, rng())
+    metric = families.plane(1000, rng())
     ours, theirs = CountingArbiter(ExactArbiter(metric)), CountingArbiter(ExactArbiter(metric))
-    ruler = Ruler(range(400), representatives=range(8), alpha=0.1)
+    ruler = Ruler(range(1000), representatives=range(8), alpha=0.1)
     bounds = ruler.run(ours)
     for r in range(8):
-        learn_submetric(theirs, range(400), [r], 0.1)
+        learn_submetric(theirs, range(1000), [r], 0.1)
     assert (share_missed(bounds, metric), ruler.questions_left()) == (0, 0)
     assert widest(bounds) <= 0.1
     assert len(ruler.answers) == ours.real_queries + ours.triplet_queries + ours.quad_queries

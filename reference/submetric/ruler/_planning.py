@@ -43,8 +43,8 @@ def most_remote(candidates: Mapping[T, Sequence[Interval]]) -> T:
 def affordable_width(questions_each: float) -> float:
     """From 10 to 50 questions for each individual, more representatives beat narrower intervals."""
     if questions_each < 10:
-        return 0.6 / max(6, questions_each)
-    return max(0.01, 3 / max(50, questions_each))
+        return 0.7 / max(7, questions_each)
+    return max(0.01, 3.5 / max(50, questions_each))
 
 
 def affordable_width_under_errors(questions_each: float, noise: float) -> float:
