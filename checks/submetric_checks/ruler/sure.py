@@ -43,7 +43,7 @@ def sure_with_an_exact_arbiter(
     make: Make = Ruler, ledger: type[Ledger[str]] = Ledger, limit: Limit = most_comparisons
 ) -> Trials:
     judge = partial(guarantees, with_ledger(make, ledger), limit=limit)
-    return [Scope().from_the_start(judge, 2, (3, 3))]
+    return [Scope().from_the_start(judge, 2, (3, 3)), Scope().from_the_start(judge, 1, (3, 5))]
 
 
 @checks(
@@ -53,7 +53,11 @@ def sure_with_an_exact_arbiter(
     Mutant("allows a number 9/10 of its noise", make=learns("+ give", "+ give * 9 / 10")),
 )
 def sure_with_a_relaxed_arbiter(make: Make = Ruler) -> Trials:
-    return [Scope(is_relaxed=True).from_the_start(partial(guarantees, make), 1, (3, 4))]
+    judge = partial(guarantees, make)
+    return [
+        Scope(is_relaxed=True).from_the_start(judge, 1, (3, 4)),
+        Scope(is_relaxed=True, is_fixed=True).from_the_start(judge, 2, (2, 3)),
+    ]
 
 
 @checks(RULER, _TRUSTS_A_QUAD, _SKEWS_A_TRIANGLE, _TOO_CLOSE_IS_NEARER)
