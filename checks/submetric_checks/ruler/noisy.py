@@ -99,7 +99,7 @@ class _Turn:
 def probably_holds_under_reversals(told: float = 1) -> Trials:
     """At the end of the scale, an interval cannot cover the truth by spanning it."""
     turn = _Turn([k / 100 for k in range(2, 14)], Errors(flip=0.3), Fraction(1, 5), told)
-    return [turn.sample(0, (160, 2000))]
+    return [turn.sample(0, (240, 2000))]
 
 
 @checks(

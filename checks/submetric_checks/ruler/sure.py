@@ -178,6 +178,6 @@ def sure_within_a_budget(make: Make = Ruler) -> Trials:
 def sure_among_hundreds(make: Make = Ruler, ledger: type[Ledger[str]] = Ledger) -> Trials:
     judge = partial(guarantees, with_ledger(make, ledger))
     return [
-        Seeded().listed(judge, 200, (6, 42)),
+        Seeded().listed(judge, 200, (5, 42)),
         Seeded(skips=0.05, on_a_budget=True).listed(judge, 200, (3, 42)),
     ]
