@@ -19,7 +19,7 @@ from submetric.ruler import Errors, NoisyArbiter, NoisyRuler, Ruler
 OVER = 0.05
 ROUNDING = 1e-9
 ARBITERS = {"exact": Errors(), "5 % reversed": Errors(flip=0.05), "noise 0.03": Errors(noise=0.03)}
-SOE_DIMENSIONS, SOE_REALS = 5, 20
+SOE_REALS = 20
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,7 @@ class Score:
 @dataclass(frozen=True)
 class Task:
     size: int
+    dimensions: int
     budget: int
     arbiter: Arbiter[int]
     stated: Errors | None  # what the ruler is told of the arbiter's errors
@@ -80,7 +81,7 @@ def soe(task: Task) -> tuple[Rows, dict[int, Rows]]:
 
     asked = draw(task.budget - SOE_REALS, 3)
     triplets = [(a, b, c) if task.arbiter.is_closer(a, b, c) else (a, c, b) for a, b, c in asked]
-    embedding = SOE(SOE_DIMENSIONS, random_state=int(task.rng.integers(2**31)))
+    embedding = SOE(task.dimensions, random_state=int(task.rng.integers(2**31)))
     points = embedding.fit_transform(np.array(triplets))
     fitted, pairs = cdist(points, points), draw(SOE_REALS, 2)
     given = np.array([task.arbiter.distance(a, b) for a, b in pairs])
@@ -100,7 +101,9 @@ def judge(
     counted = CountingArbiter[int](ExactArbiter(world) if errors == Errors() else erring)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", InconsistentArbiterWarning)
-        estimate, intervals = method(Task(world.size, budget, counted, stated, rng))
+        estimate, intervals = method(
+            Task(world.size, world.dimensions, budget, counted, stated, rng)
+        )
     true, pairs = world.matrix(), np.triu_indices(world.size, 1)
     misses = [
         np.delete((ends[:, 0] > true[r] + ROUNDING) | (ends[:, 1] < true[r] - ROUNDING), r)

@@ -22,10 +22,13 @@ from submetric_checks.experiments.data.loading import read_table
 
 
 class World:
-    """The individuals 0 to `size` - 1. Only the rows of those who are asked about are kept."""
+    """The individuals 0 to `size` - 1. Only the rows of those who are asked about are kept.
 
-    def __init__(self, size: int, row: Callable[[int], Rows]) -> None:
-        self.size = size
+    `dimensions` is for an embedding: the true number, if there is one.
+    """
+
+    def __init__(self, size: int, row: Callable[[int], Rows], dimensions: int = 5) -> None:
+        self.size, self.dimensions = size, dimensions
         diameter = max(row(u).max() for u in range(size))
         self.row: Callable[[int], list[float]] = cache(lambda u: (row(u) / diameter).tolist())
 
@@ -41,7 +44,7 @@ Family = Callable[[int, Generator], World]
 
 
 def of_points(points: Rows, norm: str = "euclidean") -> World:
-    return World(len(points), lambda u: cdist(points[[u]], points, norm)[0])
+    return World(len(points), lambda u: cdist(points[[u]], points, norm)[0], points.shape[1])
 
 
 def _of_edges(size: int, one: Nodes, other: Nodes, lengths: Rows) -> World:

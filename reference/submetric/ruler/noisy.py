@@ -25,7 +25,8 @@ class NoisyRuler(Survey[T]):
 
     It is driven as `Ruler` is. If the arbiter errs as `errors` says, each interval misses its
     distance with chance at most `delta`, whenever the questions stop. That is for one interval, not
-    for all at once. Without `errors`, one question in 14 is a repeat, and they are estimated.
+    for all at once, and under noise it needs marks whose true distances are spread out. Without
+    `errors`, one question in 14 is a repeat, and they are estimated, with no guarantee.
 
     >>> import numpy as np
     >>> from submetric.ruler import NoisyArbiter
