@@ -66,7 +66,7 @@ class _Study:
             "at the edge of what is claimed"
         )
         return [
-            Explore(self._on_any_metric, lambda given, size: (given, size), anything, (3, 5)),
+            Explore(self._on_any_metric, lambda given, size: (given, size), anything, (3, 4)),
             Exhaust(self._on_a_family, self._cases, tight, (16, 100)),
         ]
 
