@@ -96,6 +96,12 @@ FORMS = {
     "Excel's Unicode text": text("\t").encode("utf-16"),
     "a hint for Excel": "sep=;\n" + text(";"),
     "titles": "Applicants, by id\nid\n\n;;\n" + text(";"),
+    "a block of titles": "Report,Loans,2020\nBy,me,today\n\n" + text(),
+    "titles with commas": "Loans, March, 2020, final\nBranch 4, North, UK, EU\n" + text(),
+    "a title that names the column": "Sorted by,ID,\n\n" + text(),
+    "a rule under the header": "".join([lines("|")[0], ":--|---|---\n", *lines("|")[1:]]),
+    "padding with NUL": text().replace("Zürich", "Zürich\0\0"),
+    "UTF-16 with no mark": text().encode("utf-16-le"),
     "empty rows": "\n,,\n".join(lines()),
     "padding": text(";").replace(";", " ; "),
     "empty columns": "".join(f",{line.strip()},,\n" for line in lines()),
@@ -124,6 +130,21 @@ def test_what_is_skipped_or_filled_in_is_said(read, remarks):
     assert "title: row 1" in said
     assert "rows 4 and 5 are absent" in said
     assert "Row 7 was skipped as a footer: 'Page 1'" in said
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_a_last_person_with_only_an_id_is_no_footer(read, gap):
+    table = read(gap.join(["id,age", "P-1,31", "P-2,45\n", "P-10,", "Page 1"]))
+    assert table.cells == {"P-1": ["31"], "P-2": ["45"], "P-10": [""]}
+
+
+def test_a_cell_that_spells_the_id_column_is_no_header(read):
+    assert read("id,state\n\na,ID\nb,OR\n").cells == {"a": ["ID"], "b": ["OR"]}
+
+
+def test_a_column_with_no_value_is_remarked_on(read, remarks):
+    choose_people(read("id,age,ratio\na,1,\nb,2,\n"), [], [], [], remarks.append)
+    assert "Nobody has a value in 'ratio'" in remarks[-1]
 
 
 def test_a_workbook_is_read_from_the_sheet_with_the_ids(tmp_path, remarks):

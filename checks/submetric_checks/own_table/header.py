@@ -19,12 +19,16 @@ _NAMES_LISTED = 20
 
 @dataclass(frozen=True)
 class Header:
-    """`fit` is how many of the opening rows below have as many cells."""
+    """`fit` is how many of the opening rows below have as many cells.
+
+    `starts_afresh` says that it holds no bare number, and has an empty row above it but not below.
+    """
 
     grid: Grid
     row: int
     cells: list[str]
     fit: int
+    starts_afresh: bool
 
     @property
     def names(self) -> dict[int, str]:
@@ -44,9 +48,8 @@ def find_header(grids: list[Grid], column: str, sheet: str | None, remark: Remar
         if not sheets:
             raise StudyError("the file is text, and has no sheets; leave out --sheet")
         grids = [sheets[find_name(sheet, list(sheets), "sheet")]]
-    wanted = loosely(column)
     rows = [_wide_rows(grid) for grid in grids]
-    named = (next((r for r in own if wanted in map(loosely, r.cells)), None) for own in rows)
+    named = (_naming(column, own) for own in rows)
     found = [header for header in named if header is not None]
     if not found:
         raise _no_column(column, grids, [own[0] for own in rows if own])
@@ -76,10 +79,23 @@ def listed(names: Sequence[str]) -> str:
     return ", ".join(map(quoted, names[:_NAMES_LISTED])) + more
 
 
+def _naming(column: str, rows: list[Header]) -> Header | None:
+    """The first of these rows to name the column, unless it is a title such as "Sorted by, id"."""
+    found = [row for row in rows if loosely(column) in map(loosely, row.cells)]
+    if found[1:]:
+        first, second = found[:2]
+        is_title = first.fit - second.fit <= 2 and first.cells != second.cells
+        spellings = {column, *(cell for cell in first.cells if loosely(cell) == loosely(column))}
+        if is_title and second.starts_afresh and not spellings.isdisjoint(second.cells):
+            return second
+    return found[0] if found else None
+
+
 def _wide_rows(grid: Grid) -> list[Header]:
     """The opening rows that could be a header: those over half as full as a usual one.
 
-    None stands below two that are as full, or a cell such as the state "ID" could pass for one.
+    Below two rows that are as wide and full it must start afresh, or a cell such as the state "ID"
+    could pass for a header.
     """
     rows: list[tuple[int, list[str]]] = []
     filled = ((number, row) for number, row in enumerate(grid.rows(), 1) if any(row))
@@ -87,12 +103,15 @@ def _wide_rows(grid: Grid) -> list[Header]:
         rows.extend(islice(filled, _OPENING_ROWS))
     counts = [len(row) - row.count("") for _, row in rows]
     usual = sorted(counts)[len(counts) // 2] if rows else 0
-    return [
-        Header(grid, number, row, sum(len(below) == len(row) for _, below in rows[place:]))
-        for place, (number, row) in enumerate(rows)
-        if 2 * counts[place] > usual
-        and sum(above >= max(3, counts[place]) for above in counts[:place]) < 2
-    ]
+    numbers, headers = {number for number, _ in rows}, []
+    for place, (number, row) in enumerate(rows):
+        alike = [other for other, (_, cells) in enumerate(rows) if len(cells) == len(row)]
+        above = sum(other < place and counts[other] >= max(3, counts[place]) for other in alike)
+        is_apart = number - 1 not in numbers and number + 1 in numbers
+        afresh = is_apart and not any(map(str.isdigit, row))
+        if 2 * counts[place] > usual and (above < 2 or afresh):
+            headers.append(Header(grid, number, row, len(alike) - alike.index(place), afresh))
+    return headers
 
 
 def _likelihood(header: Header) -> tuple[bool, bool, int, int]:

@@ -8,7 +8,7 @@ from submetric.study.people import LONGEST_CELL, LONGEST_NAME
 from submetric_checks.own_matrix.errors import quoted
 from submetric_checks.own_matrix.matrix import Remark
 from submetric_checks.own_matrix.names import loosely
-from submetric_checks.own_table.header import find_name
+from submetric_checks.own_table.header import find_name, listed
 from submetric_checks.own_table.table import IdTable, numbered_rows
 
 
@@ -47,6 +47,11 @@ def choose_people(
         )
     if blank := [table.rows[person] for person, cells in rows.items() if not any(cells)]:
         remark(f"Every cell that the expert sees is empty in {numbered_rows(blank)}.")
+    if empty := [name for at, name in enumerate(columns) if not any(r[at] for r in rows.values())]:
+        remark(
+            f"Nobody has a value in {listed(empty)}. If a workbook has formulas there, open it in "
+            "a spreadsheet and save it again."
+        )
     return people
 
 

@@ -1,5 +1,6 @@
 """A table whose rows are named by an id. Every id and cell is text, as it was typed."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -20,6 +21,7 @@ MOST_FILE_COLUMNS = 1_000
 _SPARE_ROWS = 500  # for footers, and headers that repeat
 _SHOWN = 10
 _SUMS = frozenset(["total", "totals", "grand total", "sum", "average", "mean"])
+_RULE = frozenset("-+:| ")  # the line under a header, in Markdown or from a database
 
 Rows = dict[int, list[str]]
 
@@ -93,6 +95,8 @@ def _body(header: Header, most: int, remark: Remark) -> Rows:
     for number, row in enumerate(header.grid.rows(), 1):
         if number == header.row or not any(row):
             continue
+        if number == header.row + 1 and set("".join(row)) <= _RULE and "---" in "".join(row):
+            continue
         if number < header.row or row == header.cells:
             skipped.append(number)
         else:
@@ -118,15 +122,29 @@ def _drop_footer(rows: Rows, header: Header, id_place: int, remark: Remark) -> N
 
     foot = sorted(takewhile(lambda number: is_sum(number) or is_lone(number), reversed(rows)))
     ids_have_spaces = any(" " in ids[number] for number in rows.keys() - set(foot))
+    patterns = {_pattern(ids[number]) for number in rows.keys() - set(foot)}
     in_footer = False
     for number in foot:
         text = " ".join(filter(None, rows[number]))
         set_apart = number - 1 not in ids and number - 1 != header.row
         is_note = (" " in text and not ids_have_spaces) or not any(map(str.isalnum, text))
-        in_footer |= set_apart or is_sum(number) or is_note
+        is_code = any(map(str.isdigit, ids[number])) and _pattern(ids[number]) in patterns
+        in_footer |= not is_code and (set_apart or is_sum(number) or is_note)
         if in_footer:
-            remark(f"Row {number} was skipped as a footer: {quoted(text)}")
+            remark(
+                f"Row {number} was skipped as a footer: {quoted(text)}. If it is a person, move "
+                "it higher up."
+            )
             del rows[number]
+
+
+def _pattern(person: str) -> str:
+    """What ids of one series have in common.
+
+    >>> [_pattern(person) for person in ("007", "a3f9", "AB-12", "Page 1")]
+    ['0', '0', 'AB-0', 'Page 0']
+    """
+    return re.sub(r"\w+", lambda word: word[0] if word[0].isalpha() else "0", person)
 
 
 def _even_out(rows: Rows, header: Header, remark: Remark) -> None:
