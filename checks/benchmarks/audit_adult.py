@@ -16,6 +16,7 @@ from submetric.ruler import NoisyArbiter, NoisyRuler, PairBounds, Ruler
 from submetric.study.audit import audit_scores
 from submetric.study.audit_evidence import RISK, delta_for
 from submetric.study.audit_verdicts import TOLERANCE
+from submetric.study.record import DELTA
 
 PEOPLE = 200
 BUDGETS = (500, 1_000, 2_500, 5_000, 10_000)
@@ -40,7 +41,7 @@ def ask(truth: Rows, budget: int, errs: bool, seed: int) -> PairBounds[int]:
     """The bounds that `submetric study audit` would use."""
     if not errs:
         return Ruler(range(PEOPLE), budget=budget).run(ExactArbiter(truth.item))
-    ruler = NoisyRuler(range(PEOPLE), budget=budget)
+    ruler = NoisyRuler(range(PEOPLE), budget=budget, delta=DELTA)
     ruler.run(NoisyArbiter(truth.item, np.random.default_rng(seed), FLIP, NOISE))
     return ruler.bounds(delta_for(ruler, RISK))
 

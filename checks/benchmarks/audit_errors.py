@@ -15,6 +15,7 @@ from submetric import families
 from submetric.ruler import NoisyArbiter, NoisyRuler
 from submetric.study.audit_evidence import RISK, delta_for
 from submetric.study.audit_verdicts import TOLERANCE
+from submetric.study.record import DELTA
 
 PEOPLE, BUDGET = 60, 1_200
 FAMILIES = (families.line, families.plane, families.weighted_euclidean, families.tree)
@@ -35,7 +36,7 @@ def one_audit(expert: str, family: int, seed: int) -> Iterator[list[float]]:
     """The figures with the risk shared among the intervals, and then with all of it for each."""
     rng = np.random.default_rng([seed, family])
     metric, (flip, noise, lean) = FAMILIES[family](PEOPLE, rng), EXPERTS[expert]
-    ruler = NoisyRuler(range(PEOPLE), budget=BUDGET)
+    ruler = NoisyRuler(range(PEOPLE), budget=BUDGET, delta=DELTA)
     ruler.run(NoisyArbiter(lambda u, v: lean(float(metric(u, v))), rng, flip, noise))
     truth, pairs = metric.matrix(), np.triu_indices(PEOPLE, 1)
     scores = truth[truth.sum(axis=1).argmax()]

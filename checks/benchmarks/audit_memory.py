@@ -12,6 +12,7 @@ from study_speed import made_up_study
 from submetric.ruler import NoisyRuler
 from submetric.study import Answer, storage, tables
 from submetric.study.answers import reply_for
+from submetric.study.record import DELTA
 
 SIZES = (1_000, 10_000)
 ANSWERS_EACH = 10
@@ -21,7 +22,7 @@ TARGET_MIB = 1024
 def prepare(folder: Path, size: int) -> None:
     """Answers stored as a person's, but in one transaction; and scores of 0 and 1 by turns."""
     study, expert = made_up_study(folder / "study", size, ANSWERS_EACH * size)
-    ruler = NoisyRuler(study.people.ids, budget=study.budget)
+    ruler = NoisyRuler(study.people.ids, budget=study.budget, delta=DELTA)
     ruler.run(expert)
     answers = (
         Answer(

@@ -1,6 +1,7 @@
 """The record as last read from the file, and the rulers that its answers rebuild."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from sqlite3 import Connection
 from typing import TypeAlias
 
@@ -13,9 +14,10 @@ from submetric.study.tables import Settings, Simulation, Undo
 AnyRuler: TypeAlias = Ruler[str] | NoisyRuler[str]
 Topic: TypeAlias = frozenset[frozenset[str]]
 
-_FEWEST_PLANNED = (
-    20  # under a smaller budget the ruler may ask for no distance, and so cannot start
-)
+#: The chance that any one interval misses. An audit needs all to hold at once, and it decides more
+#: pairs when the questions have aimed at about that much certainty.
+DELTA = 0.001
+_FEWEST_PLANNED = 20  # a smaller budget allows no real query, so the ruler could not start
 
 
 def topic(question: Question[str]) -> Topic:
@@ -48,7 +50,7 @@ class Track:
     def ruler(self, people: People, budget: int, sure: bool) -> AnyRuler:
         """A ruler that has heard every answer. Only those that are new to it are replayed."""
         if budget not in self.replayed:
-            kind = Ruler if sure else NoisyRuler
+            kind = Ruler if sure else partial(NoisyRuler, delta=DELTA)
             self.replayed = {budget: kind(people.ids, budget=max(budget, _FEWEST_PLANNED))}
         ruler = self.replayed[budget]
         for answer in self.answers[len(ruler.answers) :]:
