@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from submetric.study.answers import SKIP, Answer
-from submetric.study.record import Track, topic
+from submetric.study.record import Track
 
 #: Two answers on the scale agree if they differ by no more.
 AGREEMENT = 0.1
@@ -51,10 +51,9 @@ def consistency(track: Track) -> Consistency:
     waiting = dict(track.originals)
     agreed: dict[bool, list[bool]] = {False: [], True: []}
     for answer in track.answers:
-        about = topic(answer.question)
-        original = waiting.get(about)
+        original = waiting.get(answer.question)
         if original is not None and answer.number > original.number and answer.reply != SKIP:
-            agreed[answer.hidden].append(_agree(waiting.pop(about), answer))
+            agreed[answer.hidden].append(_agree(waiting.pop(answer.question), answer))
     return Consistency(*(Agreement(sum(kind), len(kind)) for kind in agreed.values()))
 
 

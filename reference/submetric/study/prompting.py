@@ -8,7 +8,7 @@ import numpy as np
 
 from submetric.ruler import Question
 from submetric.study.answers import Prompt
-from submetric.study.record import Record, topic
+from submetric.study.record import Record
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def next_prompt(record: Record) -> tuple[Question[str], Prompt] | tuple[None, No
         (v, u) if swap else (u, v) for (u, v), swap in zip(question.pairs, swaps, strict=False)
     ]
     people = record.people
-    left_out = people.sensitive if hide and topic(question) in record.human.originals else ()
+    left_out = people.sensitive if hide and question in record.human.originals else ()
     return question, Prompt(
         _token(record, question),
         tuple(reversed(pairs) if turn else pairs),

@@ -12,7 +12,6 @@ from submetric.study.people import People
 from submetric.study.tables import Settings, Simulation, Undo
 
 AnyRuler: TypeAlias = Ruler[str] | NoisyRuler[str]
-Topic: TypeAlias = frozenset[frozenset[str]]
 
 #: The chance that any one interval misses. An audit needs all to hold at once, and it decides more
 #: pairs when the questions have aimed at about that much certainty.
@@ -20,25 +19,21 @@ DELTA = 0.001
 _FEWEST_PLANNED = 20  # a smaller budget allows no real query, so the ruler could not start
 
 
-def topic(question: Question[str]) -> Topic:
-    """What a question is about, whatever the order of its pairs and people."""
-    return frozenset(map(frozenset, question.pairs))
-
-
 @dataclass
 class Track:
     """The standing answers of one source: the people who answer, or one simulated run."""
 
     answers: list[Answer] = field(default_factory=list)
-    #: For each topic, the first answer that was no skip. Later ones are its repeats.
-    originals: dict[Topic, Answer] = field(default_factory=dict)
+    #: For each question, the first answer that was no skip. Later ones are its repeats. The same
+    #: pairs from another representative are no repeat, since the ruler needs that answer too.
+    originals: dict[Question[str], Answer] = field(default_factory=dict)
     #: The last ruler that was built, by its budget.
     replayed: dict[int, AnyRuler] = field(default_factory=dict)
 
     def add(self, answer: Answer) -> None:
         self.answers.append(answer)
         if answer.reply != SKIP and not answer.hidden:
-            self.originals.setdefault(topic(answer.question), answer)
+            self.originals.setdefault(answer.question, answer)
 
     def without(self, numbers: set[int]) -> "Track":
         track = Track()
