@@ -104,6 +104,7 @@ def test_a_whole_study_shows_no_id_and_nothing_of_a_hidden_column(study, client)
         assert set(re.findall(r"code-(\d+)", page.text)) == shown
         assert not re.search(r"id-\d", page.text)
         assert ("faith" in page.text) == ("faith" in prompt.columns)
+        assert f"about <b>{study.progress().left}</b> left" in page.text  # a forecast may rise
         hidden += "faith" not in prompt.columns
         sent = send(client, "/answer", token=token_on(page), reply=true_reply(prompt))
         assert (sent.status_code, sent.location) == (303, "/")

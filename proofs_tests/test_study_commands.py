@@ -92,6 +92,10 @@ def test_new_keeps_only_what_the_expert_sees(study):
         ("export a.study --answers a.study-journal", "would overwrite a.study"),
         ("export a.study --answers people.csv", "not an earlier export"),
         ("export a.study --json matrix.csv", "not an earlier export"),
+        *(
+            (f"audit a.study --scores matrix.csv --column x {option} people.csv", "not an earlier")
+            for option in ("--json", "--html")
+        ),
     ],
 )
 def test_bad_usage_names_its_cause_and_changes_no_file(tmp_path, line, message):
@@ -126,6 +130,7 @@ def test_a_matrix_in_larger_units_is_scaled_and_may_hold_strangers():
     assert "divided by the largest, 128" in said
     assert "24 of the 25 people" in said
     found = exported()
+    assert "a matrix divided by 128" in found["assumption"]
     assert (np.array(found["lower"]) * found["scale"] <= MATRIX * 64).all()
     assert (np.array(found["upper"]) * found["scale"] >= MATRIX * 64).all()
 
@@ -144,6 +149,29 @@ def test_a_matrix_s_names_match_as_text(ids):
 def test_ids_that_the_matrix_lacks_are_named():
     save_matrix(names=["8", *IDS[1:4], "Zoe", *IDS[5:]])
     assert "lacks 2 of the study's 24 ids: '007', 'Zoë'" in refusal(f"{SIMULATE} 50")
+
+
+def test_a_matrix_with_no_names_is_used_only_if_both_readings_agree():
+    np.savetxt("bare.csv", MATRIX[:3, :3], delimiter=",")
+    for ids in ("123", "312"):
+        Study.create(ids, People(["x"], dict.fromkeys(ids, "1")))
+    assert "for 3 of 3 pairs" in printed("simulate 123 --metric bare.csv --budget 50")
+    assert "does not say whose" in refusal("simulate 312 --metric bare.csv --budget 50")
+
+
+def test_rounding_passes_for_no_contradiction_and_is_named_in_an_audit():
+    places = np.random.default_rng(0).random(len(IDS))
+    save_matrix(np.abs(places[:, None] - places))
+    run(f"{SIMULATE} 400")
+    found = exported()
+    assert (np.array(found["lower"]) <= found["upper"]).all()
+    scores = pd.DataFrame({"exact": places, "rounded": places.round(4), "unfair": places**4}, IDS)
+    scores.to_csv("scores.csv", index_label="id")
+    for column, status in (("exact", 0), ("rounded", 1), ("unfair", 1)):
+        said = printed(
+            f"audit a.study --scores scores.csv --no-html --column {column}", status=status
+        )
+        assert ("--tolerance" in said) == (column == "rounded")
 
 
 def test_a_matrix_that_breaks_triangles_is_remarked_on():
@@ -195,7 +223,7 @@ def test_a_person_who_answers_during_a_simulation_stops_it(study, monkeypatch):
 @pytest.mark.parametrize(
     ("pairs", "typed", "reply"),
     [
-        (1, "\nfar\n2\nnan\nt\n0,25\n", 0.25),
+        (1, "\nfar\n2\nnan\nt\n0_1\n0,25\n", 0.25),
         (1, "1", 1),
         (1, "S\r\n", "skip"),
         (2, "0.5\n3\n1\n", "first"),
@@ -220,6 +248,14 @@ def test_ask_ends_with_the_budget_and_extend_gives_more():
     assert "`submetric study extend`" in printed("status b.study")
     run("extend b.study --budget 40")
     assert "saved: 3." in printed("ask b.study", input="s\n")
+
+
+def test_a_larger_budget_is_not_advised_when_it_would_not_help():
+    Study.create("b.study", People(["x"], {"a": "1", "b": "2"}))
+    said = [printed("ask b.study", input="0.5\n" * 50), printed("status b.study")]
+    for text in (*said, printed("extend b.study --budget 500")):
+        assert "nothing more to ask" in text
+        assert "extend" not in text
 
 
 def test_a_terminal_takes_single_keys_and_stops_at_ctrl_c(study):

@@ -1,6 +1,7 @@
 """A question as the expert sees it, and the answer as the file keeps it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Real
 from typing import TypeAlias
@@ -90,6 +91,18 @@ def reply_for(question: Question[str], value: float) -> Reply:
     if question.second is None:
         return float(value)
     return next(word for word, meaning in _COMPARISONS.items() if meaning == value)
+
+
+def read_reply(typed: str) -> Reply:
+    """A number if it is one, or else the text. Python alone would read 0_1 as 1.
+
+    >>> [read_reply(typed) for typed in ("0,25", "skip", "0_1")]
+    [0.25, 'skip', '0_1']
+    """
+    with suppress(ValueError):
+        if "_" not in typed:
+            return float(typed.replace(",", "."))
+    return typed
 
 
 def require_reply(reply: object, pairs: int) -> Reply:

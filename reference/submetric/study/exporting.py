@@ -5,6 +5,8 @@ import json
 from collections.abc import Callable, Iterator
 from typing import TextIO
 
+import numpy as np
+
 from submetric.ruler import Matrices, PairBounds
 from submetric.ruler.questions import ROUNDING
 from submetric.study.study import Study
@@ -42,7 +44,7 @@ def write_bounds(study: Study, file: TextIO, on_rows: Callable[[int], object] = 
     for name in ("lower", "upper"):
         file.write(f',\n"{name}": [')
         for rows, block in blocks(bounds):
-            for place, row in enumerate(getattr(block, name), rows.start):
+            for place, row in enumerate(getattr(_uncrossed(block), name), rows.start):
                 file.write(f"{',' if place else ''}\n{json.dumps(row.tolist())}")
             if name == "lower":
                 crossed += int((block.lower > block.upper + ROUNDING).sum())
@@ -50,6 +52,15 @@ def write_bounds(study: Study, file: TextIO, on_rows: Callable[[int], object] = 
         file.write("\n]")
     file.write("}\n")
     return crossed // 2
+
+
+def _uncrossed(block: Matrices) -> Matrices:
+    """Swap the bounds that cross only by rounding, lest they pass for a contradiction."""
+    swap = (block.lower > block.upper) & (block.lower <= block.upper + ROUNDING)
+    return block._replace(
+        lower=np.where(swap, block.upper, block.lower),
+        upper=np.where(swap, block.lower, block.upper),
+    )
 
 
 def write_answers(study: Study, file: TextIO) -> int:

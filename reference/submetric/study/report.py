@@ -18,6 +18,8 @@ LIMITS = (
     "groups, or anything about people outside the study. An undetermined pair may be fair or not."
 )
 
+_ROUNDED = 1e-3  # what saving numbers with three or four decimals can add to a gap
+
 
 @dataclass(frozen=True)
 class Proof:
@@ -107,6 +109,11 @@ def _warnings(audit: Audit[str], evidence: Evidence) -> list[str]:
         warnings.append(
             f"The answers contradict each other in {_counted(evidence.contradictions, 'place')}; "
             f"the study's status shows where. {effect}"
+        )
+    if audit.worst and audit.worst[0].excess <= _ROUNDED:
+        warnings.append(
+            f"No gap exceeds what is fair by more than {audit.worst[0].excess:.2g}. If the scores "
+            "or the distances were rounded, allow for that with --tolerance."
         )
     if audit.contradictory:
         warnings.append(

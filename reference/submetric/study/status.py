@@ -49,15 +49,16 @@ def status(record: Record) -> Status:
 
 def assumption(record: Record) -> str:
     run = record.simulation
+    matrix = "a matrix" if run is None or run.scale == 1 else f"a matrix divided by {run.scale:g}"
     if run is not None and run.exact:
         return (
-            "The answers are simulated from a matrix, with no errors. The bounds are sure if its "
+            f"The answers are simulated from {matrix}, with no errors. The bounds are sure if its "
             "distances obey the triangle inequality."
         )
     source = (
         "The answers are a person's."
         if run is None
-        else f"The answers are simulated from a matrix, with a share of {run.flip:g} of "
+        else f"The answers are simulated from {matrix}, with a share of {run.flip:g} of "
         f"comparisons reversed and noise of {run.noise:g} on each distance."
     )
     if not record.in_force.answers:

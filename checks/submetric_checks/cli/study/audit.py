@@ -8,7 +8,14 @@ from typing import Annotated
 
 import typer
 
-from submetric_checks.cli.study.options import StudyFile, refuse, refusing, remark, require_output
+from submetric_checks.cli.study.options import (
+    StudyFile,
+    refuse,
+    refusing,
+    remark,
+    require_earlier,
+    require_output,
+)
 
 _WORST = 20
 
@@ -71,8 +78,10 @@ def audit(
             html = _free_name(file, json_file)
         if json_file is not None:
             require_output(json_file, file, scores)
+            require_earlier(json_file, "{", ".json")
         if html is not None:
             require_output(html, file, scores, *filter(None, [json_file]))
+            require_earlier(html, "<!doctype html>", ".html", ".htm")
         table = read_table(scores, id_column or study.people.id_column, remark, sheet)
         joined = join_scores(table, column, study.people.ids, remark)
         evidence = gather(study, risk)

@@ -1,7 +1,6 @@
 """`submetric study export`: the bounds as JSON, and the answers as CSV."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +11,7 @@ from submetric_checks.cli.study.options import (
     refuse,
     refusing,
     remark,
+    require_earlier,
     require_output,
     written,
 )
@@ -43,9 +43,9 @@ def export(
         for path in outputs:
             require_output(path, file)
         if answers is not None:
-            _require_earlier_export(answers, ANSWERS_HEADER)
-        if json_file is not None and json_file.suffix.lower() != ".json":
-            _require_earlier_export(json_file, "{")
+            require_earlier(answers, ANSWERS_HEADER)
+        if json_file is not None:
+            require_earlier(json_file, "{", ".json")
         if answers is not None:
             with written(answers) as stream:
                 count = write_answers(study, stream)
@@ -61,12 +61,3 @@ def export(
                     f"For {crossed:,} pairs the lower bound is above the upper, since answers "
                     "contradict each other; `submetric study status` shows which."
                 )
-
-
-def _require_earlier_export(path: Path, start: str) -> None:
-    """Any other table may be the people, a matrix or scores, whatever it is called by now."""
-    with suppress(OSError):  # writing will say what is wrong
-        if path.is_file():
-            with path.open(encoding="utf-8-sig", errors="replace") as file:
-                if file.read(len(start)) not in ("", start):
-                    refuse(f"{path} exists, and is not an earlier export; name another file")

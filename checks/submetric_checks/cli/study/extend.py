@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from submetric_checks.cli.study.options import StudyFile, refusing
+from submetric_checks.cli.study.options import StudyFile, refusing, why_none_left
 
 
 def extend(
@@ -19,5 +19,10 @@ def extend(
     with refusing():
         study = Study.open(file)
         study.extend(budget)
-        left = study.progress().left
-    typer.echo(f"The budget is {budget:,} questions in all, and about {left:,} are left to ask.")
+        progress = study.progress()
+    left = (
+        f"about {progress.left:,} are left to ask"
+        if progress.left
+        else f"none is left: {why_none_left(progress.answered, budget)}"
+    )
+    typer.echo(f"The budget is {budget:,} questions in all, and {left}.")

@@ -6,10 +6,10 @@ from contextlib import suppress
 import typer
 
 from submetric.study import SCALE, Prompt, Study, StudyError
-from submetric.study.answers import SKIP, Reply, require_reply
+from submetric.study.answers import SKIP, Reply, read_reply, require_reply
 from submetric.study.people import require_name
 from submetric.study.web.lineup import Cell, line_up
-from submetric_checks.cli.study.options import inert, remark
+from submetric_checks.cli.study.options import inert, remark, why_none_left
 from submetric_checks.cli.terminal import Page
 
 _UNDO, _QUIT = "undo", "quit"
@@ -41,7 +41,7 @@ def interview(study: Study, by: str) -> None:
     if progress.left:
         page.line(f"About {progress.left:,} questions are left. Run this again to go on.")
     else:
-        page.line("No question is left within the budget. `submetric study extend` raises it.")
+        page.line(f"No question is left: {why_none_left(progress.answered, study.budget)}.")
 
 
 def _turn(study: Study, by: str, page: Page) -> bool:
@@ -101,7 +101,7 @@ def _listen(pairs: int) -> Reply:
             if typed in keys or typed in keys.values():
                 return keys.get(typed, typed)
             with suppress(ValueError):
-                return require_reply(float(typed.replace(",", ".")), pairs)
+                return require_reply(read_reply(typed), pairs)
             choices = "1, 2, t" if pairs == 2 else "a number from 0 to 1"
             remark(f"{typed[:20]!r} is no answer to this question; give {choices}, s, u or q.")
 

@@ -5,7 +5,7 @@ import os
 import shutil
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, NoReturn, TextIO
@@ -30,6 +30,12 @@ def who(by: str | None) -> str:
         return getpass.getuser()
     except (KeyError, OSError):  # a container's user may have no name
         return "unknown"
+
+
+def why_none_left(answered: int, budget: int) -> str:
+    if answered >= budget:
+        return f"the budget of {budget:,} is spent; `submetric study extend` raises it"
+    return "the ruler has nothing more to ask about these people"
 
 
 def inert(text: str) -> str:
@@ -74,6 +80,18 @@ def require_output(path: Path, *inputs: Path) -> None:
             refuse(f"writing {path} would overwrite {kept}; name another file")
     if is_study(path):
         refuse(f"writing {path} would overwrite a study; name another file")
+
+
+def require_earlier(path: Path, start: str, *suffixes: str) -> None:
+    """Refuse to replace a file unless it starts as this output does, or has one of its suffixes.
+
+    Any other may be the people, a matrix or scores, whatever it is called by now.
+    """
+    with suppress(OSError):  # writing will say what is wrong
+        if path.is_file() and path.suffix.lower() not in suffixes:
+            with path.open(encoding="utf-8-sig", errors="replace") as file:
+                if file.read(len(start)) not in ("", start):
+                    refuse(f"{path} exists, and is not an earlier export; name another file")
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from submetric.study import Study
 from submetric.study.consistency import AGREEMENT, FEWEST_REPEATS, Agreement, Consistency
 from submetric.study.record import AnyRuler
 from submetric.study.status import Status
-from submetric_checks.cli.study.options import inert
+from submetric_checks.cli.study.options import inert, why_none_left
 from submetric_checks.cli.terminal import Page
 
 _ANSWERS_SHOWN = 12
@@ -58,7 +58,7 @@ def _progress(study: Study, status: Status, ruler: AnyRuler) -> Iterator[tuple[s
     elif count := study.progress().left:
         left = f"about {count:,} questions, of a budget of {study.budget:,}"
     else:
-        left = f"none within the budget of {study.budget:,}; `submetric study extend` raises it"
+        left = f"none: {why_none_left(status.answered, study.budget)}"
     yield "Left", left
     yield "Resolved", f"{ruler.resolved():.0%} of the scale is ruled out for an average pair"
 

@@ -53,10 +53,21 @@ def run_trial(
 
 def _read_distances(study: Study, path: Path) -> tuple[Floats, float]:
     """The distances between the study's people, and what brings the matrix within [0, 1]."""
+    remarks: list[str] = []
     try:
-        matrix = read_matrix(path, remark)
+        matrix = read_matrix(path, remarks.append)
     except MatrixError as error:
         raise StudyError(str(error)) from None
+    finally:
+        for sentence in remarks:
+            remark(sentence)
+    # The reader numbers such rows from 1, and the first might be the id 1 or the first person.
+    is_unnamed = any(sentence.startswith("No names were found") for sentence in remarks)
+    if is_unnamed and tuple(matrix.names) != study.people.ids:
+        raise StudyError(
+            f"{quoted(path.name)} does not say whose distances its rows hold; save it as CSV with "
+            "the ids in the first row and the first column"
+        )
     places = find_ids(study.people.ids, matrix.names, quoted(path.name), remark)
     if matrix.largest > 1:
         remark(

@@ -9,7 +9,7 @@ from werkzeug import Response
 from werkzeug.exceptions import ServiceUnavailable
 
 from submetric.study import SCALE, Study, StudyError
-from submetric.study.answers import Reply, require_reply
+from submetric.study.answers import read_reply, require_reply
 from submetric.study.people import require_name
 from submetric.study.web.guards import guard
 from submetric.study.web.lineup import line_up
@@ -39,7 +39,7 @@ def create_app(study: Study, by: str) -> Flask:
 
     @app.post("/answer")
     def answer() -> _Page | Response:
-        token, reply, prompt = _field("token"), _reply(_field("reply")), study.prompt()
+        token, reply, prompt = _field("token"), read_reply(_field("reply")), study.prompt()
         if prompt is not None and prompt.token == token:
             try:
                 require_reply(reply, len(prompt.pairs))
@@ -67,10 +67,3 @@ def _field(name: str) -> str:
     if len(values) != 1:
         abort(HTTPStatus.BAD_REQUEST, f"Send a form with exactly one field named {name}.")
     return values[0]
-
-
-def _reply(text: str) -> Reply:
-    try:
-        return float(text.replace(",", "."))
-    except ValueError:
-        return text
