@@ -1,5 +1,6 @@
 """The ruler as a caller drives it. Its guarantees are the claims ext.ruler and ext.pair-bounds."""
 
+import json
 import pickle
 from fractions import Fraction
 
@@ -287,6 +288,111 @@ def test_the_matrices_equal_the_plain_path(make):
     assert (bounds.matrices(slice(3, 9)).upper == bounds.matrices().upper[3:9]).all()
 
 
+@BOTH
+def test_a_record_that_was_stored_as_json_replays(make):
+    ruler = drive(make(range(12), budget=100), asking(ExactArbiter(families.line(12, rng()))))
+    replayed = make(range(12), budget=100)
+    for question, answer in json.loads(json.dumps(ruler.answers)):
+        replayed.record(question, answer)
+    assert replayed.answers == ruler.answers
+
+
+@pytest.mark.parametrize("number", [np.uint8, np.bool_])
+def test_numpy_answers_do_not_wrap(number):
+    bounds = Ruler(range(12), budget=400).run(ExactArbiter(lambda a, b: number((a - b) % 2)))
+    assert (bounds.lower(2, 5), bounds.upper(3, 5)) == (1, 0)
+
+
+def test_a_tiny_alpha_is_met():
+    metric = families.line(40, rng(), bits=3)
+    assert (
+        widest(Ruler(range(40), representatives=[0, 1], alpha=1e-300).run(ExactArbiter(metric)))
+        == 0
+    )
+
+
+def test_an_alpha_that_noise_puts_out_of_reach_ends_all_the_same():
+    ruler = NoisyRuler(range(2), representatives=[0], alpha=0.02, errors=Errors(noise=0.1))
+    drive(ruler, asking(NoisyArbiter(lambda a, b: 0.5, rng(), noise=0.1)), at_most=201)
+    assert (len(ruler.answers), widest(ruler.bounds()) > 0.02) == (200, True)
+
+
+@pytest.mark.parametrize(
+    ("answers", "places"),
+    [
+        ([("ru", "rv", CLOSER), ("ru", None, 0.75), ("rv", None, 0.25)], (0, 1, 2)),
+        ([("rv", "ru", FARTHER), ("ru", None, 0.75), ("rv", None, 0.25)], (0, 1, 2)),
+        ([("rv", None, 0.5), ("ru", "rv", CLOSER), ("ru", "rv", FARTHER)], (1, 2)),
+    ],
+)
+def test_the_sure_ruler_reports_comparisons_that_it_did_not_ask_for(answers, places):
+    ruler = Ruler(list("ruv"), budget=100)
+    for first, second, answer in answers:
+        ruler.record(Question(tuple(first), second and tuple(second)), answer)
+    assert [found.answers for found in ruler.contradictions()] == [places]
+
+
+@BOTH
+def test_what_is_no_arbiter_or_no_individual_is_named(make):
+    class Unsure(ExactArbiter):
+        def is_closer(self, *_):
+            return 0.9
+
+    metric, ruler = families.line(12, rng()), make(range(12), budget=100)
+    with pytest.raises(TypeError, match="wrap a metric"):
+        ruler.run(metric)
+    with pytest.raises(ValueError, match=r"not 0\.9"):
+        ruler.run(Unsure(metric))
+    with pytest.raises(ValueError, match="99 is not among"):
+        ruler.reasons(0, 99)
+
+
+def after(answers, errors):
+    ruler = NoisyRuler(list("rsuv"), budget=100, errors=errors)
+    for first, second, answer in answers:
+        ruler.record(Question(tuple(first), second and tuple(second)), answer)
+    return ruler
+
+
+@pytest.mark.parametrize(
+    ("asked", "ends"),
+    [
+        (("ru", "rv", TOO_CLOSE), (0.4, 0.6)),
+        (("rv", "ru", CLOSER), (0.5, 1)),
+        (("rv", "ru", FARTHER), (0, 0.5)),
+    ],
+)
+def test_a_comparison_with_a_mark_rules_out_no_more_than_it_says(asked, ends):
+    found = after([("rv", None, 0.5), asked], Errors()).bounds().interval("r", "u")
+    assert found == pytest.approx(ends, abs=0.011)
+
+
+def test_a_number_at_the_end_of_the_scale_stands_for_all_beyond_it():
+    at_the_end, beside_it = (
+        after([("ru", None, number)], Errors(noise=0.1)).bounds().interval("r", "u")[1]
+        for number in (0, 1e-9)
+    )
+    assert at_the_end < beside_it
+
+
+@pytest.mark.parametrize(
+    ("errors", "budget", "left"), [(None, 100, 3), (Errors(noise=0.03), 5000, 1)]
+)
+def test_numbers_that_are_asked_again_stay_within_the_twentieth(errors, budget, left):
+    ruler = NoisyRuler(range(30), budget=budget, alpha=errors and 0.5, errors=errors)
+    arbiter = NoisyArbiter(families.plane(30, rng()), rng(), noise=0.03)
+    for _ in range(budget // 20 - left):
+        ruler.record(Question((0, 29)), None)
+    drive(ruler, asking(arbiter), at_most=100)
+    assert sum(asked.second is None for asked, _ in ruler.answers) == budget // 20
+
+
+def test_more_broken_triangles_than_delta_allows_are_warned_of():
+    ruler = NoisyRuler(range(12), representatives=[0, 1], alpha=0.1, errors=Errors(flip=0.05))
+    with pytest.warns(InconsistentArbiterWarning):
+        ruler.run(ExactArbiter(lambda a, b: 0.125 if 0 in (a, b) else 0.875))
+
+
 def test_fractions_stay_exact():
     ruler = Ruler(range(30), representatives=[0, 29], alpha=Fraction(1, 7))
     bounds = ruler.run(ExactArbiter(lambda a, b: Fraction(abs(a - b), 29)))
@@ -332,6 +438,7 @@ def test_bad_arguments_are_named(make, options, message):
         (Question((0, 1)), "0.5", "scale distances"),
         (Question((0, 1), (0, 2)), 0.5, "answered 1, 0, -1 or None"),
         (Question((0, 1), (0, 1)), 1, "with itself"),
+        ((0, 1), 0.5, "a question is such as"),
         (Question((0, 9)), 0.5, "not a pair"),
         (Question((1, 0)), 0.5, "begin with a representative"),
     ],
@@ -346,6 +453,8 @@ def test_a_bad_answer_changes_nothing(make, question, answer, message):
 def test_errors_and_bounds_name_what_is_wrong():
     with pytest.raises(ValueError, match=r"flip must be below 0\.5"):
         Errors(flip=0.5)
+    with pytest.raises(ValueError, match="noise must be 0, or at least"):
+        Errors(noise=1e-5)
     with pytest.raises(ValueError, match="'c' is not among"):
         PairBounds(["a", "b"], {}).lower("a", "c")
     with pytest.raises(ValueError, match="not a representative"):

@@ -14,6 +14,7 @@ from typing import Generic
 
 from submetric.ruler._marks import Mark
 from submetric.ruler.bounds import Interval
+from submetric.ruler.questions import ROUNDING
 from submetric_spec.logic import Number, T
 
 _FEWEST = 8  # individuals measured before any advice is given
@@ -51,7 +52,7 @@ class Adviser(Generic[T]):
         self, u: T, marks: Sequence[Mark[T]], low: Number, high: Number, width: Number
     ) -> Mark[T] | None:
         """The mark that should bring `low` and `high` within `width` of each other soonest."""
-        if not (guesses := self.guesses(u)) or not width > 0:
+        if not (guesses := self.guesses(u)) or not width > ROUNDING:
             return None
         weighed = marks[:: 1 + len(marks) // _WEIGHED]
         values = [float(mark.value) for mark in weighed]

@@ -1,12 +1,13 @@
 """The record of questions and answers, and what it leaves a ruler free to ask."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import permutations
 from typing import Generic
 
 from submetric._arguments import whole_number
-from submetric.relaxed_arbiters import TOO_CLOSE
-from submetric.ruler.questions import Answer, Pair, Question
+from submetric.relaxed_arbiters import CLOSER, FARTHER, TOO_CLOSE
+from submetric.ruler.questions import Answer, Contradiction, Pair, Question
 from submetric_spec.logic import T
 
 REAL_SHARE = 20  # at most one in so many questions of a budget is real
@@ -22,6 +23,8 @@ class Record(Generic[T]):
         self._about: Counter[frozenset[T]] = Counter()  # questions about each distance
         self._stalls: Counter[frozenset[T]] = Counter()  # those skipped or too close to call
         self._skips: Counter[T] = Counter()
+        self._shunned: set[T] = set()
+        self._rivals: dict[frozenset[T], set[Pair[T]]] = {}  # compared with each distance
         self._reals = 0
 
     @property
@@ -55,12 +58,21 @@ class Record(Generic[T]):
             self._stalls[frozenset(pair)] += stalled
         for u in {u for pair in question.pairs for u in pair}:
             self._skips[u] += 1 if answer is None else -3
+            (self._shunned.add if self._skips[u] >= _SHUNNED else self._shunned.discard)(u)
+        for pair, rival in permutations(question.pairs, 2):
+            self._rivals.setdefault(frozenset(pair), set()).add(rival)
+
+    def _reversals(self) -> Iterator[Contradiction[T]]:
+        for (first, second), places in self._asked.items():
+            if second and {self._answers[place][1] for place in places} >= {CLOSER, FARTHER}:
+                people = tuple(dict.fromkeys(first + second))
+                yield Contradiction("a repeat was answered the other way", people, (*places,), 1)
 
     def _is_stalled(self, pair: Pair[T]) -> bool:
         return self._stalls[frozenset(pair)] >= _STALLS
 
     def _is_shunned(self, people: Iterable[T]) -> bool:
-        return any(self._skips[u] >= _SHUNNED for u in people)
+        return not self._shunned.isdisjoint(people)
 
     def _may_compare(self, question: Question[T]) -> bool:
         first, second = question.pairs

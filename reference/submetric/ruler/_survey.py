@@ -10,7 +10,15 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
 
-from submetric._arguments import distinct, is_finite, require_unit_interval, universe
+import numpy as np
+
+from submetric._arguments import (
+    distinct,
+    is_finite,
+    require_method,
+    require_unit_interval,
+    universe,
+)
 from submetric.arbiters import Arbiter, InconsistentArbiterWarning
 from submetric.relaxed_arbiters import CLOSER, FARTHER, TOO_CLOSE, RelaxedArbiter
 from submetric.ruler._advice import Adviser
@@ -18,7 +26,7 @@ from submetric.ruler._marks import Marks
 from submetric.ruler._planning import MOST_REPRESENTATIVES, most_remote, scattered
 from submetric.ruler._record import REAL_SHARE, Record
 from submetric.ruler.bounds import SLACK, Interval, PairBounds, narrowed
-from submetric.ruler.questions import Answer, Pair, Question
+from submetric.ruler.questions import Answer, Pair, Question, restored
 from submetric_spec.logic import Number, T
 
 _MOST_MARKS = 400  # that are made by choice
@@ -67,6 +75,9 @@ class Survey(Record[T], ABC):
 
     def record(self, question: Question[T], answer: Answer) -> None:
         """Take in an answer, or None for a skip. Any question will do, not only the next one."""
+        question = restored(question)
+        if isinstance(answer, np.generic):  # whose arithmetic may wrap, or round coarsely
+            answer = answer.item()
         self._require_legal(question, answer)
         self._advance()
         for r, _ in question.pairs:
@@ -79,6 +90,8 @@ class Survey(Record[T], ABC):
 
     def run(self, arbiter: Arbiter[T] | RelaxedArbiter[T]) -> PairBounds[T]:
         """Ask every remaining question. If the arbiter raises an error, no answer is lost."""
+        if not hasattr(arbiter, "compare_pairs"):
+            require_method("arbiter", arbiter, "is_closer", "wrap a metric in ExactArbiter")
         while (question := self.next_question()) is not None:
             self.record(question, question.put_to(arbiter))
         if self._is_alarming():
@@ -154,6 +167,11 @@ class Survey(Record[T], ABC):
                 raise ValueError(
                     f"the arbiter put {question.first!r} at {answer!r}; scale distances to [0, 1]"
                 )
+
+    def _require_known(self, *people: T) -> None:
+        for u in people:
+            if u not in self._measured:
+                raise ValueError(f"{u!r} is not among the individuals")
 
     def _has_spare(self, tenths: int) -> bool:
         """Whether real queries are within so many tenths of those that may be asked by choice."""

@@ -37,6 +37,7 @@ class PairBounds(Generic[T]):
     contradict each other, a lower bound may exceed its upper bound.
 
     `likely` holds narrower intervals, on which the estimates then rest in place of `intervals`.
+    An estimate is then within `slack` only if those are true as well.
 
     >>> bounds = PairBounds("rab", {"r": {"a": (0.125, 0.25), "b": (0.5, 0.625)}})
     >>> bounds.lower("a", "b"), bounds.estimate("a", "b"), bounds.upper("a", "b")

@@ -8,6 +8,8 @@ from numpy.random import Generator
 from submetric._arguments import require_method, require_unit_interval
 from submetric_spec.logic import Distance, Number, T
 
+_LEAST_NOISE = 1e-4  # below it, a number's likelihood underflows at every point of the grid
+
 
 @dataclass(frozen=True)
 class Errors:
@@ -25,6 +27,8 @@ class Errors:
             require_unit_interval(name, value)
         if self.flip >= 0.5:
             raise ValueError(f"flip must be below 0.5, where answers say nothing, not {self.flip}")
+        if 0 < self.noise < _LEAST_NOISE:
+            raise ValueError(f"noise must be 0, or at least {_LEAST_NOISE}, not {self.noise}")
 
 
 class NoisyArbiter(Generic[T]):

@@ -1,10 +1,9 @@
 """The ruler for an arbiter who errs. The claim is ext.ruler."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import chain, islice
 
 from submetric._arguments import exact_chance
-from submetric.relaxed_arbiters import CLOSER, FARTHER
 from submetric.ruler._evidence import NARROWEST, Belief, believe, estimate_errors, prior_like
 from submetric.ruler._marks import Mark
 from submetric.ruler._planning import affordable_width_under_errors, golden
@@ -18,6 +17,7 @@ from submetric_spec.logic import Number, T
 _ASSUMED = Errors(flip=0.05, noise=0.05)  # until repeats say otherwise
 _REPEAT_EVERY, _REAL_REPEAT_EVERY = 14, 5  # in so many questions; and in so many repeats
 _RECENT = 300  # repeats, from which the errors are estimated
+_MOST_NUMBERS = 200  # for one distance: under noise, no count of them may reach a small alpha
 
 
 class NoisyRuler(Survey[T]):
@@ -26,7 +26,8 @@ class NoisyRuler(Survey[T]):
     It is driven as `Ruler` is. If the arbiter errs as `errors` says, each interval misses its
     distance with chance at most `delta`, whenever the questions stop. That is for one interval, not
     for all at once, and under noise it needs marks whose true distances are spread out. Without
-    `errors`, one question in 14 is a repeat, and they are estimated, with no guarantee.
+    `errors`, one question in 14 is a repeat, and they are estimated, with no guarantee. Under
+    noise, an interval may end wider than `alpha`: no number is asked for more than 200 times.
 
     >>> import numpy as np
     >>> from submetric.ruler import NoisyArbiter
@@ -78,6 +79,7 @@ class NoisyRuler(Survey[T]):
 
     def reasons(self, u: T, v: T, delta: float | None = None) -> list[int]:
         """The places in `answers` of those on which the upper bound on D(u, v) rests."""
+        self._require_known(u, v)
         risk = self._delta if delta is None else _risk(delta)
 
         def length(r: T) -> float:
@@ -159,7 +161,8 @@ class NoisyRuler(Survey[T]):
     def _may_ask_number(self, pair: Pair[T]) -> bool:
         """Without a budget, a number is asked for again until the interval is narrow enough."""
         if self._budget is None and self._errors.noise and self.is_repeat(Question(pair)):
-            return self._answers[self._asked[Question(pair)][-1]][1] is not None
+            places = self._asked[Question(pair)]
+            return len(places) < _MOST_NUMBERS and self._answers[places[-1]][1] is not None
         return self._may_ask_real(pair)
 
     def _candidates(self, pair: Pair[T], aim: Number) -> list[Mark[T]]:
@@ -184,7 +187,7 @@ class NoisyRuler(Survey[T]):
         is_real = turn % _REAL_REPEAT_EVERY == 0 and self._has_reals()
         earlier = self._real_questions if is_real else self._comparisons
         start = golden(turn) * len(earlier) >> 32
-        candidates = chain(islice(earlier, start, None), earlier)
+        candidates = map(earlier.__getitem__, chain(range(start, len(earlier)), range(start)))
         return next((question for question in candidates if len(self._asked[question]) == 1), None)
 
     def _affordable_width(self, questions_each: float) -> Number:
@@ -205,12 +208,6 @@ class NoisyRuler(Survey[T]):
         return len([c for c in broken if c.size > ROUNDING]) > 2 + 2 * self._delta * len(
             self.individuals
         )
-
-    def _reversals(self) -> Iterator[Contradiction[T]]:
-        for (first, second), places in self._asked.items():
-            if second and {self._answers[place][1] for place in places} >= {CLOSER, FARTHER}:
-                people = tuple(dict.fromkeys(first + second))
-                yield Contradiction("a repeat was answered the other way", people, (*places,), 1)
 
 
 def _risk(delta: float) -> float:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeAlias, cast
 
+from numpy import floating
+
 from submetric.arbiters import Arbiter
 from submetric.relaxed_arbiters import RelaxedArbiter
 from submetric_spec.logic import Number, T
@@ -46,7 +48,18 @@ class Question(NamedTuple, Generic[T]):
             return real(*self.first)
         (r, u), (s, v) = self.first, self.second
         answer = triplet(r, u, v) if r == s else quad(r, u, s, v)
-        return None if answer is None else int(answer)
+        # A float is left for `record` to refuse: int would read a confidence of 0.9 as a no.
+        return answer if answer is None or isinstance(answer, float | floating) else int(answer)
+
+
+def restored(question: Question[T]) -> Question[T]:
+    """The question as it was asked, if JSON has made lists of it."""
+    match question:
+        case [[r, u], *rest] if rest in ([], [None]):
+            return Question((r, u))
+        case [[r, u], [s, v]]:
+            return Question((r, u), (s, v))
+    raise ValueError(f"a question is such as Question((r, u), (s, v)), not {question!r}")
 
 
 @dataclass(frozen=True)

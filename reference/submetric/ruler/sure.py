@@ -17,8 +17,8 @@ class Ruler(Survey[T]):
     """Sure bounds from few questions, one question at a time.
 
     Give `representatives` and `alpha`, and every distance to a representative ends in an interval
-    at most `alpha` wide. Or give a `budget` of questions, of which at most a twentieth are real,
-    and the ruler chooses whichever of the two is missing.
+    at most `alpha` wide, unless a question is skipped. Or give a `budget` of questions, of which at
+    most a twentieth are real, and the ruler chooses whichever of the two is missing.
 
     Whenever the questions stop, every interval holds its true distance, provided that the arbiter
     answers from a pseudometric. For a relaxed arbiter, give its `alpha_h`; `alpha` must then be at
@@ -52,6 +52,7 @@ class Ruler(Survey[T]):
         self._alpha_h = alpha_h
         self._ledger = Ledger[T]()
         self._closed: Ledger[T] | None = None
+        self._early: list[tuple[Pair[T], Pair[T], int]] = []  # nearer, farther and place
 
     def bounds(self) -> PairBounds[T]:
         """What the answers so far prove."""
@@ -63,6 +64,7 @@ class Ruler(Survey[T]):
 
     def reasons(self, u: T, v: T) -> list[int]:
         """The places in `answers` of those that prove the upper bound on D(u, v)."""
+        self._require_known(u, v)
         ledger = self._close()
         routes = [(ledger.ends((r, u))[1], ledger.ends((r, v))[1]) for r in self._named]
         below_one = [(a, b) for a, b in routes if u != v and a.value + b.value < 1]
@@ -75,7 +77,8 @@ class Ruler(Survey[T]):
         Each individual's broken triangles count once. The ruler never asks what it can infer, so
         an empty list does not show that the arbiter is consistent.
         """
-        found = [conflict for conflict in self._close().conflicts if conflict.size > tolerance]
+        conflicts = *self._close().conflicts, *self._reversals()
+        found = [conflict for conflict in conflicts if conflict.size > tolerance]
         return sorted(found, key=lambda conflict: -conflict.size)
 
     # What the answers prove
@@ -83,6 +86,7 @@ class Ruler(Survey[T]):
     def _learn(self, question: Question[T], answer: Number, place: int) -> None:
         (first, second), ledger, give = question, self._ledger, self._alpha_h
         self._closed = None
+        self._keep_if_early(question, answer, place)
         if second is None:
             ledger.learn_range(first, answer - give, answer + give, place)
             self._marks.add(answer, first)
@@ -93,6 +97,15 @@ class Ruler(Survey[T]):
         elif give > 0:
             ledger.learn_order(first, second, give, place)
             ledger.learn_order(second, first, give, place)
+
+    def _keep_if_early(self, question: Question[T], answer: Number, place: int) -> None:
+        """A comparison that comes before its mark's number, as after an undo, is heard again."""
+        first, second = question
+        if second and not any(self.is_repeat(Question(pair)) for pair in question.pairs):
+            if answer == CLOSER:
+                self._early.append((first, second, place))
+            elif answer == FARTHER:
+                self._early.append((second, first, place))
 
     def _arrive(self, pair: Pair[T], earlier: list[T]) -> None:
         self._closed = None
@@ -107,6 +120,10 @@ class Ruler(Survey[T]):
         """The intervals, once each has heard from all the other representatives."""
         if self._closed is None:
             self._closed = closed = self._ledger.copy()
+            refused = {place for conflict in closed.conflicts for place in conflict.answers}
+            for near, far, place in self._early:
+                if place not in refused:
+                    closed.learn_order(near, far, 0, place)
             for u in dict.fromkeys([*self._named, *self.individuals]):
                 others = [r for r in self._named if r != u]
                 broken = [found for r in others for found in closed.use_triangles((r, u), others)]
@@ -151,7 +168,15 @@ class Ruler(Survey[T]):
         low, high = self._interval(pair)
         marks = self._marks.between(low + self._alpha_h, high - self._alpha_h)
         if self._stalls[frozenset(pair)] or self._ledger.conflicts or self._alpha_h > 0:
-            return [mark for mark in marks if self._may_compare(Question(pair, mark.pair))]
+            # The full test is slow, and there may be a mark for each individual.
+            met = {pair, *self._rivals.get(frozenset(pair), ())}
+            met |= {(b, a) for a, b in met}
+            return [
+                mark
+                for mark in marks
+                if not (self._shunned or mark.pair in met)
+                or self._may_compare(Question(pair, mark.pair))
+            ]
         return marks  # each answer so far has put its mark outside
 
     def _may_compare(self, question: Question[T]) -> bool:
