@@ -28,6 +28,7 @@ benchmark: $(READY)
 	$(BIN)/python checks/benchmarks/suite_speed.py
 	$(BIN)/python checks/benchmarks/all_pairs.py
 	$(BIN)/python checks/benchmarks/conform_speed.py
+	$(BIN)/python checks/benchmarks/ruler_targets.py --without-soe
 	$(BIN)/python checks/benchmarks/study_speed.py
 	$(BIN)/python checks/benchmarks/audit_memory.py
 	$(BIN)/python checks/benchmarks/audit_errors.py

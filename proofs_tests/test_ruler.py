@@ -3,6 +3,7 @@
 import json
 import pickle
 from fractions import Fraction
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -220,6 +221,16 @@ def test_repeats_tell_reversals_from_noise(flip, noise):
     assert flip - 0.03 <= ruler.errors.flip <= flip + 0.06  # it leans high, to be safe
     assert ruler.errors.noise == pytest.approx(noise, abs=0.025)
     assert len(ruler.answers) - len({question for question, _ in ruler.answers}) <= 2500 // 14
+
+
+@pytest.mark.parametrize("distance", [0.5, 3 / 7])
+def test_a_no_in_both_orders_puts_a_distance_on_the_mark(distance):
+    ruler = NoisyRuler(list("rmu"), representatives=["r"], alpha=0.1, errors=Errors(flip=0.01))
+    ruler.record(Question(("r", "m")), distance)
+    for pairs in [(("r", "u"), ("r", "m")), (("r", "m"), ("r", "u"))] * 3:
+        ruler.record(Question(*pairs), FARTHER)
+    low, high = ruler.bounds().interval("r", "u")
+    assert distance - 0.01 < low <= distance <= high < distance + 0.01
 
 
 def test_a_smaller_delta_widens_intervals():
@@ -459,3 +470,11 @@ def test_errors_and_bounds_name_what_is_wrong():
         PairBounds(["a", "b"], {}).lower("a", "c")
     with pytest.raises(ValueError, match="not a representative"):
         PairBounds(["a", "b"], {}).interval("a", "b")
+
+
+def test_one_representative_needs_no_quad_query():
+    exact = ExactArbiter(families.line(20, rng()))
+    arbiter = SimpleNamespace(distance=exact.distance, is_closer=exact.is_closer)
+    assert widest(Ruler(range(20), representatives=[0], alpha=0.1).run(arbiter)) <= 0.1
+    with pytest.raises(TypeError, match="give one representative"):
+        Ruler(range(20), representatives=[0, 1], alpha=0.1).run(arbiter)

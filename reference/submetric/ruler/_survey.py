@@ -10,15 +10,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
 
-import numpy as np
-
-from submetric._arguments import (
-    distinct,
-    is_finite,
-    require_method,
-    require_unit_interval,
-    universe,
-)
+from submetric._arguments import distinct, is_finite, require_unit_interval, universe
 from submetric.arbiters import Arbiter, InconsistentArbiterWarning
 from submetric.relaxed_arbiters import CLOSER, FARTHER, TOO_CLOSE, RelaxedArbiter
 from submetric.ruler._advice import Adviser
@@ -26,7 +18,7 @@ from submetric.ruler._marks import Marks
 from submetric.ruler._planning import MOST_REPRESENTATIVES, most_remote, scattered
 from submetric.ruler._record import REAL_SHARE, Record
 from submetric.ruler.bounds import SLACK, Interval, PairBounds, narrowed
-from submetric.ruler.questions import Answer, Pair, Question, restored
+from submetric.ruler.questions import Answer, Pair, Question, plain, restored
 from submetric_spec.logic import Number, T
 
 _MOST_MARKS = 400  # that are made by choice
@@ -75,9 +67,7 @@ class Survey(Record[T], ABC):
 
     def record(self, question: Question[T], answer: Answer) -> None:
         """Take in an answer, or None for a skip. Any question will do, not only the next one."""
-        question = restored(question)
-        if isinstance(answer, np.generic):  # whose arithmetic may wrap, or round coarsely
-            answer = answer.item()
+        question, answer = restored(question), plain(answer)
         self._require_legal(question, answer)
         self._advance()
         for r, _ in question.pairs:
@@ -90,8 +80,6 @@ class Survey(Record[T], ABC):
 
     def run(self, arbiter: Arbiter[T] | RelaxedArbiter[T]) -> PairBounds[T]:
         """Ask every remaining question. If the arbiter raises an error, no answer is lost."""
-        if not hasattr(arbiter, "compare_pairs"):
-            require_method("arbiter", arbiter, "is_closer", "wrap a metric in ExactArbiter")
         while (question := self.next_question()) is not None:
             self.record(question, question.put_to(arbiter))
         if self._is_alarming():

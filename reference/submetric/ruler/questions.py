@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeAlias, cast
 
-from numpy import floating
+from numpy import floating, generic
 
+from submetric._arguments import require_method
 from submetric.arbiters import Arbiter
 from submetric.relaxed_arbiters import RelaxedArbiter
 from submetric_spec.logic import Number, T
@@ -17,6 +18,9 @@ Answer: TypeAlias = Number | None
 
 #: The default for `contradictions`: floats break a triangle by less than this through rounding.
 ROUNDING = 1e-9
+
+_EXACT = "distance", "is_closer", "is_closer_pair"
+_RELAXED = "estimate", "compare", "compare_pairs"
 
 
 class Question(NamedTuple, Generic[T]):
@@ -39,17 +43,21 @@ class Question(NamedTuple, Generic[T]):
 
     def put_to(self, arbiter: Arbiter[T] | RelaxedArbiter[T]) -> Answer:
         """The arbiter's answer. Pairs with the same representative make a triplet query."""
-        if hasattr(arbiter, "compare_pairs"):
-            relaxed = cast(RelaxedArbiter[T], arbiter)
-            real, triplet, quad = relaxed.estimate, relaxed.compare, relaxed.compare_pairs
-        else:
-            real, triplet, quad = arbiter.distance, arbiter.is_closer, arbiter.is_closer_pair
+        real, triplet, quad = _RELAXED if hasattr(arbiter, "estimate") else _EXACT
+        require_method("arbiter", arbiter, triplet, "wrap a metric in ExactArbiter")
         if self.second is None:
-            return real(*self.first)
+            return cast(Answer, getattr(arbiter, real)(*self.first))
         (r, u), (s, v) = self.first, self.second
-        answer = triplet(r, u, v) if r == s else quad(r, u, s, v)
+        method, people = (triplet, (r, u, v)) if r == s else (quad, (r, u, s, v))
+        require_method("arbiter", arbiter, method, "without it, give one representative")
+        answer = getattr(arbiter, method)(*people)
         # A float is left for `record` to refuse: int would read a confidence of 0.9 as a no.
         return answer if answer is None or isinstance(answer, float | floating) else int(answer)
+
+
+def plain(answer: Answer) -> Answer:
+    """A numpy scalar as a Python number, since its own arithmetic may wrap or round coarsely."""
+    return cast(Answer, answer.item()) if isinstance(answer, generic) else answer
 
 
 def restored(question: Question[T]) -> Question[T]:
