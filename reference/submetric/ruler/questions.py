@@ -50,7 +50,7 @@ class Question(NamedTuple, Generic[T]):
         (r, u), (s, v) = self.first, self.second
         method, people = (triplet, (r, u, v)) if r == s else (quad, (r, u, s, v))
         require_method("arbiter", arbiter, method, "without it, give one representative")
-        answer = getattr(arbiter, method)(*people)
+        answer: Answer = getattr(arbiter, method)(*people)
         # A float is left for `record` to refuse: int would read a confidence of 0.9 as a no.
         return answer if answer is None or isinstance(answer, float | floating) else int(answer)
 
