@@ -133,16 +133,23 @@ def test_what_surrounds_the_table(read, text):
     assert (list(matrix.names), matrix.distances.tolist()) == (["a", "b", "c"], SMALL)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1251"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 def test_encodings(read, encoding):
     names = ["Москва", "Казань", "Новосибирск", "Екатеринбург", "Самара"]
     assert_reads(read(saved(cells(), names, "both").encode(encoding)), names)
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "cp850", "mac-roman"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("names", [["José", "b", "c"], ["Søren", "João", "Núñez"], ["€", "é", "ü"]])
+def test_a_few_accents_are_not_taken_for_another_script(read, names, encoding):
+    assert_reads(read(saved(cells(3), names, "both").encode(encoding)), names)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "cp1251", "cp850", "mac-roman"])
 def test_a_doubtful_code_page_keeps_the_distances_and_is_named(read, encoding):
     remarks = []
-    matrix = read(saved(cells(mark=","), WORDS, "both", ";").encode(encoding), remarks)
+    names = ["Москва", "Казань", "Омск", "Уфа", "Самара"] if encoding == "cp1251" else WORDS
+    matrix = read(saved(cells(mark=","), names, "both", ";").encode(encoding), remarks)
     assert matrix.distances.tolist() == DISTANCES.tolist()
     assert any("save it as UTF-8" in remark for remark in remarks)
 

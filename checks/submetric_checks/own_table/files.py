@@ -16,15 +16,14 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 from submetric.study import StudyError
 from submetric_checks.own_matrix.errors import quoted
 from submetric_checks.own_matrix.matrix import Remark
-from submetric_checks.own_matrix.reading.files import decode
 from submetric_checks.own_matrix.reading.rows import SEPARATORS
+from submetric_checks.text import decode
 
 MOST_BYTES = 32 * 2**20
 
 _MOST_UNPACKED = 4 * MOST_BYTES
 _MOST_SHEET_CELLS = 20_000_000
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how .xlsx and .ods begin, and .xls
-_UTF_16 = (b"\xff\xfe", b"\xfe\xff")
 _EXTENT = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
 
 
@@ -49,8 +48,6 @@ def open_grids(path: Path, remark: Remark) -> list[Grid]:
         )
     if content.startswith(_WORKBOOKS):
         return _sheets(content)
-    if b"\n" in content and b"\n\0" not in content and not content.startswith(_UTF_16):
-        content = content.replace(b"\0", b"")  # padding, which would leave UTF-8 to a guess
     text = decode(content, remark)
     if text is None:
         raise StudyError("the file is neither text nor a workbook; save it as CSV in UTF-8")

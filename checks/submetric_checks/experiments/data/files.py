@@ -10,10 +10,10 @@ from pathlib import Path, PurePath
 from typing import IO
 from zipfile import BadZipFile, ZipFile
 
-import charset_normalizer
 from python_calamine import CalamineError, CalamineWorkbook
 
 from submetric_checks.experiments.data.datasets import DataError, Dataset, Remark
+from submetric_checks.text import decode
 
 Cells = list[list[str]]
 
@@ -108,10 +108,10 @@ def _unpack(
         book = CalamineWorkbook.from_filelike(stream)
         sheet = max(map(book.get_sheet_by_name, book.sheet_names), key=lambda one: one.height)
         return {name: [list(map(str, row)) for row in sheet.to_python(skip_empty_area=False)]}
-    text = charset_normalizer.from_bytes(content).best()
+    text = decode(content, remark)
     if text is None:
         raise DataError(f"{name} is not text, and its name does not end in .gz, .zip or .xls")
-    return {name: _split(str(text).splitlines(), dataset.width)}
+    return {name: _split(text.splitlines(), dataset.width)}
 
 
 def _split(lines: list[str], width: int) -> Cells:

@@ -1,11 +1,9 @@
 """Opening a matrix file, within the limits on its size."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 from tokenize import TokenError
 
-import charset_normalizer
 import numpy as np
 from numpy.lib.format import MAGIC_PREFIX, open_memmap
 
@@ -19,6 +17,7 @@ from submetric_checks.own_matrix.reading.placing import place_by_name
 from submetric_checks.own_matrix.reading.rows import SEPARATORS, find_separator, split_rows
 from submetric_checks.own_matrix.reading.shapes import place_by_shape
 from submetric_checks.own_matrix.reading.table import Table, numbered
+from submetric_checks.text import decode
 
 
 def read_matrix(path: Path, remark: Remark) -> Matrix:
@@ -60,22 +59,6 @@ def _require_bytes(count: int) -> None:
             f"the file is over the limit of {MOST_BYTES // 2**20} MiB; take a sample of the "
             "individuals, or save fewer digits"
         )
-
-
-def decode(content: bytes, remark: Remark) -> str | None:
-    """None if the bytes are not text."""
-    if b"\0" not in content:  # as UTF-16 would be
-        with suppress(UnicodeDecodeError):  # a guess can take short UTF-8 for Korean
-            return content.decode("utf-8-sig")
-    # A few accents fit many code pages equally well, and Excel's Western one is the commonest.
-    guesses = charset_normalizer.from_bytes(content)
-    match = max(guesses, key=lambda guess: "cp1252" in guess.could_be_from_charset, default=None)
-    if match is None:
-        return None
-    if match.encoding not in ("ascii", "utf_8"):
-        name = "cp1252" if "cp1252" in match.could_be_from_charset else match.encoding
-        remark(f"The text was read as {name}. If names look wrong, save it as UTF-8.")
-    return str(match)
 
 
 def _read_array(path: Path, remark: Remark) -> Table:
