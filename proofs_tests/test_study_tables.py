@@ -2,7 +2,7 @@
 
 import unicodedata
 from datetime import date
-from xml.sax.saxutils import escape
+from xml.sax.saxutils import escape, quoteattr
 from zipfile import ZipFile
 
 import pytest
@@ -34,11 +34,20 @@ def text(separator=","):
     return "".join(lines(separator))
 
 
-def save_xlsx(path, sheets, extent="A1:C9"):
-    """The least that a reader needs. `sheets` maps each name to its rows."""
+def save_xlsx(path, sheets, extent="A1:C9", merges=()):
+    """The least that a reader needs. `sheets` maps each name to its rows.
+
+    A cell may be a pair of its value and its number format.
+    """
+    formats = ["General"]
+    merged = "".join(f'<mergeCell ref="{merge}"/>' for merge in merges)
 
     def cell(column, row, value):
         place = f'r="{chr(ord("A") + column)}{row}"'
+        if isinstance(value, tuple):
+            place += f' s="{len(formats)}"'
+            value, code = value
+            formats.append(code)
         if isinstance(value, str):
             return f'<c {place} t="inlineStr"><is><t>{escape(value)}</t></is></c>'
         return f"<c {place}><v>{value}</v></c>"
@@ -58,8 +67,18 @@ def save_xlsx(path, sheets, extent="A1:C9"):
             )
             book.writestr(
                 f"xl/worksheets/sheet{number}.xml",
-                f'<worksheet><dimension ref="{extent}"/><sheetData>{body}</sheetData></worksheet>',
+                f'<worksheet><dimension ref="{extent}"/><sheetData>{body}</sheetData>'
+                f"<mergeCells>{merged}</mergeCells></worksheet>",
             )
+        codes = dict(enumerate(map(quoteattr, formats), 164))
+        book.writestr(
+            "xl/styles.xml",
+            "<styleSheet><numFmts>"
+            + "".join(f'<numFmt numFmtId="{n}" formatCode={code}/>' for n, code in codes.items())
+            + "</numFmts><cellXfs>"
+            + "".join(f'<xf numFmtId="{n}"/>' for n in codes)
+            + "</cellXfs></styleSheet>",
+        )
         book.writestr(
             "xl/workbook.xml", f'<workbook xmlns:r="{schema}"><sheets>{listing}</sheets></workbook>'
         )
@@ -108,6 +127,7 @@ FORMS = {
     "an index without a name": "".join(f"{n or ''},{line}" for n, line in enumerate(lines())),
     "a header that repeats": "".join([*lines()[:3], lines()[0], *lines()[3:]]),
     "footers": text() + "Total,174,\n\nConfidential\n",
+    "a header under one that groups it": "ID,About,\n" + text(),
     "a note": text() + "Source: our own records\n",
 }
 
@@ -138,6 +158,39 @@ def test_a_last_person_with_only_an_id_is_no_footer(read, gap):
     assert table.cells == {"P-1": ["31"], "P-2": ["45"], "P-10": [""]}
 
 
+@pytest.mark.parametrize(
+    ("last", "is_a_person"),
+    [
+        ("Sum;28;900;Rome", True),
+        ("Sum;;;Rome", True),
+        ("Total;28;900;", True),
+        ("Mean;28;900;", True),
+        ("Total;71;2.100,5;", False),
+        ("Summe;71;2100,50 \u20ac;-", False),
+        ("Total (2 people);71;2101;", False),
+        ("Average:;36;1050,25;", False),
+        ("Total;;9999;", False),
+        ("\nTotal;99;9999;", False),
+    ],
+)
+def test_a_total_is_known_by_its_cells_and_not_by_its_name_alone(read, remarks, last, is_a_person):
+    table = read(f"id;age;pay;town\nLee;31;1.200,5;Oslo\nKim;40;900;\n{last}\n")
+    ids = choose_people(table, [], [], [], remarks.append).ids
+    assert ids == ("Lee", "Kim", last.split(";")[0])[: 2 + is_a_person]
+    assert ("taken as people: row 4" if is_a_person else "skipped as a total") in remarks[-1]
+
+
+def test_a_total_may_stand_above_the_people(read):
+    assert list(read("id,age\nTotal,71\na,31\nb,40\n").cells) == ["a", "b"]
+
+
+@pytest.mark.parametrize("stray", ["Response ID,Your age", "Branch 2,", "Subtotal,71"])
+def test_a_row_that_may_be_nobody_is_pointed_out(read, remarks, stray):
+    table = read(f"id,age\nP1,31\nP2,40\n{stray}\nP3,22\n")
+    choose_people(table, [], [], [], remarks.append)
+    assert "taken as people: row 4." in remarks[0]
+
+
 def test_a_cell_that_spells_the_id_column_is_no_header(read):
     assert read("id,state\n\na,ID\nb,OR\n").cells == {"a": ["ID"], "b": ["OR"]}
 
@@ -164,6 +217,30 @@ def test_a_workbook_is_read_from_the_sheet_with_the_ids(tmp_path, remarks):
         read_table(path, "id", remarks.append, "New")
 
 
+def test_a_format_that_pads_a_code_is_applied_and_none_that_rounds(tmp_path):
+    people = [
+        ["id", "zip", "score"],
+        [(7, "000"), (2134, r"00000\-0000"), (0.4567, "0%")],
+        [],
+        [7, (2.5, "000"), (1, "0.00")],
+        [(1234, '"P"000;@'), ("12", "00000"), (1, '0 "points"')],
+    ]
+    path = save_xlsx(tmp_path / "people.xlsx", {"Notes": [[(1, "00")]], "People": people})
+    assert read_table(path, "id", print).cells == {
+        "007": ["00000-2134", "0.4567"],
+        "7": ["2.5", "1"],
+        "P1234": ["12", "1"],
+    }
+
+
+def test_a_merged_cell_counts_in_each_of_its_rows(tmp_path):
+    people = [["id", "Work"], ["", "branch", "pay"], ["a", "North", 1], [], ["b", "", 2], ["c"]]
+    merges = ["A1:A2", "B1:C1", "B3:B5"]
+    table = read_table(save_xlsx(tmp_path / "p.xlsx", {"P": people}, merges=merges), "id", print)
+    assert table.columns == ("branch", "pay")
+    assert table.cells == {"a": ["North", "1"], "b": ["North", "2"], "c": ["", ""]}
+
+
 def test_an_old_workbook_shows_dates_as_dates(tmp_path):
     book, as_date = xlwt.Workbook(), xlwt.easyxf(num_format_str="DD/MM/YYYY")
     sheet = book.add_sheet("People")
@@ -187,6 +264,8 @@ REFUSALS = {
     "header has 2 cells, but row 3 has 3": "id,town\na,Oslo\nb,Köln, Deutz\nc,Bonn\n",
     "header has 3 cells, but row 3 has 2": "id age town\na 1 Oslo\nb  Bonn\n",
     "row 3 cannot be read.*stray quote": 'id,town\na,Oslo\nb,"Bonn\nc,Rome\n',
+    "row 5 is another header": "id,age\na,3\nb,4\n\nid,pay\nc,100\n",
+    "row 4 is another header": "id,age\na,3\nb,4\nage,id\n5,c\n",
     "nobody below the header": "id,age\n",
     "the file is empty": "\n \n",
     "neither text nor a workbook": bytes(range(256)) * 4,

@@ -80,13 +80,20 @@ def listed(names: Sequence[str]) -> str:
 
 
 def _naming(column: str, rows: list[Header]) -> Header | None:
-    """The first of these rows to name the column, unless it is a title such as "Sorted by, id"."""
+    """The first of these rows to name the column.
+
+    It gives way to the second if it is a title such as "Sorted by, id", or only groups its names.
+    """
     found = [row for row in rows if loosely(column) in map(loosely, row.cells)]
     if found[1:]:
         first, second = found[:2]
         is_title = first.fit - second.fit <= 2 and first.cells != second.cells
         spellings = {column, *(cell for cell in first.cells if loosely(cell) == loosely(column))}
         if is_title and second.starts_afresh and not spellings.isdisjoint(second.cells):
+            return second
+        above_below = zip(first.cells, second.cells, strict=False)
+        repeats = any(above == below and above in spellings for above, below in above_below)
+        if repeats and second.row == first.row + 1 and len(second.names) > len(first.names):
             return second
     return found[0] if found else None
 

@@ -8,6 +8,7 @@ from submetric.study.people import LONGEST_CELL, LONGEST_NAME
 from submetric_checks.own_matrix.errors import quoted
 from submetric_checks.own_matrix.matrix import Remark
 from submetric_checks.own_matrix.names import loosely
+from submetric_checks.own_table.footers import is_summary
 from submetric_checks.own_table.header import find_name, listed
 from submetric_checks.own_table.table import IdTable, numbered_rows
 
@@ -39,6 +40,12 @@ def choose_people(
         _require_short(table.rows[person], [table.id_column], [person], LONGEST_NAME)
         _require_short(table.rows[person], columns, cells, LONGEST_CELL)
     people = People(tuple(columns), rows, tuple(dict.fromkeys(marked)), table.id_column)
+    if odd := _odd_ids(people.ids):
+        remark(
+            f"Rows with an id such as {quoted(odd[0])} were taken as people: "
+            f"{numbered_rows([table.rows[person] for person in odd])}. If one is a heading, a "
+            "total or a note, delete it and make the study again."
+        )
     counts = Counter(rows.values())
     if twins := [table.rows[person] for person, cells in rows.items() if counts[cells] > 1]:
         remark(
@@ -55,13 +62,21 @@ def choose_people(
     return people
 
 
+def _odd_ids(ids: Sequence[str]) -> list[str]:
+    """Those that could name a total, and the few that are words where most are codes."""
+    words = {person for person in ids if not any(map(str.isdigit, person))}
+    phrases = {person for person in ids if " " in person}
+    rare = [kind for kind in (words, phrases - words) if 2 * len(kind) < len(ids)]
+    return [u for u in ids if is_summary(u) or any(u in kind for kind in rare)]
+
+
 def _named(known: Sequence[str], options: Sequence[str]) -> list[str]:
     """Each option is a column's name, or several with commas between them."""
     whole = set(map(loosely, known))
     return [
         find_name(part, known)
         for option in options
-        for part in ([option] if loosely(option) in whole else option.split(","))
+        for part in ([option] if loosely(option) in whole else option.strip(", ").split(","))
     ]
 
 

@@ -1,29 +1,24 @@
 """A table whose rows are named by an id. Every id and cell is text, as it was typed."""
 
-import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
 from pathlib import Path
 
 from submetric.study import StudyError
 from submetric.study.people import MOST_PEOPLE
 from submetric_checks.own_matrix.errors import quoted
 from submetric_checks.own_matrix.matrix import Remark
-from submetric_checks.own_matrix.names import loosely
 from submetric_checks.own_table.files import open_grids
+from submetric_checks.own_table.footers import Rows, drop_footers
 from submetric_checks.own_table.header import Header, find_header, find_name
 
 MOST_FILE_COLUMNS = 1_000
 
 _SPARE_ROWS = 500  # for footers, and headers that repeat
 _SHOWN = 10
-_SUMS = frozenset(["total", "totals", "grand total", "sum", "average", "mean"])
 _RULE = frozenset("-+:| ")  # the line under a header, in Markdown or from a database
-
-Rows = dict[int, list[str]]
 
 
 @dataclass(frozen=True)
@@ -74,12 +69,13 @@ def _tabulate(header: Header, id_column: str, most: int, remark: Remark) -> IdTa
     id_place = next(place for place, name in names.items() if name == id_column)
     del names[id_place]
     rows = _body(header, most, remark)
-    _drop_footer(rows, header, id_place, remark)
+    drop_footers(rows, header, id_place, remark)
     if not rows:
         raise StudyError(f"there is nobody below the header in row {header.row}")
     if len(rows) > most:
         raise _too_many(most)
     _even_out(rows, header, remark)
+    _require_one_table(rows, header, id_place)
     _require_ids({number: row[id_place] for number, row in rows.items()}, id_column)
     return IdTable(
         id_column,
@@ -108,43 +104,16 @@ def _body(header: Header, most: int, remark: Remark) -> Rows:
     return rows
 
 
-def _drop_footer(rows: Rows, header: Header, id_place: int, remark: Remark) -> None:
-    """Drop sums at the foot, and lone cells there that are set apart or are unlike an id."""
-    ids = {number: "".join(row[id_place : id_place + 1]) for number, row in rows.items()}
-
-    def is_sum(number: int) -> bool:
-        first = next(filter(None, rows[number]))
-        return ids[number] in ("", first) and loosely(first).rstrip(":") in _SUMS
-
-    def is_lone(number: int) -> bool:
-        row = rows[number]
-        return len(row) - row.count("") == 1 < len(header.names) and bool(row[0] or ids[number])
-
-    foot = sorted(takewhile(lambda number: is_sum(number) or is_lone(number), reversed(rows)))
-    ids_have_spaces = any(" " in ids[number] for number in rows.keys() - set(foot))
-    patterns = {_pattern(ids[number]) for number in rows.keys() - set(foot)}
-    in_footer = False
-    for number in foot:
-        text = " ".join(filter(None, rows[number]))
-        set_apart = number - 1 not in ids and number - 1 != header.row
-        is_note = (" " in text and not ids_have_spaces) or not any(map(str.isalnum, text))
-        is_code = any(map(str.isdigit, ids[number])) and _pattern(ids[number]) in patterns
-        in_footer |= not is_code and (set_apart or is_sum(number) or is_note)
-        if in_footer:
-            remark(
-                f"Row {number} was skipped as a footer: {quoted(text)}. If it is a person, move "
-                "it higher up."
+def _require_one_table(rows: Rows, header: Header, id_place: int) -> None:
+    """Under another header the columns mean something else."""
+    name, names = header.cells[id_place], sorted(header.cells)
+    for number, row in rows.items():
+        heads_ids = row[id_place] == name and not any(cell[:1].isdigit() for cell in row)
+        if heads_ids or (name in row and sorted(row) == names):
+            raise StudyError(
+                f"row {number} is another header, unlike that in row {header.row}; keep one table, "
+                "with one header"
             )
-            del rows[number]
-
-
-def _pattern(person: str) -> str:
-    """What ids of one series have in common.
-
-    >>> [_pattern(person) for person in ("007", "a3f9", "AB-12", "Page 1")]
-    ['0', '0', 'AB-0', 'Page 0']
-    """
-    return re.sub(r"\w+", lambda word: word[0] if word[0].isalpha() else "0", person)
 
 
 def _even_out(rows: Rows, header: Header, remark: Remark) -> None:
@@ -178,6 +147,7 @@ def _require_ids(ids: Mapping[int, str], id_column: str) -> None:
         raise StudyError(
             f"each row needs an id of its own in the column {quoted(id_column)}, but "
             + "; ".join(faults)
+            + ". Correct the ids, or delete rows that are no person's, such as units"
         )
 
 
