@@ -165,6 +165,25 @@ def test_a_matrix_without_names_keeps_its_first_row(read):
     assert read(saved(line, ["0", "1", "2", "3"], "header")).distances.tolist() == line
 
 
+@pytest.mark.parametrize("sides", ["both", "corner", "short header"])
+@pytest.mark.parametrize("odd", ["NA", "nan", "-", "inf", "Bo", "2020-01-01"])
+def test_numeric_names_may_mix_with_others(read, odd, sides):
+    for names in (["7", "12", odd, "1.5", "3"], [odd, "7", "12", "0", "3"]):
+        assert_reads(read(saved(cells(), names, sides)), names)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",01,02,03\n01,,1,2.5\n02,1,,3\n03,2.5,3,\n",
+        ",01,02,03\n,-,-,-\n01,0,1,2.5\n02,1,0,3\n03,2.5,3,0\n",
+    ],
+)
+def test_padded_numbers_are_names(read, text):
+    matrix = read(text)
+    assert (list(matrix.names), matrix.distances.tolist()) == (["01", "02", "03"], SMALL)
+
+
 def test_a_word_in_the_corner_makes_any_numbers_names(read):
     assert list(read("id,1.5,2\n1.5,0,3\n2,3,0\n").names) == ["1.5", "2"]
     assert list(read("Unnamed: 0,1,2\n1,,3\n2,3,\n").names) == ["1", "2"]

@@ -64,6 +64,8 @@ def test_a_bad_cell_is_named(tmp_path, cell, cause):
         ("0 3 1\n1 1\n2\n", "0 to 2 along its side could be names"),
         ("434,445,465\n,77,19\n,,87\n", "434 to 465 along its side could be names"),
         (",1,2,3\n1,,5,4\n2,5,,6\n3,4,6,\n", "could be numeric names or distances"),
+        (",NA,2,3\nNA,,5,4\n2,5,,6\n3,4,6,\n", "could be numeric names or distances"),
+        (",x,2,3\nx,,5,4\n2,5,,6\n3,4,6,\n", "could be numeric names or distances"),
         (",1,2,3\n1,0,5,4\n2,5,0,x\n3,4,6,0\n", "'2' to '3' (line 3, column 4) is 'x'"),
         (",1.5,2\n1.5,0,3\n2,3,0\n", "write 'id' if they are names"),
         ("n/a,1,2\n1,0,3\n2,3,0\n", "write 'id' if they are names"),

@@ -15,6 +15,7 @@ from submetric_checks.own_matrix.reading.rows import BLANKS, Row
 
 _NAMES_WITHIN = 3  # columns of the table's left edge, which leaves room for an index and a group
 _PANDAS_CORNER = "Unnamed: 0"
+_PADDED = re.compile(r"0\d+")
 _SPOILED_NUMBER = re.compile(r"^#\w|(?<![^\W\d])\d")  # such as #DIV/0! or ~0, but not Var1
 
 
@@ -132,16 +133,22 @@ def _with_header_on_top(layout: Layout) -> Layout | None:
     """
     top, *body = layout.body
     column = _label_column(layout)
+    if body and not body[0].count and not body[0].cell(column) and len(body) > len(top.filled):
+        del body[0]  # dashes under the header
     names = _keys([row.cell(column) for row in body])
     strangers = names - _keys(top.cells)
     are_distinct = len({row.cell(column) for row in body} - {""}) == len(body)
     if not are_distinct or len(strangers) > 1 or len(names - strangers) < 2:
         return None
+    is_one_short = len(top) + 1 == max(map(len, body)) and len(top) - column <= len(body)
     if not math.isnan(top.number(column)):
-        is_one_short = len(top) + 1 == max(map(len, body)) and len(top) - column <= len(body)
-        if not is_one_short or (strangers and top.number(column) == 0):
-            return None
-    elif layout.name_column is None and not _is_corner(layout, column):
+        is_header = is_one_short and not (strangers and top.number(column) == 0)
+    else:
+        starts_with_a_name = is_one_short and loosely(top.cell(column)) in names
+        is_header = (
+            layout.name_column is not None or starts_with_a_name or _is_corner(layout, column)
+        )
+    if not is_header:
         return None
     return replace(layout, header=top, body=body, name_column=column, names_match=True)
 
@@ -156,7 +163,7 @@ def _is_corner(layout: Layout, column: int) -> bool:
         return corner == _PANDAS_CORNER or _SPOILED_NUMBER.search(corner) is None
     if corner and corner == body[0].cell(column + 1):
         return False
-    if corner or _is_hollow(body, column) or not _could_be_names(top.filled):
+    if corner or not _lists_names(top, _is_hollow(body, column)):
         raise MatrixError(
             f"line {top.line} and the first column could be numeric names or distances; in the "
             f"corner ({top.place(column)}), write 'id' if they are names, or 0 if not"
@@ -164,10 +171,20 @@ def _is_corner(layout: Layout, column: int) -> bool:
     return True
 
 
+def _lists_names(top: Row, is_hollow: bool) -> bool:
+    """Is a row with an empty corner a header? Above a hollow square, only a name like 007 tells."""
+    row = Row.of(0, top.filled)
+    if any(map(_PADDED.fullmatch, row.cells)):
+        return True
+    are_distances = (np.isfinite(row.numbers) & (row.numbers >= 0)).all()
+    return not is_hollow and (_could_be_names(row.cells) or not are_distances)
+
+
 def _is_hollow(body: Sequence[Row], column: int) -> bool:
     """Both triangles are given, and the diagonal is empty."""
     has_diagonal = any(row.cell(column + 1 + i) for i, row in enumerate(body))
-    return not has_diagonal and body[0].count == len(body) == body[-1].count
+    counts = {np.sum(~np.isnan(row.numbers[column + 1 :])) for row in (body[0], body[-1])}
+    return not has_diagonal and counts == {len(body) - 1}
 
 
 def _has_header_for_all(layout: Layout) -> bool:
