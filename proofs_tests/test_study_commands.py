@@ -1,6 +1,7 @@
 """`submetric study`: new, simulate, ask, status, extend and export, as a user runs them."""
 
 import csv
+import io
 import json
 import os
 import pty
@@ -19,6 +20,7 @@ from typer.testing import CliRunner
 
 from submetric.study import People, Study, StudyError, exporting, simulating
 from submetric_checks.cli.app import app
+from submetric_checks.cli.study.interview import interview
 from test_study import IDS, MATRIX, PEOPLE, answer, contrary, reach, truthful
 
 COMMAND = Path(sys.executable).with_name("submetric")
@@ -67,7 +69,14 @@ def test_new_keeps_only_what_the_expert_sees(study):
     assert (study.people.ids, study.people.columns) == (tuple(IDS), ("age", "sex"))
     assert b"a secret" not in study.path.read_bytes()
     assert "24 people, up to 720 questions" in printed("new b.study --people people.csv --id ID")
-    assert "few for 24 people" in run("new c.study --people people.csv --id id --budget 99").stderr
+
+
+def test_a_small_budget_is_remarked_on():
+    for line in ("new b.study --people people.csv --id id --budget", SIMULATE):
+        result = run(f"{line} 1")
+        assert "small for 24 people" in result.stderr
+        assert re.search(r"1 question\.|1 simulated answer,", result.stdout)
+    assert "small" not in run(f"{SIMULATE} 120").stderr
 
 
 @pytest.mark.parametrize(
@@ -192,7 +201,7 @@ def test_simulate_resumes_and_is_not_capped_by_the_study_s_budget(monkeypatch):
 
 def test_other_settings_start_another_run_and_say_so(study):
     run(f"{SIMULATE} 40")
-    assert "The 40 answers of the last simulation" in run(f"{SIMULATE} 200 --flip 0.3").stderr
+    assert "last simulation, of 40 answers" in run(f"{SIMULATE} 200 --flip 0.3").stderr
     assert len(study.ruler().answers) == 200
     assert study.answer_at(0).number == 41
     status = printed("status a.study")
@@ -277,6 +286,22 @@ def test_a_terminal_takes_single_keys_and_stops_at_ctrl_c(study):
         process.kill()
     last, _ = study.history()[-1]
     assert (last.pairs, last.reply) == (prompt.pairs, "second")
+
+
+def test_a_distance_typed_at_a_comparison_chooses_no_side(study, monkeypatch, capsys):
+    reach(study, 2)
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    keys = iter("0.21\r.1\rt")
+
+    def getchar():
+        if (key := next(keys)) == "t":
+            monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO()))
+        return key
+
+    monkeypatch.setattr("typer.getchar", getchar)
+    interview(study, "tester")
+    assert study.history()[-1][0].reply == "too-close"
+    assert "No distance is asked for" in capsys.readouterr().err
 
 
 def test_status_shows_a_contradiction_with_its_answers(study):

@@ -8,6 +8,7 @@ import typer
 
 from submetric_checks.cli.study.options import (
     StudyFile,
+    counted,
     refuse,
     refusing,
     remark,
@@ -49,7 +50,7 @@ def export(
         if answers is not None:
             with written(answers) as stream:
                 count = write_answers(study, stream)
-            remark(f"Wrote {count:,} answers to {answers}.")
+            remark(f"Wrote {counted(count, 'answer')} to {answers}.")
         if json_file is not None:
             size = len(study.people.ids)
             with written(json_file) as stream, progress_bar("Writing rows") as bar:
@@ -58,6 +59,6 @@ def export(
             remark(f"Wrote the bounds for {size:,} people to {json_file}. {study.assumption()}")
             if crossed:
                 remark(
-                    f"For {crossed:,} pairs the lower bound is above the upper, since answers "
-                    "contradict each other; `submetric study status` shows which."
+                    f"For {counted(crossed, 'pair')} the lower bound is above the upper, since "
+                    "answers contradict each other; `submetric study status` shows which."
                 )

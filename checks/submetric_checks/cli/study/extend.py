@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from submetric_checks.cli.study.options import StudyFile, refusing, why_none_left
+from submetric_checks.cli.study.options import StudyFile, counted, refusing, why_none_left
 
 
 def extend(
@@ -21,8 +21,8 @@ def extend(
         study.extend(budget)
         progress = study.progress()
     left = (
-        f"about {progress.left:,} are left to ask"
+        f"that leaves about {progress.left:,} to ask"
         if progress.left
         else f"none is left: {why_none_left(progress.answered, budget)}"
     )
-    typer.echo(f"The budget is {budget:,} questions in all, and {left}.")
+    typer.echo(f"The budget is {counted(budget, 'question')} in all, and {left}.")

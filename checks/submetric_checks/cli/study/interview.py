@@ -9,13 +9,14 @@ from submetric.study import SCALE, Prompt, Study, StudyError
 from submetric.study.answers import SKIP, Reply, read_reply, require_reply
 from submetric.study.people import require_name
 from submetric.study.web.lineup import Cell, line_up
-from submetric_checks.cli.study.options import inert, remark, why_none_left
+from submetric_checks.cli.study.options import counted, inert, remark, why_none_left
 from submetric_checks.cli.terminal import Page
 
 _UNDO, _QUIT = "undo", "quit"
 _ALWAYS = {"s": SKIP, "u": _UNDO, "q": _QUIT}
 _COMPARING = {"1": "first", "2": "second", "t": "too-close"}
 _ARROWS = {"\x1b[d": "1", "\x1b[c": "2", "\x1bod": "1", "\x1boc": "2", "àk": "1", "àm": "2"}
+_NUMBER_STARTS = ("0", ".", ",")
 _LONGEST_LINE = 1_000
 _WORDING = {
     "pair": ("AB", "How far apart are A and B?", "a number from 0 to 1"),
@@ -29,8 +30,9 @@ def interview(study: Study, by: str) -> None:
     page, status = Page(), study.status()
     if status.simulation is not None:
         remark(
-            f"Your first answer starts the real study. The {status.answered:,} simulated answers "
-            "will stay in the file, but be set aside."
+            "Your first answer starts the real study. The "
+            f"{counted(status.answered, 'simulated answer')} will stay in the file, but be set "
+            "aside."
         )
     with suppress(KeyboardInterrupt, EOFError):
         while _turn(study, by, page):
@@ -39,7 +41,9 @@ def interview(study: Study, by: str) -> None:
     page.line()
     page.line(f"Answers saved: {progress.answered:,}.")
     if progress.left:
-        page.line(f"About {progress.left:,} questions are left. Run this again to go on.")
+        page.line(
+            f"That leaves about {counted(progress.left, 'question')}. Run this again to go on."
+        )
     else:
         page.line(f"No question is left: {why_none_left(progress.answered, study.budget)}.")
 
@@ -55,7 +59,7 @@ def _turn(study: Study, by: str, page: Page) -> bool:
     else:
         page.line(
             f"Question {progress.answered + 1:,}: about {progress.left:,} left, "
-            f"{progress.resolved:.0%} of the distance resolved",
+            f"{int(100 * progress.resolved)}% of the distance resolved",
             "bold",
         )
         _show(study, prompt, page)
@@ -97,6 +101,10 @@ def _listen(pairs: int) -> Reply:
             if (reply := keys.get(_ARROWS.get(key, key))) and (pairs or reply != SKIP):
                 typer.echo(f"> {reply}")
                 return reply
+            if key.startswith(_NUMBER_STARTS):
+                _pass_over_number(key)
+            if key.strip():
+                remark(f"Press {'1, 2, t, s, ' * bool(pairs)}u or q.")
         elif typed := _read_line():
             if typed in keys or typed in keys.values():
                 return keys.get(typed, typed)
@@ -104,6 +112,13 @@ def _listen(pairs: int) -> Reply:
                 return require_reply(read_reply(typed), pairs)
             choices = "1, 2, t" if pairs == 2 else "a number from 0 to 1"
             remark(f"{typed[:20]!r} is no answer to this question; give {choices}, s, u or q.")
+
+
+def _pass_over_number(typed: str) -> None:
+    """Someone who takes a comparison for a distance types 0.25, whose 2 must not choose a side."""
+    remark("No distance is asked for here. Press Enter to go on.")
+    while typed and typed[-1] not in "\r\n":
+        typed = typer.getchar()
 
 
 def _read_line() -> str:

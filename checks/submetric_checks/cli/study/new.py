@@ -5,10 +5,16 @@ from typing import Annotated
 
 import typer
 
-from submetric_checks.cli.study.options import StudyFile, inert, refusing, remark
+from submetric_checks.cli.study.options import (
+    StudyFile,
+    counted,
+    inert,
+    refusing,
+    remark,
+    remark_on_budget,
+)
 
 _COLUMNS = " Repeat it, or put commas between names."
-_FEWEST_EACH = 5  # questions for each person: about what it takes to place everyone once
 
 
 def new(
@@ -55,11 +61,10 @@ def new(
         table = read_table(people, id_column, remark, sheet)
         chosen = choose_people(table, show or [], hide or [], sensitive or [], remark)
         questions = Study.create(file, chosen, budget=budget, seed=seed).budget
-    if questions < _FEWEST_EACH * len(chosen.ids):
-        remark(
-            f"{questions:,} questions are few for {len(chosen.ids):,} people, and will leave most "
-            "pairs undetermined. Take a sample, or raise the budget with `submetric study extend`."
-        )
+    size = len(chosen.ids)
+    remark_on_budget(
+        questions, size, "Take fewer people, or raise it with `submetric study extend`."
+    )
     marked = (f"{c} (sensitive)" if c in chosen.sensitive else c for c in chosen.columns)
-    typer.echo(inert(f"Made {file}: {len(chosen.ids):,} people, up to {questions:,} questions."))
+    typer.echo(inert(f"Made {file}: {size:,} people, up to {counted(questions, 'question')}."))
     typer.echo(inert(f"The expert sees: {', '.join(marked)}"))

@@ -20,6 +20,7 @@ By = Annotated[
     typer.Option(metavar="NAME", help="Who answers. The default is your login name."),
 ]
 
+_FEWEST_EACH = 5
 _MOVES_TEXT = frozenset(["LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"])
 
 
@@ -30,6 +31,22 @@ def who(by: str | None) -> str:
         return getpass.getuser()
     except (KeyError, OSError):  # a container's user may have no name
         return "unknown"
+
+
+def counted(count: int, thing: str) -> str:
+    """
+    >>> counted(1, "answer"), counted(1_200, "answer")
+    ('1 answer', '1,200 answers')
+    """
+    return f"{count:,} {thing}{'s' * (count != 1)}"
+
+
+def remark_on_budget(budget: int, people: int, remedy: str) -> None:
+    if budget < _FEWEST_EACH * people:
+        remark(
+            f"A budget of {budget:,} is small for {people:,} people, and may leave most pairs "
+            f"undetermined. It takes about {_FEWEST_EACH} questions to place each person. {remedy}"
+        )
 
 
 def why_none_left(answered: int, budget: int) -> str:

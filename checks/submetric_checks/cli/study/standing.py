@@ -7,7 +7,7 @@ from submetric.study import Study
 from submetric.study.consistency import AGREEMENT, FEWEST_REPEATS, Agreement, Consistency
 from submetric.study.record import AnyRuler
 from submetric.study.status import Status
-from submetric_checks.cli.study.options import inert, why_none_left
+from submetric_checks.cli.study.options import counted, inert, why_none_left
 from submetric_checks.cli.terminal import Page
 
 _ANSWERS_SHOWN = 12
@@ -52,15 +52,18 @@ def _progress(study: Study, status: Status, ruler: AnyRuler) -> Iterator[tuple[s
     if status.withdrawn:
         yield "Withdrawn", f"{status.withdrawn:,}, kept in the file"
     if status.set_aside:
-        yield "Set aside", f"{status.set_aside:,} simulated answers, kept in the file but not used"
+        yield "Set aside", f"{counted(status.set_aside, 'simulated answer')}, kept but not used"
     if status.simulation is not None:
-        left = f"a person starts afresh, with a budget of {study.budget:,} questions"
+        left = f"a person starts afresh, with a budget of {counted(study.budget, 'question')}"
     elif count := study.progress().left:
-        left = f"about {count:,} questions, of a budget of {study.budget:,}"
+        left = f"about {counted(count, 'question')}, of a budget of {study.budget:,}"
     else:
         left = f"none: {why_none_left(status.answered, study.budget)}"
     yield "Left", left
-    yield "Resolved", f"{ruler.resolved():.0%} of the scale is ruled out for an average pair"
+    yield (
+        "Resolved",
+        f"{int(100 * ruler.resolved())}% of the scale is ruled out for an average pair",
+    )
 
 
 def _reliability(study: Study, status: Status, ruler: AnyRuler) -> Iterator[tuple[str, str]]:

@@ -10,7 +10,7 @@ from submetric.ruler.questions import ROUNDING
 from submetric.study import Study, StudyError
 from submetric.study.exporting import blocks
 from submetric.study.simulating import require_run
-from submetric_checks.cli.study.options import remark
+from submetric_checks.cli.study.options import counted, remark, remark_on_budget
 from submetric_checks.cli.terminal import progress_bar
 from submetric_checks.own_matrix.errors import MatrixError, quoted
 from submetric_checks.own_matrix.matrix import Floats
@@ -39,15 +39,18 @@ def run_trial(
     resumed = before.simulation == after.simulation
     if before.simulation is not None and not resumed:
         remark(
-            f"The {before.answered:,} answers of the last simulation came from another matrix or "
-            "other settings. They stay in the file, but are set aside."
+            f"The last simulation, of {counted(before.answered, 'answer')}, had another matrix or "
+            "other settings. It stays in the file, but is set aside."
         )
     if after.answered < budget:
         remark(f"No question was left after {after.answered:,}.")
     elif after.answered > budget:
         remark("The study already holds more answers. To try fewer, simulate in a new study.")
+    else:
+        remark_on_budget(budget, len(distances), "A larger --budget resumes.")
     added = after.answered - (before.answered if resumed else 0)
-    typer.echo(f"The study holds {after.answered:,} simulated answers, {added:,} of them new.")
+    held = counted(after.answered, "simulated answer")
+    typer.echo(f"The study holds {held}, {added:,} of them new.")
     _compare(study.ruler().bounds(), distances / scale, exact=flip == noise == 0)
 
 
@@ -85,8 +88,8 @@ def _compare(bounds: PairBounds[str], distances: Floats, exact: bool) -> None:
         width += float(np.maximum(block.upper - block.lower, 0).sum())
     pairs, missed = len(distances) * (len(distances) - 1) // 2, missed // 2
     typer.echo(
-        f"The bounds hold the matrix's distance for {pairs - missed:,} of {pairs:,} pairs, and are "
-        f"{width / 2 / pairs:.2f} apart on average."
+        f"The bounds hold the matrix's distance for {pairs - missed:,} of "
+        f"{counted(pairs, 'pair')}, and are {width / 2 / pairs:.2f} apart on average."
     )
     if exact and missed:
         remark(
