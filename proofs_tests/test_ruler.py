@@ -27,7 +27,9 @@ from submetric.ruler import (
     PairBounds,
     Question,
     Ruler,
+    _evidence,
 )
+from submetric.ruler._evidence import Posterior
 
 BOTH = pytest.mark.parametrize("make", [Ruler, NoisyRuler])
 
@@ -107,6 +109,17 @@ def test_distances_that_take_few_values_do_not_mislead_it(errors):
     )
     assert kept >= 0.8
     assert over <= 0.02
+
+
+@pytest.mark.parametrize("errors", [Errors(flip=0.05), None])
+def test_the_last_digits_of_a_chance_do_not_choose_the_question(errors, monkeypatch):
+    def asked(factor):
+        monkeypatch.setattr(_evidence, "Posterior", lambda up_to: Posterior(up_to * factor))
+        ruler = NoisyRuler(range(30), budget=600, errors=errors)
+        ruler.run(NoisyArbiter(families.plane(30, rng()), rng(), flip=0.05))
+        return ruler.answers
+
+    assert asked(1 - 1e-14) == asked(1 + 1e-14)
 
 
 @pytest.mark.parametrize("family", [families.equidistant, families.line, families.clustered])
@@ -215,10 +228,12 @@ def test_without_a_budget_even_probable_intervals_end_within_alpha(errors):
 
 
 @pytest.mark.parametrize(("flip", "noise"), [(0, 0), (0.12, 0), (0, 0.08)])
-def test_repeats_tell_reversals_from_noise(flip, noise):
-    ruler = NoisyRuler(range(60), budget=2500)
-    drive(ruler, asking(NoisyArbiter(families.plane(60, rng()), rng(), flip, noise)))
-    assert flip - 0.03 <= ruler.errors.flip <= flip + 0.06  # it leans high, to be safe
+def test_repeats_measure_the_errors_well_enough_for_the_intervals(flip, noise):
+    metric, ruler = families.plane(60, rng()), NoisyRuler(range(60), budget=2500)
+    drive(ruler, asking(NoisyArbiter(metric, rng(), flip, noise)))
+    assert share_missed(ruler.bounds(), metric) <= 0.05
+    if not noise:  # which on close calls can pass for reversals
+        assert ruler.errors.flip == pytest.approx(flip, abs=0.045)
     assert ruler.errors.noise == pytest.approx(noise, abs=0.025)
     assert len(ruler.answers) - len({question for question, _ in ruler.answers}) <= 2500 // 14
 

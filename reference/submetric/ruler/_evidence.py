@@ -16,6 +16,7 @@ import numpy as np
 
 from submetric.ruler.bounds import Array
 from submetric.ruler.errors import Errors
+from submetric.ruler.questions import ROUNDING
 
 _CELLS = 200
 _POINTS = np.arange(_CELLS + 1) / _CELLS  # the cells' edges, on which the prior is uniform
@@ -50,7 +51,7 @@ class Posterior(NamedTuple):
     up_to: Array  # the chance that the distance is at most each point
 
     def median(self) -> float:
-        return float(_POINTS[self.up_to.searchsorted(0.5)])
+        return float(_POINTS[self.up_to.searchsorted(0.5 - ROUNDING)])
 
     def either_side(self, value: float) -> tuple[float, float]:
         """The chances of strictly below and strictly above the point that is nearest `value`."""

@@ -51,3 +51,8 @@ def affordable_width_under_errors(questions_each: float, noise: float) -> float:
     """Each answer is worth less, and noise makes narrow intervals dear."""
     width = 12 / max(120, questions_each)
     return min(0.5, width + 3.5 * noise * sqrt(10 * width) + 1 / max(1, questions_each))
+
+
+def numbers_for_a_mark(budget: int, size: int) -> int:
+    """Under noise. A mark's error shifts all who meet it, and matters once intervals are narrow."""
+    return min(4, 2 * budget // (25 * min(size, 200)))

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from submetric._arguments import exact_chance
 from submetric.ruler._evidence import NARROWEST, Belief, believe, estimate_errors, prior_like
 from submetric.ruler._marks import Mark
-from submetric.ruler._planning import affordable_width_under_errors, golden
+from submetric.ruler._planning import affordable_width_under_errors, golden, numbers_for_a_mark
 from submetric.ruler._survey import Survey
 from submetric.ruler._testimony import Testimony
 from submetric.ruler.bounds import Interval, PairBounds
@@ -149,14 +149,16 @@ class NoisyRuler(Survey[T]):
             chances[Question(pair, mark.pair)] = below
             if not self._testimony.is_mark(pair):
                 chances[Question(mark.pair, pair)] = above
-        return min(chances, key=lambda asked: abs(chances[asked] - 0.5), default=Question(pair))
+        # Processors differ in the last digits of exp and log, and those must not break a tie.
+        bias = {asked: round(abs(chance - 0.5), 9) for asked, chance in chances.items()}
+        return min(bias, key=bias.__getitem__, default=Question(pair))
 
     def _sharpens_mark(self, pair: Pair[T]) -> bool:
         """With real queries to spare under stated noise, each mark is asked for several times."""
         if self._estimates or not self._errors.noise or self._budget is None:
             return False
         asked = len(self._asked.get(Question(pair), ()))
-        return 0 < asked < min(4, self._budget // 2500) and self._has_reals()
+        return 0 < asked < numbers_for_a_mark(self._budget, len(self._order)) and self._has_reals()
 
     def _may_ask_number(self, pair: Pair[T]) -> bool:
         """Without a budget, a number is asked for again until the interval is narrow enough."""
