@@ -23,7 +23,8 @@ def guarantees(make: Make, case: Case, limit: Limit = most_comparisons) -> Verdi
     for record in case.stops(ruler):  # noqa: B007 (the last is the whole record)
         intervals = intervals_of(ruler)
         is_true &= intervals_hold(intervals, case.metric) & (not ruler.contradictions(0))
-    if case.alpha is not None and all(answer is not None for _, answer in record):
+    if case.budget is None and all(answer is not None for _, answer in record):
+        assert case.alpha is not None
         is_narrow = are_narrow(intervals, case.alpha) & (list(intervals) == case.representatives)
     asks_few = _repeats_nothing(case, record, len(intervals)) and compares_little(
         case, record, limit

@@ -1,5 +1,6 @@
 """The record of answers: it restores the ruler, and it holds the proof of each upper bound."""
 
+from dataclasses import replace
 from functools import partial
 from itertools import combinations
 from random import Random
@@ -35,12 +36,16 @@ class _Restless(Ruler[str]):
     Mutant("keeps stale bounds", make=learns("    self._closed = None\n", "")),
     Mutant("keeps stale bounds after a skip", make=_Stale),
     Mutant("loses patience as it is read", make=_Restless),
+    Mutant("learns as it is read", make=Edit("_ledger.copy()", "_ledger", Ruler._close)),
 )
 def a_replay_restores_it(make: Make = Ruler) -> Trials:
     def judge(case: Case) -> Verdict:
-        ruler, is_same = case.new(make), True
+        ruler, unread, is_same = case.new(make), case.new(make), True
         for record in case.stops(ruler):
             intervals = intervals_of(ruler)
+            for exchange in record[len(unread.answers) :]:
+                unread.record(*exchange)
+            is_same &= ruler.next_question() == unread.next_question()
             # A replay at each stop of a long interview would take quadratic time.
             if len(record) % 16 == 0 or case.given or record[-1][1] is None:
                 again = case.new(make)
@@ -54,9 +59,14 @@ def a_replay_restores_it(make: Make = Ruler) -> Trials:
         )
         return Verdict(is_same & is_kept, answers=told(record))
 
+    seeded = [
+        Seeded(skips=0.2, on_a_budget=True).listed(judge, 14, (7, 42)),
+        Seeded(skips=0.1, unasked=True).listed(judge, 8, (7, 42)),
+    ]
+    stops = "the intervals are compared at every 16th stop and after each skip"
     return [
         Scope(skips=1, is_fixed=True).on_a_budget(judge, [(20, 0)], (3, 3)),
-        Seeded(skips=0.2, on_a_budget=True).listed(judge, 14, (7, 42)),
+        *(replace(trial, domain=f"{trial.domain}; {stops}") for trial in seeded),
     ]
 
 
@@ -102,7 +112,8 @@ def _derived_upper(answers: Record, u: str, v: str, give: float) -> float:
         if answer is None:
             continue
         if not second:
-            low[first], high[first] = max(0, float(answer) - give), min(1, float(answer) + give)
+            low[first] = max(low[first], float(answer) - give)
+            high[first] = min(high[first], float(answer) + give)
         elif answer == TOO_CLOSE:
             orders += [(first, second[0], give), (second[0], first, give)]
         else:
@@ -122,6 +133,7 @@ def _derived_upper(answers: Record, u: str, v: str, give: float) -> float:
     RULER,
     Mutant("names one leg of the detour", make=Edit("(*best)", "(*best[:1])", Ruler.reasons)),
     Mutant("forgets the mark's own answer", ledger=Edit("(far_high,)", "()", Ledger.learn_order)),
+    Mutant("looks before the last triangles", make=Edit("_close()", "_ledger", Ruler.reasons)),
 )
 def its_reasons_prove_the_upper_bound(
     make: Make = Ruler, ledger: type[Ledger[str]] = Ledger
@@ -131,8 +143,10 @@ def its_reasons_prove_the_upper_bound(
         return _holds_in_any_other_metric(case, ruler, case.finish(ruler))
 
     def on_some_pairs(case: Case) -> Verdict:
+        """At the end of the opening, if there is one."""
         ruler = case.new(with_ledger(make, ledger))
-        record, bounds = case.finish(ruler), ruler.bounds()
+        record = next(case.stops(ruler)) if case.opening else case.finish(ruler)
+        bounds = ruler.bounds()
         for u, v in Random(0).sample(list(combinations(case.individuals, 2)), 40):
             named = [record[place] for place in ruler.reasons(u, v)]
             derived, upper = (
@@ -147,4 +161,5 @@ def its_reasons_prove_the_upper_bound(
         Scope(is_fixed=True).from_the_start(on_any_metric, 2, (3, 3)),
         Scope(is_relaxed=True, is_fixed=True).from_the_start(on_any_metric, 1, (3, 4)),
         Seeded(skips=0.1).at_random(on_some_pairs, (40, 200), (6, 16)),
+        Seeded(unasked=True).listed(on_some_pairs, 10, (14, 140)),
     ]

@@ -62,6 +62,21 @@ class Scope:
         )
         return Explore(judge, case, domain, up_to)
 
+    def unasked(self, judge: Judge, up_to: tuple[int, int]) -> Explore[Case]:
+        comparison, mark = Question(("a", "b"), ("a", "c")), Question(("a", "c"))
+        openings = (), (comparison, mark), (mark, comparison, comparison)
+
+        def case(given: Given, size: int) -> Case:
+            found = self._case(given, size)
+            asked = openings[given.choice("opening", (1, 2)) if size > 2 else 0]
+            return replace(found, opening=[(q, found.reply(q)) for q in asked])
+
+        domain = (
+            f"every pseudometric, 1 representative, {self._alpha} and {self}, from a comparison "
+            "that comes before its mark's number, or twice after it"
+        )
+        return Explore(judge, case, domain, up_to)
+
     def one_turn(self, judge: Judge, up_to: tuple[int, int]) -> Explore[Case]:
         def case(given: Given, marks: int) -> Case:
             at = {"a": 0} | {u: given.unit(f"D(a, {u})") for u in letters(marks + 2)[1:]}

@@ -1,7 +1,7 @@
 """Larger cases on fractions, where the adviser that ships has its say."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
 from random import Random
@@ -22,10 +22,16 @@ _BITS, _ALPHAS = (6, 20, 4), (1 / 16, 1 / 8, 1 / 8, 1 / 4)
 
 @dataclass(frozen=True)
 class Seeded:
-    """Each option goes round as the seed counts up. `skips` is the share of questions skipped."""
+    """Each option goes round as the seed counts up. `skips` is the share of questions skipped.
+
+    `beside_a_budget` keeps the representatives, alpha or both. With `unasked`, the record opens
+    with questions drawn at random.
+    """
 
     skips: float = 0
     on_a_budget: bool = False
+    beside_a_budget: bool = False
+    unasked: bool = False
 
     def case(self, size: int, seed: int) -> Case:
         kind, alpha = _ARBITERS[seed % len(_ARBITERS)], _ALPHAS[seed % len(_ALPHAS)]
@@ -45,12 +51,17 @@ class Seeded:
         recipe += f"arbiter is {kind}{'' if arbiter is exact else f', with alpha_H = {alpha_h}'}"
         chosen, width = (None, None) if budget else (drawn.representatives, Fraction(alpha))
         give = None if arbiter is exact else alpha_h
-        return Case(metric, drawn.individuals, chosen, width, give, reply, budget, recipe=recipe)
+        found = Case(metric, drawn.individuals, chosen, width, give, reply, budget, recipe=recipe)
+        if self.beside_a_budget:
+            return _with_a_budget(found, seed)
+        return _with_unasked_answers(found, seed) if self.unasked else found
 
     def __str__(self) -> str:
         return (
             "on fractions from the seeded families, with ties and duplicates, "
             + ("a budget alone" if self.on_a_budget else "2 or 3 representatives")
+            + (", a tight budget beside them, alpha or both" if self.beside_a_budget else "")
+            + (", a record that opens with 2 N questions drawn at random" if self.unasked else "")
             + ", and exact and relaxed arbiters"
             + (f" who skip {self.skips:.0%} of the questions" if self.skips else "")
         )
@@ -68,3 +79,24 @@ class Seeded:
             return strategies.integers(0, 99).map(lambda seed: self.case(size, seed))
 
         return Search(judge, cases, f"of N = {{}} {self}", sizes, examples)
+
+
+def _with_a_budget(case: Case, seed: int) -> Case:
+    budget = 2 * len(case.individuals) + seed
+    kept = ("representatives", "alpha", "representatives and alpha")[seed % 3]
+    return replace(
+        case,
+        budget=budget,
+        representatives=case.representatives if "representatives" in kept else None,
+        alpha=case.alpha if "alpha" in kept else None,
+        recipe=f"{case}; it is given a budget of {budget}, with the {kept}",
+    )
+
+
+def _with_unasked_answers(case: Case, seed: int) -> Case:
+    """A quarter of the questions are real, and some come more than once."""
+    rng, size = Random(seed), len(case.individuals)
+    pairs = [(r, u) for r in case.representatives or () for u in case.individuals if u != r]
+    drawn = [Question(*rng.sample(pairs, rng.choice((1, 2, 2, 2)))) for _ in range(3 * size)]
+    legal = [q for q in drawn if len(set(map(frozenset, q.pairs))) == len(q.pairs)]
+    return replace(case, opening=[(q, case.reply(q)) for q in rng.choices(legal, k=2 * size)])

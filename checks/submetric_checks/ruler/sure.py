@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import count, product
 from operator import itemgetter
+from typing import Any
 
 from submetric import ExactArbiter
 from submetric.ruler import Question, Ruler
@@ -160,8 +161,8 @@ class _RoundsUp(Ruler[str]):
 
 
 class _AsksOneMore(Ruler[str]):
-    def __init__(self, individuals: Iterable[str], *, budget: int, **_: object) -> None:
-        super().__init__(individuals, budget=budget + 1)
+    def __init__(self, individuals: Iterable[str], *, budget: int, **options: Any) -> None:
+        super().__init__(individuals, budget=budget + 1, **options)
 
 
 @checks(
@@ -170,8 +171,11 @@ class _AsksOneMore(Ruler[str]):
     Mutant("asks one question more", make=_AsksOneMore),
 )
 def sure_within_a_budget(make: Make = Ruler) -> Trials:
-    budgets = [(21, 19), (39, 0), (40, 0)]
-    return [Scope(is_fixed=True).on_a_budget(partial(guarantees, make), budgets, (3, 3))]
+    judge, budgets = partial(guarantees, make), [(21, 19), (39, 0), (40, 0)]
+    return [
+        Scope(is_fixed=True).on_a_budget(judge, budgets, (3, 3)),
+        Seeded(skips=0.1, beside_a_budget=True).listed(judge, 25, (21, 84)),
+    ]
 
 
 @checks(RULER, _TRUSTS_A_QUAD, _SKEWS_A_TRIANGLE)
@@ -180,4 +184,27 @@ def sure_among_hundreds(make: Make = Ruler, ledger: type[Ledger[str]] = Ledger) 
     return [
         Seeded().listed(judge, 200, (5, 42)),
         Seeded(skips=0.05, on_a_budget=True).listed(judge, 200, (3, 42)),
+    ]
+
+
+@checks(
+    RULER,
+    Mutant(
+        "hears an early too close as farther",
+        make=Edit("answer == FARTHER", "answer != CLOSER", Ruler._keep_if_early),
+    ),
+    Mutant(
+        "hears an early order as an order by alpha/4",
+        make=Edit("far, 0,", "far, -self.alpha / 4,", Ruler._close),
+    ),
+    Mutant(
+        "reports any repeat", make=Edit(">= {CLOSER, FARTHER}", "and places[1:]", Ruler._reversals)
+    ),
+)
+def sure_whatever_was_recorded(make: Make = Ruler) -> Trials:
+    judge = partial(guarantees, make)
+    return [
+        Scope(is_fixed=True).unasked(judge, (3, 4)),
+        Scope(is_relaxed=True, is_fixed=True).unasked(judge, (3, 3)),
+        Seeded(unasked=True).listed(judge, 8, (14, 140)),
     ]

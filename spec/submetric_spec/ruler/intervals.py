@@ -128,7 +128,7 @@ RULER = Claim(
         Clause(
             "sure_within_a_budget",
             Subject.CODE,
-            "Given only a budget, all but the width is true of the representatives that it "
+            "Given a budget, all but the width is true of the representatives that it is given or "
             "chooses. It never exceeds the budget, and at most a twentieth of that is real.",
         ),
         Clause(
@@ -136,6 +136,13 @@ RULER = Claim(
             Subject.CODE,
             "Among hundreds, with the adviser that ships, the intervals hold after 1, 16 and 256 "
             "answers and at the end, and the width, the questions and the budget are as above.",
+        ),
+        Clause(
+            "sure_whatever_was_recorded",
+            Subject.CODE,
+            "Let it first be given legal answers that it did not ask for, as after an undo: a "
+            "comparison before its numbers, or a question twice. The intervals still hold with no "
+            "contradiction, and end at most alpha wide.",
         ),
         Clause(
             "a_replay_restores_it",
