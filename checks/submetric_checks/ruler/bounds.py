@@ -9,6 +9,7 @@ from submetric.ruler import PairBounds
 from submetric.ruler.bounds import narrowed
 from submetric_checks.engines.kit import (
     Edit,
+    Exhaust,
     Given,
     Mutant,
     Prove,
@@ -107,7 +108,19 @@ def narrows_by_each_representative(make: Bounds = PairBounds) -> Trials:
         least, most = (without_forks(partial(folded, end)) for end in (0, 1))
         return Verdict((lower == least) & (upper == most), lower=lower, upper=upper)
 
-    return [Prove(theorem)]
+    def hears(case: tuple[int, int]) -> Verdict:
+        count, place = case
+        rows: dict[str, dict[str, Interval]] = {f"r{k}": {} for k in range(count)}
+        rows[f"r{place}"] = {"u": (0, 0.125), "v": (0.375, 0.5)}
+        bounds = make([*rows, "u", "v"], rows)
+        found = bounds.lower("u", "v"), bounds.upper("u", "v")
+        return Verdict(found == (0.25, 0.625), representatives=count, place=place, bounds=found)
+
+    def places(count: int) -> list[tuple[int, int]]:
+        return [(count, place) for place in range(count)]
+
+    domain = "{} representatives, of whom any one has intervals for the pair"
+    return [Prove(theorem), Exhaust(hears, places, domain, (100, 500))]
 
 
 @checks(

@@ -52,7 +52,8 @@ PAIR_BOUNDS = Claim(
             "PairBounds starts from 0 to 1, or from 0 to 0 if u is v, and narrows by each of two "
             "representatives in turn. An absent interval is 0 to 1, and a representative's own "
             "is 0 to 0.",
-            unchecked="That the same loop serves any number of representatives.",
+            unchecked="That the same loop serves any number of representatives. It is tried on a "
+            "hundred.",
         ),
         Clause(
             "gives_a_0_submetric_and_an_upper_bound",
