@@ -9,7 +9,14 @@ from typing import TypeAlias
 import numpy as np
 
 from submetric.ruler import PairBounds
-from submetric.study.audit import Audit, PairVerdict, audit_scores, pair_verdict
+from submetric.study.audit import (
+    Audit,
+    PairVerdict,
+    Violation,
+    _in_order,
+    audit_scores,
+    pair_verdict,
+)
 from submetric_checks.engines.kit import (
     Edit,
     Exhaust,
@@ -24,6 +31,7 @@ from submetric_spec.logic import Number, between, implies, negation
 from submetric_spec.study.audit import AUDIT, is_fair_pair
 
 Judge: TypeAlias = Callable[..., PairVerdict]
+Auditor: TypeAlias = Callable[..., Audit[int]]
 CLEARED, UNDETERMINED, VIOLATION = PairVerdict
 
 CLEARS_MORE = Edit("lipschitz * lower", "lipschitz * lower * Fraction(101, 100)")
@@ -135,8 +143,13 @@ def contradictory_bounds_must_agree(judge: Judge = pair_verdict) -> Trials:
     AUDIT,
     Mutant("has no tolerance", judge=Edit("= TOLERANCE", "= 0")),
     Mutant("has thrice the tolerance", judge=Edit("= TOLERANCE", "= 3 * TOLERANCE")),
+    Mutant("audits with no tolerance", audit=Edit("= TOLERANCE", "= 0")),
+    Mutant("audits with thrice the tolerance", audit=Edit("= TOLERANCE", "= 3 * TOLERANCE")),
+    Mutant("keeps scores in 32 bits", audit=Edit("np.float64", "np.float32", _in_order)),
 )
-def rounding_convicts_no_fair_pair(judge: Judge = pair_verdict) -> Trials:
+def rounding_convicts_no_fair_pair(
+    judge: Judge = pair_verdict, audit: Auditor = audit_scores
+) -> Trials:
     def tight(case: tuple[Fraction, Fraction, Fraction, int]) -> Verdict:
         """The second score is that of a representative between the other two."""
         low, middle, high, lipschitz = case
@@ -150,7 +163,24 @@ def rounding_convicts_no_fair_pair(judge: Judge = pair_verdict) -> Trials:
         return ((*three, lipschitz) for three, lipschitz in product(scores, (1, 3, 1000)))
 
     domain = "any three scores that are multiples of 1/{}, with L = 1, 3 or 1,000"
-    return [Exhaust(tight, cases, domain, (20, 100))]
+
+    def all_tight(case: tuple[int, int, int, Fraction]) -> Verdict:
+        """On a line, the first makes each lower bound tight, and `middle` each upper across it."""
+        steps, middle, lipschitz, more = case
+        everyone, unit = range(steps), Fraction(1, steps * lipschitz)
+        rows = {r: {u: (float(abs(u - r) * unit),) * 2 for u in everyone} for r in (0, middle)}
+        scores = {u: float(Fraction(u, steps) + more * (u > middle)) for u in everyone}
+        done = audit(PairBounds(everyone, rows), scores, lipschitz=lipschitz)
+        found = list(done.violations())
+        across = [(u, v) for u, v in combinations(everyone, 2) if more and u <= middle < v]
+        is_right = found == across and not done.undetermined
+        return Verdict(is_right, case=case, violations=found, undetermined=done.undetermined)
+
+    def lines(steps: int) -> Iterator[tuple[int, int, int, Fraction]]:
+        return product([steps], range(steps), (1, 3, 1000), (Fraction(0), Fraction(2, 10**9)))
+
+    at_once = "audit_scores on all the multiples of 1/{}, split at any one, with the same L"
+    return [Exhaust(tight, cases, domain, (20, 100)), Exhaust(all_tight, lines, at_once, (20, 100))]
 
 
 @checks(
@@ -165,44 +195,56 @@ def rounding_convicts_no_fair_pair(judge: Judge = pair_verdict) -> Trials:
     ),
     Mutant("lists a contradictory pair", audit=Edit("past_lower & past_upper,", "past_upper,")),
     Mutant("ranks by the gap alone", audit=Edit("_largest(excess,", "_largest(gap,")),
+    Mutant("sorts the people", audit=Edit("list(bounds.", "sorted(bounds.")),
+    Mutant(
+        "takes the scores in their own order",
+        audit=Edit("scores[individual] for individual in everyone", "*scores.values()", _in_order),
+    ),
+    Mutant("reports L times the upper bound", audit=Edit(" upper.item", " lipschitz * upper.item")),
 )
-def all_pairs_get_the_plain_verdict(audit: Callable[..., Audit[int]] = audit_scores) -> Trials:
+def all_pairs_get_the_plain_verdict(audit: Auditor = audit_scores) -> Trials:
     def compare(case: tuple[int, int, float, float]) -> Verdict:
         size, rows, lipschitz, tolerance = case
         bounds, scores = _on_a_grid(size, np.random.default_rng([size, rows]))
         plain: dict[PairVerdict, list[tuple[int, int]]] = {verdict: [] for verdict in PairVerdict}
-        excess, contradictory = {}, 0
-        for u, v in combinations(range(size), 2):
+        told, contradictory = {}, 0
+        for u, v in combinations(bounds.individuals, 2):
             gap, lower, upper = abs(scores[u] - scores[v]), bounds.lower(u, v), bounds.upper(u, v)
             verdict = pair_verdict(gap, lower, upper, lipschitz, tolerance)
             plain[verdict].append((u, v))
-            excess[u, v] = gap - lipschitz * upper
+            told[u, v] = Violation(u, v, gap, float(upper), gap - lipschitz * upper)
             contradictory += verdict == UNDETERMINED and lower > upper
-        worst = sorted(plain[VIOLATION], key=lambda pair: -excess[pair])[:2]
+        worst = sorted((told[pair] for pair in plain[VIOLATION]), key=lambda one: -one.excess)[:2]
         wanted = [*map(len, plain.values()), contradictory, plain[VIOLATION], worst]
         rule = {"lipschitz": lipschitz, "tolerance": tolerance}
-        done = audit(bounds, scores, **rule, worst=2, pairs_at_once=rows * size)
+        done = audit(bounds, scores, **rule, worst=2, pairs_at_once=max(1, rows * size))
         counts = [done.cleared, done.undetermined, done.violated, done.contradictory]
-        found = [*counts, list(done.violations()), [(one.a, one.b) for one in done.worst]]
+        found = [*counts, list(done.violations()), list(done.worst)]
         return Verdict(found == wanted, people=size, rows=rows, found=found, should_be=wanted)
 
     def cases(most: int) -> Iterator[tuple[int, int, float, float]]:
-        shapes = ((size, rows) for size in range(1, most + 1) for rows in range(1, size + 1))
+        shapes = ((size, rows) for size in range(1, most + 1) for rows in range(size + 1))
         rules = ((1, 0), (0.5, 1 / 16), (2, 1e-9))
         return ((*shape, *rule) for shape, rule in product(shapes, rules))
 
     domain = (
-        "each number of people up to {} in blocks of each height, on one table of intervals and "
-        "scores for each, with ties and contradictions"
+        "each number of people up to {} in blocks of each height and of one pair, on one shuffled "
+        "table of intervals and scores for each, with ties and contradictions"
     )
     return [Exhaust(compare, cases, domain, (10, 30))]
 
 
 def _on_a_grid(size: int, rng: np.random.Generator) -> tuple[PairBounds[int], dict[int, float]]:
-    """Intervals that no metric need fit, and scores, in sixteenths so that many are tied."""
+    """Intervals that no metric need fit, and scores, in sixteenths so that many are tied.
+
+    Everyone is a representative, but only two have intervals: more would contradict each other on
+    nearly every pair. The people, the representatives and the scores each have their own order.
+    """
     lows, widths = rng.integers(0, [[[8]], [[3]]], (2, 2, size)) / 16
     intervals = {
         r: {u: (lows[r, u], lows[r, u] + widths[r, u]) for u in range(size)} | {r: (0, 0)}
         for r in range(min(2, size))
     }
-    return PairBounds(range(size), intervals), dict(enumerate(rng.integers(17, size=size) / 16))
+    scores = dict(enumerate(rng.integers(17, size=size) / 16))
+    everyone, representatives = (rng.permutation(size).tolist() for _ in range(2))
+    return PairBounds(everyone, {r: intervals.get(r, {}) for r in representatives}), scores

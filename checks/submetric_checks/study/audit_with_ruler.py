@@ -59,7 +59,10 @@ class _Study:
 
     def trials(self) -> Trials:
         stops = "to the end" if self.finishes else "stopped at any answer"
-        anything = f"every pseudometric, pair and gap, with one representative, {stops}"
+        anything = (
+            f"every pseudometric, pair and gap, with one representative, alpha = {_ALPHA}, L = 1 "
+            f"and the default tolerance, {stops}"
+        )
         stops = "to the end" if self.finishes else "at four budgets"
         tight = (
             f"{{}} people on floats, on a line, a plane and a tree, {stops}, with each pair's gap "

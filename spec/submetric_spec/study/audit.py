@@ -53,13 +53,14 @@ AUDIT = Claim(
             Subject.CODE,
             "On floats, with the default tolerance, a pair whose gap is exactly L D(u, v) in "
             "decimals is cleared at tight bounds, and one whose gap is two billionths more is a "
-            "violation.",
+            "violation. That is so for pair_verdict and for audit_scores.",
         ),
         Clause(
             "all_pairs_get_the_plain_verdict",
             Subject.CODE,
             "audit_scores counts and lists each unordered pair once, as pair_verdict judges it, "
-            "in blocks of any size. Its worst violations are those of the largest excess.",
+            "in blocks of any size, and finds each score by its individual. Its worst violations "
+            "are those of the largest excess, each with its gap and its upper bound.",
         ),
         Clause(
             "a_fair_model_gets_no_violation",
@@ -76,9 +77,9 @@ AUDIT = Claim(
         Clause(
             "a_finished_ruler_decides_clear_cases",
             Subject.CODE,
-            "Once the ruler has finished at alpha with an exact arbiter, a pair that includes a "
-            "representative is cleared if it would be fair at D(u, v) - alpha, and is a violation "
-            "if it would be unfair at D(u, v) + alpha.",
+            "Once the ruler has finished at alpha with an exact arbiter, no budget and no skip, a "
+            "pair that includes a representative is cleared if it would be fair at "
+            "D(u, v) - alpha, and is a violation if it would be unfair at D(u, v) + alpha.",
         ),
     ),
     note="For an arbiter who errs the bounds are only probable, and so are the verdicts. How often "
