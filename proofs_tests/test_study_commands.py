@@ -155,6 +155,12 @@ def test_a_matrix_s_names_match_as_text(ids):
     assert all(mark.reply == values[tuple(map(ids.index, mark.ids))] for mark in marks)
 
 
+def test_people_who_are_all_alike_can_be_simulated():
+    save_matrix(MATRIX * 0)
+    assert "for 276 of 276 pairs" in printed(f"{SIMULATE} 200")
+    assert np.max(exported()["lower"]) == 0
+
+
 def test_ids_that_the_matrix_lacks_are_named():
     save_matrix(names=["8", *IDS[1:4], "Zoe", *IDS[5:]])
     assert "lacks 2 of the study's 24 ids: '007', 'Zoë'" in refusal(f"{SIMULATE} 50")

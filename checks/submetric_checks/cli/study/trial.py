@@ -58,7 +58,7 @@ def _read_distances(study: Study, path: Path) -> tuple[Floats, float]:
     """The distances between the study's people, and what brings the matrix within [0, 1]."""
     remarks: list[str] = []
     try:
-        matrix = read_matrix(path, remarks.append)
+        matrix = read_matrix(path, remarks.append, may_be_zero=True)
     except MatrixError as error:
         raise StudyError(str(error)) from None
     finally:

@@ -10,13 +10,13 @@ from submetric_checks.own_matrix.reading.table import Table
 ASYMMETRY = 1e-6
 
 
-def require_distances(table: Table, remark: Remark) -> Matrix:
+def require_distances(table: Table, remark: Remark, may_be_zero: bool) -> Matrix:
     """Refuse the table with every kind of fault that it has, or clear it of rounding noise."""
     values = table.values
     if np.isinf(values).any():
         raise MatrixError(f"{table.entry(*first_cell(np.isinf(values)))}; distances must be finite")
     largest = float(np.abs(values).max())
-    if largest == 0:
+    if largest == 0 and not may_be_zero:
         raise MatrixError("every distance is 0, so there is nothing to scale or to learn")
     negative = values < -TOLERANCE * largest
     if negative.any():

@@ -20,10 +20,10 @@ from submetric_checks.own_matrix.reading.table import Table, numbered
 from submetric_checks.text import decode
 
 
-def read_matrix(path: Path, remark: Remark) -> Matrix:
+def read_matrix(path: Path, remark: Remark, *, may_be_zero: bool = False) -> Matrix:
     """Read a CSV or .npy file, or raise a MatrixError that starts with the file's name."""
     try:
-        return require_distances(complete(_read_table(path, remark), remark), remark)
+        return require_distances(complete(_read_table(path, remark), remark), remark, may_be_zero)
     except OSError as error:
         raise MatrixError(f"cannot read {str(path)!r}: {error.strerror}") from None
     except MatrixError as error:
