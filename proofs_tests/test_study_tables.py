@@ -270,6 +270,7 @@ REFUSALS = {
     "the file is empty": "\n \n",
     "neither text nor a workbook": bytes(range(256)) * 4,
     "workbook cannot be read": b"PK\x03\x04" + bytes(50),
+    "limit of 1,100,000 lines": "id\n1\n2" + "\n" * 1_100_000,
     "1,002 columns, over the limit": ",".join(["id", *map(str, range(1001))]),
 }
 

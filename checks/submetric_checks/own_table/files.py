@@ -14,6 +14,7 @@ from submetric_checks.own_table.workbooks import WORKBOOKS, open_sheets
 from submetric_checks.text import decode
 
 MOST_BYTES = 32 * 2**20
+_MOST_LINES = 1_100_000  # a spreadsheet saved down to its last row has 2^20
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ def open_grids(path: Path, remark: Remark) -> list[Grid]:
     text = decode(content, remark)
     if text is None:
         raise StudyError("the file is neither text nor a workbook; save it as CSV in UTF-8")
+    if max(map(text.count, "\r\n")) > _MOST_LINES:
+        raise StudyError(f"the file is over the limit of {_MOST_LINES:,} lines; keep fewer rows")
     text = text.replace("\0", "").lstrip("\ufeff")  # fixed-width exports pad with NUL
     return [Grid(partial(_split, text, mark), separator=mark) for mark in SEPARATORS]
 
