@@ -32,7 +32,7 @@ def test_the_route_is_the_one_that_gives_the_upper_bound():
 def test_noise_alone_makes_verdicts_probable(tmp_path):
     study = new_study(tmp_path)
     study.simulate(TRUTH, 20, noise=0.03)
-    assert gather(study, 0.1).risk == 0.1
+    assert gather(Study.open(study.path), 0.1).risk == gather(study, 0.1).risk == 0.1
 
 
 def test_the_answers_behind_a_probable_bound_give_it_at_the_audit_s_risk(tmp_path):
