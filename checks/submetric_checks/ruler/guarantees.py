@@ -46,6 +46,7 @@ def _repeats_nothing(case: Case, record: Record, representatives: int) -> bool:
     real = sum(len(pairs) == 1 for pairs in asked)
     return (
         len(set(asked)) == len(asked)
+        and set(asked).isdisjoint(tuple(map(frozenset, q.pairs)) for q, _ in case.opening)
         and real <= distances_to_measure(len(case.individuals), representatives)
         and (case.budget is None or is_within_budget(len(record), real, case.budget))
     )

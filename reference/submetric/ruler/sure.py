@@ -167,7 +167,8 @@ class Ruler(Survey[T]):
             return []
         low, high = self._interval(pair)
         marks = self._marks.between(low + self._alpha_h, high - self._alpha_h)
-        if self._stalls[frozenset(pair)] or self._ledger.conflicts or self._alpha_h > 0:
+        unused_answers = self._stalls[frozenset(pair)] or self._ledger.conflicts or self._early
+        if unused_answers or self._alpha_h > 0:
             # The full test is slow, and there may be a mark for each individual.
             met = {pair, *self._rivals.get(frozenset(pair), ())}
             met |= {(b, a) for a, b in met}
