@@ -19,10 +19,9 @@ from submetric.ruler.errors import Errors
 from submetric.ruler.questions import ROUNDING
 
 _CELLS = 200
-_POINTS = np.arange(_CELLS + 1) / _CELLS  # the cells' edges, on which the prior is uniform
+POINTS = np.arange(_CELLS + 1) / _CELLS  # the cells' edges, on which the prior is uniform
 NARROWEST = 4 / _CELLS
-_TINY = 1e-300
-_FLIPS = np.array([[0.2, 0.5, 1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 30, 40]]).T / 100
+TINY = 1e-300
 
 
 class Says(Enum):
@@ -51,7 +50,7 @@ class Posterior(NamedTuple):
     up_to: Array  # the chance that the distance is at most each point
 
     def median(self) -> float:
-        return float(_POINTS[self.up_to.searchsorted(0.5 - ROUNDING)])
+        return float(POINTS[self.up_to.searchsorted(0.5 - ROUNDING)])
 
     def either_side(self, value: float) -> tuple[float, float]:
         """The chances of strictly below and strictly above the point that is nearest `value`."""
@@ -72,7 +71,7 @@ class Belief(NamedTuple):
         top = self.at_points.max()
         average = top + log(np.exp(self.at_points - top).mean())
         kept = np.flatnonzero(self.in_cells >= min(average + log(delta), self.in_cells.max()))
-        return float(_POINTS[kept[0]]), float(_POINTS[kept[-1] + 1])
+        return float(POINTS[kept[0]]), float(POINTS[kept[-1] + 1])
 
     def likely(self, prior: Array) -> tuple[float, float]:
         """The posterior mean, give or take two deviations. Only estimates rest on it."""
@@ -80,15 +79,15 @@ class Belief(NamedTuple):
             return min(self.exact), max(self.exact)
         weights = np.exp(self.at_points - self.at_points.max()) * prior
         weights /= weights.sum()
-        mean = float(weights @ _POINTS)
-        reach = 2 * sqrt(weights @ (_POINTS - mean) ** 2)
+        mean = float(weights @ POINTS)
+        reach = 2 * sqrt(weights @ (POINTS - mean) ** 2)
         return max(0.0, mean - reach), min(1.0, mean + reach)
 
     def posterior(self, guesses: Sequence[float]) -> Posterior:
         """Under a prior with a heavy-tailed bump at each guess. It only chooses questions."""
         weights = np.exp(self.at_points - self.at_points.max())
         if guesses:
-            gaps = _POINTS - np.array(guesses[-32:])[:, None]
+            gaps = POINTS - np.array(guesses[-32:])[:, None]
             weights *= (1 / (1 + (gaps / 0.05) ** 2)).sum(axis=0)
         return Posterior(weights.cumsum() / weights.sum())
 
@@ -98,18 +97,18 @@ def prior_like(distances: Sequence[float]) -> Array:
 
     Where distances take few values, a uniform prior would put estimates between them.
     """
-    bumps = np.exp(-(((_POINTS - np.array(distances)[:, None]) / 0.015) ** 2) / 2).sum(axis=0)
+    bumps = np.exp(-(((POINTS - np.array(distances)[:, None]) / 0.015) ** 2) / 2).sum(axis=0)
     return np.asarray(bumps + 1 + 0.05 * bumps.mean())
 
 
 def believe(readings: Sequence[Reading], errors: Errors) -> Belief:
-    total, exact = np.zeros(2 * len(_POINTS) - 1), []
+    total, exact = np.zeros(2 * len(POINTS) - 1), []
     for reading in readings:
         if reading.says is Says.EQUALS and not errors.noise:
             exact.append(reading.value)
         else:
             total += _log_likelihood(reading.says, reading.value, reading.variances, errors)
-    return Belief(total[: len(_POINTS)], total[len(_POINTS) :], tuple(exact))
+    return Belief(total[: len(POINTS)], total[len(POINTS) :], tuple(exact))
 
 
 @lru_cache(maxsize=8192)
@@ -121,13 +120,15 @@ def _log_likelihood(says: Says, value: float, variances: float, errors: Errors) 
     """
     model = errors.flip, errors.noise * sqrt(variances), errors.tie
     moved = value if errors.noise else round(value * _CELLS) / _CELLS
-    edges = _POINTS[:-1], _POINTS[1:]
-    in_cells = _chance(says, value, np.array([*edges, np.clip(value, *edges)]), *model).max(axis=0)
-    chances = np.concatenate([_chance(says, moved, _POINTS, *model), in_cells])
-    return np.asarray(np.log(np.maximum(chances, _TINY)))
+    edges = POINTS[:-1], POINTS[1:]
+    in_cells = chance_of(says, value, np.array([*edges, np.clip(value, *edges)]), *model).max(
+        axis=0
+    )
+    chances = np.concatenate([chance_of(says, moved, POINTS, *model), in_cells])
+    return np.asarray(np.log(np.maximum(chances, TINY)))
 
 
-def _chance(
+def chance_of(
     says: Says, value: float, distance: Array, flip: Array | float, noise: float, tie: float
 ) -> Array:
     """The chance of the answer at each distance. For a number, it is a multiple of the density."""
@@ -144,26 +145,6 @@ def _chance(
     else:
         unreversed = margin > 0 if says in (Says.BELOW, Says.ABOVE) else margin >= 0
     return np.asarray(flip + (1 - 2 * flip) * unreversed, np.float64)
-
-
-def estimate_errors(repeated: Sequence[Sequence[Reading]], assumed: Errors) -> Errors:
-    """The errors that show in the readings of distances with a repeated question.
-
-    Repeated numbers give the noise, with `assumed` counted as two of them. Given that noise, the
-    flip is the upper quartile of its posterior, since too low a value costs more than too high.
-    """
-    numbers = [[r.value for r in readings if r.says is Says.EQUALS] for readings in repeated]
-    squares = [float(np.var(given, ddof=1)) for given in numbers if len(given) > 1]
-    noise = sqrt((sum(squares) + 2 * assumed.noise**2) / (len(squares) + 2))
-    fit = np.zeros(len(_FLIPS))
-    for readings in repeated:
-        joint = np.ones((len(_FLIPS), len(_POINTS)))
-        for reading in readings:
-            blur = noise * sqrt(reading.variances)
-            joint *= _chance(reading.says, reading.value, _POINTS, _FLIPS, blur, assumed.tie)
-        fit += np.log(joint.mean(axis=1) + _TINY)
-    below = np.exp(fit - fit.max()).cumsum()
-    return Errors(_FLIPS[below.searchsorted(0.75 * below[-1])].item(), noise, assumed.tie)
 
 
 def worst_disagreement(readings: Sequence[Reading], tie: float) -> tuple[float, tuple[int, ...]]:

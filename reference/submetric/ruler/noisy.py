@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from itertools import chain, islice
 
 from submetric._arguments import exact_chance
-from submetric.ruler._evidence import NARROWEST, Belief, believe, estimate_errors, prior_like
+from submetric.ruler._estimating import estimate_errors
+from submetric.ruler._evidence import NARROWEST, Belief, believe, prior_like
 from submetric.ruler._marks import Mark
 from submetric.ruler._planning import affordable_width_under_errors, golden, numbers_for_a_mark
 from submetric.ruler._survey import Survey
