@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from itertools import islice
+from math import inf
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from submetric.arbiters import Arbiter, ExactArbiter
-from submetric.ruler import NoisyArbiter, Question
+from submetric.ruler import Errors, NoisyArbiter, Question
+from submetric.ruler.questions import ROUNDING
 from submetric.study import tables
 from submetric.study.answers import Answer, Reply, reply_for
 from submetric.study.errors import StudyError
@@ -38,11 +40,15 @@ class Expert:
         budget: int,
     ) -> "Expert":
         require_run(budget, flip, noise, seed)
+        if not 0 < scale < inf:
+            raise StudyError(f"the scale must be a finite number above 0, not {scale}")
         size, distances = len(people.ids), np.asarray(matrix, "<f8") / scale
         if distances.shape != (size, size):
             raise StudyError(f"the matrix must be {size} by {size}, not {distances.shape}")
         if not (distances.min() >= 0 and distances.max() <= 1):
             raise StudyError("the distances must be from 0 to 1; give their largest as the scale")
+        if max(distances.diagonal().max(), (distances - distances.T).max()) > ROUNDING:
+            raise StudyError("a matrix of distances must be symmetric, with 0 on its diagonal")
         digest = sha256(np.ascontiguousarray(distances).data).hexdigest()
         run = Simulation(digest, float(scale), float(flip), float(noise), seed, budget)
         places = {person: place for place, person in enumerate(people.ids)}
@@ -65,6 +71,10 @@ def require_run(budget: int, flip: float, noise: float, seed: int) -> None:
         raise StudyError(f"flip is a share, from 0 to below 0.5, such as 0.05; not {flip}")
     if not 0 <= noise <= 1:
         raise StudyError(f"noise is a standard deviation from 0 to 1, such as 0.03; not {noise}")
+    try:
+        Errors(flip, noise)
+    except ValueError as error:
+        raise StudyError(str(error)) from None
 
 
 def simulate(ledger: Ledger, expert: Expert, on_batch: Callable[[int], object]) -> None:
