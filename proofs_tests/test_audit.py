@@ -251,6 +251,35 @@ def test_contradictions_are_shown_and_decide_no_pair_between_its_bounds():
     assert "For 1 pair the bounds contradict each other" in warnings
 
 
+def test_a_pair_between_contradictory_bounds_does_not_fail_the_audit(monkeypatch):
+    bounds = PairBounds("ab", {"a": {"b": (0.6, 0.6)}, "b": {"a": (0.1, 0.1)}})
+    evidence = Evidence(bounds, None, "", 2, False, 1, lambda a, b: [])
+    monkeypatch.setattr("submetric.study.audit_evidence.gather", lambda *_: evidence)
+    make_study("two.study", "ab")
+    write({"a": 0, "b": 0.3})
+    found = findings(study="two.study")
+    assert (found["contradictory"], found["violations"]) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("score", "counts", "conclusion"),
+    [
+        (0.25, "300", "Every pair is cleared."),
+        (0.5, "210", "No violation was found, but the answers leave 1 pair undetermined."),
+        (0.75, "111", "1 violation: the model treats some similar people differently."),
+    ],
+)
+def test_one_pair_decides_the_conclusion(score, counts, conclusion):
+    bounds = PairBounds("rab", {"r": {"a": (0.25, 0.5), "b": (0.875, 1)}})
+    scores = {"r": 0, "a": score, "b": 0.25}
+    evidence = Evidence(bounds, None, "", 2, False, 0, lambda a, b: [])
+    report = describe(audit_scores(bounds, scores), evidence, scores, "")
+    assert [row[:2] for row in report.counts] == list(
+        zip(("cleared", "undetermined", "violations"), counts, strict=True)
+    )
+    assert report.conclusion == conclusion
+
+
 def test_the_plot_tallies_each_pair_where_it_lies():
     bounds = PairBounds("ab", {"a": {"b": (0.125, 0.375)}})
     tally = audit_scores(bounds, {"a": 0, "b": 1}).tally

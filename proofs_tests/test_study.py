@@ -1,5 +1,6 @@
 """A study's questions and answers: each counts once, and survives whatever follows."""
 
+import shutil
 import signal
 import sys
 import time
@@ -12,8 +13,9 @@ from threading import Barrier
 import numpy as np
 import pytest
 
-from submetric.ruler import CLOSER, FARTHER, NoisyRuler
+from submetric.ruler import CLOSER, FARTHER, NoisyRuler, Question
 from submetric.study import People, Study, StudyError
+from submetric.study.answers import Answer
 from submetric.study.consistency import Agreement, Consistency
 
 IDS = ["007", "7", "NA", "1e5", "Zoë", "=1+1", *(f"p{number}" for number in range(18))]
@@ -83,6 +85,37 @@ def test_an_answer_is_kept_with_its_time_its_author_and_how_it_was_shown(study):
     assert list(study.path.parent.iterdir()) == [study.path]
 
 
+def test_times_are_in_utc_wherever_the_expert_is(study, monkeypatch):
+    try:
+        with monkeypatch.context() as patch:
+            patch.setenv("TZ", "EAST-9")
+            time.tzset()
+            before = datetime.now(UTC).replace(microsecond=0)
+            answer(study, 1)
+            study.undo(study.progress().token, "tester")
+    finally:
+        time.tzset()
+    for event in study.history()[0]:
+        assert event.time.endswith("+00:00")
+        assert before <= datetime.fromisoformat(event.time) <= datetime.now(UTC)
+
+
+@pytest.mark.parametrize(
+    ("reply", "simulation", "said"),
+    [
+        ("first", None, "c and a are more alike than a and b"),
+        ("second", None, "a and b are more alike than c and a"),
+        ("first", 1, "c and a are more alike than a and b"),
+        ("second", 1, "a and b are at least as alike as c and a"),
+        ("too-close", None, "c and a are about as alike as a and b"),
+        ("skip", None, "skipped c and a, against a and b"),
+    ],
+)
+def test_an_answer_is_quoted_as_it_was_meant(reply, simulation, said):
+    question, shown = Question(("a", "b"), ("a", "c")), (("c", "a"), ("a", "b"))
+    assert Answer(1, "", "", question, shown, reply, False, simulation).sentence() == said
+
+
 def test_a_repeated_or_stale_submission_counts_once(study):
     first = study.prompt()
     assert study.submit(first.token, "skip", "tester")
@@ -143,6 +176,19 @@ def test_a_spent_budget_can_be_raised_while_the_study_is_open(tmp_path):
     Study.open(study.path).extend(50)
     answer(study, 1)
     assert (study.progress().answered, study.budget) == (4, 50)
+
+
+def test_a_token_is_stale_once_a_larger_budget_changes_the_question(tmp_path):
+    """A budget of 20 allows one number, and a larger one soon asks for another."""
+    study = Study.create(tmp_path / "a.study", PEOPLE, budget=20)
+    for count in range(19):
+        answer(study, 1)
+        copy = Study.open(shutil.copy(study.path, tmp_path / f"{count}.study"))
+        copy.extend(400)
+        if copy.prompt().pairs != study.prompt().pairs:
+            assert not copy.submit(study.prompt().token, "skip", "tester")
+            return
+    pytest.fail("the budget never changed the question")
 
 
 def test_two_windows_that_race_store_each_answer_once(study):
@@ -207,6 +253,12 @@ def test_a_reopened_study_is_where_it_stopped(answered):
     again = Study.open(answered.path)
     assert (again.prompt(), again.progress()) == (answered.prompt(), answered.progress())
     assert np.array_equal(again.ruler().bounds().matrices(), answered.ruler().bounds().matrices())
+
+
+def test_each_interval_of_a_person_s_bounds_misses_with_chance_one_in_a_thousand(answered):
+    ruler = answered.ruler()
+    assert np.array_equal(ruler.bounds().matrices(), ruler.bounds(0.001).matrices())
+    assert not np.array_equal(ruler.bounds().matrices(), ruler.bounds(0.002).matrices())
 
 
 def test_catching_up_does_not_replay(answered, tmp_path, monkeypatch):

@@ -20,7 +20,7 @@ from typer.testing import CliRunner
 
 from submetric.study import People, Study, StudyError, exporting, simulating
 from submetric_checks.cli.app import app
-from submetric_checks.cli.study.interview import interview
+from submetric_checks.cli.study.interview import _listen, interview
 from test_study import IDS, MATRIX, PEOPLE, answer, contrary, reach, truthful
 
 COMMAND = Path(sys.executable).with_name("submetric")
@@ -92,6 +92,7 @@ def test_a_small_budget_is_remarked_on():
         (f"{SIMULATE} 0", "budget must be"),
         (f"{SIMULATE} 50 --flip 5", "flip is a share"),
         (f"{SIMULATE} 50 --noise nan", "noise is a standard deviation"),
+        (f"{SIMULATE} 50 --noise 1e-5", "noise must be 0, or at least"),
         ("simulate a.study --metric people.csv --budget 50", "'people.csv': "),
         ("extend a.study --budget 100", "already 400"),
         ("export a.study", "give --json"),
@@ -135,7 +136,9 @@ def test_a_matrix_in_larger_units_is_scaled_and_may_hold_strangers():
     values = np.pad(MATRIX * 64, (0, 1), constant_values=128)
     values[-1, -1] = 0
     save_matrix(values, [*IDS, "stranger"])
-    said = run(f"{SIMULATE} 100").stderr
+    result = run(f"{SIMULATE} 100")
+    assert "for 276 of 276 pairs" in result.stdout
+    said = result.stderr
     assert "divided by the largest, 128" in said
     assert "24 of the 25 people" in said
     found = exported()
@@ -191,7 +194,15 @@ def test_rounding_passes_for_no_contradiction_and_is_named_in_an_audit():
 
 def test_a_matrix_that_breaks_triangles_is_remarked_on():
     save_matrix(MATRIX**3)
-    assert "breaks the triangle inequality" in run(f"{SIMULATE} 300").stderr
+    result, found = run(f"{SIMULATE} 300"), exported()
+    assert "breaks the triangle inequality" in result.stderr
+    lower, upper, true = (
+        np.array(table)[np.triu_indices(len(IDS), 1)]
+        for table in (found["lower"], found["upper"], MATRIX**3)
+    )
+    held = ((lower <= true + 1e-9) & (true <= upper + 1e-9)).sum()
+    width = np.maximum(upper - lower, 0).mean()
+    assert f"for {held} of 276 pairs, and are {width:.2f} apart" in result.stdout
 
 
 def test_simulate_resumes_and_is_not_capped_by_the_study_s_budget(monkeypatch):
@@ -276,7 +287,11 @@ def test_a_larger_budget_is_not_advised_when_it_would_not_help():
 def test_a_terminal_takes_single_keys_and_stops_at_ctrl_c(study):
     prompt, before = reach(study, 2), study.progress().answered
     ours, theirs = pty.openpty()
-    process = subprocess.Popen([COMMAND, "study", "ask", "a.study"], stdin=theirs, stdout=theirs)
+    command = [COMMAND, "study", "ask", "a.study"]
+    # In a script's background job Ctrl-C is ignored, and the command would inherit that.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    process = subprocess.Popen(command, stdin=theirs, stdout=theirs)
+    signal.signal(signal.SIGINT, handler)
     os.close(theirs)
     try:
         with open(ours, "r+b", buffering=0) as terminal:
@@ -292,6 +307,16 @@ def test_a_terminal_takes_single_keys_and_stops_at_ctrl_c(study):
         process.kill()
     last, _ = study.history()[-1]
     assert (last.pairs, last.reply) == (prompt.pairs, "second")
+
+
+@pytest.mark.parametrize(
+    ("keys", "reply"),
+    [(["1", "\x1b[D", "\x1bOD", "àK"], "first"), (["2", "\x1b[C", "\x1bOC", "àM"], "second")],
+)
+def test_each_terminal_s_arrows_choose_their_own_side(monkeypatch, keys, reply):
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    monkeypatch.setattr("typer.getchar", iter(keys).__next__)
+    assert [_listen(2) for _ in keys] == [reply] * len(keys)
 
 
 def test_a_distance_typed_at_a_comparison_chooses_no_side(study, monkeypatch, capsys):

@@ -129,6 +129,29 @@ def test_a_file_that_is_replaced_or_removed_while_open_takes_no_answer(path):
     assert not path.exists()
 
 
+def test_another_study_in_the_place_of_one_with_no_answers_takes_no_answer(tmp_path):
+    study = Study.create(tmp_path / "a.study", PEOPLE)
+    Study.create(tmp_path / "b.study", People(["x"], {"a": "1", "b": "2"})).path.replace(study.path)
+    with pytest.raises(StudyError, match="was replaced"):
+        study.submit(study.prompt().token, "skip", "tester")
+    assert not Study.open(study.path).history()
+
+
+def test_a_write_waits_for_the_disk(path):
+    """A kill spares the system's buffers, so only a power cut would show these to be missing."""
+    wanted = {"synchronous": 3, "fullfsync": 1, "journal_mode": "delete"}  # 3 is EXTRA
+    with storage.transaction(path, write=True) as database:
+        assert {name: database.execute(f"PRAGMA {name}").fetchone()[0] for name in wanted} == wanted
+
+
+def test_no_study_is_made_beside_a_lost_one_s_journal(tmp_path):
+    (tmp_path / "a.study-journal").write_bytes(b"an unfinished write")
+    before = contents(tmp_path)
+    with pytest.raises(StudyError, match=r"a\.study-journal' exists"):
+        Study.create(tmp_path / "a.study", PEOPLE)
+    assert contents(tmp_path) == before
+
+
 def test_a_locked_file_says_so_and_the_answer_can_be_sent_again(path, monkeypatch):
     monkeypatch.setattr(storage, "_PATIENCE", 0.01)
     study = Study.open(path)
