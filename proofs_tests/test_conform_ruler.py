@@ -18,7 +18,13 @@ from submetric_checks.conformance.asking import Questions, as_json
 from submetric_checks.conformance.host import Host
 from submetric_checks.conformance.ruler_inputs import ROUNDS
 from submetric_checks.conformance.running import run_task
-from submetric_checks.conformance.tasks.ruler import FALSE_ALARM, MAY_MISS, TASK, misses_too_often
+from submetric_checks.conformance.tasks.ruler import (
+    FALSE_ALARM,
+    MAY_MISS,
+    TASK,
+    _share_missed,
+    misses_too_often,
+)
 from submetric_checks.testing import assert_conforms
 
 CASES = TASK.named_cases(0)
@@ -140,6 +146,12 @@ def test_a_port_whose_intervals_all_miss_together_is_rarely_failed():
     alarms = [k for k in range(ROUNDS + 1) if misses_too_often([1] * k + [0] * (ROUNDS - k))]
     chance = sum(comb(ROUNDS, k) * MAY_MISS**k * (1 - MAY_MISS) ** (ROUNDS - k) for k in alarms)
     assert 0 < chance <= FALSE_ALARM
+
+
+def test_a_representative_s_own_interval_does_not_dilute_the_misses():
+    case = CASES["flip"]
+    row = dict.fromkeys(range(case.size), (0, 1)) | {1: (case.metric(0, 1) + 1e-9, 1)}
+    assert _share_missed(case, {0: row}) == pytest.approx(1 / (case.size - 1))
 
 
 def test_the_arbiter_that_conform_plays_errs_as_it_says():
