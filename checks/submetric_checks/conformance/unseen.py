@@ -43,6 +43,12 @@ UNSEEN = {
     "they concern a ruler's reasons, or its bounds before the last answer": {
         "Ledger.learn_order: forgets the mark's own answer",
         "Ruler._learn: keeps stale bounds",
+        "Ruler._close: learns as it is read",
+    },
+    "they concern answers that a ruler did not ask for, which conform never sends": {
+        "Record._reversals: reports any repeat",
+        "Ruler._close: hears an early order as an order by alpha/4",
+        "Ruler._keep_if_early: hears an early too close as farther",
     },
     "they change only a warning or an attribute": {
         "_warn_unless_possible: warns of a legal arbiter",
