@@ -49,6 +49,7 @@ UNSEEN = {
         "Record._reversals: reports any repeat",
         "Ruler._close: hears an early order as an order by alpha/4",
         "Ruler._keep_if_early: hears an early too close as farther",
+        "Ruler._marks_inside: asks an early comparison again",
     },
     "they change only a warning or an attribute": {
         "_warn_unless_possible: warns of a legal arbiter",

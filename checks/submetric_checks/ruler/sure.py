@@ -200,6 +200,7 @@ def sure_among_hundreds(make: Make = Ruler, ledger: type[Ledger[str]] = Ledger) 
     Mutant(
         "reports any repeat", make=Edit(">= {CLOSER, FARTHER}", "and places[1:]", Ruler._reversals)
     ),
+    Mutant("asks an early comparison again", make=Edit(" or self._early", "", Ruler._marks_inside)),
 )
 def sure_whatever_was_recorded(make: Make = Ruler) -> Trials:
     judge = partial(guarantees, make)

@@ -142,7 +142,7 @@ RULER = Claim(
             Subject.CODE,
             "Let it first be given legal answers that it did not ask for, as after an undo: a "
             "comparison before its numbers, or a question twice. The intervals still hold with no "
-            "contradiction, and end at most alpha wide.",
+            "contradiction, and end at most alpha wide. It asks none of those questions again.",
         ),
         Clause(
             "a_replay_restores_it",
