@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from submetric_checks.engines.evidence import counted
 from submetric_checks.own_matrix.arbiter import Question
 from submetric_checks.own_matrix.errors import quoted
 from submetric_checks.own_matrix.judging import Kept
@@ -40,7 +41,7 @@ class Paragraph:
 def describe_setting(setting: Setting, file: str, seed: int | None) -> Iterator[Paragraph]:
     """`seed` is None if the user named the representatives."""
     matrix, chosen = setting.matrix, setting.representatives
-    pairs = _counted(math.comb(matrix.size, 2), "pair")
+    pairs = counted(math.comb(matrix.size, 2), "pair")
     yield Paragraph(f"{quoted(file)}: {matrix.size:,} individuals, {pairs}.")
     scale = f"Distances are scaled to [0, 1] by dividing by the largest, {matrix.largest:.6g}."
     allowed = (
@@ -71,7 +72,7 @@ def describe_outcomes(setting: Setting, outcomes: Sequence[Outcome]) -> Iterator
 
 def _triangles(setting: Setting) -> Iterator[Paragraph]:
     survey = setting.triangles
-    total = _counted(survey.total, "triangle")
+    total = counted(survey.total, "triangle")
     if not survey.broken:
         yield Paragraph(f"The triangle inequality holds ({total} checked).")
         return
@@ -188,7 +189,7 @@ def _kept(kept: Kept) -> str:
 
 
 def _summary(setting: Setting, outcomes: Sequence[Outcome]) -> str:
-    failed, claims = sum(bool(o.failures) for o in outcomes), _counted(len(outcomes), "claim")
+    failed, claims = sum(bool(o.failures) for o in outcomes), counted(len(outcomes), "claim")
     if failed:
         return (
             f"{failed} of {claims} FAILED on this matrix. The fault is in the code, not the file."
@@ -208,10 +209,6 @@ def _summary(setting: Setting, outcomes: Sequence[Outcome]) -> str:
 
 def _line(label: str, text: str) -> Paragraph:
     return Paragraph(text, f"    {label}".ljust(_LABEL_WIDTH))
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + "s" * (count != 1)
 
 
 def _percent(share: float) -> str:

@@ -121,9 +121,8 @@ def _log_likelihood(says: Says, value: float, variances: float, errors: Errors) 
     model = errors.flip, errors.noise * sqrt(variances), errors.tie
     moved = value if errors.noise else round(value * _CELLS) / _CELLS
     edges = POINTS[:-1], POINTS[1:]
-    in_cells = chance_of(says, value, np.array([*edges, np.clip(value, *edges)]), *model).max(
-        axis=0
-    )
+    peaks = np.array([*edges, np.clip(value, *edges)])
+    in_cells = chance_of(says, value, peaks, *model).max(axis=0)
     chances = np.concatenate([chance_of(says, moved, POINTS, *model), in_cells])
     return np.asarray(np.log(np.maximum(chances, TINY)))
 

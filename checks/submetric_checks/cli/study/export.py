@@ -8,7 +8,6 @@ import typer
 
 from submetric_checks.cli.study.options import (
     StudyFile,
-    counted,
     refuse,
     refusing,
     remark,
@@ -16,6 +15,7 @@ from submetric_checks.cli.study.options import (
     require_output,
     written,
 )
+from submetric_checks.engines.evidence import counted
 
 
 def export(

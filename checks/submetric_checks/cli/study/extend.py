@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from submetric_checks.cli.study.options import StudyFile, counted, refusing, why_none_left
+from submetric_checks.cli.study.options import StudyFile, refusing, why_none_left
+from submetric_checks.engines.evidence import counted
 
 
 def extend(

@@ -9,8 +9,9 @@ from submetric.study import SCALE, Prompt, Study, StudyError
 from submetric.study.answers import SKIP, Reply, read_reply, require_reply
 from submetric.study.people import require_name
 from submetric.study.web.lineup import Cell, line_up
-from submetric_checks.cli.study.options import counted, inert, remark, why_none_left
+from submetric_checks.cli.study.options import inert, remark, why_none_left
 from submetric_checks.cli.terminal import Page
+from submetric_checks.engines.evidence import counted
 
 _UNDO, _QUIT = "undo", "quit"
 _ALWAYS = {"s": SKIP, "u": _UNDO, "q": _QUIT}

@@ -7,12 +7,12 @@ import typer
 
 from submetric_checks.cli.study.options import (
     StudyFile,
-    counted,
     inert,
     refusing,
     remark,
     remark_on_budget,
 )
+from submetric_checks.engines.evidence import counted
 
 _COLUMNS = " Repeat it, or put commas between names."
 

@@ -33,14 +33,6 @@ def who(by: str | None) -> str:
         return "unknown"
 
 
-def counted(count: int, thing: str) -> str:
-    """
-    >>> counted(1, "answer"), counted(1_200, "answer")
-    ('1 answer', '1,200 answers')
-    """
-    return f"{count:,} {thing}{'s' * (count != 1)}"
-
-
 def remark_on_budget(budget: int, people: int, remedy: str) -> None:
     if budget < _FEWEST_EACH * people:
         remark(
