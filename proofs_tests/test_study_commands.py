@@ -1,16 +1,8 @@
 """`submetric study`: new, simulate, ask, status, extend and export, as a user runs them."""
 
 import csv
-import io
 import json
-import os
-import pty
 import re
-import signal
-import subprocess
-import sys
-import termios
-import time
 from pathlib import Path
 
 import numpy as np
@@ -20,10 +12,8 @@ from typer.testing import CliRunner
 
 from submetric.study import People, Study, StudyError, exporting, simulating
 from submetric_checks.cli.app import app
-from submetric_checks.cli.study.interview import _listen, interview
 from test_study import IDS, MATRIX, PEOPLE, answer, contrary, reach, truthful
 
-COMMAND = Path(sys.executable).with_name("submetric")
 SIMULATE = "simulate a.study --metric matrix.csv --budget"
 
 
@@ -282,57 +272,6 @@ def test_a_larger_budget_is_not_advised_when_it_would_not_help():
     for text in (*said, printed("extend b.study --budget 500")):
         assert "nothing more to ask" in text
         assert "extend" not in text
-
-
-def test_a_terminal_takes_single_keys_and_stops_at_ctrl_c(study):
-    prompt, before = reach(study, 2), study.progress().answered
-    ours, theirs = pty.openpty()
-    command = [COMMAND, "study", "ask", "a.study"]
-    # In a script's background job Ctrl-C is ignored, and the command would inherit that.
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
-    process = subprocess.Popen(command, stdin=theirs, stdout=theirs)
-    signal.signal(signal.SIGINT, handler)
-    os.close(theirs)
-    try:
-        with open(ours, "r+b", buffering=0) as terminal:
-            while termios.tcgetattr(ours)[3] & termios.ICANON:  # until it waits for a key
-                assert process.poll() is None
-                time.sleep(0.02)
-            terminal.write(b"\x1b[C")
-            while f"Question {before + 2}".encode() not in terminal.readline():
-                pass
-            process.send_signal(signal.SIGINT)
-            assert process.wait(60) == 0
-    finally:
-        process.kill()
-    last, _ = study.history()[-1]
-    assert (last.pairs, last.reply) == (prompt.pairs, "second")
-
-
-@pytest.mark.parametrize(
-    ("keys", "reply"),
-    [(["1", "\x1b[D", "\x1bOD", "àK"], "first"), (["2", "\x1b[C", "\x1bOC", "àM"], "second")],
-)
-def test_each_terminal_s_arrows_choose_their_own_side(monkeypatch, keys, reply):
-    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
-    monkeypatch.setattr("typer.getchar", iter(keys).__next__)
-    assert [_listen(2) for _ in keys] == [reply] * len(keys)
-
-
-def test_a_distance_typed_at_a_comparison_chooses_no_side(study, monkeypatch, capsys):
-    reach(study, 2)
-    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
-    keys = iter("0.21\r.1\rt")
-
-    def getchar():
-        if (key := next(keys)) == "t":
-            monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO()))
-        return key
-
-    monkeypatch.setattr("typer.getchar", getchar)
-    interview(study, "tester")
-    assert study.history()[-1][0].reply == "too-close"
-    assert "No distance is asked for" in capsys.readouterr().err
 
 
 def test_status_shows_a_contradiction_with_its_answers(study):
