@@ -7,17 +7,23 @@ from submetric_checks.engines.explorer import Explore
 from submetric_checks.engines.given import Given
 from submetric_checks.engines.mutation import Edit, Mutant, Repair
 from submetric_checks.engines.proof import Prove
+from submetric_checks.engines.scope import ONE_PAIR, AllSizes, AtSize, Induction, NoSize
 from submetric_checks.engines.search import Search
 from submetric_checks.engines.statistics import Sample, require_meaningful
 from submetric_checks.engines.terms import without_forks
 from submetric_checks.engines.verdict import Verdict
 
 __all__ = [
+    "ONE_PAIR",
+    "AllSizes",
+    "AtSize",
     "Edit",
     "Exhaust",
     "Explore",
     "Given",
+    "Induction",
     "Mutant",
+    "NoSize",
     "Prove",
     "Repair",
     "Sample",
