@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from submetric_checks.cli import phrases
 from submetric_checks.cli.app import app
 from submetric_checks.engines.checker import REGISTERED
 from submetric_checks.engines.kit import Edit, Mutant
@@ -32,13 +33,14 @@ def test_check_prints_a_table_that_explains_itself_and_a_summary():
     text = words(result.stdout)
     assert (result.exit_code, result.stderr) == (0, "")
     assert "Section 1.4: Submetrics from judgments ok ilvento.lemma-1" in text
-    assert "threshold underestimator needs a reading exhaustive, 5 stated cases" in text
+    assert "threshold underestimator convention exhaustive, 5 stated cases" in text
     assert "(and proved-up-to |T| <= 5)" in text
-    assert "maxmerge holds on repairs proved *" in text
-    for explained in ("needs a reading the text", "proved for all", "exhaustive on", "* one step"):
+    assert "maxmerge holds proved *" in text
+    for explained in ("convention the text", "proved for all", "exhaustive on", "* one step"):
         assert explained in text
     assert result.stdout.splitlines()[-1] == (
-        "4 of 4 claims ok (3 proved, 1 exhaustive); 1 only as repaired; quick profile, seed 0"
+        "4 of 4 claims ok (3 proved, 1 exhaustive); 1 finding on the text, 0 changing a result; "
+        "quick profile, seed 0"
     )
 
 
@@ -60,6 +62,7 @@ def test_the_json_report_has_its_fixed_keys(tmp_path):
     (claim,) = report["claims"]
     assert (report["format"], claim["id"], claim["reading"]) == (1, "ilvento.def-4", "repaired")
     assert claim["ok"] is True
+    assert claim["findings"] == [{"id": "strict-submetric", "grade": "transcription"}]
     keys = "subject", "expected", "evidence", "mutants_killed"
     assert [[clause[key] for key in keys] for clause in claim["clauses"][:2]] == [
         ["mathematics", "refuted", "refuted", []],
@@ -107,9 +110,9 @@ def test_show_gives_the_whole_claim():
         claim.statement,
         "4: Orderings and thresholds",
         *claim.code,
-        claim.erratum.printed,
-        claim.erratum.repair,
-        claim.erratum.survives,
+        "Finding top-gap: The thresholds reach up to 1 grade convention",
+        "inherits order-iff (slip), against-d (slip), strict-submetric (transcription?)",
+        *phrases.parts(claim.findings[0]).values(),
         *(clause.name for clause in claim.clauses),
         "witness: thresholds = (0, 1/10); distance = 1; contraction = 9/10; largest gap = 1/10",
         "proved: for all real values, by Z3 and cvc5",

@@ -98,20 +98,12 @@ def witnessed(name, key):
         ("thm-2", "it misses", "a uniform guess misses with chance {}"),
         ("thm-2", "equation", "an error of {}"),
         ("thm-2", "best", "where it has {}"),
-        ("thm-3", "queries", "take {} queries"),
-        ("thm-3", "cap", "not {}."),
         ("remark-11", "representatives", "{} at delta = 1/10, and {} at 1/100"),
-        ("cor-12", "mean OPT above", "is above {}."),
     ],
 )
-def test_an_erratum_quotes_its_witness(name, key, phrase):
-    assert phrase.format(*witnessed(name, key)) in CLAIMS[name].erratum.witness
-
-
-@pytest.mark.parametrize(("name", "least"), [("thm-6", "3/4"), ("thm-7", "3/5")])
-def test_an_erratum_quotes_a_chance_that_its_witnesses_exceed(name, least):
-    assert f"with chance above {least}" in CLAIMS[name].erratum.witness
-    assert min(map(Fraction, witnessed(name, "least chance"))) > Fraction(least)
+def test_a_finding_quotes_its_witness(name, key, phrase):
+    quoted = phrase.format(*witnessed(name, key))
+    assert any(quoted in finding.witness for finding in CLAIMS[name].findings)
 
 
 def with_few_leaves(tree, leaves):

@@ -7,6 +7,7 @@ from sphinx import addnodes
 from manual import evidence, graphs, links, names
 from manual.markup import prose
 from manual.typeset import typeset
+from submetric_checks.cli import phrases
 from submetric_checks.engines.evidence import Evidence, Kind
 from submetric_checks.suite.results import ClauseResult
 from submetric_spec.catalogue import all_claims
@@ -37,11 +38,11 @@ def test_formulas_are_found_and_words_left_alone(text, formulas):
 
 
 def texts_of(claim):
-    yield from (claim.statement, claim.note or "")
+    yield from (claim.statement, claim.note or "", claim.differs or "")
     for clause in claim.clauses:
         yield from (clause.sentence, clause.unchecked or "")
-    if claim.erratum:
-        yield from list(vars(claim.erratum).values())[1:]
+    for finding in claim.findings:
+        yield from phrases.parts(finding).values()
 
 
 def test_no_character_of_any_claim_is_lost_and_every_formula_is_balanced():

@@ -25,7 +25,6 @@ from submetric_checks.ilvento.gps import rounded, sides_of
 from submetric_checks.ilvento.populations import any_population, explore
 from submetric_checks.suite.running import run_clause
 from submetric_spec.catalogue import all_claims
-from submetric_spec.claims import Flaw
 from submetric_spec.ilvento.density import weight_of_pairs
 from submetric_spec.ilvento.submetrics import is_nontrivial
 
@@ -35,16 +34,6 @@ def line(u, v):
 
 
 LINE, TABLE = ExactArbiter(line), [[0, 1], [1, 0]]
-
-
-def test_the_claims_carry_their_errata():
-    for flaw, names in {
-        None: "def-7 lemma-3 lemma-4 cor-17.3 lemma-18 lemma-5 lemma-6 cor-6.1 remark-1",
-        Flaw.CONVENTION: "def-6 def-8 cor-18.1 cor-5.1 cor-5.2 sec-6.1",
-    }.items():
-        for name in names.split():
-            erratum = all_claims()[f"ilvento.{name}"].erratum
-            assert (erratum and erratum.flaw) == flaw, name
 
 
 @pytest.mark.parametrize("name", ["lemma-3", "lemma-4", "cor-17.3"])
@@ -126,14 +115,6 @@ def test_the_gps_is_symmetric_and_zero_on_the_diagonal():
     for u, v in product([0, 1 + 1j, 4 + 5j, 2 - 1j], repeat=2):
         assert 0 <= gps(u, v) == gps(v, u) <= line(u, v)
     assert arbiter.real_queries == 3
-
-
-def test_the_gps_erratum_quotes_its_witnesses():
-    name = "the_plain_solve_is_safe_for_rounded_distances"
-    witnesses = run_clause("ilvento.sec-6.1", name, Settings()).evidence.witnesses
-    for witness, quoted in zip(witnesses, ["0.15", "0.7"], strict=True):
-        assert Fraction(witness["squared estimate"]) > Fraction(quoted) ** 2
-        assert f"more than {quoted} apart" in all_claims()["ilvento.sec-6.1"].erratum.witness
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The errata's witnesses are the smallest."""
+"""The findings' witnesses are the smallest."""
 
 import re
 from fractions import Fraction
@@ -9,10 +9,10 @@ import pytest
 from submetric_checks.engines.evidence import Kind
 from submetric_checks.engines.kit import Explore, Verdict
 from submetric_checks.engines.settings import Settings
-from submetric_checks.ilvento import labelling, many_representatives, one_representative, printed
-from submetric_checks.ilvento.cases import any_case, any_sorted_case, on_line
+from submetric_checks.ilvento import labelling, one_representative, printed
+from submetric_checks.ilvento.cases import any_case, any_sorted_case
 from submetric_checks.ilvento.referee import Referee
-from submetric_spec.catalogue import all_claims
+from submetric_spec.ilvento.findings import REAL_QUERY_COUNT
 from submetric_spec.ilvento.labelling import real_query_bound
 from submetric_spec.ilvento.lower_bound import real_query_lower_bound
 from submetric_spec.ilvento.ordering import is_consistent_ordering
@@ -21,10 +21,10 @@ from submetric_spec.logic import all_of, implies
 CONSTANTS = [1, 2, 4, 8]
 
 
-def quoted_sizes(claim_id):
-    text = all_claims()[claim_id].erratum.witness
-    sizes = re.search(r"is (\d+), (\d+), (\d+) or (\d+)", text).groups()
-    return dict(zip(CONSTANTS, map(int, sizes), strict=True))
+FOR_ALGORITHM_4, FOR_ANY_ALGORITHM = (
+    dict(zip(CONSTANTS, map(int, sizes), strict=True))
+    for sizes in re.findall(r"is (\d+), (\d+), (\d+) or (\d+)", REAL_QUERY_COUNT.witness)
+)
 
 
 def breaks(count, constant, size, below_one_over_alpha):
@@ -41,7 +41,7 @@ def test_no_smaller_universe_breaks_the_count_of_lemma_13(constant):
         for k in range(1, size // constant + 1)
         if breaks(real_query_bound(size, Fraction(1, k + 1)), constant, size, k)
     )
-    assert found == smallest == quoted_sizes("ilvento.lemma-13")[constant]
+    assert found == smallest == FOR_ALGORITHM_4[constant]
 
 
 @pytest.mark.parametrize("constant", CONSTANTS)
@@ -54,17 +54,7 @@ def test_no_smaller_construction_breaks_the_count_of_theorem_14(constant):
         if breaks(real_query_lower_bound(size, Fraction(1, 4 * k + 1)), constant, size, 4 * k)
     )
     smallest, _ = one_representative.SMALLEST_BREACHES[constant]
-    assert found == smallest == quoted_sizes("ilvento.thm-14")[constant]
-
-
-@pytest.mark.parametrize("constant", CONSTANTS)
-def test_no_smaller_universe_breaks_the_count_of_theorem_15(constant):
-    smallest = many_representatives.SMALLEST_BREACHES[constant]
-    allowed = [
-        many_representatives.printed_count_allows(size - 1, constant, on_line([0] * size))
-        for size in range(1, smallest + 1)
-    ]
-    assert allowed.index(False) + 1 == smallest == quoted_sizes("ilvento.thm-15")[constant]
+    assert found == smallest == FOR_ANY_ALGORITHM[constant]
 
 
 def outline_labels_ties_alike(case, larger_half_first):

@@ -2,12 +2,13 @@
 
 import pkgutil
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
 
 import submetric_spec
-from submetric_spec.claims import Claim
+from submetric_spec.claims import Claim, Finding
 from submetric_spec.papers import PAPERS
 
 # Within a section: definitions, algorithms, numbered results (which share a counter), then prose.
@@ -29,18 +30,52 @@ def all_claims() -> Mapping[str, Claim]:
     return {claim.id: claim for claim in sorted(found.values(), key=_place)}
 
 
-def repairs_used(claim: Claim) -> list[str]:
-    """The repaired claims that this one rests on, directly or not.
+def all_findings() -> Mapping[Finding, list[Claim]]:
+    """Each finding with the claims that point to it: the gravest first, then in the papers' order.
 
-    >>> repairs_used(all_claims()["ilvento.lemma-12"])
-    ['ilvento.alg-3']
+    >>> finding, claims = next(iter(all_findings().items()))
+    >>> finding.id, [claim.id for claim in claims]
+    ('real-query-count', ['ilvento.thm-2', 'ilvento.lemma-13', 'ilvento.thm-14'])
     """
+    found = defaultdict(list)
+    for claim in all_claims().values():
+        for finding in claim.findings:
+            found[finding].append(claim)
+    return {finding: found[finding] for finding in sorted(found, key=lambda f: f.grade.rank)}
+
+
+def inherited_findings(claim: Claim) -> list[Finding]:
+    """Those of the claims that this one uses, directly or not, without its own.
+
+    >>> [finding.id for finding in inherited_findings(all_claims()["ilvento.lemma-1"])]
+    ['strict-submetric']
+    """
+    found = {finding for used in _all_used(claim) for finding in used.findings}
+    return [f for f in all_findings() if f in found and f not in claim.findings]
+
+
+def repairs_used(claim: Claim) -> list[str]:
+    """The algorithms and results that this claim uses, directly or not, which had an error.
+
+    How a definition is read does not make a claim a repaired one.
+
+    >>> [repairs_used(all_claims()[f"ilvento.lemma-{number}"]) for number in (12, 1)]
+    [['ilvento.alg-3'], []]
+    """
+    return [
+        used.id
+        for used in _all_used(claim)
+        if used.grade and used.grade.is_error and not used.id.partition(".")[2].startswith("def-")
+    ]
+
+
+def _all_used(claim: Claim) -> list[Claim]:
     used, waiting = set(), list(claim.uses)
     while waiting:
         if (claim_id := waiting.pop()) not in used:
             used.add(claim_id)
             waiting += all_claims()[claim_id].uses
-    return [c.id for c in all_claims().values() if c.id in used and c.erratum]
+    return [other for other in all_claims().values() if other.id in used]
 
 
 def _place(claim: Claim) -> tuple[int, int, int, list[int], str]:

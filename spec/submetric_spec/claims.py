@@ -23,12 +23,30 @@ class Reading(StrEnum):
     OURS = "ours"
 
 
-class Flaw(StrEnum):
-    """How far the printed text is from what holds."""
+class Grade(StrEnum):
+    """How much a finding matters, from the most to the least."""
 
-    CONVENTION = "convention"  # it needs a stated reading or a small repair
+    CHANGES_RESULT = "changes-result"  # a bound or a premise has to change
+    SLIP = "slip"  # a small correction gives what the text means, and the results stand
+    CONVENTION = "convention"  # a boundary case that the text leaves open
+    TRANSCRIPTION = "transcription"  # the fault may be in our copy, and not in the paper
+
+    @property
+    def rank(self) -> int:
+        """0 for the gravest."""
+        return list(Grade).index(self)
+
+    @property
+    def is_error(self) -> bool:
+        return self in (Grade.CHANGES_RESULT, Grade.SLIP)
+
+
+class Flaw(StrEnum):
+    """The grade of an `Erratum`."""
+
+    CONVENTION = "convention"
     REFUTED = "refuted"
-    ASYMPTOTIC = "asymptotic"  # it is true for fixed alpha only
+    ASYMPTOTIC = "asymptotic"
 
 
 @dataclass(frozen=True)
@@ -42,19 +60,24 @@ class Paper:
 
 
 @dataclass(frozen=True)
-class Clause:
-    """One checkable sentence. `unchecked` names any step in it that no machine checked."""
+class Finding:
+    """One cause for which we depart from a paper's text. Every claim that it touches points to it.
 
-    name: str
-    subject: Subject
-    sentence: str
-    expected: Expected = Expected.HOLDS
-    unchecked: str | None = None
+    If there is a `witness`, a clause that is expected to be refuted replays it.
+    """
+
+    id: str
+    grade: Grade
+    title: str
+    printed: str
+    repair: str
+    survives: str
+    witness: str | None = None
 
 
 @dataclass(frozen=True)
 class Erratum:
-    """Where the text fails as printed. The claim's refuted clauses replay the witness."""
+    """A claim's findings as one record, for programs that state or read them in this form."""
 
     flaw: Flaw
     printed: str
@@ -64,12 +87,32 @@ class Erratum:
 
 
 @dataclass(frozen=True)
+class Clause:
+    """One checkable sentence. `unchecked` names any step in it that no machine checked.
+
+    A clause that is expected to be refuted replays the witness of one of its claim's findings.
+    `finding` says which, if the claim has several.
+    """
+
+    name: str
+    subject: Subject
+    sentence: str
+    expected: Expected = Expected.HOLDS
+    unchecked: str | None = None
+    finding: Finding | None = None
+
+
+@dataclass(frozen=True)
 class Claim:
     """A definition, algorithm or theorem, in our words.
 
     `paper` and `section` are None for a claim of our own. `uses` holds claim ids, and `code` holds
     dotted names, since the spec may not import the reference. `later_number` is the claim's name
     in the paper's later version, such as "Theorem 4.2".
+
+    `findings` are about the claim's own text, and not about that of the claims which it uses.
+    `differs` says where our statement has another bound, premise or algorithm than the paper's.
+    Of `findings` and `erratum`, give one; the other is worked out from it.
     """
 
     id: str
@@ -83,24 +126,69 @@ class Claim:
     erratum: Erratum | None = None
     note: str | None = None
     later_number: str | None = None
+    findings: tuple[Finding, ...] = ()
+    differs: str | None = None
 
     def __post_init__(self) -> None:
-        expected = {clause.expected for clause in self.clauses}
-        if Expected.HOLDS not in expected:
+        refuted = [clause for clause in self.clauses if clause.expected is Expected.REFUTED]
+        if len(refuted) == len(self.clauses):
             raise ValueError(f"{self.id} needs a clause that is expected to hold")
-        if (Expected.REFUTED in expected) != (self.erratum is not None):
-            raise ValueError(f"{self.id} needs both an erratum and a refuted clause, or neither")
         if len({clause.name for clause in self.clauses}) != len(self.clauses):
             raise ValueError(f"{self.id} has two clauses of one name")
+        if self.findings:
+            object.__setattr__(self, "erratum", self.erratum or _as_erratum(self.findings))
+        elif bool(refuted) != (self.erratum is not None):
+            raise ValueError(f"{self.id} needs both an erratum and a refuted clause, or neither")
+        elif self.erratum is not None:
+            object.__setattr__(self, "findings", (_as_finding(self, self.erratum),))
+        for clause in refuted:
+            if self.finding_of(clause) not in self.findings:
+                raise ValueError(f"{self.id}: {clause.name} must name one of the claim's findings")
+        if self.grade is Grade.CHANGES_RESULT and self.differs is None:
+            raise ValueError(f"{self.id} changes a result, so `differs` must say how")
+
+    @property
+    def grade(self) -> Grade | None:
+        """That of its gravest finding."""
+        return min((f.grade for f in self.findings), key=lambda grade: grade.rank, default=None)
+
+    def finding_of(self, clause: Clause) -> Finding | None:
+        """The finding whose witness the clause replays, if it does."""
+        if clause.expected is Expected.HOLDS:
+            return None
+        return clause.finding or (self.findings[0] if len(self.findings) == 1 else None)
 
     @property
     def reading(self) -> Reading:
         if self.paper is None:
             return Reading.OURS
-        return Reading.AS_PRINTED if self.erratum is None else Reading.REPAIRED
+        return Reading.REPAIRED if self.findings else Reading.AS_PRINTED
 
     def clause(self, name: str) -> Clause:
         for clause in self.clauses:
             if clause.name == name:
                 return clause
         raise KeyError(f"{self.id} has no clause {name!r}")
+
+
+def _as_erratum(findings: tuple[Finding, ...]) -> Erratum:
+    return Erratum(
+        Flaw.REFUTED if any(f.grade.is_error for f in findings) else Flaw.CONVENTION,
+        printed=" ".join(f.printed for f in findings),
+        witness=" ".join(f.witness for f in findings if f.witness),
+        repair=" ".join(f.repair for f in findings),
+        survives=" ".join(f.survives for f in findings),
+    )
+
+
+def _as_finding(claim: Claim, erratum: Erratum) -> Finding:
+    grade = Grade.CONVENTION if erratum.flaw is Flaw.CONVENTION else Grade.SLIP
+    return Finding(
+        claim.id,
+        grade,
+        claim.title,
+        erratum.printed,
+        erratum.repair,
+        erratum.survives,
+        erratum.witness,
+    )

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from submetric_checks.cli import phrases
-from submetric_checks.cli.listing import flaw_legend, print_table
+from submetric_checks.cli.listing import print_table, reading_legend
 from submetric_checks.cli.show import print_witnesses
 from submetric_checks.cli.terminal import Page, run_with_progress
 from submetric_checks.engines.evidence import Kind, counted
 from submetric_checks.engines.settings import Settings
 from submetric_checks.suite.report import as_json
 from submetric_checks.suite.results import ClaimResult
-from submetric_spec.claims import Claim
+from submetric_spec.claims import Claim, Grade
 
 
 def check_claims(
@@ -45,9 +45,7 @@ def _print_legend(page: Page, results: Sequence[ClaimResult]) -> None:
     legend = [
         ("ok", "every clause of the claim came out as expected; `submetric show ID` has each")
     ]
-    legend += [
-        (w, f"{why}; the evidence is for what we repaired") for w, why in flaw_legend(claims)
-    ]
+    legend += [(w, f"{why}; the evidence is for our form") for w, why in reading_legend(claims)]
     legend += [(kind.value, phrases.EVIDENCE[kind]) for kind in Kind if kind in kinds]
     if any(clause.unchecked for claim in claims for clause in claim.clauses):
         legend.append(("*", "one step, which `submetric show ID` names, is argued and not checked"))
@@ -89,8 +87,10 @@ def _summary(results: Sequence[ClaimResult], settings: Settings, mutants: bool) 
     parts[0] += f" ({strengths})" if passed else ""
     if len(passed) < len(results):
         parts.append(f"{len(results) - len(passed)} FAILED")
-    if repaired := sum(result.claim.erratum is not None for result in passed):
-        parts.append(f"{repaired} only as repaired")
+    findings = {finding for result in passed for finding in result.claim.findings}
+    if findings:
+        grave = sum(finding.grade is Grade.CHANGES_RESULT for finding in findings)
+        parts.append(f"{counted(len(findings), 'finding')} on the text, {grave} changing a result")
     if mutants:
         clauses = [clause for result in results for clause in result.clauses]
         total = counted(sum(len(clause.mutants) for clause in clauses), "mutant")

@@ -20,15 +20,15 @@ def print_listing(claims: Sequence[Claim]) -> None:
         ["claim", "what it is", "as printed"],
         lambda claim: [claim.id, claim.title, phrases.as_printed(claim)],
     )
-    page.columns(flaw_legend(claims), _INDENT)
+    page.columns(reading_legend(claims), _INDENT)
     page.line(
         "Nothing was checked. `submetric check` does that, and `submetric show ID` says more."
     )
 
 
-def flaw_legend(claims: Sequence[Claim]) -> list[tuple[str, str]]:
+def reading_legend(claims: Sequence[Claim]) -> list[tuple[str, str]]:
     shown = {phrases.as_printed(claim) for claim in claims}
-    return [entry for entry in (phrases.ON_REPAIRS, *phrases.FLAWS.values()) if entry[0] in shown]
+    return [entry for entry in (phrases.ON_REPAIRS, *phrases.GRADES.values()) if entry[0] in shown]
 
 
 def print_table(

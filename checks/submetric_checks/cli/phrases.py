@@ -5,7 +5,7 @@ from rich.text import Text
 from submetric_checks.engines.evidence import Evidence, Kind
 from submetric_checks.suite.results import ClaimResult
 from submetric_spec.catalogue import repairs_used
-from submetric_spec.claims import Claim, Flaw, Subject
+from submetric_spec.claims import Claim, Clause, Finding, Grade, Subject
 
 EVIDENCE = {
     Kind.PROVED: "for all sizes and real values, by an SMT solver",
@@ -20,13 +20,15 @@ EVIDENCE = {
     Kind.ERROR: "the check itself broke, which is not a pass",
 }
 
-FLAWS = {
-    Flaw.CONVENTION: ("needs a reading", "the text needs a stated reading or a small repair"),
-    Flaw.REFUTED: ("false, repaired", "as printed it fails or never ends, and needs a repair"),
-    Flaw.ASYMPTOTIC: ("fixed alpha only", "the text's count is true only for a fixed alpha"),
+#: Each grade's word in a table, and what it means.
+GRADES = {
+    Grade.CHANGES_RESULT: ("changes a result", "a bound or a premise of the text has to change"),
+    Grade.SLIP: ("slip", "a small correction gives what the text means"),
+    Grade.CONVENTION: ("convention", "the text leaves a boundary case open, and we settle it"),
+    Grade.TRANSCRIPTION: ("transcription?", "the fault may be in our copy, and not in the paper"),
 }
 
-ON_REPAIRS = "holds on repairs", "the text holds once the claims that it uses are repaired"
+ON_REPAIRS = "holds on repairs", "the text holds once the algorithms and results that it uses do"
 
 SUBJECTS = {
     Subject.CODE: "about the code that ships",
@@ -38,9 +40,26 @@ SUBJECTS = {
 def as_printed(claim: Claim) -> str:
     if claim.paper is None:
         return "ours"
-    if claim.erratum is not None:
-        return FLAWS[claim.erratum.flaw][0]
+    if claim.grade:
+        return GRADES[claim.grade][0]
     return ON_REPAIRS[0] if repairs_used(claim) else "holds"
+
+
+def parts(finding: Finding) -> dict[str, str]:
+    """A finding's text, under the labels that a reader sees."""
+    texts = {
+        "printed": finding.printed,
+        "witness": finding.witness,
+        "repair": finding.repair,
+        "survives": finding.survives,
+    }
+    return {label: text for label, text in texts.items() if text}
+
+
+def expectation(claim: Claim, clause: Clause) -> str:
+    finding = claim.finding_of(clause)
+    expected = f"to be false (finding {finding.id})" if finding else "to hold"
+    return f"Expected {expected}, {SUBJECTS[clause.subject]}"
 
 
 def source(claim: Claim) -> str:

@@ -7,8 +7,8 @@ from submetric_checks.cli.terminal import Page, run_with_progress
 from submetric_checks.engines.evidence import Evidence
 from submetric_checks.engines.settings import Settings
 from submetric_checks.suite.results import ClauseResult
-from submetric_spec.catalogue import repairs_used
-from submetric_spec.claims import Claim, Erratum, Expected
+from submetric_spec.catalogue import inherited_findings
+from submetric_spec.claims import Claim, Finding
 
 _LABELS = [9]
 
@@ -18,11 +18,11 @@ def show_claim(
 ) -> bool:
     page = Page()
     _print_statement(page, claim)
-    if claim.erratum:
-        _print_erratum(page, claim.erratum)
+    for finding in claim.findings:
+        _print_finding(page, finding)
     (result,) = run_with_progress([claim], settings, mutants, jobs)
     for clause in result.clauses:
-        _print_clause(page, clause, smt)
+        _print_clause(page, claim, clause, smt)
     page.line()
     ending = f"; weakest evidence: {phrases.strength(result.weakest)}; "
     ending += f"{settings.profile.value} profile, seed {settings.seed}"
@@ -32,40 +32,35 @@ def show_claim(
 
 def _print_statement(page: Page, claim: Claim) -> None:
     page.line(f"{claim.id}: {claim.title}", "bold")
-    rests_on = ", ".join(repairs_used(claim))
+    inherited = (f"{f.id} ({phrases.GRADES[f.grade][0]})" for f in inherited_findings(claim))
     later = claim.paper and claim.paper.later_version
     rows = {
         "source": phrases.source(claim),
         "section": phrases.section(claim).removeprefix("Section "),
         "later": claim.later_number and f"{claim.later_number} in {later}",
         "statement": claim.statement,
+        "differs": claim.differs,
         "reading": claim.reading.value,
         "uses": ", ".join(claim.uses),
-        "rests on": rests_on and f"our repairs of {rests_on}",
+        "inherits": ", ".join(inherited),
         "code": "\n".join(claim.code),
         "note": claim.note,
     }
     page.columns(((label, text) for label, text in rows.items() if text), 2, _LABELS)
 
 
-def _print_erratum(page: Page, erratum: Erratum) -> None:
+def _print_finding(page: Page, finding: Finding) -> None:
     page.line()
-    page.paragraph(f"Erratum: {phrases.FLAWS[erratum.flaw][1]}", style="bold")
-    rows = {
-        "printed": erratum.printed,
-        "witness": erratum.witness,
-        "repair": erratum.repair,
-        "survives": erratum.survives,
-    }
+    page.paragraph(f"Finding {finding.id}: {finding.title}", style="bold")
+    rows = {"grade": ": ".join(phrases.GRADES[finding.grade]), **phrases.parts(finding)}
     page.columns(rows.items(), 2, _LABELS)
 
 
-def _print_clause(page: Page, result: ClauseResult, smt: bool) -> None:
+def _print_clause(page: Page, claim: Claim, result: ClauseResult, smt: bool) -> None:
     clause = result.clause
-    expected = "Expected to hold" if clause.expected is Expected.HOLDS else "Expected to be FALSE"
     page.line()
     page.paragraph(Text.assemble(phrases.outcome(result.ok), "  ", (clause.name, "bold")))
-    page.paragraph(f"{expected}, {phrases.SUBJECTS[clause.subject]}: {clause.sentence}", indent=4)
+    page.paragraph(f"{phrases.expectation(claim, clause)}: {clause.sentence}", indent=4)
     for trial in sorted(result.trials, key=lambda trial: trial is not result.evidence):
         page.columns([(f"{trial.kind.value}:", trial.account)], indent=4)
         print_witnesses(page, trial, indent=6)

@@ -60,15 +60,8 @@ def _legal(estimate: Number, distance: Number, alpha: Number) -> Distance[str]:
     return equally_far(estimate)
 
 
-@checks(COR_17_1, Repair("far means 2 alpha", far=2 * _HALF))
-def printed_distance_is_enough(far: Number = Fraction(2, 100)) -> Trials:
-    distance = Fraction(2, 5)
-    hypothesis = _legal(0, distance, alpha=_HALF)
-    return keeps_half_of_three(hypothesis, distance, distance > far, alpha=_HALF, far_means=far)
-
-
-@checks(COR_17_2, Repair("far means 4 alpha", alphas=4), clause="printed_distance_is_enough")
-def _three_alphas_are_enough(alphas: int = 3) -> Trials:
+@checks(COR_17_2, Repair("far means 4 alpha", alphas=4))
+def printed_distance_is_enough(alphas: int = 3) -> Trials:
     distance, alpha = Fraction(31, 100), Fraction(1, 10)
     result = subtract_alpha(_legal(Fraction(11, 50), distance, alpha), alpha)
     far = alphas * alpha

@@ -194,11 +194,6 @@ def right_hypotheses_give_the_rounded_distance(
     return [Explore(lambda verdict: verdict, theorem, domain, (3, 5), measure="|T|")]
 
 
-TOP_GAP = Repair("alpha_T counts the gap up to 1", **printed_learning.REPAIRS)
-
-checks(THM_17, TOP_GAP, clause="printed_gap_gives_nontriviality")(
-    partial(printed_learning.printed_gap_gives_nontriviality, six_gamma=0)
-)
 checks(THM_17, *pointwise.NEAR_MISSES, clause="a_far_pair_with_a_representative_keeps_half")(
     partial(
         pointwise.holds_at_a_pair_without_error, gamma_and_c=pointwise.a_representative_in_the_pair

@@ -9,17 +9,14 @@ from submetric_checks.engines.kit import (
     Edit,
     Given,
     Mutant,
-    Repair,
     Stated,
     Trials,
     Verdict,
-    Witness,
     checks,
 )
 from submetric_checks.ilvento.populations import (
     HAIR,
     THREE_DISTRIBUTIONS,
-    all_one_apart,
     any_population,
     explore,
     on_a_line,
@@ -99,18 +96,6 @@ def _is_diffuse_in_words(
     metric: Distance[str], distribution: Mapping[str, Number], p: Number, zeta: Number
 ) -> bool:
     return p == weight_of_pairs(distribution, lambda u, v: metric(u, v) > zeta)
-
-
-@checks(DEF_8, Repair("the formula alone", words=is_diffuse))
-def the_words_agree_with_the_formula(words: Callable[..., bool] = _is_diffuse_in_words) -> Trials:
-    def verdict(size: int, p: Number, zeta: Number) -> Verdict:
-        case = all_one_apart([1] * size)
-        said, written = (f(case.metric, case.distribution, p, zeta) for f in (words, is_diffuse))
-        shown = {"individuals_1_apart": size, "p": p, "zeta": zeta}
-        return Verdict(said == written, **shown, by_the_words=said, by_the_formula=written)
-
-    half = Fraction(1, 2)
-    return [Witness([verdict(1, 1, 0), verdict(2, half, 1), verdict(2, half / 2, half)])]
 
 
 @checks(

@@ -33,10 +33,9 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.ilvento import pointwise, printed, printed_learning, training_data
+from submetric_checks.ilvento import pointwise, printed, training_data
 from submetric_checks.ilvento.cases import Case
 from submetric_checks.ilvento.combining import (
-    TOP_GAP,
     Combine,
     any_budget,
     any_count,
@@ -49,7 +48,6 @@ from submetric_spec.ilvento.generalising import (
     ALG_2,
     ALG_8,
     DEF_9,
-    THM_7,
     THM_19,
     is_nearly_a_submetric,
     is_overestimate,
@@ -250,10 +248,6 @@ def draws_and_then_combines(learn: Callable[..., Distance[int]] = draw_and_combi
     return [Exhaust(judge, shapes, "b and delta each 1/k for k <= {}", (12, 30))]
 
 
-for _claim in (THM_7, THM_19):
-    checks(_claim, TOP_GAP, clause="printed_gap_gives_nontriviality")(
-        partial(printed_learning.printed_gap_gives_nontriviality, six_gamma=Fraction(6, 100))
-    )
 checks(THM_19, *pointwise.NEAR_MISSES, clause="a_far_covered_pair_is_kept")(
     partial(
         pointwise.holds_at_a_pair_without_error,

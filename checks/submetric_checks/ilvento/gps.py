@@ -12,10 +12,9 @@ from submetric_checks.engines.kit import (
     Given,
     Mutant,
     Prove,
-    Repair,
+    Stated,
     Trials,
     Verdict,
-    Witness,
     checks,
 )
 from submetric_spec.ilvento.gps import SEC_6_1
@@ -46,26 +45,27 @@ def _plain_square(sides: Three, from_u: Three, from_v: Three, alpha: Number) -> 
     return gps.exact_square(sides, [f * f - g * g for f, g in zip(from_u, from_v, strict=True)])
 
 
-@checks(SEC_6_1, Repair("the lower bound over all positions", solve=gps.safe_square))
-def the_plain_solve_is_safe_for_rounded_distances(
+@checks(SEC_6_1, Mutant("takes the lower bound over all positions", solve=gps.safe_square))
+def rounded_distances_need_the_footnotes_care(
     solve: Callable[..., Number] = _plain_square,
 ) -> Trials:
     alpha, apart, long = Fraction(1, 10), Fraction(1, 100), Fraction(124, 125)
 
-    def verdict(sides: Three, from_u: Three, from_v: Three) -> Verdict:
-        found = solve(sides, from_u, from_v, alpha)
-        shown = {"squared_sides": sides, "labels_of_u": from_u, "labels_of_v": from_v}
-        return Verdict(
-            found <= (apart + alpha) ** 2, **shown, distance=apart, squared_estimate=found
-        )
+    def overestimates(sides: Three, from_u: Three, from_v: Three) -> bool:
+        return solve(sides, from_u, from_v, alpha) > (apart + alpha) ** 2
 
     from_first, from_second = (
         [distance // alpha * alpha for distance in row] for row in ((0, apart, 1), (apart, 0, long))
     )
     corners: list[Point] = [(0, 0), (Fraction(3, 50), 0), (0, Fraction(2, 25))]
     u, v = ([rounded(r, (Fraction(x, 100), 0), alpha) for r in corners] for x in (49, 50))
-    alone = verdict([long**2, 1, apart**2], from_first, from_second)
-    return [Witness([alone, verdict(sides_of(corners), u, v)])]
+    instances = {
+        "the representatives alone, at distances 1/100, 124/125 and 1": overestimates(
+            [long**2, 1, apart**2], from_first, from_second
+        ),
+        "two points 1/100 apart, far from a small triangle": overestimates(sides_of(corners), u, v),
+    }
+    return [Stated(instances)]
 
 
 def _any_point(given: Given, name: str) -> Point:

@@ -1,7 +1,6 @@
 """Algorithm 5 and Theorem 15."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from fractions import Fraction
 from functools import partial
 from itertools import pairwise, product
 from typing import TypeAlias
@@ -41,7 +40,6 @@ Pairs: TypeAlias = list[tuple[str, str]]
 Merge: TypeAlias = Callable[[Referee[str], Iterable[Sequence[str]]], Pairs]
 
 #: For each constant C: the smallest N at which one representative breaks the printed count.
-SMALLEST_BREACHES = {1: 3, 2: 7, 4: 18, 8: 45}
 
 
 def _orderings(case: Case) -> list[list[str]]:
@@ -105,25 +103,6 @@ def merges_every_pair_in_order(merge: Merge = merge_orderings) -> Trials:
 promises(
     ALG_5, [guarantees.labels_are_a_consistent_underestimator], _algorithm_5, MANY_REPRESENTATIVES
 )
-
-
-def printed_count_allows(count: int, constant: int, case: Case) -> bool:
-    """Whether `count` <= C log2(|R| N), decided without rounding."""
-    return bool(1 << count <= (len(case.representatives) * case.size) ** constant)
-
-
-@checks(THM_15, Repair("our explicit bound", allows=lambda n, _, case: n <= _real_bound(case)))
-def printed_real_query_count(
-    allows: Callable[[int, int, Case], bool] = printed_count_allows,
-) -> Trials:
-    def verdict(constant: int, size: int) -> Verdict:
-        case = on_line([Fraction(place, size - 1) for place in range(size)], Fraction(1, size))
-        _algorithms_3_and_5(referee := Referee(case.metric), case)
-        count = len(referee.real)
-        holds = allows(count, constant, case)
-        return Verdict(holds, C=constant, N=size, alpha=case.alpha, real_queries=count)
-
-    return [Witness([verdict(*breach) for breach in SMALLEST_BREACHES.items()])]
 
 
 _promises = partial(promises, THM_15, method=_algorithms_3_and_5, scope=MANY_REPRESENTATIVES)

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import TypeAlias
 
-from submetric.ilvento import largest_gap, linear_vote
+from submetric.ilvento import linear_vote
 from submetric_checks.engines.kit import Trials, Verdict, Witness
 from submetric_spec.ilvento.submetrics import is_nontrivial
 from submetric_spec.logic import Distance, Number, absolute
@@ -56,16 +56,3 @@ def keeps_half_of_three(
     holds = is_nontrivial(hypothesis, equally_far(distance), THREE, promised, Fraction(1, 2))
     values = {"distance": distance, "learned": hypothesis("a", "b"), "promised_weight": promised}
     return [Witness([Verdict(holds, **shown, **values)])]
-
-
-def printed_gap_gives_nontriviality(
-    six_gamma: Number,
-    vote: RightVote = printed_vote,
-    gap: Callable[[Sequence[Number]], Number] = printed_gap,
-) -> Trials:
-    learned = perfectly_learned(vote, equally_far(1), "abc", STOPS_SHORT)
-    is_far = 2 * (six_gamma + gap(STOPS_SHORT)) < 1
-    return keeps_half_of_three(learned, 1, is_far, thresholds=STOPS_SHORT)
-
-
-REPAIRS = {"vote": repaired_vote, "gap": largest_gap}

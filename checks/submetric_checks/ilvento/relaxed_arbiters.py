@@ -127,23 +127,6 @@ def clamping_keeps_an_answer_legal(ask: Callable[..., Number] = ask_estimate) ->
     return [Prove(theorem)]
 
 
-def _printed_cases_allow_an_answer(
-    is_allowed: Callable[[Number, Number], bool] = lambda alpha_l, alpha_h: True,
-) -> Trials:
-    allowed = [a for a in ANSWERS if _printed_cases_allow(a, 0, _TENTH, _TENTH, _TENTH)]
-    holds = bool(allowed) or not is_allowed(_TENTH, _TENTH)
-    shown = {"alpha_L": _TENTH, "alpha_H": _TENTH, "distances": (0, _TENTH), "answers": allowed}
-    return [Witness([Verdict(holds, **shown)])]
-
-
-def _is_accepted(alpha_l: Number, alpha_h: Number) -> bool:
-    try:
-        SimulatedArbiter.never_unsure(lambda u, v: 0, alpha_l, alpha_h)
-    except ValueError:
-        return False
-    return True
-
-
 def _comparison(name: str, old: str, new: str) -> Mutant:
     return Mutant(name, accepts=Edit(old, new, is_legal_comparison))
 
@@ -152,11 +135,6 @@ for _claim, _members, _wrong_pair in (
     (DEF_20, "abc", Edit("(a, *others)", "(b, *others)", distances_in)),
     (DEF_21, "abxy", Edit("metric(x, y)", "metric(a, y)", distances_in)),
 ):
-    checks(
-        _claim,
-        Repair("alpha_L < alpha_H", is_allowed=_is_accepted),
-        clause="printed_cases_allow_an_answer",
-    )(_printed_cases_allow_an_answer)
     checks(
         _claim,
         _comparison("may be unsure at alpha_H", "< alpha_h)", "<= alpha_h)"),

@@ -31,8 +31,8 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.ilvento import pointwise, printed_learning
-from submetric_checks.ilvento.combining import TOP_GAP, Combine, with_right_hypotheses
+from submetric_checks.ilvento import pointwise
+from submetric_checks.ilvento.combining import Combine, with_right_hypotheses
 from submetric_checks.ilvento.inputs import PAIR, any_thresholds
 from submetric_checks.ilvento.relaxed_cases import refereeing
 from submetric_checks.ilvento.voting import LAGS
@@ -265,16 +265,6 @@ def printed_constant_holds_for_wide_gaps(bound: Bound = vote_error) -> Trials:
         return Verdict(((error <= 4 * alpha_t) == (3 * alpha_t >= 8 * alpha_h)) & is_within_5)
 
     return [Prove(theorem)]
-
-
-@checks(THM_26, TOP_GAP)
-def printed_gap_gives_nontriviality(
-    vote: printed_learning.RightVote = printed_learning.printed_vote,
-    gap: Callable[[Sequence[Number]], Number] = printed_learning.printed_gap,
-) -> Trials:
-    return printed_learning.printed_gap_gives_nontriviality(
-        Fraction(6, 100), vote, lambda thresholds: 4 * gap(thresholds)
-    )
 
 
 for _claim in (THM_26, SEC_7_2):

@@ -31,7 +31,14 @@ from submetric_checks.engines.kit import (
     checks,
 )
 from submetric_checks.ilvento.inputs import any_thresholds
-from submetric_checks.ilvento.printed_learning import STOPS_SHORT, printed_gap
+from submetric_checks.ilvento.printed_learning import (
+    STOPS_SHORT,
+    equally_far,
+    keeps_half_of_three,
+    perfectly_learned,
+    printed_gap,
+    printed_vote,
+)
 from submetric_checks.ilvento.supports import supports
 from submetric_spec.ilvento.threshold_learning import (
     ASSUMPTION_1,
@@ -85,6 +92,16 @@ def labels_determine_the_rounding(below: Below = is_below) -> Trials:
 
     domain = "any two distances and every set T"
     return [Explore(lambda verdict: verdict, theorem, domain, (6, 14), measure="|T|")]
+
+
+@checks(ASSUMPTION_1, Repair("alpha_T counts the gap up to 1", gap=largest_gap))
+def printed_gap_gives_nontriviality(
+    gap: Callable[[Sequence[Number]], Number] = printed_gap,
+) -> Trials:
+    """Theorem 19's premise at gamma = 1/100 and c = 1/2 asks more than Theorem 17's."""
+    learned = perfectly_learned(printed_vote, equally_far(1), "abc", STOPS_SHORT)
+    is_far = 2 * (Fraction(6, 100) + gap(STOPS_SHORT)) < 1
+    return keeps_half_of_three(learned, 1, is_far, thresholds=STOPS_SHORT)
 
 
 @checks(ASSUMPTION_1, Repair("alpha_T counts the gap up to 1", gap=largest_gap))

@@ -20,6 +20,8 @@ def as_json(results: Sequence[ClaimResult], settings: Settings, mutants: bool) -
             {
                 "id": result.claim.id,
                 "reading": result.claim.reading.value,
+                "findings": [{"id": f.id, "grade": f.grade.value} for f in result.claim.findings],
+                "differs": result.claim.differs,
                 "ok": result.ok,
                 "evidence": result.kind.value,
                 "clauses": [_clause(clause) for clause in result.clauses],

@@ -15,11 +15,10 @@ from submetric_checks.engines.kit import (
     Given,
     Mutant,
     Prove,
-    Repair,
     Sample,
+    Stated,
     Trials,
     Verdict,
-    Witness,
     checks,
 )
 from submetric_checks.tsepenekas.inputs import (
@@ -74,10 +73,9 @@ MOSTLY_ONE_RARE = partly_rare(Fraction(1, 4), Fraction(1, 20), Fraction(1, 20))
 BOTH_RARE = partly_rare(Fraction(1, 5), Fraction(1, 10), Fraction(1, 10))
 
 
-@checks(THM_1, Repair("the proof's 6 epsilon", times=6))
-@checks(THM_6, Repair("the proof's 6 epsilon", times=6))
-def errs_beyond_epsilon_as_seldom(times: int = 1) -> Trials:
-    def verdict(delta: Fraction) -> Verdict:
+@checks(THM_6, Mutant("holds it to 2 epsilon", times=2))
+def a_tolerance_of_epsilon_would_be_too_small(times: int = 1) -> Trials:
+    def errs_too_often(delta: Fraction) -> bool:
         world, size = broom(0, delta), sample_count(delta)
         hub, leaves = world.first.sites
         group = Group([*((0, 1, leaf) for leaf in range(1, size)), (0, 0, 0)], along_the_tree)
@@ -88,15 +86,11 @@ def errs_beyond_epsilon_as_seldom(times: int = 1) -> Trials:
         at_least = Fraction(int(100 * like_this**2), 100)
         chance = 0 if is_accurate(estimate, heights(u, v), times * EPSILON) else at_least
         bound = published_failure(delta, *world.rare_masses)
-        return Verdict(
-            meets_goal(chance, bound),
-            delta=delta,
-            error_in_epsilons=gap(estimate, heights(u, v)) / EPSILON,
-            least_chance=chance,
-            bound=bound,
-        )
+        return not meets_goal(chance, bound)
 
-    return [Witness([verdict(Fraction(1, n)) for n in (10, 100, 1000)])]
+    domain = "a hub of mass 1/10, with a million leaves at distance epsilon"
+    deltas = Fraction(1, 10), Fraction(1, 100), Fraction(1, 1000)
+    return [Stated({f"{domain}, at delta = {d}": errs_too_often(d) for d in deltas})]
 
 
 @checks(

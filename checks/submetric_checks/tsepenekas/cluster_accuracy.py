@@ -20,11 +20,10 @@ from submetric_checks.engines.kit import (
     Given,
     Mutant,
     Prove,
-    Repair,
     Sample,
+    Stated,
     Trials,
     Verdict,
-    Witness,
     checks,
 )
 from submetric_checks.tsepenekas import accuracy
@@ -69,9 +68,8 @@ from submetric_spec.tsepenekas.simple import pair_count, sample_count
 FOOT_FIRST = partial(learn_from_representatives, epsilon=EPSILON, pick=min, lazy=True)
 
 
-@checks(THM_3, Repair("the proof's 38 epsilon", dilation=DILATION))
-@checks(THM_7, Repair("the proof's 38 epsilon", dilation=DILATION))
-def errs_beyond_six_epsilon_as_seldom(dilation: int = 0) -> Trials:
+@checks(THM_7, Mutant("holds it to 38 epsilon", dilation=DILATION))
+def simple_algs_tolerance_would_be_too_small(dilation: int = 0) -> Trials:
     tree = Tree([Site(0, Fraction(1, 2)), Site(DILATION, Fraction(1, 2))])
     both = [(site.place, 0, 0) for site in tree.sites]
     members = [[(name, x) for x in both] for name in "AB"]
@@ -82,13 +80,15 @@ def errs_beyond_six_epsilon_as_seldom(dilation: int = 0) -> Trials:
         tolerance = published_tolerance(EPSILON, dilation)
         errors.append(error_chance(learned, heights, members[0], members[1], tolerance))
 
-    def verdict(delta: Fraction) -> Verdict:
+    def errs_too_often(delta: Fraction) -> bool:
         both_drawn = (1 - Fraction(2, 2 ** sample_count(delta))) ** 2
         chance = Fraction(int(100 * both_drawn * sum(errors) / len(errors)), 100)
         bound = published_failure(delta, tree.rare_mass(delta), tree.rare_mass(delta))
-        return Verdict(meets_goal(chance, bound), delta=delta, least_chance=chance, bound=bound)
+        return not meets_goal(chance, bound)
 
-    return [Witness([verdict(Fraction(1, n)) for n in (10, 100)])]
+    domain = "two equally likely elements, 8 epsilon apart"
+    deltas = Fraction(1, 10), Fraction(1, 100)
+    return [Stated({f"{domain}, at delta = {d}": errs_too_often(d) for d in deltas})]
 
 
 def through_representatives(
@@ -147,16 +147,6 @@ def seldom_errs_beyond_the_published_tolerance(
         accuracy_test(world, FOOT_FIRST, draw_group, published(EPSILON, DILATION), failure, runs)
         for world, runs in ((broom(DILATION), 250), (accuracy.MOSTLY_ONE_RARE, 800))
     ]
-
-
-@checks(THM_3, Repair("N squared", power=2))
-def asks_at_most_linearly_in_the_samples(power: int = 1) -> Trials:
-    delta, oracle = Fraction(1, 2), Recorder()
-    groups = {name: draw_group(range, gap, delta) for name in "AB"}
-    learn_from_representatives(oracle, groups, Fraction(1, 100), symmetric=False)
-    size, queries = sample_count(delta), len(oracle.asked)
-    cap = len(groups) * (len(groups) - 1) * size**power
-    return [Witness([Verdict(queries <= cap, gamma=len(groups), N=size, queries=queries, cap=cap)])]
 
 
 @checks(THM_3, accuracy.UNDER_SHARPER, accuracy.HALF_THE_SAMPLES, accuracy.FORGETS_A_RARE_MASS)

@@ -14,6 +14,7 @@ from submetric_checks.engines.kit import (
     Mutant,
     Prove,
     Repair,
+    Stated,
     Trials,
     Verdict,
     Witness,
@@ -66,21 +67,21 @@ def any_factor_keeps_the_mean_count(dilation: Number = NEARLY) -> Trials:
     return [Witness([verdict(Fraction(1, 10), 4), verdict(Fraction(1, 100), 9)])]
 
 
-@checks(REMARK_11, Repair("a factor of 2", dilations=(2,)))
-def a_factor_below_two_keeps_the_sure_count(
+@checks(REMARK_11, Mutant("a factor of 2", dilations=(2,)))
+def a_factor_below_two_can_lose_the_sure_count(
     dilations: tuple[Number, ...] = (1, 1 + NEARLY),
 ) -> Trials:
     hub, leaves, delta = (0, 0, 0), [(0, 1, 0), (0, 1, 1)], Fraction(2, 3)
     chance = dict.fromkeys([hub, *leaves], Fraction(1, 3))
     rare = sum(is_rare(along_the_tree, chance, x, EPSILON, delta) for x in leaves)
 
-    def verdict(dilation: Number) -> Verdict:
+    def picks_too_many(dilation: Number) -> bool:
         group = Group(leaves, along_the_tree)
         count = len(representatives(learn_from_representatives, group, EPSILON, dilation=dilation))
-        holds = is_few(count, rare, delta)
-        return Verdict(holds, rho=dilation, delta=delta, representatives=count, rare_samples=rare)
+        return not is_few(count, rare, delta)
 
-    return [Witness([verdict(dilation) for dilation in dilations])]
+    domain = "two leaves of a star whose hub was not drawn"
+    return [Stated({f"{domain}, at rho = {rho}": picks_too_many(rho) for rho in dilations})]
 
 
 @checks(REMARK_11, UNDER_PUBLISHED, UNDER_SHARPER, _SLOWER)

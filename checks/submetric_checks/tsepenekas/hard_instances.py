@@ -58,7 +58,6 @@ RUN_MUTANTS = (
 )
 
 _THE_MIDDLE = Repair("the guess 1/2", guesses=(Fraction(1, 2),))
-_SCALED = Repair("a scale of 3", scale=3)
 
 
 @checks(THM_4, _THE_MIDDLE)
@@ -72,16 +71,6 @@ def a_uniform_guess_is_best(
     middle = chance_of_missing(Fraction(1, 2), tolerance)
     shown = {"tolerance": tolerance, "it_misses": misses, "the_middle_misses": middle}
     return [Witness([Verdict(misses <= middle, **shown)])]
-
-
-@checks(THM_4, _SCALED)
-@checks(THM_2, _SCALED)
-def the_instance_is_hard_at_any_epsilon(scale: int = 1) -> Trials:
-    def verdict(epsilon: Fraction) -> Verdict:
-        misses = chance_of_missing(Fraction(scale, 2), epsilon, Fraction(scale))
-        return Verdict(misses > 0, epsilon=epsilon, the_middle_misses=misses)
-
-    return [Witness([verdict(Fraction(1, 2)), verdict(Fraction(9, 10))])]
 
 
 _WRONG_BLIND = (

@@ -15,7 +15,6 @@ from submetric.tsepenekas import (
     learn_from_representatives,
     rare_mass,
     run_learner,
-    smallest_cover,
     uniform_instance,
 )
 from submetric.tsepenekas.groups import Groups
@@ -26,10 +25,8 @@ from submetric_checks.engines.kit import (
     Given,
     Mutant,
     Prove,
-    Repair,
     Trials,
     Verdict,
-    Witness,
     checks,
 )
 from submetric_checks.tsepenekas.clustering import dilates_by
@@ -51,11 +48,11 @@ from submetric_checks.tsepenekas.learners import (
     the_best_subtree,
 )
 from submetric_checks.tsepenekas.simple import Learning
-from submetric_checks.tsepenekas.worlds import EPSILON, along_the_tree, islands
+from submetric_checks.tsepenekas.worlds import EPSILON
 from submetric_spec.logic import Number
 from submetric_spec.tsepenekas.accuracy import published_tolerance
 from submetric_spec.tsepenekas.clustering import DILATION
-from submetric_spec.tsepenekas.covers import COVER_FACTOR, mean_cover_bound
+from submetric_spec.tsepenekas.covers import mean_cover_bound
 from submetric_spec.tsepenekas.query_lower_bound import (
     COR_12,
     OPTIMALITY_FACTOR,
@@ -180,18 +177,6 @@ def no_algorithm_beats_it_when_run(
 
     domain = f"on three groups of 3, at q = {queries}, s = {SCALE} and t = {TOLERANCE}"
     return races(error_of, least(len(sizes), delta, queries, TOLERANCE, SCALE), domain, runs=700)
-
-
-@checks(COR_12, Repair("2/delta", times=2))
-def a_small_rare_mass_adds_nothing(times: int = 1) -> Trials:
-    delta = Fraction(1, 100)
-    tree, size = islands(99, spacing=100, rare=delta), sample_count(delta)
-    group = Group(tree.draw(default_rng(0), size), along_the_tree)
-    counts_the_distinct = len(smallest_cover(group, COVER_FACTOR * EPSILON)) == len(group.samples)
-    mean = sum(s.leaves * (1 - (1 - s.chance / s.leaves) ** size) for s in tree.sites)
-    p = tree.rare_mass(delta)
-    refutes = counts_the_distinct and p <= delta and mean > times / delta
-    return [Witness([Verdict(not refutes, delta=delta, p=p, mean_OPT_above=int(mean))])]
 
 
 @checks(COR_12, _UNDER_THE_FACTOR, Mutant("allows m = 7", fewest=7))

@@ -28,8 +28,8 @@ from submetric_checks.cli import phrases
 from submetric_checks.engines.evidence import Evidence
 from submetric_checks.suite.results import ClaimResult, ClauseResult
 from submetric_checks.suite.running import find_check
-from submetric_spec.catalogue import all_claims, repairs_used
-from submetric_spec.claims import Claim, Erratum, Expected
+from submetric_spec.catalogue import all_claims, inherited_findings
+from submetric_spec.claims import Claim, Expected, Finding, Grade
 
 
 def entry(claim: Claim) -> nodes.section:
@@ -38,17 +38,11 @@ def entry(claim: Claim) -> nodes.section:
         _search_terms(claim),
         paragraph(code(claim.id), " ", reading(claim), " ", standing(result), *_star(claim)),
         paragraph(*prose(claim.statement, claim), classes=["statement"]),
-        fields(_facts(claim)),
+        fields([("Ours differs", prose(claim.differs or "", claim)), *_facts(claim)]),
     ]
     if claim.id in pictures.FOR_CLAIM:
         content.append(pictures.figure(pictures.FOR_CLAIM[claim.id]))
-    if claim.erratum:
-        caveat = hyperlink("../errata.html", "not confirmed by the authors")
-        words = f"Erratum: {phrases.FLAWS[claim.erratum.flaw][1]} ("
-        title = nodes.title("", "", span(words, caveat, ")"))
-        content.append(
-            nodes.admonition("", title, erratum(claim, claim.erratum), classes=["erratum"])
-        )
+    content += [_finding_box(claim, finding) for finding in claim.findings]
     content += [_clause(claim, clause) for clause in result.clauses]
     return section(claim.id, names.heading(claim), *content)
 
@@ -60,9 +54,11 @@ def _search_terms(claim: Claim) -> addnodes.index:
 
 
 def reading(claim: Claim) -> nodes.inline:
-    return span(
-        phrases.as_printed(claim), classes=["badge", "repaired" if claim.erratum else "as-is"]
-    )
+    return grade(claim.grade) if claim.grade else span(phrases.as_printed(claim), classes=["badge"])
+
+
+def grade(of: Grade) -> nodes.inline:
+    return span(phrases.GRADES[of][0], classes=["badge", of.value])
 
 
 def standing(result: ClaimResult) -> nodes.inline:
@@ -77,11 +73,19 @@ def _star(claim: Claim) -> list[Inline]:
     return [span(" (* a step is argued, not checked)", classes=["aside"])] if is_starred else []
 
 
-def erratum(claim: Claim, what: Erratum) -> nodes.container:
-    parts = {"Printed": what.printed, "Witness": what.witness, "Repair": what.repair}
-    return fields(
-        (k, prose(text, claim)) for k, text in {**parts, "Survives": what.survives}.items()
-    )
+def finding_fields(finding: Finding, about: Claim) -> nodes.container:
+    return fields((k.title(), prose(text, about)) for k, text in phrases.parts(finding).items())
+
+
+def _finding_link(finding: Finding, label: str) -> nodes.reference:
+    return hyperlink(f"../errata.html#{finding.id}", label)
+
+
+def _finding_box(claim: Claim, finding: Finding) -> nodes.admonition:
+    heading = span(grade(finding.grade), " ", _finding_link(finding, names.greek(finding.title)))
+    caveat = paragraph("The authors have not confirmed this.", classes=["aside"])
+    parts = nodes.title("", "", heading), finding_fields(finding, claim), caveat
+    return nodes.admonition("", *parts, classes=["finding", finding.grade.value])
 
 
 def _facts(claim: Claim) -> Iterator[tuple[str, list[Inline]]]:
@@ -99,10 +103,7 @@ def _facts(claim: Claim) -> Iterator[tuple[str, list[Inline]]]:
     yield "Code", separated(map(_code, claim.code))
     yield "Uses", links(list(claim.uses))
     yield "Used by", links([other.id for other in all_claims().values() if claim.id in other.uses])
-    yield (
-        "Rests on",
-        [*(["our repairs of "] * bool(repairs_used(claim))), *links(repairs_used(claim))],
-    )
+    yield "Inherits", separated(_finding_link(f, f.id) for f in inherited_findings(claim))
     yield "Note", [*prose(claim.note or "", claim)]
     yield "Run it", [code(f"submetric show {claim.id} --mutants")]
 
@@ -121,7 +122,6 @@ def _clause(claim: Claim, result: ClauseResult) -> nodes.container:
         result.evidence,
         find_check(claim.id, result.clause.name),
     )
-    expected = "Expected to hold" if clause.expected is Expected.HOLDS else "Expected to be false"
     badge = span(phrases.strength(evidence), classes=["badge", evidence.kind.value])
     checker: list[Inline] = (
         [" (", hyperlink(sources.address(check.checker), "checker"), ")"] if check else []
@@ -129,7 +129,7 @@ def _clause(claim: Claim, result: ClauseResult) -> nodes.container:
     content: list[nodes.Node] = [
         paragraph(badge, " ", code(clause.name), *checker),
         paragraph(
-            span(f"{expected}, {phrases.SUBJECTS[clause.subject]}: ", classes=["aside"]),
+            span(f"{phrases.expectation(claim, clause)}: ", classes=["aside"]),
             *prose(clause.sentence, claim),
         ),
     ]

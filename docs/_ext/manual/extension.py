@@ -3,10 +3,8 @@
 import shutil
 from itertools import groupby
 from pathlib import Path
-from typing import ClassVar
 
 from docutils import nodes
-from docutils.parsers.rst import directives
 from sphinx.application import Sphinx
 from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
@@ -15,8 +13,8 @@ from manual import api, entries, graphs, links, names, overviews, pictures, sour
 from manual.evidence import results
 from manual.markup import cross_reference, link
 from submetric_checks.cli import phrases
-from submetric_spec.catalogue import all_claims
-from submetric_spec.claims import Claim
+from submetric_spec.catalogue import all_claims, all_findings
+from submetric_spec.claims import Claim, Grade
 
 _LOG = logging.getLogger(__name__)
 _STAR = "A star marks a claim with a step that no machine checked. See :doc:`/evidence`."
@@ -61,21 +59,8 @@ class _Finder(_Directive):
 
 
 class _Errata(_Directive):
-    """Those that are named, or else all of some flaws that the page has not shown yet."""
-
-    has_content = True
-    option_spec: ClassVar = {"flaws": directives.unchanged_required}
-
     def run(self) -> list[nodes.Node]:
-        shown: set[str] = self.env.current_document.get("errata shown") or set()
-        flaws = self.options.get("flaws", "").split()
-        claims = [all_claims()[claim_id] for claim_id in " ".join(self.content).split()] or [
-            claim
-            for claim in all_claims().values()
-            if claim.erratum and claim.erratum.flaw in flaws and claim.id not in shown
-        ]
-        self.env.current_document["errata shown"] = shown | {claim.id for claim in claims}
-        return [*overviews.errata(claims)]
+        return [*overviews.errata(Grade(self.words[0]))]
 
 
 class _Commands(_Directive):
@@ -150,7 +135,7 @@ def _trim_examples(app: Sphinx, page: nodes.document) -> None:
 def _check_site(app: Sphinx, error: Exception | None) -> None:
     claims = all_claims().values()
     wanted = {claim.id: names.page(claim) for claim in claims}
-    wanted |= {f"erratum-{claim.id}": "errata" for claim in claims if claim.erratum}
+    wanted |= {finding.id: "errata" for finding in all_findings()}
     for fault in () if error else links.faults(Path(app.outdir), wanted):
         _LOG.warning(fault)
 

@@ -51,7 +51,7 @@ def graph(claims: Sequence[Claim]) -> list[nodes.Node]:
     legend = separated((span(kind.value, classes=["badge", kind.value]) for kind in kinds), " ")
     words = (
         ". Arrows lead from a claim to those that use it, unless other arrows imply that. "
-        "A dashed border marks an erratum. Click the background to enlarge a crowded graph."
+        "A dashed border marks a repaired error. Click the background to enlarge a crowded graph."
     )
     return [
         nodes.raw("", f'<div class="graph" tabindex="0">{svg}</div>', format="html"),
@@ -61,7 +61,8 @@ def graph(claims: Sequence[Claim]) -> list[nodes.Node]:
 
 def _node(claim: Claim) -> str:
     result = results()[claim.id]
-    kind, mend = result.kind.value if result.ok else "error", "repaired" if claim.erratum else ""
+    kind = result.kind.value if result.ok else "error"
+    mend = "repaired" if claim.grade and claim.grade.is_error else ""
     label = re.sub(r"^(Def|Alg|Cor|Prop|Sec|Obs)\w+", r"\1", names.short(claim))
     tooltip = escape(f"{names.heading(claim)}. {phrases.strength(result.weakest)}")
     return (

@@ -12,7 +12,8 @@ from manual import entries, names
 from manual.evidence import results
 from manual.markup import Inline, code, fields, link, paragraph, section, separated, table
 from submetric_checks.cli.app import app
-from submetric_spec.claims import Claim
+from submetric_spec.catalogue import all_findings
+from submetric_spec.claims import Claim, Grade
 
 
 def _in_order(claims: Sequence[Claim], number: Callable[[Claim], str | None]) -> list[Claim]:
@@ -66,21 +67,21 @@ def index(claims: Sequence[Claim]) -> nodes.table:
     )
 
 
-def errata(claims: Sequence[Claim]) -> Iterator[nodes.section]:
-    """Claims that share an erratum share a section, with an anchor for each."""
-    for erratum in dict.fromkeys(claim.erratum for claim in claims):
-        first, *others = alike = [claim for claim in claims if claim.erratum == erratum]
-        if erratum is None:
-            raise ValueError(f"{first.id} has no erratum")
-        named = " and ".join(map(names.short, alike)) if others else names.heading(first)
-        shown = section(
-            f"erratum-{first.id}",
-            f"{names.author(first)}, {named}",
-            entries.erratum(first, erratum),
-            paragraph("Repaired and replayed in ", *separated(map(link, alike), " and "), "."),
-        )
-        shown["ids"] += [f"erratum-{claim.id}" for claim in others]
-        yield shown
+def errata(grade: Grade) -> Iterator[nodes.section]:
+    """A section for each finding of the grade. A claim's anchor is on its first finding."""
+    for finding, claims in all_findings().items():
+        if finding.grade is grade:
+            where = paragraph(
+                f"In {names.author(claims[0])}: ",
+                *separated(map(link, claims)),
+                ". Its id is ",
+                code(finding.id),
+                ".",
+            )
+            text = entries.finding_fields(finding, claims[0])
+            shown = section(finding.id, names.greek(finding.title), where, text)
+            shown["ids"] += [f"erratum-{c.id}" for c in claims if c.findings[0] is finding]
+            yield shown
 
 
 def commands() -> Iterator[nodes.section]:

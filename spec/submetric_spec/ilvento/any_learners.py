@@ -1,9 +1,8 @@
 """Theorems 17 and 19 for any learner of D_r, with and without subtracting alpha afterwards."""
 
-from dataclasses import replace
-
-from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
-from submetric_spec.ilvento.combining import AT_LEAST, EVERY_INSTANCE
+from submetric_spec.claims import Claim, Clause, Expected, Subject
+from submetric_spec.ilvento import findings
+from submetric_spec.ilvento.combining import EVERY_INSTANCE
 from submetric_spec.papers import ILVENTO
 
 _GIVEN = "submetric.ilvento.combining.combine_representatives"
@@ -34,17 +33,6 @@ _FAILS_RARELY = Clause(
     "delta, it misses the conclusion with chance at most delta.",
     unchecked=EVERY_INSTANCE,
 )
-_AGAINST_D = Erratum(
-    Flaw.CONVENTION,
-    printed="The premise compares h_r with D, not with D_r, and counts a difference of exactly "
-    "alpha as an error.",
-    witness="Three equally likely individuals on a line, with r midway. Even with perfect "
-    "threshold learners, Algorithm 6 puts the two ends at 0 and not 1, on 2/9 of the pairs. So "
-    "the corollary does not apply to the paper's own learner.",
-    repair="Compare with D_r, and count only a difference above alpha as an error, in the premise "
-    "and the conclusion alike. Read the chance as at least 1 - delta.",
-    survives="The conclusion, for the learners that it was meant for.",
-)
 
 COR_17_1 = Claim(
     id="ilvento.cor-17.1",
@@ -54,27 +42,19 @@ COR_17_1 = Claim(
     statement=_PREMISE + "Let weight p of the pairs hold a representative and be at least 2 alpha "
     "apart. Then with chance 1 - delta, h_R exceeds D + alpha on weight at most epsilon, and is "
     "(p - epsilon, 1/2)-nontrivial.",
+    differs="The premise is weaker than the paper's. It compares h_r with D_r and not with D, and "
+    "allows a difference of exactly alpha.",
+    findings=(findings.AGAINST_D,),
     uses=("ilvento.alg-7", "ilvento.def-5"),
     code=(_GIVEN,),
-    note=AT_LEAST,
     clauses=(
         _OWN_LEARNER,
-        Clause(
-            "printed_distance_is_enough",
-            Subject.MATHEMATICS,
-            "Pairs more than 2 alpha_T apart may count towards p, whatever alpha is.",
-            Expected.REFUTED,
-        ),
         _POINTWISE,
         _FAILS_RARELY,
     ),
-    erratum=replace(
-        _AGAINST_D,
-        printed=_AGAINST_D.printed + " Far means 2 alpha_T, but the corollary has no thresholds.",
-        witness=_AGAINST_D.witness + " And at alpha = 1/2 and alpha_T = 1/100, h = 0 is legal for "
-        "three individuals who are 2/5 apart.",
-        repair=_AGAINST_D.repair + " Far means 2 alpha.",
-    ),
+    note="The text takes alpha_T to be alpha. The text counts pairs 'greater than' that far apart. "
+    "Counting the boundary is stronger. We read the chance 'greater than' 1 - delta as at least "
+    "that.",
 )
 
 COR_17_2 = Claim(
@@ -85,29 +65,24 @@ COR_17_2 = Claim(
     statement=_PREMISE + "Let weight p of the pairs hold a representative and be at least 4 alpha "
     "apart. Then with chance 1 - delta, h_R less alpha exceeds D on weight at most epsilon, and "
     "is (p - epsilon, 1/2)-nontrivial.",
+    differs="The distance 4 alpha is ours, where the paper has 2 alpha_T + alpha. The premise on "
+    "the learners is weaker than the paper's, as in Corollary 17.1.",
+    findings=(findings.FAR_AFTER_SUBTRACTING, findings.AGAINST_D),
     uses=("ilvento.cor-17.1", "ilvento.prop-9"),
     code=(_GIVEN, _SUBTRACT),
-    note=AT_LEAST,
     clauses=(
         Clause(
             "printed_distance_is_enough",
             Subject.MATHEMATICS,
             "Pairs more than 2 alpha_T + alpha apart may count towards p, with alpha_T = alpha.",
             Expected.REFUTED,
+            finding=findings.FAR_AFTER_SUBTRACTING,
         ),
         _POINTWISE,
         _FAILS_RARELY,
     ),
-    erratum=Erratum(
-        Flaw.REFUTED,
-        printed="Far means 2 alpha_T + alpha. The premise compares h_r with D, as in Corollary "
-        "17.1.",
-        witness="Three representatives 31/100 apart, at alpha = alpha_T = 1/10. The hypothesis "
-        "11/50 is legal, and subtracting alpha leaves 3/25, which is less than half.",
-        repair="Far means 4 alpha: the learner may lose one alpha and the subtraction another. "
-        "Read the premise as in Corollary 17.1.",
-        survives="The bound on overestimates.",
-    ),
+    note="The text counts pairs 'greater than' that far apart. Counting the boundary is stronger. "
+    "We read the chance 'greater than' 1 - delta as at least that.",
 )
 
 COR_19_1 = Claim(
@@ -118,10 +93,14 @@ COR_19_1 = Claim(
     statement=_PREMISE + "Let D be (gamma, a, b)-dense and (p, (6 gamma + alpha) / (1 - c))-"
     "diffuse. Then with chance 1 - delta, Algorithm 8's h_R exceeds D + alpha on weight at most "
     "epsilon, and is (p - (1 - a)^2 - epsilon, c)-nontrivial.",
+    differs="The premise is weaker than the paper's. It compares h_r with D_r and not with D, and "
+    "allows a difference of exactly alpha. So the conclusion allows an overestimate of exactly "
+    "alpha, too.",
+    findings=(findings.AGAINST_D,),
     uses=("ilvento.alg-8", "ilvento.def-5"),
     code=(_DRAWN,),
     clauses=(_OWN_LEARNER, _POINTWISE, _FAILS_RARELY),
-    erratum=_AGAINST_D,
+    note="We read the chance 'greater than' 1 - delta as at least that.",
 )
 
 COR_19_2 = Claim(
@@ -132,6 +111,9 @@ COR_19_2 = Claim(
     statement=_PREMISE + "Let D be (gamma, a, b)-dense and (p, (6 gamma + 2 alpha) / (1 - c))-"
     "diffuse. Then with chance 1 - delta, h_R less alpha exceeds D on weight at most epsilon, and "
     "is (p - (1 - a)^2 - epsilon, c)-nontrivial.",
+    differs="The premise is weaker than the paper's. It compares h_r with D_r and not with D, and "
+    "allows a difference of exactly alpha.",
+    findings=(findings.AGAINST_D, findings.EXACTLY_ALPHA),
     uses=("ilvento.cor-19.1", "ilvento.prop-9"),
     code=(_DRAWN, _SUBTRACT),
     clauses=(
@@ -140,17 +122,10 @@ COR_19_2 = Claim(
             Subject.MATHEMATICS,
             "For the lowest hypothesis of all, h = 0, pairs with h >= D weigh at most epsilon.",
             Expected.REFUTED,
+            finding=findings.EXACTLY_ALPHA,
         ),
         _POINTWISE,
         _FAILS_RARELY,
     ),
-    erratum=Erratum(
-        Flaw.REFUTED,
-        printed="The error is the event h_R >= D. The premise compares h_r with D, as in "
-        "Corollary 19.1.",
-        witness="One individual. Every hypothesis has h >= 0 = D, so it errs with chance 1. Among "
-        "N individuals it errs with chance at least 1/N.",
-        repair="Read >, and read the premise as in Corollary 19.1.",
-        survives="The constant 6 gamma + 2 alpha, and nontriviality.",
-    ),
+    note="We read the chance 'greater than' 1 - delta as at least that.",
 )

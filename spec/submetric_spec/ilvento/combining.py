@@ -1,6 +1,7 @@
 """From threshold learners to a learner for one representative, and from those to one for a set."""
 
-from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
+from submetric_spec.claims import Claim, Clause, Expected, Subject
+from submetric_spec.ilvento import findings
 from submetric_spec.papers import ILVENTO
 
 _THRESHOLDS = "submetric.ilvento.combining.combine_thresholds"
@@ -11,12 +12,6 @@ UNION_BOUND = "The union bound itself: a union of events weighs no more than the
 EVERY_INSTANCE = (
     "Every other metric, distribution and legal learner. Those follow from the pointwise clauses "
     "and the union bounds of Algorithms 6 to 8. Running time is not checked."
-)
-AT_LEAST = "The text counts pairs 'greater than' that far apart. Counting the boundary is stronger."
-THREE_FAR_APART = (
-    "Three individuals at distance 1 from each other, all of them representatives, with the "
-    "thresholds {0, 1/10} and perfect learners. At epsilon = 1/10 the text promises that 17/30 of "
-    "the pairs keep half their distance. Only the 1/3 on the diagonal do."
 )
 
 ALG_6 = Claim(
@@ -95,6 +90,9 @@ THM_16 = Claim(
     title="one representative is learnable",
     statement="Under Assumption 1, with chance 1 - delta, Algorithm 6 returns an h_r that equals "
     "D'_r on all but weight epsilon of the pairs. There it is within alpha_T of D_r.",
+    differs="The paper allows h_r to differ from D'_r by alpha_T. Our algorithm's vote rounds "
+    "down, so we can state equality, and it finds the training labels by binary search.",
+    findings=(findings.EXACTLY_ALPHA,),
     uses=("ilvento.alg-6", "ilvento.lemma-11", "ilvento.thm-20"),
     code=(_THRESHOLDS, _TRAINING),
     clauses=(
@@ -114,17 +112,6 @@ THM_16 = Claim(
         FAILS_RARELY,
         COMPUTED_CHANCE,
     ),
-    erratum=Erratum(
-        Flaw.REFUTED,
-        printed="Pairs with |h_r - D'_r| >= alpha_T weigh at most epsilon, where h_r uses the "
-        "printed vote and D'_r rounds down.",
-        witness="Two equally likely individuals at distance 1/4, with the thresholds {0, 1/2, 1} "
-        "and perfect learners. The vote rounds up, so h_r = 1/2 and D'_r = 0 on half of the pairs.",
-        repair="Use the repaired vote. We also state the result against D_r, which is what "
-        "Theorems 17 and 19 use.",
-        survives="The printed inequality, in full, for the repaired vote. The witness is against "
-        "the paper's construction, not against the existence of a learner.",
-    ),
 )
 
 THM_17 = Claim(
@@ -135,15 +122,12 @@ THM_17 = Claim(
     statement="Let weight p of the pairs hold a representative and be at least 2 alpha_T apart. "
     "Under Assumption 1, with chance 1 - delta, Algorithm 7 returns an h_R that exceeds D + "
     "alpha_T on weight at most epsilon, and is (p - epsilon, 1/2)-nontrivial.",
+    differs="The premise and the conclusion are the paper's, with alpha_T as in Definition 17 "
+    "here. The algorithm differs in two steps: its vote rounds down, and it finds the training "
+    "labels by binary search.",
     uses=("ilvento.alg-7", "ilvento.def-5", "ilvento.def-9", "ilvento.thm-16"),
     code=(_REPRESENTATIVES, _TRAINING),
     clauses=(
-        Clause(
-            "printed_gap_gives_nontriviality",
-            Subject.MODEL,
-            "With the printed alpha_T and perfect learners, h_R is (p - epsilon, 1/2)-nontrivial.",
-            Expected.REFUTED,
-        ),
         Clause(
             "a_far_pair_with_a_representative_keeps_half",
             Subject.MATHEMATICS,
@@ -153,16 +137,7 @@ THM_17 = Claim(
         FAILS_RARELY,
         COMPUTED_CHANCE,
     ),
-    erratum=Erratum(
-        Flaw.REFUTED,
-        printed="alpha_T leaves out the gap from the top threshold to 1. The first conclusion "
-        "writes alpha for alpha_T, and the chance is 'greater than' 1 - delta.",
-        witness=THREE_FAR_APART,
-        repair="Count the gap up to 1, use the repaired vote, and read the chance as at least "
-        "1 - delta.",
-        survives="The theorem, with its constants. Our runs count only pairs that are apart as "
-        "kept, which is stricter than Definition 5. The witness is against the paper's "
-        "construction, not against the existence of a learner.",
-    ),
-    note=AT_LEAST,
+    note="The text counts pairs 'greater than' that far apart. Counting the boundary is stronger. "
+    "Our runs count only pairs that are apart as kept, which is stricter than Definition 5. We "
+    "read the chance 'greater than' 1 - delta as at least that.",
 )

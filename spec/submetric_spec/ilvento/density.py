@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from itertools import product
 
-from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
+from submetric_spec.claims import Claim, Clause, Subject
 from submetric_spec.logic import Distance, Number, T
 from submetric_spec.papers import ILVENTO
 
@@ -96,12 +96,6 @@ DEF_8 = Claim(
     ),
     clauses=(
         Clause(
-            "the_words_agree_with_the_formula",
-            Subject.MATHEMATICS,
-            "The definition's words and its formula accept the same p and zeta.",
-            Expected.REFUTED,
-        ),
-        Clause(
             "accepts_up_to_p_and_zeta",
             Subject.CODE,
             "The predicate accepts a pair at exactly zeta and a weight of exactly p, and rejects "
@@ -120,14 +114,5 @@ DEF_8 = Claim(
             unchecked=_ONE_ORDER,
         ),
     ),
-    erratum=Erratum(
-        Flaw.CONVENTION,
-        printed="The words say that the share of distances greater than zeta is p. The formula "
-        "says that the share of distances at least zeta is at least p.",
-        witness="One individual, at zeta = 0 and p = 1: the formula holds and the words do not. "
-        "With two at distance 1, they differ at zeta = 1 and p = 1/2 by the strict inequality, "
-        "and at zeta = 1/2 and p = 1/4 by the equality.",
-        repair="Use the formula.",
-        survives="Every use. What is diffuse by the words is diffuse by the formula.",
-    ),
+    note="This is the definition's formula, which the text gives as the meaning of its words.",
 )

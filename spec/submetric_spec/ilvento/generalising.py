@@ -3,15 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
+from submetric_spec.claims import Claim, Clause, Expected, Subject
+from submetric_spec.ilvento import findings
 from submetric_spec.ilvento.combining import (
     COMPUTED_CHANCE,
     FAILS_RARELY,
-    THREE_FAR_APART,
     UNION_BOUND,
 )
 from submetric_spec.ilvento.density import weight_of_pairs
-from submetric_spec.ilvento.training_data import HIDDEN_LABEL
 from submetric_spec.logic import Distance, Number, T
 from submetric_spec.papers import ILVENTO
 
@@ -47,6 +46,7 @@ DEF_9 = Claim(
     statement="For any epsilon and delta, in polynomial time and with chance 1 - delta, an "
     "alpha-submetric learner returns an h that exceeds D + alpha on pairs of weight at most "
     "epsilon.",
+    findings=(findings.EXACTLY_ALPHA,),
     uses=("ilvento.def-4",),
     code=("submetric_spec.ilvento.generalising.is_nearly_a_submetric",),
     clauses=(
@@ -63,13 +63,6 @@ DEF_9 = Claim(
             "weight exactly epsilon. It rejects any more weight, the diagonal included.",
         ),
     ),
-    erratum=Erratum(
-        Flaw.CONVENTION,
-        printed="The error is the event h - D >= alpha.",
-        witness="One individual, at alpha = 0. Even h = D errs with chance 1, since 0 >= 0.",
-        repair="Read >, which agrees with Definition 4.",
-        survives="For alpha above 0, our learner meets the printed form too (Theorem 19).",
-    ),
     note="h = 0 meets the definition, so it means little without nontriviality. No clause checks "
     "running time.",
 )
@@ -82,6 +75,9 @@ ALG_2 = Claim(
     statement="Draw representatives, label a sample through the arbiter, train a learner for each "
     "representative and threshold with epsilon and delta divided by 2 |R| |T|, vote, and take the "
     "maxmerge. Remapping the thresholds' values lowers the error, and keeps less.",
+    differs="Step 2 finds the training labels by binary search, where the paper takes them from "
+    "Algorithm 1.",
+    findings=(findings.ROUNDED_LABELS,),
     uses=("ilvento.alg-6", "ilvento.alg-7", "ilvento.alg-8", "ilvento.thm-20"),
     code=(_LEARNER, "submetric.ilvento.voting.remap_thresholds"),
     clauses=(
@@ -104,13 +100,6 @@ ALG_2 = Claim(
             "With every gap cut to alpha and right hypotheses, h_r is at most D + alpha, and at "
             "least D_r - alpha_T less all that was cut (our bounds).",
         ),
-    ),
-    erratum=Erratum(
-        Flaw.CONVENTION,
-        printed="Step 2 takes the training labels from Algorithm 1.",
-        witness=HIDDEN_LABEL + " The outline's disjoint halves hide a label among six individuals.",
-        repair="Label by the repaired procedure of Theorem 20.",
-        survives="Every other step, and the shares of epsilon and delta.",
     ),
 )
 
@@ -142,23 +131,6 @@ ALG_8 = Claim(
     "Line 2's 1/h means 1/b.",
 )
 
-_TOP_GAP = Clause(
-    "printed_gap_gives_nontriviality",
-    Subject.MODEL,
-    "With the printed alpha_T and perfect learners, h_R is (p - (1 - a)^2 - epsilon, "
-    "c)-nontrivial.",
-    Expected.REFUTED,
-)
-_TOP_GAP_ERRATUM = Erratum(
-    Flaw.REFUTED,
-    printed="alpha_T leaves out the gap from the top threshold to 1, and the vote rounds up. "
-    "Theorem 19's chance is 'greater than' 1 - delta.",
-    witness=THREE_FAR_APART + " Here gamma = 1/100, a = 1, b = 1/3 and c = 1/2.",
-    repair="Count the gap up to 1, use the repaired vote and Theorem 20's repaired labels, and "
-    "read the chance as at least 1 - delta.",
-    survives="The theorem, with its constants. The witness is against the paper's construction, "
-    "not against the existence of a learner.",
-)
 
 THM_19 = Claim(
     id="ilvento.thm-19",
@@ -168,10 +140,12 @@ THM_19 = Claim(
     statement="Let D be (gamma, a, b)-dense and (p, (6 gamma + alpha_T) / (1 - c))-diffuse. Under "
     "Assumption 1, with chance 1 - delta, Algorithm 8 returns an h_R that reaches D + alpha_T on "
     "weight at most epsilon, and is (p - (1 - a)^2 - epsilon, c)-nontrivial.",
+    differs="The premise and the conclusion are the paper's, with alpha_T as in Definition 17 "
+    "here. The algorithm differs in two steps: its vote rounds down, and it finds the training "
+    "labels by binary search.",
     uses=("ilvento.alg-2", "ilvento.alg-8", "ilvento.cor-6.1", "ilvento.thm-17"),
     code=(_LEARNER,),
     clauses=(
-        _TOP_GAP,
         Clause(
             "a_far_covered_pair_is_kept",
             Subject.MATHEMATICS,
@@ -192,8 +166,8 @@ THM_19 = Claim(
             "for the learner to spend any epsilon on.",
         ),
     ),
-    erratum=_TOP_GAP_ERRATUM,
-    note="Our runs count only pairs that are apart as kept, which is stricter than Definition 5.",
+    note="Our runs count only pairs that are apart as kept, which is stricter than Definition 5. "
+    "We read the chance 'greater than' 1 - delta as at least that.",
 )
 
 THM_7 = Claim(
@@ -204,14 +178,11 @@ THM_7 = Claim(
     statement="If thresholds are learnable, and the metric is dense and diffuse as in Theorem 19, "
     "Algorithm 2 is an alpha_T-submetric learner whose result is (p - (1 - a)^2 - epsilon, "
     "c)-nontrivial.",
+    differs="The premise and the conclusion are the paper's, with alpha_T as in Definition 17 "
+    "here. The algorithm differs in two steps: its vote rounds down, and it finds the training "
+    "labels by binary search.",
     uses=("ilvento.def-9", "ilvento.thm-19"),
     code=(_LEARNER, "submetric.ilvento.threshold_learning.BallLearner"),
-    clauses=(_TOP_GAP, FAILS_RARELY),
-    erratum=replace(
-        _TOP_GAP_ERRATUM,
-        flaw=Flaw.CONVENTION,
-        printed="This informal statement leaves alpha_T and the learner to Theorem 19, so it only "
-        "needs reading with that theorem's repairs.",
-    ),
+    clauses=(FAILS_RARELY,),
     note="This runs a learner that ships. Theorem 19 runs a worst-case one.",
 )

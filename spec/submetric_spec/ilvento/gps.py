@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
+from submetric_spec.claims import Claim, Clause, Subject
 from submetric_spec.logic import Number
 from submetric_spec.papers import ILVENTO
 
@@ -32,6 +32,10 @@ SEC_6_1 = Claim(
     statement="If D is Euclidean in a plane, exact distances from three representatives that are "
     "not on one line determine every distance. From rounded ones, a lower bound over all the "
     "possible positions is a 0-submetric.",
+    differs="The text and footnote 24 only sketch this. Our method bounds each difference of "
+    "squared distances on its own, which is exact in fractions but can give less than the "
+    "footnote's least distance. It is raised to D'_R - alpha where that is more. The "
+    "representatives' own three distances are asked exactly, and the bound on the loss is ours.",
     uses=("ilvento.def-2", "ilvento.def-4", "ilvento.def-17"),
     code=tuple(
         f"submetric.ilvento.gps.{name}"
@@ -39,11 +43,10 @@ SEC_6_1 = Claim(
     ),
     clauses=(
         Clause(
-            "the_plain_solve_is_safe_for_rounded_distances",
+            "rounded_distances_need_the_footnotes_care",
             Subject.MODEL,
-            "Placing each individual by the usual linear solve, from distances rounded down by at "
-            "most alpha, gives an alpha-submetric.",
-            Expected.REFUTED,
+            "As footnote 24 warns, the usual linear solve is for exact distances only. From "
+            "distances rounded down by at most alpha, it can overestimate by more than alpha.",
         ),
         Clause(
             "exact_distances_fix_every_distance",
@@ -92,22 +95,6 @@ SEC_6_1 = Claim(
             "never more than that below D'_R - alpha.",
         ),
     ),
-    erratum=Erratum(
-        Flaw.CONVENTION,
-        printed="The distances from the representatives are learned by Algorithm 6, which rounds "
-        "them, and each point is then placed in the plane. Footnote 24 says that this assumes "
-        "exact distances, and sketches taking the least distance between possible positions.",
-        witness="The three representatives alone, at distances 1/100, 124/125 and 1, with labels "
-        "rounded down to tenths: the plain solve puts the close pair more than 0.15 apart. With "
-        "representatives at (0, 0), (3/50, 0) and (0, 2/25), it puts the points (49/100, 0) and "
-        "(1/2, 0) more than 0.7 apart.",
-        repair="Use exact distances, or a lower bound over the possible positions. Ours bounds "
-        "each difference of squared distances on its own, which allows a polygon for v - u. That "
-        "is exact in fractions, but can be less than the footnote's least distance. It is raised "
-        "to D'_R - alpha where that is more. The representatives' own three distances are asked "
-        "exactly, and the bound on the loss is ours.",
-        survives="The exact case, and the footnote's idea. A label that a learned hypothesis gets "
-        "wrong voids the guarantee for that individual's pairs; the text's remark on the chance "
-        "of that is not checked here.",
-    ),
+    note="A label that a learned hypothesis gets wrong voids the guarantee for that individual's "
+    "pairs. The text's remark on the chance of that is not checked here.",
 )

@@ -3,7 +3,8 @@
 from bisect import bisect_left
 from dataclasses import replace
 
-from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
+from submetric_spec.claims import Claim, Clause, Expected, Subject
+from submetric_spec.ilvento import findings
 from submetric_spec.ilvento.ordering import lg
 from submetric_spec.logic import Number, absolute
 from submetric_spec.papers import ILVENTO
@@ -58,6 +59,8 @@ ALG_9 = Claim(
     statement="Insert each individual into a sorted list by binary search, unless it is too close "
     "to call against a member, whose group it then joins. Ask a real query for each group's "
     "leader, and give the answer to the whole group.",
+    differs="We clamp each answer to [0, 1], and label r's own group 0 without asking.",
+    findings=(findings.BINARY_INSERT,),
     uses=("ilvento.alg-3", "ilvento.def-19", "ilvento.def-20"),
     code=(_ONE, "submetric.ilvento.grouping.insert_or_join"),
     clauses=(
@@ -87,17 +90,6 @@ ALG_9 = Claim(
         ),
         _ANY_ANSWERS,
     ),
-    erratum=Erratum(
-        Flaw.REFUTED,
-        printed="The search has Algorithm 3's indices. It takes the midpoint of the whole list, "
-        "keeps the midpoint in the range, inserts at b - 1, and passes (r, x) for x.",
-        witness="One individual at 1/2 from r, with alpha_L = 1/10 and alpha_H = 1/5. The search "
-        "calls itself on (0, 1) for ever. With the search repaired, the distances 1 and 1/2 end up "
-        "in the order 1/2, 0, 1.",
-        repair="Use the repaired search of Algorithm 3, and stop at the first answer of -1. We "
-        "also clamp each answer to [0, 1], and label r's own group 0 without asking.",
-        survives="The method, and Theorem 21.",
-    ),
 )
 
 ALG_10 = Claim(
@@ -107,19 +99,12 @@ ALG_10 = Claim(
     title="group pairs, then label",
     statement="Do the same with quad queries, in one list for all the pairs of a representative "
     "and an individual. Return the maxmerge of the representatives' submetrics.",
+    differs="We clamp each answer to [0, 1], and label the group of the pairs (r, r) 0 without "
+    "asking.",
+    findings=(findings.BINARY_INSERT,),
     uses=("ilvento.alg-9", "ilvento.def-21", "ilvento.cor-10.1"),
     code=(_MANY,),
     clauses=(_ENDS, _LABELS, _ANY_ANSWERS),
-    erratum=Erratum(
-        Flaw.REFUTED,
-        printed="The list starts empty, and the first insertion reads its first member. The search "
-        "has Algorithm 9's indices. Its recursive step has no branch for an answer of -1, and "
-        "calls Algorithm 3's BinaryInsert in place of itself.",
-        witness="Any input fails at the first insertion. If the list starts with (r, r), one "
-        "individual at 1/2 from r makes the search call itself on (0, 1) for ever.",
-        repair="Start with one group, of the pairs (r, r), and use Algorithm 9's repairs.",
-        survives="The method, and Theorem 22.",
-    ),
 )
 
 _GUARANTEES = (

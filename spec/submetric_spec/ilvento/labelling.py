@@ -2,7 +2,8 @@
 
 from bisect import bisect_left
 
-from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
+from submetric_spec.claims import Claim, Clause, Expected, Subject
+from submetric_spec.ilvento import findings
 from submetric_spec.ilvento.ordering import lg
 from submetric_spec.logic import Number, between
 from submetric_spec.papers import ILVENTO
@@ -83,17 +84,6 @@ PRINTED_REAL_COUNT = Clause(
     Expected.REFUTED,
     unchecked=NO_CONSTANT_IS_ENOUGH,
 )
-REAL_COUNT_ERRATUM = Erratum(
-    Flaw.ASYMPTOTIC,
-    printed="O(max(1/alpha, log N)) real queries. The proof of Lemma 13 reaches 2^rho log(N / "
-    "2^rho) with 2^rho of the order of 1/alpha, and then treats 2^rho as a constant.",
-    witness="Individuals on a line in 1/alpha clumps, placed so that each jump between clumps "
-    "needs a binary search of its own. The smallest N that breaks the constant C = 1, 2, 4 or 8 "
-    "is 3, 7, 36 or 1030. The first is the distances (0, 1/6, 1), with alpha = 2/3.",
-    repair="The two terms multiply. The count is of the order of (1/alpha) log(alpha N) "
-    "for N >= 2/alpha; real_query_bound is its exact worst case.",
-    survives="The bounds on the error and on relative queries, and O(log N) for any fixed alpha.",
-)
 
 _CODE = "submetric.ilvento.labelling.label_ordering"
 
@@ -104,6 +94,7 @@ ALG_4 = Claim(
     title="label by range splitting",
     statement="Ask the distances at both ends of a range of the ordering. If they differ by at "
     "most alpha, label the range with the lower; otherwise split it at its midpoint and repeat.",
+    findings=(findings.SHARED_MIDPOINT,),
     uses=("ilvento.def-2", "ilvento.def-14", "ilvento.def-16"),
     code=(_CODE, "submetric.ilvento.labelling.label_ranges"),
     clauses=(
@@ -126,18 +117,6 @@ ALG_4 = Claim(
             "labels each individual with the last answer at or before its place.",
         ),
     ),
-    erratum=Erratum(
-        Flaw.REFUTED,
-        printed="SplitList recurses on O[0, mid] and O[mid, last], which share their midpoint, "
-        "until a range is at most alpha wide.",
-        witness="Two individuals at distance 1, with alpha = 1/2. Whichever is the midpoint, one "
-        "of the two halves is the whole list again.",
-        repair="Stop also when a range has nobody between its ends. A range labels all but its "
-        "last member, who starts the next range or, at the end of the list, keeps the answer. "
-        "Remember the answers.",
-        survives="The printed form ends whenever no two neighbours differ by more than alpha. "
-        "Lemma 13's error bound holds for the repair.",
-    ),
 )
 
 LEMMA_13 = Claim(
@@ -147,6 +126,9 @@ LEMMA_13 = Claim(
     title="labels: error and real queries",
     statement="From a consistent ordering, Algorithm 4 makes an alpha-submetric that keeps each "
     "distance from r up to alpha, with O((1/alpha) log N) real queries.",
+    differs="The count of real queries is ours. The paper states O(max(1/alpha, log N)), which is "
+    "the same for a fixed alpha.",
+    findings=(findings.REAL_QUERY_COUNT,),
     uses=("ilvento.alg-4", "ilvento.def-13", "ilvento.lemma-8"),
     code=(_CODE, "submetric_spec.ilvento.labelling.real_query_bound"),
     clauses=(
@@ -161,7 +143,6 @@ LEMMA_13 = Claim(
             "With K jumps spread evenly over the tree of midpoints, it asks exactly that many.",
         ),
     ),
-    erratum=REAL_COUNT_ERRATUM,
     note="The proof also calls the labels a threshold underestimator. They are not one, since "
     "tied individuals may get different labels (see Definition 13); nothing depends on it.",
 )

@@ -1,12 +1,12 @@
 """Merging several representatives' orderings, so that one labelling serves them all."""
 
-from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
+from submetric_spec.claims import Claim, Clause, Expected, Subject
+from submetric_spec.ilvento import findings
 from submetric_spec.ilvento.labelling import (
     CONSISTENT_LABELS,
     COUNT_FOR_EVERY_SIZE,
     KEEPS_DISTANCES,
     NEVER_OVERESTIMATES,
-    NO_CONSTANT_IS_ENOUGH,
     splitting_cost,
 )
 from submetric_spec.ilvento.ordering import TRIPLET_COUNT, insertion_cost, lg
@@ -39,6 +39,8 @@ ALG_5 = Claim(
     title="merge orderings, label once",
     statement="Merge the representatives' orderings by quad queries into one list of "
     "(representative, individual) pairs, label it as Algorithm 4 does, and take the maxmerge.",
+    differs="We leave out the pairs (r, r), whose distance is known.",
+    findings=(findings.BINARY_INSERT, findings.MERGE_LOOP, findings.SHARED_MIDPOINT),
     uses=("ilvento.alg-4", "ilvento.def-11", "ilvento.def-15"),
     code=(f"{_MODULE}.merge_orderings", f"{_MODULE}.label_orderings"),
     clauses=(
@@ -47,6 +49,7 @@ ALG_5 = Claim(
             Subject.MODEL,
             "As printed, the merge never makes the same call inside itself.",
             Expected.REFUTED,
+            finding=findings.BINARY_INSERT,
         ),
         Clause(
             "printed_merge_keeps_every_pair",
@@ -55,6 +58,7 @@ ALG_5 = Claim(
             "another individual, whether its loop runs while all orderings have members left or "
             "while any has.",
             Expected.REFUTED,
+            finding=findings.MERGE_LOOP,
         ),
         Clause(
             "merges_every_pair_in_order",
@@ -63,19 +67,6 @@ ALG_5 = Claim(
             "representative and another individual once, by distance.",
         ),
         CONSISTENT_LABELS,
-    ),
-    erratum=Erratum(
-        Flaw.REFUTED,
-        printed="BinaryInsert takes the midpoint of the whole list, not of (b, e), and recurses on "
-        "(mid, e). The merge stops when orderings run out, and never empties its waiting list L. "
-        "Line 16 refills from an r that nothing binds, and line 40 passes r for R. SplitPairList "
-        "splits as Algorithm 4 does.",
-        witness="Two individuals at distance 1, both representatives: the search calls itself on "
-        "(0, 1). With the search repaired, one representative r and one other individual are "
-        "enough: the merge outputs (r, r) and drops the other pair, even if 'all' means 'any'.",
-        repair="Search and split as in the repaired Algorithms 3 and 4. Loop until L is empty, "
-        "and refill from the ordering whose pair was just removed. Leave out the pairs (r, r).",
-        survives="Theorem 15's error bound and its counts of relative queries.",
     ),
 )
 
@@ -87,6 +78,8 @@ THM_15 = Claim(
     statement="Algorithms 3 and 5 make an alpha-submetric that keeps each distance from R up to "
     "alpha, with O((1/alpha) log(|R| N)) real queries, at most |R| N lg N triplet queries and at "
     "most |R| N lg |R| quad queries.",
+    differs="The paper holds alpha constant, and so states O(log(|R| N)) real queries. The factor "
+    "1/alpha is ours.",
     uses=("ilvento.alg-5", "ilvento.cor-10.2", "ilvento.lemma-12", "ilvento.lemma-13"),
     code=(
         f"{_MODULE}.order_merge_label",
@@ -95,13 +88,6 @@ THM_15 = Claim(
         "submetric_spec.ilvento.many_representatives.quad_query_bound",
     ),
     clauses=(
-        Clause(
-            "printed_real_query_count",
-            Subject.CODE,
-            "For one of C = 1, 2, 4 and 8, it always asks at most C log2(|R| N) real queries.",
-            Expected.REFUTED,
-            unchecked=NO_CONSTANT_IS_ENOUGH,
-        ),
         NEVER_OVERESTIMATES,
         KEEPS_DISTANCES,
         Clause(
@@ -132,18 +118,6 @@ THM_15 = Claim(
             "many quad queries when |R| is a power of two.",
         ),
     ),
-    erratum=Erratum(
-        Flaw.ASYMPTOTIC,
-        printed="O(log(|R| N)) real queries, with no alpha in the bound. The sentence before the "
-        "theorem writes REAL where it means TRIPLET and QUAD.",
-        witness="Individuals spaced evenly on a line, with alpha below the spacing, so that every "
-        "distance is asked. With one representative, the smallest N that breaks the constant "
-        "C = 1, 2, 4 or 8 is 3, 7, 18 or 45.",
-        repair="The count is of the order of (1/alpha) log(alpha |R| N); merged_real_query_bound "
-        "bounds it, and one representative attains that bound.",
-        survives="The error bound, the relative counts, and the point of the theorem: for fixed "
-        "alpha, real queries grow with log |R| and not with |R|.",
-    ),
     note="The counts of triplet and quad queries have no O(), and we read their log as lg, which "
-    "is log2 rounded up. Inside the O(), the witnesses take log2 as it is.",
+    "is log2 rounded up. The sentence before the theorem writes REAL for TRIPLET and QUAD.",
 )

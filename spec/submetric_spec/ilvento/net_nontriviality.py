@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
+from submetric_spec.claims import Claim, Clause, Expected, Subject
+from submetric_spec.ilvento import findings
 from submetric_spec.ilvento.density import weight_of_pairs
 from submetric_spec.ilvento.submetrics import keeps
 from submetric_spec.logic import Distance, Number, T
@@ -72,26 +73,6 @@ _ONE_REPRESENTATIVE = Clause(
     "nontrivial.",
     Expected.REFUTED,
 )
-_FOUR = (
-    "Four equally likely individuals at mutual distance 1, all of them representatives, with "
-    "exact labels, gamma = 1/8 and c = 1/2: p = 3/4, but each D'_r keeps only 5/8."
-)
-_THREE = (
-    "Three equally likely individuals at mutual distance 1, all of them representatives, with "
-    "exact labels, gamma = 0 and c = 1/2: p = 1, but each D'_r keeps only 7/9. A zeta above 0 "
-    "takes one more. "
-)
-
-
-def _names_one_representative(witness: str) -> Erratum:
-    return Erratum(
-        Flaw.CONVENTION,
-        printed="The conclusion is about D'_r, the submetric of a single representative. This may "
-        "be a slip in the transcription that we read.",
-        witness=witness,
-        repair="Read D'_R, the maxmerge over the net.",
-        survives="The bound itself, and the argument for it.",
-    )
 
 
 def _on_the_code(sentence: str) -> Clause:
@@ -121,6 +102,7 @@ COR_18_1 = Claim(
     title="a full net, with underestimators",
     statement="If R is a gamma-net for everyone, its underestimators have maximum contraction "
     "alpha', and D is (p, (2 gamma + alpha') / (1 - c))-diffuse, then D'_R is (p, c)-nontrivial.",
+    findings=(findings.ONE_REPRESENTATIVE,),
     uses=(*_USES, "ilvento.def-8", "ilvento.cor-17.3", "ilvento.lemma-18"),
     code=_ROUNDED,
     clauses=(
@@ -128,7 +110,6 @@ COR_18_1 = Claim(
         _FAR_PAIR_ROUNDED,
         _on_the_code("A LabelledSubmetric keeps c on far pairs of weight at least p."),
     ),
-    erratum=_names_one_representative(_THREE + _FOUR),
     note=_NOTE,
 )
 
@@ -165,6 +146,7 @@ COR_5_1 = Claim(
     statement="If R is a gamma-net for weight w, its alpha-consistent underestimators have maximum "
     "contraction alpha', and D is (p, (2 gamma + alpha') / (1 - c))-diffuse, then the "
     "alpha-submetric D'_R is (p - (1 - w)^2, c)-nontrivial.",
+    findings=(findings.ONE_REPRESENTATIVE,),
     uses=(*_USES, "ilvento.def-8", "ilvento.cor-10.2", "ilvento.cor-17.3", "ilvento.lemma-5"),
     code=_ROUNDED,
     clauses=(
@@ -174,7 +156,6 @@ COR_5_1 = Claim(
         _on_the_code("A LabelledSubmetric keeps c on far pairs of weight at least p - (1 - w)^2."),
         _IS_A_SUBMETRIC,
     ),
-    erratum=_names_one_representative(_THREE + _FOUR),
     note=_NOTE,
 )
 
@@ -186,6 +167,7 @@ COR_5_2 = Claim(
     statement="Let R be a gamma-net for V, with alpha-consistent underestimators of maximum "
     "contraction alpha'. If with probability at least p a pair has a member in V and is more than "
     "(2 gamma + alpha') / (1 - c) apart, then the alpha-submetric D'_R is (p, c)-nontrivial.",
+    findings=(findings.ONE_REPRESENTATIVE,),
     uses=(*_USES, "ilvento.cor-10.2", "ilvento.cor-17.3"),
     code=_ROUNDED,
     clauses=(
@@ -197,6 +179,5 @@ COR_5_2 = Claim(
         ),
         _IS_A_SUBMETRIC,
     ),
-    erratum=_names_one_representative(_FOUR),
     note=_NOTE + " Pairs at exactly that distance are checked too, though the text omits them.",
 )

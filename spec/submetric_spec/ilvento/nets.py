@@ -2,7 +2,8 @@
 
 from collections.abc import Collection
 
-from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
+from submetric_spec.claims import Claim, Clause, Expected, Subject
+from submetric_spec.ilvento import findings
 from submetric_spec.ilvento.submetrics import contracts_by_at_most
 from submetric_spec.logic import Distance, Number, T, all_of, any_of
 from submetric_spec.papers import ILVENTO
@@ -32,6 +33,7 @@ DEF_6 = Claim(
     section="1.5",
     title="gamma-net",
     statement="R is a gamma-net for V if each v in V has an r in R with D(r, v) <= gamma.",
+    findings=(findings.BALL_CENTRES,),
     code=(
         "submetric_spec.ilvento.nets.is_net",
         "submetric.ilvento.nets.net_radius",
@@ -76,17 +78,6 @@ DEF_6 = Claim(
             unchecked="That the order of the draws does not matter: one order of each sample is "
             "run. The bounds are floats.",
         ),
-    ),
-    erratum=Erratum(
-        Flaw.CONVENTION,
-        printed="Every ball of radius gamma that holds a member of V also holds a representative. "
-        "The text does not say where a ball may be centred, or whether it is closed; we take "
-        "closed balls around individuals.",
-        witness="Three individuals at 0, 1/10 and 2/5 of a line, with R = {0} and V = {1/10}. V "
-        "is within 1/10 of R, yet the ball of radius 3/10 around 2/5 meets V and misses R.",
-        repair="Ask it only of the balls around the members of V.",
-        survives="A printed net is a repaired one, so Lemmas 4, 5 and 18 hold under both "
-        "readings. Lemma 6 keeps its conclusion, since its proof needs only the repaired form.",
     ),
 )
 

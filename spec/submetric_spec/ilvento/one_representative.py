@@ -1,8 +1,7 @@
 """Ordering and labelling together, for one representative."""
 
-from dataclasses import replace
-
 from submetric_spec.claims import Claim, Clause, Expected, Subject
+from submetric_spec.ilvento import findings
 from submetric_spec.ilvento.labelling import (
     CONSISTENT_LABELS,
     KEEPS_DISTANCES,
@@ -10,7 +9,6 @@ from submetric_spec.ilvento.labelling import (
     NO_CONSTANT_IS_ENOUGH,
     PRINTED_REAL_COUNT,
     REAL_COUNT,
-    REAL_COUNT_ERRATUM,
 )
 from submetric_spec.ilvento.ordering import ONLY_TRIPLETS
 from submetric_spec.papers import ILVENTO
@@ -46,6 +44,9 @@ THM_2 = Claim(
     title="Algorithm 1: error and queries",
     statement="Algorithm 1 makes an alpha-submetric that keeps each distance from r up to alpha, "
     "with O((1/alpha) log N) real queries and O(N log N) triplet queries.",
+    differs="The count of real queries is ours. The paper states O(max(1/alpha, log N)), which is "
+    "the same for a fixed alpha.",
+    findings=(findings.REAL_QUERY_COUNT,),
     uses=("ilvento.alg-1", "ilvento.lemma-12", "ilvento.lemma-13"),
     code=(_CODE,),
     clauses=(
@@ -60,7 +61,6 @@ THM_2 = Claim(
             "One instance takes exactly that many real queries and that many triplet queries.",
         ),
     ),
-    erratum=REAL_COUNT_ERRATUM,
 )
 
 THM_14 = Claim(
@@ -71,6 +71,9 @@ THM_14 = Claim(
     statement="Real and triplet queries suffice to make an alpha-submetric that keeps each "
     "distance from r up to alpha: O((1/alpha) log N) of the first and O(N log N) of the second. "
     "learn_submetric does so, given one representative.",
+    differs="The count of real queries is ours. The paper states O(max(1/alpha, log N)), which is "
+    "the same for a fixed alpha.",
+    findings=(findings.REAL_QUERY_COUNT,),
     uses=("ilvento.lemma-12", "ilvento.lemma-13", "ext.real-query-lower-bound"),
     code=("submetric.learning.learn_submetric",),
     clauses=(
@@ -86,15 +89,5 @@ THM_14 = Claim(
         KEEPS_DISTANCES,
         REAL_COUNT,
         ONLY_TRIPLETS,
-    ),
-    erratum=replace(
-        REAL_COUNT_ERRATUM,
-        witness="The theorem says that some algorithm achieves the count, so the witnesses are "
-        "the instances of ext.real-query-lower-bound, which bind every deterministic algorithm "
-        "that labels each distance from r to within alpha. The smallest N at which they break "
-        "the constant C = 1, 2, 4 or 8 is 17, 769, 327681 or 38654705665.",
-        repair="The two terms multiply. real_query_bound queries are enough, and "
-        "real_query_lower_bound are needed. Both are of the order of (1/alpha) log(alpha N) for "
-        "small alpha and large N, and a constant factor lies between them.",
     ),
 )

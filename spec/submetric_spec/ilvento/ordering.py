@@ -5,7 +5,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
+from submetric_spec.claims import Claim, Clause, Expected, Subject
+from submetric_spec.ilvento import findings
 from submetric_spec.logic import Distance, T, all_of
 from submetric_spec.papers import ILVENTO
 
@@ -80,6 +81,7 @@ ALG_3 = Claim(
     title="order by triplet queries",
     statement="Start with r, and insert each other individual by binary search, with a triplet "
     "query as the comparison.",
+    findings=(findings.BINARY_INSERT,),
     uses=("ilvento.def-3", "ilvento.def-16"),
     code=(_CODE,),
     clauses=(
@@ -103,18 +105,6 @@ ALG_3 = Claim(
             "The repaired algorithm ends, asks only triplet queries about r, lists everyone "
             "once with r first, and leaves ties in their input order.",
         ),
-    ),
-    erratum=Erratum(
-        Flaw.REFUTED,
-        printed="BinaryInsert takes the midpoint of the whole list, not of (b, e), and recurses on "
-        "(mid, e) when the answer is 0, passing (r, x) for x. At b = e it inserts at b + 1 or "
-        "b - 1. The main loop inserts all of U, so r twice.",
-        witness="Any input, even r alone. The first insertion has b = 0, e = 1 and mid = 0; "
-        "nobody is closer to r than r, so it calls itself on (0, 1) again. With the search "
-        "repaired, the distances (1, 1/2) come out in the order (1/2, 0, 1).",
-        repair="Skip r and search from position 1. Take mid halfway from b to e, rounded down. "
-        "Recurse with x on (mid + 1, e), and insert at b.",
-        survives="Lemma 12, in full, for the repaired algorithm.",
     ),
 )
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TypeAlias
 
-from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
+from submetric_spec.claims import Claim, Clause, Expected, Subject
+from submetric_spec.ilvento import findings
 from submetric_spec.logic import Distance, Number, T, absolute, all_of
 from submetric_spec.papers import ILVENTO
 
@@ -83,6 +84,7 @@ DEF_19 = Claim(
     title="noisy real query",
     statement="Asked about u and v, a relaxed arbiter answers a number less than alpha_H from "
     "D(u, v). The noise may be biased.",
+    findings=(findings.ANSWER_RANGE,),
     uses=("ilvento.def-2",),
     code=(*_CODE, "submetric.relaxed_arbiters.ask_estimate"),
     clauses=(
@@ -106,15 +108,8 @@ DEF_19 = Claim(
         _FINDS_THE_FIRST,
         _SIMULATED,
     ),
-    erratum=Erratum(
-        Flaw.CONVENTION,
-        printed="The noise is below alpha_H in the formula and 'at most' alpha_H in the words. "
-        "Nothing keeps an answer in [0, 1].",
-        witness="At alpha_H = 1/10, the distances 0 and 1 may be answered -9/100 and 109/100, "
-        "which differ by 59/50.",
-        repair="Follow the formula, and clamp each answer to [0, 1].",
-        survives="Every bound, since clamping only moves an answer towards the truth.",
-    ),
+    note="The noise is below alpha_H in the formula, and 'at most' alpha_H in the words. We follow "
+    "the formula.",
 )
 
 DEF_20 = Claim(
@@ -129,12 +124,6 @@ DEF_20 = Claim(
     code=_CODE,
     clauses=(
         Clause(
-            "printed_cases_allow_an_answer",
-            Subject.MATHEMATICS,
-            "Whatever alpha_L and alpha_H are, some answer meets each printed case that applies.",
-            Expected.REFUTED,
-        ),
-        Clause(
             "accepts_what_the_three_cases_allow",
             Subject.CODE,
             "For alpha_L < alpha_H, the predicate accepts an answer just if the printed cases "
@@ -143,14 +132,7 @@ DEF_20 = Claim(
         _FINDS_THE_FIRST,
         _SIMULATED,
     ),
-    erratum=Erratum(
-        Flaw.CONVENTION,
-        printed="No condition relates alpha_L to alpha_H.",
-        witness="When both are 1/10, a difference of 1/10 must be called too close, and must also "
-        "be answered truly.",
-        repair="Require 0 <= alpha_L < alpha_H.",
-        survives="The definition, for those parameters.",
-    ),
+    note="We require 0 <= alpha_L < alpha_H, since the text puts the grey zone between them.",
 )
 
 DEF_21 = replace(

@@ -1,6 +1,7 @@
 """The assumption that thresholds can be learned from a relaxed arbiter's examples."""
 
-from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
+from submetric_spec.claims import Claim, Clause, Expected, Subject
+from submetric_spec.ilvento import findings
 from submetric_spec.papers import ILVENTO
 
 _LEARNER = "submetric.ilvento.relaxed_learning.learn_relaxed_pac_submetric"
@@ -15,6 +16,9 @@ ASSUMPTION_2 = Claim(
     "enough labelled draws of any distribution, less any that an adversary removes from among "
     "those who are not clear. With chance 1 - delta, the clear individuals that it gets wrong "
     "weigh at most epsilon. This is assumed of a user's learner. Two that ship meet it.",
+    differs="This is stronger than the paper's assumption, whose learner gets independent draws "
+    "with none removed.",
+    findings=(findings.DEPENDENT_EXAMPLES, findings.SMALLEST_GAP, findings.TOP_GAP),
     uses=("ilvento.assumption-1", "ilvento.def-22"),
     code=(_LEARNER, f"{_LEARNERS}.FiniteClassLearner", f"{_LEARNERS}.BallLearner"),
     clauses=(
@@ -23,6 +27,7 @@ ASSUMPTION_2 = Claim(
             Subject.MATHEMATICS,
             "Thresholds that the printed assumption allows are more than 2 alpha_H apart.",
             Expected.REFUTED,
+            finding=findings.SMALLEST_GAP,
         ),
         Clause(
             "close_thresholds_are_refused",
@@ -39,17 +44,5 @@ ASSUMPTION_2 = Claim(
             "bound: a hypothesis that is wrong on clear weight above epsilon is ruled out by any "
             "draw from that weight, and no such draw is ever removed.",
         ),
-    ),
-    erratum=Erratum(
-        Flaw.CONVENTION,
-        printed="Only the largest gap must exceed 2 alpha_H, and the gap up to 1 is not counted. "
-        "A learner need only work on independent draws.",
-        witness="At alpha_H = 1/10 it allows the thresholds {0, 2/5, 1/2, 3/5, 1}, which Lemma 24 "
-        "does not. And the examples that Algorithm 11 keeps are not independent (Definition 22).",
-        repair="Ask it of every gap between neighbours, and count the gap up to 1 in alpha_T. Ask "
-        "the learner to withstand the removal of examples that are not clear.",
-        survives="A learner that fits its examples from a finite class needs no more draws than "
-        "before. The repaired assumption is the stronger one. We do not know whether the printed "
-        "one is enough for every learner.",
     ),
 )

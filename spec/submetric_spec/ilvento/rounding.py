@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
+from submetric_spec.claims import Claim, Clause, Expected, Subject
+from submetric_spec.ilvento import findings
 from submetric_spec.logic import Number, all_of, any_of, implies, is_maximum
 from submetric_spec.papers import ILVENTO
 
@@ -38,6 +39,7 @@ DEF_17 = Claim(
     title="threshold underestimator",
     statement="For thresholds 0 = t_0 < ... < t_k <= 1, f(u) is the largest threshold that is at "
     "most D(r, u). alpha_T is the largest gap between neighbours in t_0, ..., t_k, 1.",
+    findings=(findings.TOP_GAP,),
     uses=("ilvento.def-13",),
     code=_CODE,
     clauses=(
@@ -65,16 +67,7 @@ DEF_17 = Claim(
             "largest_gap returns alpha_T, and round_down never loses more than that.",
         ),
     ),
-    erratum=Erratum(
-        Flaw.CONVENTION,
-        printed="alpha_T is the largest gap between neighbouring thresholds, and f is written as "
-        "an arg max of the condition t <= D(r, u).",
-        witness="Thresholds {0, 1/10} and the distance 1: rounding loses 9/10, but alpha_T is "
-        "1/10. For the single threshold 0, alpha_T has no value.",
-        repair="Count the gap from the top threshold to 1, and read the arg max as the largest "
-        "such t.",
-        survives="Nothing changes when 1 is a threshold, or the thresholds cover [0, 1] evenly.",
-    ),
+    note="We read the text's arg max as the largest threshold that meets its condition.",
 )
 
 LEMMA_11 = Claim(
@@ -84,6 +77,7 @@ LEMMA_11 = Claim(
     title="error of threshold rounding",
     statement="Threshold rounding is an alpha_T-consistent underestimator. Its D'_r is an "
     "alpha_T-submetric of D, and contracts D_r by at most alpha_T.",
+    findings=(findings.TOP_GAP,),
     uses=("ilvento.def-13", "ilvento.def-14", "ilvento.def-17", "ilvento.lemma-8"),
     code=_CODE,
     clauses=(
@@ -112,14 +106,5 @@ LEMMA_11 = Claim(
             "D_r - D'_r <= alpha_T, once alpha_T counts the gap up to 1.",
             unchecked=_TWO_GAPS,
         ),
-    ),
-    erratum=Erratum(
-        Flaw.REFUTED,
-        printed="The contraction is at most the largest gap between neighbouring thresholds.",
-        witness="Two individuals at distance 1, with thresholds {0, 1/10}: D_r = 1 and D'_r = "
-        "1/10, a contraction of 9/10 against alpha_T = 1/10.",
-        repair="Let alpha_T count the gap from the top threshold to 1.",
-        survives="The bound on overestimates holds with the printed alpha_T. So does the whole "
-        "lemma when 1 is a threshold.",
     ),
 )

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Mapping
 from itertools import product
 
-from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
+from submetric_spec.claims import Claim, Clause, Expected, Subject
+from submetric_spec.ilvento import findings
 from submetric_spec.logic import Distance, Number, T, all_of, between
 from submetric_spec.papers import ILVENTO
 
@@ -54,6 +55,7 @@ DEF_4 = Claim(
     title="alpha-submetric",
     statement="D', with values in [0, 1], is an alpha-submetric of D if D'(u, v) <= D(u, v) + "
     "alpha for all u and v.",
+    findings=(findings.STRICT_SUBMETRIC,),
     code=(
         "submetric_spec.ilvento.submetrics.is_submetric",
         "submetric.ilvento.submetrics.largest_overestimate",
@@ -77,15 +79,6 @@ DEF_4 = Claim(
             "largest_overestimate returns the least alpha >= 0 that the predicate accepts.",
         ),
     ),
-    erratum=Erratum(
-        Flaw.CONVENTION,
-        printed="The inequality is strict: D'(u, v) < D(u, v) + alpha. This may be a slip in the "
-        "transcription that we read.",
-        witness="One individual. At alpha = 0 the pair (u, u) needs 0 < 0, so no 0-submetric "
-        "exists, and Lemma 1 would be false.",
-        repair="Read <=, as the proof of Lemma 10 does.",
-        survives="Every use of the definition.",
-    ),
 )
 
 DEF_5 = Claim(
@@ -95,6 +88,7 @@ DEF_5 = Claim(
     title="(beta, c)-nontrivial",
     statement="D' is (beta, c)-nontrivial for a distribution if two independent draws u and v "
     "have D'(u, v) >= c D(u, v) with probability at least beta.",
+    findings=(findings.ZERO_DISTANCE,),
     uses=("ilvento.def-4",),
     code=(
         "submetric_spec.ilvento.submetrics.is_nontrivial",
@@ -119,15 +113,6 @@ DEF_5 = Claim(
             "At c = 0, 1/3 and 1, under a uniform and an uneven distribution, nontriviality "
             "returns the largest beta that the predicate accepts.",
         ),
-    ),
-    erratum=Erratum(
-        Flaw.CONVENTION,
-        printed="The event is D'(u, v) / D(u, v) >= c.",
-        witness="One individual, drawn twice: the ratio is 0/0. Among N individuals such pairs "
-        "have probability at least 1/N.",
-        repair="Multiply out: D'(u, v) >= c D(u, v).",
-        survives="Every use. Pairs at distance 0 now count as kept, so even the zero submetric "
-        "has beta >= 1/N; our reports on a matrix therefore count only pairs with D > 0.",
     ),
 )
 

@@ -2,7 +2,8 @@
 
 from fractions import Fraction
 
-from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
+from submetric_spec.claims import Claim, Clause, Expected, Subject
+from submetric_spec.ilvento import findings
 from submetric_spec.logarithms import ceil_times_ln
 from submetric_spec.logic import Distance, Number, T
 from submetric_spec.papers import ILVENTO
@@ -30,6 +31,7 @@ DEF_18 = Claim(
     section="5.1",
     title="threshold function",
     statement="For a representative r and a threshold t, T_t(u) is 1 if D(r, u) < t, and else 0.",
+    findings=(findings.ON_A_THRESHOLD,),
     code=("submetric_spec.ilvento.threshold_learning.is_below",),
     clauses=(
         Clause(
@@ -52,14 +54,6 @@ DEF_18 = Claim(
             "threshold.",
         ),
     ),
-    erratum=Erratum(
-        Flaw.CONVENTION,
-        printed="T_t(u) is 1 if D(r, u) <= t.",
-        witness="Under the thresholds {0, 1/2}, the distances 1/4 and 1/2 get the same labels, but "
-        "Definition 17 rounds them to 0 and 1/2. So no vote on these labels can round down.",
-        repair="Make the comparison strict.",
-        survives="Only individuals exactly on a threshold change their label.",
-    ),
 )
 
 _LEARNERS = "submetric.ilvento.threshold_learning"
@@ -73,6 +67,7 @@ ASSUMPTION_1 = Claim(
     "in it, that can be learned. That is, each has a learner that, from enough labelled draws of "
     "any distribution, returns with chance 1 - delta a hypothesis that is wrong on weight at most "
     "epsilon. This is assumed of a user's learner. Two that ship meet it.",
+    findings=(findings.TOP_GAP,),
     uses=("ilvento.def-17", "ilvento.def-18"),
     code=tuple(
         f"{_LEARNERS}.{name}" for name in ("ThresholdLearner", "FiniteClassLearner", "BallLearner")
@@ -83,6 +78,13 @@ ASSUMPTION_1 = Claim(
             Subject.MATHEMATICS,
             "Two individuals with the same labels differ in their distance from r by at most the "
             "printed alpha_T.",
+            Expected.REFUTED,
+        ),
+        Clause(
+            "printed_gap_gives_nontriviality",
+            Subject.MODEL,
+            "With the printed alpha_T and perfect learners, h_R is as nontrivial as Theorems 17 "
+            "and 19 conclude.",
             Expected.REFUTED,
         ),
         Clause(
@@ -106,14 +108,6 @@ ASSUMPTION_1 = Claim(
             "epsilon is at most delta: computed exactly on a few points, and tested on a line.",
         ),
     ),
-    erratum=Erratum(
-        Flaw.CONVENTION,
-        printed="alpha_T is the largest gap between neighbouring thresholds. No class of "
-        "hypotheses is named, and no sample size.",
-        witness="Under the thresholds {0, 1/10}, the distances 1/5 and 1 get the same labels, "
-        "although alpha_T is 1/10.",
-        repair="Count the gap from the top threshold to 1, as in Definition 17. A learner states "
-        "its own sample size.",
-        survives="The assumption itself. We check sample sizes, and not running times.",
-    ),
+    note="The text names no class of hypotheses and no sample size, so here a learner states its "
+    "own. We check sample sizes, and not running times.",
 )

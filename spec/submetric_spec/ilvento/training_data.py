@@ -1,6 +1,7 @@
 """Labelling a training sample through the arbiter."""
 
-from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
+from submetric_spec.claims import Claim, Clause, Expected, Subject
+from submetric_spec.ilvento import findings
 from submetric_spec.ilvento.many_representatives import quad_query_bound
 from submetric_spec.ilvento.ordering import lg, triplet_query_bound
 from submetric_spec.papers import ILVENTO
@@ -19,11 +20,6 @@ def training_query_bounds(samples: int, representatives: int, thresholds: int) -
     }
 
 
-HIDDEN_LABEL = (
-    "With alpha = 1/2 and the thresholds {0, 1/2, 1}, the distances (0, 2/5, x, 7/10) give the "
-    "same queries and answers for x = 9/20 and x = 3/5, which lie on either side of 1/2."
-)
-
 THM_20 = Claim(
     id="ilvento.thm-20",
     paper=ILVENTO,
@@ -32,6 +28,10 @@ THM_20 = Claim(
     statement="One sample of n individuals can be labelled exactly, for every representative and "
     "threshold, with O(|T| log(|R| n)) real queries, O(|R| n log n) triplet queries and "
     "O(|R| n log |R|) quad queries.",
+    differs="The algorithm is ours: it finds each threshold by binary search, where the paper's "
+    "proof rounds by Theorem 15. The paper's count of real queries has no |T|, which it holds "
+    "constant.",
+    findings=(findings.ROUNDED_LABELS, findings.THRESHOLD_COUNT),
     uses=("ilvento.alg-3", "ilvento.alg-5", "ilvento.def-18"),
     code=(
         "submetric.ilvento.training_data.label_sample",
@@ -44,6 +44,7 @@ THM_20 = Claim(
             "What Algorithm 5 asks and hears, at the granularity of the thresholds, determines "
             "every threshold label.",
             Expected.REFUTED,
+            finding=findings.ROUNDED_LABELS,
         ),
         Clause(
             "printed_shares_meet_the_union_bound",
@@ -51,6 +52,7 @@ THM_20 = Claim(
             "With the proof's epsilon_t = epsilon alpha / (2 |R|), the errors of the threshold "
             "learners that matter, at both members of a pair, add up to at most epsilon.",
             Expected.REFUTED,
+            finding=findings.THRESHOLD_COUNT,
         ),
         Clause(
             "labels_are_exact",
@@ -66,18 +68,5 @@ THM_20 = Claim(
             unchecked="The bounds for every size: one binary search among |R| n + 1 places for "
             "each threshold above 0, and Theorem 15's counts.",
         ),
-    ),
-    erratum=Erratum(
-        Flaw.REFUTED,
-        printed="Labels rounded by alpha, from Theorem 15, serve every threshold learner, with "
-        "O(log(|R| n)) real queries. The smallest gap is 'at most' alpha, and the proof takes |T| "
-        "to be 1/alpha.",
-        witness=HIDDEN_LABEL + " And the smallest gap between quarters is at most alpha = 1/2, "
-        "but four learners matter, so the proof's shares add up to 2 epsilon.",
-        repair="Sort and merge as before, then find each threshold by binary search. Divide the "
-        "budgets by |T| itself, as Algorithm 6 does. Read the smallest gap as at least alpha, so "
-        "that |T| <= 1/alpha + 1.",
-        survives="The counts of relative queries, and O(log(|R| n)) real queries for a fixed set "
-        "of thresholds.",
     ),
 )

@@ -1,6 +1,7 @@
 """Training labels from a relaxed arbiter, without those that its error could have flipped."""
 
-from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
+from submetric_spec.claims import Claim, Clause, Expected, Subject
+from submetric_spec.ilvento import findings
 from submetric_spec.logic import Number, absolute
 from submetric_spec.papers import ILVENTO
 
@@ -25,6 +26,9 @@ DEF_22 = Claim(
     statement="An example is unambiguous for a threshold if its noisy label is more than 2 alpha_H "
     "from it. An individual is clear of the threshold if its true distance is 4 alpha_H or more "
     "from it. Learners see the unambiguous, and answer for the clear.",
+    differs="The rule for which examples to keep is the paper's. The clear individuals are ours, "
+    "and take the place of its renormalised distribution.",
+    findings=(findings.DEPENDENT_EXAMPLES,),
     uses=("ilvento.alg-10",),
     code=tuple(f"{__name__}.{name}" for name in ("is_unambiguous", "is_clear")),
     clauses=(
@@ -48,17 +52,6 @@ DEF_22 = Claim(
             "unambiguous, and whoever is unambiguous is on the same side as their label.",
         ),
     ),
-    erratum=Erratum(
-        Flaw.CONVENTION,
-        printed="U_t^r is the distribution without those whose label is within 2 alpha_H of t, "
-        "renormalised. That takes each individual to have one label, and some weight to remain.",
-        witness="u at 17/25 and v at 18/25, with t = 1/2, alpha_L = 1/20, alpha_H = 1/10 and no "
-        "noise. Whoever comes first leads the group. So the sample (u, v) keeps neither, and "
-        "(v, u) keeps both.",
-        repair="Measure a learner's error on the clear individuals, who do not depend on the "
-        "sample, and do not renormalise.",
-        survives="The rule for which examples to keep.",
-    ),
 )
 
 ALG_11 = Claim(
@@ -68,6 +61,7 @@ ALG_11 = Claim(
     title="GenerateLabels",
     statement="Label a sample by Algorithm 10. For each representative and threshold, keep the "
     "unambiguous examples, with the side that their label is on.",
+    findings=(findings.SWAPPED_LABELS,),
     uses=("ilvento.alg-10", "ilvento.def-18", "ilvento.def-22"),
     code=(_LABELS,),
     clauses=(
@@ -84,15 +78,6 @@ ALG_11 = Claim(
             "individual is kept, in the sample's order.",
         ),
     ),
-    erratum=Erratum(
-        Flaw.REFUTED,
-        printed="An example far above the threshold is labelled 1, and one far below it 0. The "
-        "insertion is Algorithm 10's.",
-        witness="At t = 1/2 and alpha_H = 1/10, the distances 1/10 and 9/10 are labelled 0 and 1. "
-        "Definition 18 labels them 1 and 0.",
-        repair="Swap the labels, and use the repaired Algorithm 10.",
-        survives="Which examples are kept.",
-    ),
 )
 
 LEMMA_24 = Claim(
@@ -103,6 +88,10 @@ LEMMA_24 = Claim(
     statement="Say that a threshold starves if it keeps fewer than m examples. If thresholds are "
     "more than 4 alpha_H apart, 2m - 1 samples starve at most one for each representative. If they "
     "are more than 2 alpha_H apart, 3m samples starve at most two, which are neighbours.",
+    differs="The paper states that 3m samples leave at most one threshold short, at a spacing of 2 "
+    "alpha_H. Both counts here are ours, and we do not state that the examples are independent "
+    "draws.",
+    findings=(findings.OVERLAPPING_BANDS, findings.DEPENDENT_EXAMPLES),
     uses=("ilvento.alg-11",),
     code=(_LABELS,),
     clauses=(
@@ -111,6 +100,7 @@ LEMMA_24 = Claim(
             Subject.CODE,
             "With thresholds more than 2 alpha_H apart, 3m samples starve at most one.",
             Expected.REFUTED,
+            finding=findings.OVERLAPPING_BANDS,
         ),
         Clause(
             "starved_thresholds_are_near_each_other",
@@ -129,16 +119,5 @@ LEMMA_24 = Claim(
             Subject.CODE,
             "With thresholds more than 2 alpha_H apart, 3m samples starve at most two neighbours.",
         ),
-    ),
-    erratum=Erratum(
-        Flaw.REFUTED,
-        printed="Thresholds more than 2 alpha_H apart never leave out the same example, so at most "
-        "one starves. The examples kept are independent draws of U_t^r.",
-        witness="A band is 4 alpha_H wide. With alpha_H = 1/10, thresholds at the quarters and "
-        "m = 1, three samples at 3/8 leave nothing for 1/4 or for 1/2. Definition 22 has the "
-        "witness against independence.",
-        repair="Double the spacing, or allow two neighbours to starve. Drop the claim about the "
-        "distribution.",
-        survives="The labels are right. The repaired Algorithm 12 needs no count of them.",
     ),
 )

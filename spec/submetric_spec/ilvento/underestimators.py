@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from itertools import permutations
 
-from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
+from submetric_spec.claims import Claim, Clause, Expected, Subject
+from submetric_spec.ilvento import findings
 from submetric_spec.ilvento.representatives import representative_distance
 from submetric_spec.logic import Distance, Number, T, absolute, all_of, between, implies
 from submetric_spec.papers import ILVENTO
@@ -39,6 +40,7 @@ DEF_13 = Claim(
     "underestimator if (1) f(u) <= d(u), (2) d(u) < d(v) implies f(u) <= f(v), and (3) "
     "|f(u) - f(v)| <= |d(u) - d(v)| + alpha. Its maximum contraction is the largest value of "
     "D_r - D'_r.",
+    findings=(findings.ORDER_IFF, findings.AGAINST_D),
     uses=("ilvento.def-12",),
     code=(
         "submetric_spec.ilvento.underestimators.is_consistent_underestimator",
@@ -50,12 +52,14 @@ DEF_13 = Claim(
             Subject.MATHEMATICS,
             "Rounding down to thresholds gives f(u) <= f(v) if and only if d(u) <= d(v).",
             Expected.REFUTED,
+            finding=findings.ORDER_IFF,
         ),
         Clause(
             "range_splitting_labels_ties_alike",
             Subject.MODEL,
             "Algorithm 1 as printed gives f(u) <= f(v) whenever d(u) <= d(v).",
             Expected.REFUTED,
+            finding=findings.ORDER_IFF,
         ),
         Clause(
             "printed_contraction_is_at_most_the_gap",
@@ -63,6 +67,7 @@ DEF_13 = Claim(
             "Measured against D, as printed, the maximum contraction of threshold rounding is at "
             "most alpha_T.",
             Expected.REFUTED,
+            finding=findings.AGAINST_D,
         ),
         Clause(
             "accepts_each_condition_up_to_its_boundary",
@@ -75,20 +80,6 @@ DEF_13 = Claim(
             Subject.CODE,
             "largest_contraction of D'_r against D_r is the largest value of D_r - D'_r.",
         ),
-    ),
-    erratum=Erratum(
-        Flaw.REFUTED,
-        printed="Condition 2 is f(u) <= f(v) if and only if d(u) <= d(v). The maximum contraction "
-        "is the largest value of D - D'_r.",
-        witness="Thresholds {0, 1/2, 1} send d = 0 and d = 1/4 to one value, against the 'only "
-        "if'. Algorithm 1 at alpha = 1/2 labels d = (0, 1/2, 1/2, 1) as (0, 0, 1/2, 1/2), against "
-        "the 'if'. With r midway between 0 and 1 on a line, D - D'_r reaches 1 although no "
-        "distance is rounded at all.",
-        repair="Ask only that d(u) < d(v) implies f(u) <= f(v), and measure contraction against "
-        "D_r, as Lemma 11 does.",
-        survives="Lemma 8 uses neither part. Under the repair, threshold rounding and Algorithms "
-        "1, 4 and 5 all give consistent underestimators; identical individuals may get labels up "
-        "to alpha apart.",
     ),
 )
 

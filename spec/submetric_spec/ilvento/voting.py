@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
+from submetric_spec.claims import Claim, Clause, Expected, Subject
+from submetric_spec.ilvento import findings
 from submetric_spec.papers import ILVENTO
 
 
@@ -28,6 +29,7 @@ DEF_10 = Claim(
     title="LinearVote",
     statement="LinearVote returns the threshold that the most hypotheses agree with. When all of "
     "them are right, that is the distance rounded down.",
+    findings=(findings.VOTE_ROUNDS_UP,),
     uses=("ilvento.def-17", "ilvento.def-18"),
     code=("submetric.ilvento.voting.linear_vote", "submetric.ilvento.voting.linear_votes"),
     clauses=(
@@ -69,15 +71,5 @@ DEF_10 = Claim(
             "(our bound). One wrong hypothesis can move it two places.",
             unchecked=_INDUCTION,
         ),
-    ),
-    erratum=Erratum(
-        Flaw.REFUTED,
-        printed="A threshold scores the hypotheses before it that say 0, and those from it on "
-        "that say 1. The text says that this equals rounding down, and does not settle ties.",
-        witness="The thresholds {0, 1/2} and the distance 1/4. The right hypotheses are (0, 1), so "
-        "the vote is 1/2, where rounding down gives 0.",
-        repair="Make Definition 18 strict, and count a threshold's own hypothesis among those that "
-        "should say 0. Ties go to the lowest threshold.",
-        survives="The printed vote rounds up, with an error of the same size if 1 is a threshold.",
     ),
 )

@@ -1,6 +1,6 @@
 """How accurate Simple-Alg is: the published constants, and sharper ones of ours."""
 
-from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
+from submetric_spec.claims import Claim, Clause, Subject
 from submetric_spec.logic import Number
 from submetric_spec.papers import TSEPENEKAS
 from submetric_spec.tsepenekas.simple import COUNTS, DRAW, SIMPLE
@@ -36,11 +36,10 @@ UNION_BOUND = (
 )
 
 _GOALS_EPSILON = Clause(
-    "errs_beyond_epsilon_as_seldom",
+    "a_tolerance_of_epsilon_would_be_too_small",
     Subject.CODE,
-    "Simple-Alg is off by more than epsilon itself with chance at most 2 delta + p + p'. The "
-    "paper does not claim this; it shows why our reading needs a constant.",
-    Expected.REFUTED,
+    "The tolerance needs a constant, as the paper allows: Simple-Alg can be off by more than "
+    "epsilon itself with chance above 2 delta + p + p'.",
     unchecked="One sample is run. It stands for all that hold the hub and not the two test leaves.",
 )
 
@@ -51,19 +50,6 @@ _ADDS_UP = Clause(
     "bound. With one ball for each group, they add up to ours.",
 )
 
-_ERRATUM = Erratum(
-    Flaw.CONVENTION,
-    printed="An error is the event |f - sigma| = omega(epsilon), which says nothing at a given "
-    "epsilon, and its chance is O(delta + p + p').",
-    witness="The paper does not claim the goal's own epsilon, and that would not do. "
-    "Each group is a hub of mass 1/10, with a million "
-    "leaves at distance epsilon from it. Nothing is rare, and yet at delta = 1/10, 1/100 and "
-    "1/1000 the error is 2 epsilon with chance above 3/4.",
-    repair="An error is |f - sigma| > 6 epsilon, with chance at most 2 delta + p + p', as in the "
-    "proof. N is rounded up, with the natural logarithm.",
-    survives="All of it, and more: the error exceeds 2 epsilon with chance at most 2 delta^2 + p + "
-    "p'. For the goal's epsilon, take the rare mass at epsilon / 2.",
-)
 
 THM_6 = Claim(
     id="tsepenekas.thm-6",
@@ -75,7 +61,6 @@ THM_6 = Claim(
     "than 6 epsilon with probability at most 2 delta + p + p'.",
     uses=("tsepenekas.def-pac", "tsepenekas.def-rare", "tsepenekas.alg-simple"),
     code=(SIMPLE, DRAW),
-    erratum=_ERRATUM,
     clauses=(
         _GOALS_EPSILON,
         Clause(
@@ -123,6 +108,9 @@ THM_6 = Claim(
             "that the samples miss each of up to 1/delta disjoint balls.",
         ),
     ),
+    note="The paper states an error of omega(epsilon), with chance O(delta + p + p'). The "
+    "constants 6 epsilon and 2 delta + p + p' are those of its proof. N is rounded up, with the "
+    "natural logarithm.",
 )
 
 THM_1 = Claim(
@@ -136,9 +124,7 @@ THM_1 = Claim(
     "2 delta + p + p'. Ours: by more than 2 epsilon with probability at most 2 delta^2 + p + p'.",
     uses=("tsepenekas.obs-5", "tsepenekas.thm-6"),
     code=(SIMPLE, DRAW),
-    erratum=_ERRATUM,
     clauses=(
-        _GOALS_EPSILON,
         COUNTS,
         _ADDS_UP,
         Clause(
@@ -154,4 +140,7 @@ THM_1 = Claim(
             unchecked=UNION_BOUND,
         ),
     ),
+    note="The paper states an error of omega(epsilon), with chance O(delta + p + p'). The "
+    "constants 6 epsilon and 2 delta + p + p' are those of its proof. N is rounded up, with the "
+    "natural logarithm. To reach an error of epsilon itself, take the rare mass at epsilon / 2.",
 )

@@ -1,36 +1,19 @@
 """How accurate QueryOpt-Alg is, and how much it asks."""
 
-from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
+from submetric_spec.claims import Claim, Clause, Subject
 from submetric_spec.papers import TSEPENEKAS
 from submetric_spec.tsepenekas.accuracy import UNION_BOUND
 from submetric_spec.tsepenekas.clustering import QUERY_OPT
 from submetric_spec.tsepenekas.simple import DRAW
 
 _SAME_TOLERANCE = Clause(
-    "errs_beyond_six_epsilon_as_seldom",
+    "simple_algs_tolerance_would_be_too_small",
     Subject.CODE,
-    "QueryOpt-Alg is off by more than Simple-Alg's 6 epsilon with chance at most 2 delta + p + p'. "
-    "The paper's proof does not claim this; it shows why our reading needs a second constant.",
-    Expected.REFUTED,
+    "The tolerance needs a larger constant than Simple-Alg's, as the paper allows: QueryOpt-Alg "
+    "can be off by more than 6 epsilon with chance above 2 delta + p + p'.",
     unchecked="One sample is run for each first draw. It stands for all that hold both elements.",
 )
 
-_PRINTED = (
-    "An error is the same event as in Theorem 1, |f - sigma| = omega(epsilon), which says nothing "
-    "at a given epsilon. Its chance is O(delta + p + p'), and N is no whole number."
-)
-_WITNESS = (
-    "Theorem 1's 6 epsilon will not do. Each group is two equally likely elements, 8 epsilon "
-    "apart, which one representative serves. Nothing is rare, and yet at delta = 1/10 and 1/100 "
-    "the error is at least 8 epsilon with chance above 3/5."
-)
-_REPAIR = (
-    "An error is |f - sigma| > 38 epsilon, with chance at most 2 delta + p + p', as in the proof. "
-    "N is rounded up, with the natural logarithm."
-)
-_SURVIVES = (
-    "All of it, and more: the error exceeds 34 epsilon with chance at most 2 delta^2 + p + p'."
-)
 
 THM_7 = Claim(
     id="tsepenekas.thm-7",
@@ -42,7 +25,6 @@ THM_7 = Claim(
     "than 38 epsilon with probability at most 2 delta + p + p'.",
     uses=("tsepenekas.thm-6", "tsepenekas.alg-1"),
     code=(QUERY_OPT, DRAW),
-    erratum=Erratum(Flaw.CONVENTION, _PRINTED, _WITNESS, _REPAIR, _SURVIVES),
     clauses=(
         _SAME_TOLERANCE,
         Clause(
@@ -65,6 +47,9 @@ THM_7 = Claim(
             unchecked=UNION_BOUND,
         ),
     ),
+    note="The paper states an error of omega(epsilon), with chance O(delta + p + p'). The "
+    "constants 38 epsilon and 2 delta + p + p' are those of its proof. N is rounded up, with the "
+    "natural logarithm.",
 )
 
 THM_3 = Claim(
@@ -79,22 +64,7 @@ THM_3 = Claim(
     "epsilon with probability at most 2 delta^2 + p + p'.",
     uses=("tsepenekas.thm-1", "tsepenekas.thm-7", "tsepenekas.lemma-9", "tsepenekas.lemma-10"),
     code=(QUERY_OPT, DRAW),
-    erratum=Erratum(
-        Flaw.CONVENTION,
-        printed=f"{_PRINTED} The NeurIPS text goes on to cap the queries at gamma (gamma - 1) N. "
-        "That is a slip of the pen, since it calls this Simple-Alg's count.",
-        witness=f"{_WITNESS} Two groups of three distant samples take 18 queries, not 6.",
-        repair=f"{_REPAIR} The cap is gamma (gamma - 1) N^2.",
-        survives=_SURVIVES,
-    ),
     clauses=(
-        _SAME_TOLERANCE,
-        Clause(
-            "asks_at_most_linearly_in_the_samples",
-            Subject.CODE,
-            "QueryOpt-Alg asks at most gamma (gamma - 1) N queries.",
-            Expected.REFUTED,
-        ),
         Clause(
             "seldom_errs_beyond_the_sharper_tolerance",
             Subject.CODE,
@@ -116,4 +86,8 @@ THM_3 = Claim(
             "Q Q' is the product of the means of Lemma 10.",
         ),
     ),
+    note="The paper states an error of omega(epsilon), with chance O(delta + p + p'). The "
+    "constants 38 epsilon and 2 delta + p + p' are those of its proof. N is rounded up, with the "
+    "natural logarithm. In our copy of the NeurIPS version, the sentence after the theorem gives "
+    "Simple-Alg's count as gamma (gamma - 1) N, where N^2 is meant.",
 )

@@ -1,7 +1,8 @@
 """What changes when another factor replaces Algorithm 1's 8."""
 
-from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
+from submetric_spec.claims import Claim, Clause, Expected, Subject
 from submetric_spec.papers import TSEPENEKAS
+from submetric_spec.tsepenekas import findings
 from submetric_spec.tsepenekas.accuracy import UNION_BOUND
 from submetric_spec.tsepenekas.clustering import QUERY_OPT
 
@@ -15,21 +16,11 @@ REMARK_11 = Claim(
     "published proof and (2 + 4 rho) epsilon by ours, for any rho. For rho >= 2 there are at most "
     "1/delta representatives beside one for each rare sample, so at most 1/delta + p N on average. "
     "For rho >= 1 there are at most 5/delta + p N on average; the constant is ours.",
+    differs="The paper states the bound on queries for any constant rho, and we state it for rho "
+    ">= 1. All the constants are ours.",
+    findings=(findings.SMALL_DILATION,),
     uses=("tsepenekas.thm-3", "tsepenekas.alg-1"),
     code=(QUERY_OPT,),
-    erratum=Erratum(
-        Flaw.REFUTED,
-        printed="Any constant factor gives the same guarantees, with accuracy and queries changed "
-        "by a constant factor only.",
-        witness="Take rho < 1, and far more than N^2 equally likely elements, all epsilon apart. "
-        "Nothing is rare, but each distinct sample is a representative. They number about N = "
-        "(2/delta) ln(1/delta), which is no constant times 1/delta: among a trillion elements, 47 "
-        "at delta = 1/10, and 922 at 1/100.",
-        repair="The bound on queries needs rho >= 1, and keeps its constant for rho >= 2.",
-        survives="Accuracy at every rho, and the queries at the theory's 8 and the experiments' 2. "
-        "For 1 <= rho < 2 our bound for every sample fails, on a star whose hub was not drawn, "
-        "and only the mean is bounded.",
-    ),
     clauses=(
         Clause(
             "any_factor_keeps_the_mean_count",
@@ -41,11 +32,10 @@ REMARK_11 = Claim(
             "serves every delta follows from the formula for N.",
         ),
         Clause(
-            "a_factor_below_two_keeps_the_sure_count",
+            "a_factor_below_two_can_lose_the_sure_count",
             Subject.CODE,
-            "At rho = 1 and 199/100, there are never more than 1/delta representatives beside the "
-            "rare samples. The paper does not claim this; it shows where our repair ends.",
-            Expected.REFUTED,
+            "At rho = 1 and 199/100, there can be more than 1/delta representatives beside the "
+            "rare samples. So below 2 we bound only the mean, as the paper does.",
         ),
         Clause(
             "the_tolerance_grows_with_the_factor",

@@ -2,6 +2,7 @@
 
 from submetric_spec.claims import Clause, Expected, Subject
 from submetric_spec.logic import Number
+from submetric_spec.tsepenekas import findings
 
 
 def blind_error(tolerance: Number, scale: Number = 1) -> Number:
@@ -27,12 +28,7 @@ UNIFORM_GUESS = Clause(
     Subject.MATHEMATICS,
     "At a pair that was not asked about, no guess misses less often than a uniformly random one.",
     Expected.REFUTED,
-)
-HARD_AT_ANY_EPSILON = Clause(
-    "the_instance_is_hard_at_any_epsilon",
-    Subject.MATHEMATICS,
-    "With sigma in [0, 1], and any epsilon below 1, every guess may miss by more than epsilon.",
-    Expected.REFUTED,
+    finding=findings.UNIFORM_GUESS,
 )
 BEST_GUESS = Clause(
     "the_middle_is_the_best_guess",
@@ -57,13 +53,5 @@ EVERY_LEARNER = (
     "'Every learner', beyond the sizes enumerated and for a continuous sigma: the value at an "
     "unasked pair is independent of all that a learner has seen. A randomised learner is a mixture "
     "of deterministic ones, and some fixed sigma is as bad as the average."
-)
-SHARED_WITNESS = (
-    "At a tolerance of 1/4, a uniform guess misses with chance 9/16, and the guess 1/2 with chance "
-    "1/2. From a tolerance of 1/2 up, the guess 1/2 never misses."
-)
-SHARED_REPAIR = (
-    "An error is |f - sigma| > t for a stated t. The best guess is the middle. Distances and sigma "
-    "are scaled by an s above both 2t and epsilon."
 )
 RUN = "submetric.tsepenekas.hard_instances.run_learner"

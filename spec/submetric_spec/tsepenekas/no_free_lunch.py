@@ -1,8 +1,9 @@
 """Why the rare mass cannot be left out of the accuracy theorems."""
 
-from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
+from submetric_spec.claims import Claim, Clause, Expected, Subject
 from submetric_spec.logic import Number
 from submetric_spec.papers import TSEPENEKAS
+from submetric_spec.tsepenekas import findings
 from submetric_spec.tsepenekas import hard_instances as shared
 from submetric_spec.tsepenekas.hard_instances import blind_error
 
@@ -29,31 +30,21 @@ THM_2 = Claim(
     "one more has the rest, and all are s apart. Draw sigma independently and uniformly from "
     "[0, s]. With N samples, the least chance of an error above t is max(0, 1 - 2t/s) "
     "(p (1 - p/c)^N + (1 - p) p^N). For c >= N s/t that is at least p - 3t/s.",
+    differs="The paper's bound is asymptotic: an error of omega(epsilon) has chance Omega(max(p, "
+    "p') - epsilon). Its proof has one instance, with p = s = 1. We state an exact bound for a "
+    "family of such instances, at a stated tolerance t.",
+    findings=(findings.UNIFORM_GUESS, findings.SAMPLED_ELEMENTS),
     uses=("tsepenekas.def-pac", "tsepenekas.def-rare"),
     code=("submetric.tsepenekas.hard_instances.rare_instance", shared.RUN),
-    erratum=Erratum(
-        Flaw.CONVENTION,
-        printed="For any epsilon below 1, any learner errs by omega(epsilon) with chance "
-        "Omega(max(p, p') - epsilon). The proof has one instance, with p = s = 1, and takes a "
-        "uniform guess for the best. The first version's group is uniform on a countably infinite "
-        "set, which no distribution is. The NeurIPS version's equation (1) adds epsilon for the "
-        "test elements that were sampled.",
-        witness=f"{shared.SHARED_WITNESS} With 4 elements, one sample and epsilon = 1/4, equation "
-        "(1) gives the best learner an error of 5/8, where it has 3/8.",
-        repair="The claim is that some instance is this hard, not every one. The group has c "
-        f"elements, and those sampled add no error. {shared.SHARED_REPAIR}",
-        survives="The conclusion, with an explicit bound, and for any rare mass p that is 1 or at "
-        "most 1 - delta.",
-    ),
     clauses=(
         shared.UNIFORM_GUESS,
-        shared.HARD_AT_ANY_EPSILON,
         Clause(
             "sampled_elements_add_to_the_error",
             Subject.MATHEMATICS,
             "If the test element was sampled with chance epsilon, the best learner's error is "
             "(1 - epsilon) times its error on the others, plus epsilon.",
             Expected.REFUTED,
+            finding=findings.SAMPLED_ELEMENTS,
         ),
         shared.VALID_SIGMA,
         shared.BEST_GUESS,
@@ -84,4 +75,8 @@ THM_2 = Claim(
             "at least as often as the formula says. The last errs no more often.",
         ),
     ),
+    note="The theorem says that some instance is this hard, not every one. Our group is finite, as "
+    "in the NeurIPS version; the first version's is uniform on a countably infinite set. The bound "
+    "covers any rare mass p that is 1 or at most 1 - delta, and any epsilon once s is above both "
+    "2t and epsilon.",
 )

@@ -3,9 +3,10 @@
 from fractions import Fraction
 from math import ceil, comb, floor
 
-from submetric_spec.claims import Claim, Clause, Erratum, Expected, Flaw, Subject
+from submetric_spec.claims import Claim, Clause, Subject
 from submetric_spec.logic import Number
 from submetric_spec.papers import TSEPENEKAS
+from submetric_spec.tsepenekas import findings
 from submetric_spec.tsepenekas import hard_instances as shared
 from submetric_spec.tsepenekas.clustering import QUERY_OPT
 from submetric_spec.tsepenekas.hard_instances import blind_error
@@ -56,21 +57,14 @@ THM_4 = Claim(
     "from [0, s]. With q <= P queries, the least chance of an error above t < s/2, averaged over "
     "pairs of groups, is (1 - q/P)(1 - 2t/s). So a chance of eta needs P (1 - eta / (1 - 2t/s)) "
     "queries.",
+    differs="The paper's bound is asymptotic: an error of omega(epsilon) with chance O(delta) "
+    "needs Omega(gamma^2 / delta^2) queries. Its proof has one instance, with two groups and s = "
+    "1. We state an exact bound for a family of such instances, at a stated tolerance t.",
+    findings=(findings.UNIFORM_GUESS,),
     uses=("tsepenekas.def-pac",),
     code=(_INSTANCE, shared.RUN, "submetric_spec.tsepenekas.query_lower_bound.queries_needed"),
-    erratum=Erratum(
-        Flaw.CONVENTION,
-        printed="For any epsilon below 1, erring by omega(epsilon) with chance O(delta) needs "
-        "Omega(gamma^2 / delta^2) queries. The proof has two groups, a whole number 1/delta and "
-        "s = 1, and takes a uniform guess for the best.",
-        witness=shared.SHARED_WITNESS,
-        repair="The claim is that some instance is this hard, not every one. Every pair of groups "
-        f"gets its own sigma, and 1/delta is rounded down. {shared.SHARED_REPAIR}",
-        survives="The conclusion, with an explicit bound. It says nothing once eta >= 1 - 2t/s.",
-    ),
     clauses=(
         shared.UNIFORM_GUESS,
-        shared.HARD_AT_ANY_EPSILON,
         shared.VALID_SIGMA,
         shared.BEST_GUESS,
         Clause(
@@ -100,6 +94,8 @@ THM_4 = Claim(
             "formula says. The last errs no more often.",
         ),
     ),
+    note="The theorem says that some instance is this hard, not every one. The bound covers any "
+    "epsilon once s is above both 2t and epsilon, and says nothing once eta >= 1 - 2t/s.",
 )
 
 COR_12 = Claim(
@@ -111,29 +107,11 @@ COR_12 = Claim(
     statement="Let delta <= 1/8, and p N <= 1/delta in every group. Then QueryOpt-Alg's mean "
     "number of queries is at most 81/8 times what any learner needs, on its worst instance, to be "
     "within 38 epsilon with probability 3/4. The constant is ours.",
+    differs="The paper states a limit, as every p goes to 0. The premise p N <= 1/delta is our way "
+    "to make that finite.",
     uses=("tsepenekas.thm-3", "tsepenekas.thm-4", "tsepenekas.lemma-10"),
     code=(QUERY_OPT, _INSTANCE),
-    erratum=Erratum(
-        Flaw.CONVENTION,
-        printed="If every p is arbitrarily close to 0, the mean number of queries is "
-        "asymptotically optimal. The proof drops p N from Lemma 10, and has E[OPT] <= 1/delta.",
-        witness="The term stays at a small p: at delta = p = 1/100, with 99 common elements and "
-        "a million rare ones, all far apart, E[OPT] is above 108. At any fixed p above 0, p N "
-        "outgrows every constant times 1/delta as delta falls, so how close depends on delta.",
-        repair="Close to 0 means p N <= 1/delta, so p = O(1 / ln(1/delta)), and then E[OPT] <= "
-        "2/delta. Optimal means against the worst instance, scaled to s = 152 epsilon.",
-        survives="The conclusion. For the chance of an error to be O(delta) too, p must be "
-        "O(delta).",
-    ),
     clauses=(
-        Clause(
-            "a_small_rare_mass_adds_nothing",
-            Subject.CODE,
-            "If p <= delta, then E[OPT] <= 1/delta. The paper names no threshold; we chose this.",
-            Expected.REFUTED,
-            unchecked="One sample is run to see that OPT counts the distinct samples. Their mean "
-            "number is then a formula. That p N outgrows 1/delta follows from the formula for N.",
-        ),
         Clause(
             "the_bounds_are_a_constant_apart",
             Subject.MATHEMATICS,
@@ -156,6 +134,8 @@ COR_12 = Claim(
             "error, and asks from one to two times queries_needed at eta = 1/4.",
         ),
     ),
-    note="By Theorem 3, QueryOpt-Alg itself has that probability of 3/4 once 2 delta^2 + p + p' <= "
-    "1/4. Both counts take sigma for symmetric; otherwise both double.",
+    note="The premise makes p = O(1 / ln(1/delta)) and E[OPT] <= 2/delta. The worst instance is "
+    "Theorem 4's, with s = 152 epsilon. By Theorem 3, QueryOpt-Alg itself has that probability of "
+    "3/4 once 2 delta^2 + p + p' <= 1/4. Both counts take sigma for symmetric; otherwise both "
+    "double.",
 )
