@@ -78,6 +78,7 @@ def test_a_clause_replays_each_witness():
         ("ilvento.lemma-12", "as-printed", "holds on repairs"),
         ("ilvento.thm-19", "as-printed", "holds on repairs"),
         ("tsepenekas.thm-6", "as-printed", "holds"),
+        ("tsepenekas.cor-12", "as-printed", "holds"),
         ("ext.ruler", "ours", "ours"),
     ],
 )

@@ -55,18 +55,15 @@ def inherited_findings(claim: Claim) -> list[Finding]:
 
 
 def repairs_used(claim: Claim) -> list[str]:
-    """The algorithms and results that this claim uses, directly or not, which had an error.
+    """The repaired algorithms that this claim uses, directly or not.
 
-    How a definition is read does not make a claim a repaired one.
+    How a definition is read, or a slip in another result's proof, leaves a claim as printed.
 
     >>> [repairs_used(all_claims()[f"ilvento.lemma-{number}"]) for number in (12, 1)]
     [['ilvento.alg-3'], []]
     """
-    return [
-        used.id
-        for used in _all_used(claim)
-        if used.grade and used.grade.is_error and not used.id.partition(".")[2].startswith("def-")
-    ]
+    algorithms = (used for used in _all_used(claim) if ".alg-" in used.id)
+    return [used.id for used in algorithms if used.grade and used.grade.is_error]
 
 
 def _all_used(claim: Claim) -> list[Claim]:

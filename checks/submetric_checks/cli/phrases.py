@@ -28,7 +28,7 @@ GRADES = {
     Grade.TRANSCRIPTION: ("transcription?", "the fault may be in our copy, and not in the paper"),
 }
 
-ON_REPAIRS = "holds on repairs", "the text holds once the algorithms and results that it uses do"
+ON_REPAIRS = "holds on repairs", "the text holds once the algorithms that it uses are repaired"
 
 SUBJECTS = {
     Subject.CODE: "about the code that ships",
