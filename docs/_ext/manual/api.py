@@ -3,22 +3,25 @@
 import inspect
 import pkgutil
 import re
+import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from types import ModuleType
 from typing import Any, Protocol
 
 from sphinx.application import Sphinx
 
 import submetric
-import submetric_spec
 from manual import names
 from submetric.ruler._survey import Survey
 from submetric_checks import testing
 from submetric_spec.catalogue import all_claims
 from submetric_spec.claims import Claim
+
+_CHOSEN = Path(__file__).with_name("public_spec.toml")
 
 
 def _modules(package: ModuleType) -> Iterator[ModuleType]:
@@ -36,11 +39,10 @@ def public() -> dict[Any, tuple[str, str]]:
         for name in getattr(module, "__all__", ()):
             if inspect.isfunction(code := getattr(module, name)) or inspect.isclass(code):
                 found.setdefault(code, (module.__name__, f"{module.__name__}.{name}"))
-    for module in _modules(submetric_spec):
-        for name, code in inspect.getmembers(module, inspect.isfunction):
-            paper = module.__name__.rpartition(".")[0]
-            if code.__module__ == module.__name__ and name[0] != "_" and "." in paper:
-                found.setdefault(code, (paper, f"{module.__name__}.{name}"))
+    for module_name, chosen in tomllib.loads(_CHOSEN.read_text(encoding="utf-8")).items():
+        for name in chosen:
+            page, dotted = module_name.rpartition(".")[0], f"{module_name}.{name}"
+            found.setdefault(pkgutil.resolve_name(dotted), (page, dotted))
     return found
 
 
