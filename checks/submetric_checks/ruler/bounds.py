@@ -91,6 +91,10 @@ def one_more_representative_loses_at_most_2_alpha(
     ),
     Mutant("does not know that u is u", make=Edit("0 if u == v else 1", "1", PairBounds._bounds)),
     Mutant("takes an absent interval as 0", make=Edit("(0, 1)", "(0, 0)", PairBounds.interval)),
+    Mutant(
+        "does not know a representative's own interval",
+        make=Edit("(0, 0) if u == representative else ", "", PairBounds.interval),
+    ),
 )
 def narrows_by_each_representative(make: Bounds = PairBounds) -> Trials:
     def theorem(given: Given) -> Verdict:
@@ -129,6 +133,10 @@ def narrows_by_each_representative(make: Bounds = PairBounds) -> Trials:
         "lower is the estimate", make=Edit("_bounds(u, v)[0]", "estimate(u, v)", PairBounds.lower)
     ),
     Mutant("upper is 99/100 of itself", make=Edit("[1]", "[1] * 99 / 100", PairBounds.upper)),
+    Mutant("upper is 101/100 of itself", make=Edit("[1]", "[1] * 101 / 100", PairBounds.upper)),
+    Mutant("lower is 1/100 less", make=Edit("[0]", "[0] - self.slack", PairBounds.lower)),
+    Mutant("lower is 0 in one order", make=Edit("[0]", "[0] if u < v else 0", PairBounds.lower)),
+    Mutant("upper is 1 in one order", make=Edit("[1]", "[1] if u < v else 1", PairBounds.upper)),
 )
 def gives_a_0_submetric_and_an_upper_bound(make: Bounds = PairBounds) -> Trials:
     def theorem(given: Given) -> Verdict:
@@ -174,6 +182,13 @@ def _estimates(old: str, new: str) -> Edit:
     Mutant("adds 101/100 of the slack", make=_estimates("self.slack", "self.slack * 101 / 100")),
     Mutant("adds 99/100 of the slack", make=_estimates("self.slack", "self.slack * 99 / 100")),
     Mutant("takes the middle", make=_estimates("low + self.slack", "high")),
+    Mutant(
+        "always adds the slack",
+        make=_estimates(
+            "min(upper, max(lower, min(low + self.slack, (low + high) / 2)))",
+            "min(1, low + self.slack)",
+        ),
+    ),
 )
 def the_estimate_exceeds_by_at_most_the_slack(make: Bounds = PairBounds) -> Trials:
     """At the pair (r, v) the bounds are that interval, so they range over all that hold."""
@@ -191,6 +206,14 @@ def the_estimate_exceeds_by_at_most_the_slack(make: Bounds = PairBounds) -> Tria
 
 @checks(
     PAIR_BOUNDS,
+    Mutant(
+        "lower is the likely one",
+        make=Edit("self._bounds", "self._likely._bounds", PairBounds.lower),
+    ),
+    Mutant(
+        "upper is the likely one",
+        make=Edit("self._bounds", "self._likely._bounds", PairBounds.upper),
+    ),
     Mutant("may pass the upper bound", make=_estimates("min(upper, ", "min(1, ")),
     Mutant("may pass the lower bound", make=_estimates("max(lower, ", "max(0, ")),
     Mutant(

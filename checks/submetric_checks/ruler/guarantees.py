@@ -7,6 +7,7 @@ from typing import TypeAlias
 from submetric.ruler import TOO_CLOSE
 from submetric_checks.engines.kit import Verdict
 from submetric_checks.ruler.cases import Case, Make, Record, intervals_of, told
+from submetric_spec.logic import all_of
 from submetric_spec.ruler.intervals import (
     are_narrow,
     distances_to_measure,
@@ -19,37 +20,42 @@ Limit: TypeAlias = Callable[[int, bool, int], int]
 
 
 def guarantees(make: Make, case: Case, limit: Limit = most_comparisons) -> Verdict:
-    ruler, is_true, is_narrow = case.new(make), True, True
+    """A witness shows each conclusion by name, and so which of them failed."""
+    ruler, is_true, is_consistent, is_narrow = case.new(make), True, True, True
     for record in case.stops(ruler):  # noqa: B007 (the last is the whole record)
         intervals = intervals_of(ruler)
-        is_true &= intervals_hold(intervals, case.metric) & (not ruler.contradictions(0))
+        is_true &= intervals_hold(intervals, case.metric)
+        is_consistent &= not ruler.contradictions(0)
     if case.budget is None and all(answer is not None for _, answer in record):
         assert case.alpha is not None
-        is_narrow = are_narrow(intervals, case.alpha) & (list(intervals) == case.representatives)
-    asks_few = _repeats_nothing(case, record, len(intervals)) and compares_little(
-        case, record, limit
-    )
+        is_narrow = are_narrow(intervals, case.alpha)
+    real = sum(question.second is None for question, _ in record[len(case.opening) :])
+    conclusions = {
+        "true_at_each_stop": is_true,
+        "no_contradiction": is_consistent,
+        "narrow_at_the_end": is_narrow,
+        "keeps_its_representatives": case.representatives in (None, list(intervals)),
+        "repeats_nothing": _repeats_nothing(case, record)
+        and real
+        <= distances_to_measure(len(case.individuals), len(case.representatives or intervals)),
+        "few_comparisons": compares_little(case, record, limit),
+        "within_the_budget": case.budget is None
+        or is_within_budget(len(record), real, case.budget),
+    }
     return Verdict(
-        is_true & is_narrow & asks_few,
+        all_of(conclusions.values()),
         case=case.recipe or "as given",
         answers=told(record),
         intervals=intervals,
-        true_at_each_stop=is_true,
-        narrow_at_the_end=is_narrow,
-        few_questions=asks_few,
+        **conclusions,
     )
 
 
-def _repeats_nothing(case: Case, record: Record, representatives: int) -> bool:
+def _repeats_nothing(case: Case, record: Record) -> bool:
     """A pair is the same in either order."""
-    asked = [tuple(map(frozenset, q.pairs)) for q, _ in record[len(case.opening) :]]
-    real = sum(len(pairs) == 1 for pairs in asked)
-    return (
-        len(set(asked)) == len(asked)
-        and set(asked).isdisjoint(tuple(map(frozenset, q.pairs)) for q, _ in case.opening)
-        and real <= distances_to_measure(len(case.individuals), representatives)
-        and (case.budget is None or is_within_budget(len(record), real, case.budget))
-    )
+    questions = [tuple(map(frozenset, question.pairs)) for question, _ in record]
+    recorded, asked = questions[: len(case.opening)], questions[len(case.opening) :]
+    return len(set(asked)) == len(asked) and set(asked).isdisjoint(recorded)
 
 
 def compares_little(case: Case, record: Record, limit: Limit = most_comparisons) -> bool:

@@ -3,22 +3,24 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from itertools import product
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from numpy.random import Generator
 
 from submetric import ExactArbiter
 from submetric.ruler import CLOSER, FARTHER, Errors, NoisyArbiter, NoisyRuler, Question
-from submetric_checks.engines.kit import Exhaust, Mutant, Sample, Trials, Verdict, checks
+from submetric_checks.engines.kit import Edit, Exhaust, Mutant, Sample, Trials, Verdict, checks
 from submetric_spec.logic import Distance
-from submetric_spec.ruler.intervals import RULER, holds
+from submetric_spec.ruler.intervals import RULER, Interval, are_narrow, holds
 
 _R, _U = -1, -2  # the marks' other ends are numbered from 0
-_MOST_ANSWERS = 12
+_MOST_ANSWERS, _ALPHA = 12, 0.02
 
 _Record: TypeAlias = list[tuple[Question[int], float]]
 _Chances: TypeAlias = dict[float, Fraction]
+_Make: TypeAlias = type[NoisyRuler[int]]
 
 
 @dataclass(frozen=True)
@@ -33,31 +35,46 @@ class _Turn:
     delta: Fraction
     told: float = 1
     spends: float = 1
+    make: _Make = NoisyRuler
 
     def ruler(self) -> NoisyRuler[int]:
         flip, noise = self.told * self.errors.flip, self.told * self.errors.noise
-        return NoisyRuler(
+        return self.make(
             [_U, _R, *range(len(self.marks))],
             representatives=[_R],
-            alpha=0.02,
+            alpha=_ALPHA,
             errors=replace(self.errors, flip=flip, noise=noise),
             delta=self.spends * float(self.delta),
         )
+
+    def opening(self) -> _Record:
+        return [(Question((_R, other)), value) for other, value in enumerate(self.marks)]
+
+    def _after(self, record: _Record) -> tuple[Interval, Question[int] | None]:
+        ruler = self.ruler()
+        for exchange in record:
+            ruler.record(*exchange)
+        return ruler.bounds().interval(_R, _U), ruler.next_question()
+
+    def endings(self, record: _Record) -> Iterator[Interval]:
+        """The last interval of every run of answers. A number is that of the first mark."""
+        interval, question = self._after(record)
+        if question is None:
+            yield interval
+        else:
+            for answer in (CLOSER, FARTHER) if question.second else self.marks[:1]:
+                yield from self.endings([*record, (question, answer)])
 
     def worst_chance(self) -> tuple[Fraction, float]:
         """The largest chance of ever missing, and its distance. It walks every run of answers."""
         near = (value + off for value in self.marks for off in (-0.004, -0.001, 0, 0.001, 0.004))
         missed = dict.fromkeys([0.0, *near, 1.0], Fraction(0))
-        opening = [(Question((_R, other)), value) for other, value in enumerate(self.marks)]
-        self._walk(opening, dict.fromkeys(missed, Fraction(1)), missed)
+        self._walk(self.opening(), dict.fromkeys(missed, Fraction(1)), missed)
         return max((chance, distance) for distance, chance in missed.items())
 
     def _walk(self, record: _Record, chances: _Chances, missed: _Chances) -> None:
         """`chances` holds this record's chance, at each distance that it has not yet missed."""
-        ruler, flip = self.ruler(), Fraction(self.errors.flip)
-        for exchange in record:
-            ruler.record(*exchange)
-        interval, question = ruler.bounds().interval(_R, _U), ruler.next_question()
+        (interval, question), flip = self._after(record), Fraction(self.errors.flip)
         inside = {at: chance for at, chance in chances.items() if holds(interval, at)}
         for distance in chances.keys() - inside:
             missed[distance] += chances[distance]
@@ -102,6 +119,19 @@ def probably_holds_under_reversals(told: float = 1) -> Trials:
     return [turn.sample(0, (240, 2000))]
 
 
+def _turns(marks: int, **changes: Any) -> Iterator[_Turn]:
+    layouts = (
+        [k / 100 for k in range(1, marks + 1)],
+        [k / (marks + 1) for k in range(1, marks + 1)],
+    )
+    deltas = Fraction(1, 20), Fraction(1, 5), Fraction(1, 2)
+    for values, flip, delta in product(layouts, (1 / 16, 1 / 4), deltas):
+        yield _Turn(values, Errors(flip=flip), delta, **changes)
+
+
+_TURNS = "crowded or even, with flip = 1/16 or 1/4 and delta = 1/20, 1/5 or 1/2"
+
+
 @checks(
     RULER,
     Mutant("spends 3/2 of delta", spends=1.5),
@@ -113,20 +143,33 @@ def the_exact_chance_under_reversals_is_within_delta(told: float = 1, spends: fl
         shown = {"marks": turn.marks, "flip": turn.errors.flip, "delta": turn.delta}
         return Verdict(chance <= turn.delta, **shown, distance=distance, chance=float(chance))
 
-    def turns(marks: int) -> Iterator[_Turn]:
-        layouts = (
-            [k / 100 for k in range(1, marks + 1)],
-            [k / (marks + 1) for k in range(1, marks + 1)],
-        )
-        deltas = Fraction(1, 20), Fraction(1, 5), Fraction(1, 2)
-        for values, flip, delta in product(layouts, (1 / 16, 1 / 4), deltas):
-            yield _Turn(values, Errors(flip=flip), delta, told, spends)
+    domain = f"every run of answers about one distance at or beside any of {{}} marks, {_TURNS}"
+    return [Exhaust(judge, partial(_turns, told=told, spends=spends), domain, (5, 8))]
 
-    domain = (
-        "every run of answers about one distance at or beside any of {} marks, crowded or even, "
-        "with flip = 1/16 or 1/4 and delta = 1/20, 1/5 or 1/2"
-    )
-    return [Exhaust(judge, turns, domain, (5, 8))]
+
+@checks(
+    RULER,
+    Mutant(
+        "stops at twice alpha",
+        make=Edit("<= self.alpha", "<= self.alpha * 2", NoisyRuler._is_open),
+    ),
+    Mutant(
+        "stops when the marks run out",
+        make=Edit("self._may_ask_number(pair) or ", "", NoisyRuler._is_open),
+    ),
+    Mutant(
+        "gives every interval as 0 to 1",
+        make=Edit("belief.interval(risk)", "(0, 1)", NoisyRuler.bounds),
+    ),
+)
+def ends_narrow_under_reversals(make: _Make = NoisyRuler) -> Trials:
+    def judge(turn: _Turn) -> Verdict:
+        widest = max(turn.endings(turn.opening()), key=lambda ends: ends[1] - ends[0])
+        shown = {"marks": turn.marks, "flip": turn.errors.flip, "delta": turn.delta}
+        return Verdict(are_narrow({_R: {_U: widest}}, _ALPHA), **shown, interval=widest)
+
+    domain = f"every run of answers about one distance among {{}} marks, {_TURNS}"
+    return [Exhaust(judge, partial(_turns, make=make), domain, (4, 7))]
 
 
 @checks(

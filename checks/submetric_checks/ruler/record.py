@@ -31,8 +31,15 @@ class _Restless(Ruler[str]):
         return super().next_question()
 
 
+class _Revising(Ruler[str]):
+    @property
+    def answers(self) -> Record:
+        return [(q, TOO_CLOSE if answer is None else answer) for q, answer in super().answers]
+
+
 @checks(
     RULER,
+    Mutant("lists a skip as too close to call", make=_Revising),
     Mutant("keeps stale bounds", make=learns("    self._closed = None\n", "")),
     Mutant("keeps stale bounds after a skip", make=_Stale),
     Mutant("loses patience as it is read", make=_Restless),

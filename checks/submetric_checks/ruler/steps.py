@@ -71,8 +71,12 @@ def _orders(old: str, new: str) -> Edit:
     ),
     Mutant("reports a tie", ledger=_orders("> most.value", ">= most.value")),
     Mutant(
-        "forgets on a number",
+        "forgets its lower end on a number",
         ledger=Edit("max(new_low, low, key=_value)", "new_low", Ledger.learn_range),
+    ),
+    Mutant(
+        "forgets its upper end on a number",
+        ledger=Edit("min(new_high, high, key=_value)", "new_high", Ledger.learn_range),
     ),
 )
 def an_answer_keeps_the_truth_inside(

@@ -9,12 +9,13 @@ from operator import itemgetter
 from typing import Any
 
 from submetric import ExactArbiter
-from submetric.ruler import Question, Ruler
+from submetric.ruler import TOO_CLOSE, Question, Ruler
 from submetric.ruler._ledger import Ledger
 from submetric.ruler.questions import Answer, Pair
 from submetric_checks.engines.kit import Edit, Exhaust, Mutant, Trials, Verdict, checks
 from submetric_checks.ilvento.cases import on_line
 from submetric_checks.ruler.cases import Case, Make, told
+from submetric_checks.ruler.faults import IN_ANY_INTERVIEW, STOPS_EARLY
 from submetric_checks.ruler.guarantees import Limit, compares_little, guarantees
 from submetric_checks.ruler.scopes import Scope
 from submetric_checks.ruler.seeded import Seeded
@@ -22,9 +23,6 @@ from submetric_checks.ruler.steps import learns, with_ledger
 from submetric_spec.ruler.intervals import PATIENCE, RULER, most_comparisons
 
 # Beside being near misses, these show that the cases reach each kind of step.
-_STOPS_EARLY = Mutant(
-    "stops at 9/8 of alpha", make=Edit("<= self.alpha", "<= self.alpha * 9 / 8", Ruler._is_open)
-)
 _TRUSTS_A_QUAD = Mutant(
     "takes a quad query's closer as closer by alpha/4",
     make=learns("(first, second, 0,", "(first, second, -self.alpha / 4 * (first[0] != second[0]),"),
@@ -37,9 +35,17 @@ _TOO_CLOSE_IS_NEARER = Mutant(
     "takes too close as within alpha_H/2", make=learns("second, give,", "second, give / 2,")
 )
 _NO_TIE_TEST = Mutant("no comparison is allowed for a tie", limit=Edit("else 1", "else 0"))
+_ONLY_HALVINGS = Mutant(
+    "allows one comparison fewer than the halvings",
+    limit=Edit("+ (STALLS if may_stall else 1)", "- 1"),
+)
+_NEVER_HALVES = Mutant(
+    "always compares with the lowest mark",
+    make=Edit("(advised or marks[len(marks) // 2])", "marks[0]", Ruler._question),
+)
 
 
-@checks(RULER, _STOPS_EARLY, _TRUSTS_A_QUAD, _SKEWS_A_TRIANGLE, _NO_TIE_TEST)
+@checks(RULER, *IN_ANY_INTERVIEW, STOPS_EARLY, _TRUSTS_A_QUAD, _SKEWS_A_TRIANGLE, _NO_TIE_TEST)
 def sure_with_an_exact_arbiter(
     make: Make = Ruler, ledger: type[Ledger[str]] = Ledger, limit: Limit = most_comparisons
 ) -> Trials:
@@ -49,23 +55,33 @@ def sure_with_an_exact_arbiter(
 
 @checks(
     RULER,
-    _STOPS_EARLY,
+    *IN_ANY_INTERVIEW,
+    STOPS_EARLY,
+    _ONLY_HALVINGS,
     _TOO_CLOSE_IS_NEARER,
     Mutant("allows a number 9/10 of its noise", make=learns("+ give", "+ give * 9 / 10")),
 )
-def sure_with_a_relaxed_arbiter(make: Make = Ruler) -> Trials:
-    judge = partial(guarantees, make)
+def sure_with_a_relaxed_arbiter(make: Make = Ruler, limit: Limit = most_comparisons) -> Trials:
+    judge = partial(guarantees, make, limit=limit)
     return [
         Scope(is_relaxed=True).from_the_start(judge, 1, (3, 4)),
         Scope(is_relaxed=True, is_fixed=True).from_the_start(judge, 2, (2, 3)),
     ]
 
 
-@checks(RULER, _TRUSTS_A_QUAD, _SKEWS_A_TRIANGLE, _TOO_CLOSE_IS_NEARER)
+@checks(
+    RULER,
+    *IN_ANY_INTERVIEW,
+    STOPS_EARLY,
+    _ONLY_HALVINGS,
+    _TRUSTS_A_QUAD,
+    _SKEWS_A_TRIANGLE,
+    _TOO_CLOSE_IS_NEARER,
+)
 def sure_across_relaxed_representatives(
-    make: Make = Ruler, ledger: type[Ledger[str]] = Ledger
+    make: Make = Ruler, ledger: type[Ledger[str]] = Ledger, limit: Limit = most_comparisons
 ) -> Trials:
-    judge = partial(guarantees, with_ledger(make, ledger))
+    judge = partial(guarantees, with_ledger(make, ledger), limit=limit)
     return [Scope(is_relaxed=True, is_fixed=True).second_row(judge, (3, 3))]
 
 
@@ -76,14 +92,16 @@ class _TakesASkipAsFarther(Ruler[str]):
 
 @checks(
     RULER,
+    *IN_ANY_INTERVIEW,
+    _NO_TIE_TEST,
     Mutant("takes a skipped comparison as a no", make=_TakesASkipAsFarther),
     Mutant(
         "asks a skipped comparison again",
         make=Edit("self._may_compare(Question(pair, mark.pair))", "mark", Ruler._marks_inside),
     ),
 )
-def sure_despite_skips(make: Make = Ruler) -> Trials:
-    judge = partial(guarantees, make)
+def sure_despite_skips(make: Make = Ruler, limit: Limit = most_comparisons) -> Trials:
+    judge = partial(guarantees, make, limit=limit)
     return [
         Scope(skips=3).from_the_start(judge, 1, (3, 4)),
         Scope(is_relaxed=True, skips=3, is_fixed=True).from_the_start(judge, 1, (3, 4)),
@@ -93,13 +111,15 @@ def sure_despite_skips(make: Make = Ruler) -> Trials:
 
 @checks(
     RULER,
-    _STOPS_EARLY,
+    *IN_ANY_INTERVIEW,
+    STOPS_EARLY,
+    _NO_TIE_TEST,
     Mutant(
         "takes farther as farther by alpha/4", make=learns("first, 0,", "first, -self.alpha / 4,")
     ),
 )
-def sure_whatever_the_advice(make: Make = Ruler) -> Trials:
-    judge = partial(guarantees, make)
+def sure_whatever_the_advice(make: Make = Ruler, limit: Limit = most_comparisons) -> Trials:
+    judge = partial(guarantees, make, limit=limit)
     return [
         Scope(is_fixed=True).one_turn(judge, (3, 4)),
         Scope(is_relaxed=True, is_fixed=True).one_turn(judge, (2, 3)),
@@ -121,6 +141,8 @@ class _NeverStalled(Ruler[str]):
     Mutant("follows advice once more", make=_MorePatient),
     Mutant("cuts the marks at a third", make=Edit("// 2]", "// 3]", Ruler._question)),
     Mutant("goes on after three skips", make=_NeverStalled),
+    Mutant("takes too close for no stall", make=Edit("answer == TOO_CLOSE", "False", Ruler._count)),
+    Mutant("allows nothing more for stalls", limit=Edit("(STALLS if", "(1 if")),
 )
 def bad_advice_wastes_few_comparisons(
     make: Make = Ruler, limit: Limit = most_comparisons
@@ -139,7 +161,17 @@ def bad_advice_wastes_few_comparisons(
         "a distance at or between any of {} even marks, where the advice is always the lowest mark "
         "or always the highest, and the arbiter is exact or skips all that follows the advice"
     )
-    return [Exhaust(judge, cases, domain, (31, 63))]
+
+    def vague(marks: int) -> Iterator[Case]:
+        starts = range(PATIENCE + marks.bit_length())
+        for end, start, length in product((0, -1), starts, (2, marks)):
+            yield _crowded(marks, end, range(start, start + length))
+
+    crowded = (
+        "a distance beside {} marks that are all within alpha_H of it, where the advice is always "
+        "the farthest mark, and from any comparison on two or all are too close to call"
+    )
+    return [Exhaust(judge, cases, domain, (31, 63)), Exhaust(judge, vague, crowded, (31, 63))]
 
 
 def _badly_advised(marks: int, place: int, end: int, skips: bool) -> Case:
@@ -155,30 +187,60 @@ def _badly_advised(marks: int, place: int, end: int, skips: bool) -> Case:
     return replace(case, opening=opening, advice=itemgetter(end))
 
 
+def _crowded(marks: int, end: int, too_close: range) -> Case:
+    alpha_h, numbers = Fraction(1, 8), count()
+    places = [Fraction(1, 2) + alpha_h * k / (marks + 1) for k in range(marks + 1)]
+    line = on_line([0, *(places if end == 0 else reversed(places))])
+    arbiter, (r, *marked, _) = ExactArbiter(line.metric), line.individuals
+
+    def reply(question: Question[str]) -> Answer:
+        is_vague = question.second and next(numbers) in too_close
+        return TOO_CLOSE if is_vague else question.put_to(arbiter)
+
+    opening = [(Question((r, u)), line.metric(r, u)) for u in marked]
+    case = Case(line.metric, line.individuals, [r], 2 * alpha_h, alpha_h, reply)
+    return replace(case, opening=opening, advice=itemgetter(end))
+
+
 class _RoundsUp(Ruler[str]):
     def _has_reals(self) -> bool:
-        return 20 * self._reals < (self.budget or 0)
+        return self.budget is None or 20 * self._reals < self.budget
 
 
 class _AsksOneMore(Ruler[str]):
-    def __init__(self, individuals: Iterable[str], *, budget: int, **options: Any) -> None:
-        super().__init__(individuals, budget=budget + 1, **options)
+    def __init__(self, individuals: Iterable[str], *, budget: int | None, **options: Any) -> None:
+        super().__init__(individuals, budget=budget and budget + 1, **options)
+
+
+_ROUNDS_UP = Mutant("rounds its share of real queries up", make=_RoundsUp)
+_ASKS_ONE_MORE = Mutant("asks one question more", make=_AsksOneMore)
 
 
 @checks(
     RULER,
-    Mutant("rounds its share of real queries up", make=_RoundsUp),
-    Mutant("asks one question more", make=_AsksOneMore),
+    *IN_ANY_INTERVIEW,
+    _NO_TIE_TEST,
+    _ROUNDS_UP,
+    _ASKS_ONE_MORE,
 )
-def sure_within_a_budget(make: Make = Ruler) -> Trials:
-    judge, budgets = partial(guarantees, make), [(21, 19), (39, 0), (40, 0)]
+def sure_within_a_budget(make: Make = Ruler, limit: Limit = most_comparisons) -> Trials:
+    judge, budgets = partial(guarantees, make, limit=limit), [(21, 19), (39, 0), (40, 0)]
     return [
         Scope(is_fixed=True).on_a_budget(judge, budgets, (3, 3)),
         Seeded(skips=0.1, beside_a_budget=True).listed(judge, 25, (21, 84)),
     ]
 
 
-@checks(RULER, _TRUSTS_A_QUAD, _SKEWS_A_TRIANGLE)
+@checks(
+    RULER,
+    *IN_ANY_INTERVIEW,
+    STOPS_EARLY,
+    _NEVER_HALVES,
+    _ROUNDS_UP,
+    _ASKS_ONE_MORE,
+    _TRUSTS_A_QUAD,
+    _SKEWS_A_TRIANGLE,
+)
 def sure_among_hundreds(make: Make = Ruler, ledger: type[Ledger[str]] = Ledger) -> Trials:
     judge = partial(guarantees, with_ledger(make, ledger))
     return [
@@ -189,6 +251,8 @@ def sure_among_hundreds(make: Make = Ruler, ledger: type[Ledger[str]] = Ledger) 
 
 @checks(
     RULER,
+    *IN_ANY_INTERVIEW,
+    STOPS_EARLY,
     Mutant(
         "hears an early too close as farther",
         make=Edit("answer == FARTHER", "answer != CLOSER", Ruler._keep_if_early),

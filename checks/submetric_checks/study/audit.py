@@ -122,6 +122,8 @@ def decides_whenever_it_can(judge: Judge = pair_verdict) -> Trials:
     AUDIT,
     Mutant("trusts the lower bound", judge=Edit("within_lower and within_upper", "within_lower")),
     Mutant("trusts the upper bound", judge=Edit("within_lower or within_upper", "within_upper")),
+    Mutant("never clears", judge=Edit("and within_upper", "and within_upper and lower <= upper")),
+    Mutant("never convicts", judge=Edit("or within_upper", "or within_upper or lower > upper")),
 )
 def contradictory_bounds_must_agree(judge: Judge = pair_verdict) -> Trials:
     def theorem(given: Given) -> Verdict:
@@ -193,6 +195,13 @@ def rounding_convicts_no_fair_pair(
     Mutant(
         "convicts a gap at the bound", audit=Edit("> lipschitz * upper", ">= lipschitz * upper")
     ),
+    Mutant("leaves a gap at the bound", audit=Edit("> lipschitz * lower", ">= lipschitz * lower")),
+    Mutant("clears with no tolerance", audit=Edit("lower + tolerance", "lower")),
+    Mutant("convicts without the constant", audit=Edit("> lipschitz * upper", "> upper")),
+    Mutant(
+        "takes all the undetermined for contradictory", audit=Edit("& ~past_lower", "^ past_lower")
+    ),
+    Mutant("reports the excess for the gap", audit=Edit("gap.item", "excess.item")),
     Mutant("lists a contradictory pair", audit=Edit("past_lower & past_upper,", "past_upper,")),
     Mutant("ranks by the gap alone", audit=Edit("_largest(excess,", "_largest(gap,")),
     Mutant("sorts the people", audit=Edit("list(bounds.", "sorted(bounds.")),

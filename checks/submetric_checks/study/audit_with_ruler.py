@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import combinations, product
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from submetric.ruler import PairBounds, Ruler
 from submetric.study.audit import pair_verdict
 from submetric.study.audit_verdicts import TOLERANCE
 from submetric_checks.engines.kit import (
+    Edit,
     Exhaust,
     Explore,
     Given,
@@ -24,6 +25,7 @@ from submetric_checks.engines.kit import (
     without_forks,
 )
 from submetric_checks.ilvento.inputs import any_pseudometric, letters
+from submetric_checks.ruler.faults import HASTY, STOPS_EARLY
 from submetric_checks.study.audit import (
     CLEARED,
     CLEARS_FEWER,
@@ -36,15 +38,16 @@ from submetric_checks.study.audit import (
 from submetric_spec.logic import Distance, Number, T, all_of, implies, negation
 from submetric_spec.study.audit import AUDIT, is_fair_pair
 
-#: What must hold of a verdict, given the pair's gap and its true distance.
-Rule: TypeAlias = Callable[[Number, Number, Number], bool]
+#: What must hold of a verdict, given whether the pair is fair at a distance, and its true distance.
+Rule: TypeAlias = Callable[[Number, Callable[[Number], bool], Number], bool]
+Make: TypeAlias = type[Ruler[Any]]
 
 _ALPHA = Fraction(1, 4)
 _FAMILIES = (families.line, families.plane, families.tree)
 
 
-def _is_fair(gap: Number, distance: Number) -> bool:
-    return is_fair_pair(gap, distance, 1, TOLERANCE)
+def _fairness(gap: Number, lipschitz: Number) -> Callable[[Number], bool]:
+    return lambda distance: is_fair_pair(gap, distance, lipschitz, TOLERANCE)
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,7 @@ class _Study:
 
     judge: Judge
     rule: Rule
+    make: Make
     finishes: bool = False
     scale: Number = 1
     margin: Number = 0
@@ -65,8 +69,8 @@ class _Study:
         )
         stops = "to the end" if self.finishes else "at four budgets"
         tight = (
-            f"{{}} people on floats, on a line, a plane and a tree, {stops}, with each pair's gap "
-            "at the edge of what is claimed"
+            f"{{}} people on floats, on a line, a plane and a tree, {stops}, with L = 1/2, 1 "
+            "or 3 and each pair's gap at the edge of what is claimed"
         )
         return [
             Explore(self._on_any_metric, lambda given, size: (given, size), anything, (3, 4)),
@@ -77,14 +81,14 @@ class _Study:
         given, size = instance
         everyone = letters(size)
         metric, gap = any_pseudometric(given, everyone), given.unit("gap")
-        ruler = Ruler(everyone, representatives=everyone[:1], alpha=_ALPHA)
+        ruler = self.make(everyone, representatives=everyone[:1], alpha=_ALPHA)
         early = [ruler.bounds() for _ in self._asking(ruler, metric)]
         judged = [
             ((u, v), self._unforked(bounds, u, v, gap))
             for bounds in [*([] if self.finishes else early), ruler.bounds()]
             for u, v in self._pairs(bounds)
         ]
-        holds = all_of(self.rule(found, gap, metric(*pair)) for pair, found in judged)
+        holds = all_of(self.rule(found, _fairness(gap, 1), metric(*pair)) for pair, found in judged)
         return Verdict(holds, bounds_exceeded=judged)
 
     def _unforked(self, bounds: PairBounds[T], u: T, v: T, gap: Number) -> Number:
@@ -100,17 +104,18 @@ class _Study:
         size, family, budget = case
         metric = _FAMILIES[family](size, np.random.default_rng(0), duplicates=0.1)
         chosen, alpha = (None, None) if budget else ([0, 1], _ALPHA)
-        ruler = Ruler(range(size), budget=budget, representatives=chosen, alpha=alpha)
+        ruler = self.make(range(size), budget=budget, representatives=chosen, alpha=alpha)
         asked = len(list(self._asking(ruler, metric)))
         bounds = ruler.bounds()
+        edges = list(product((0.5, 1, 3), {-self.margin, self.margin}, (0, 2e-9)))
         for u, v in self._pairs(bounds):
             distance, lower, upper = metric(u, v), bounds.lower(u, v), bounds.upper(u, v)
-            for margin, more in product({-self.margin, self.margin}, (0, 2e-9)):
-                found = self.judge(gap := distance + margin + more, lower, upper)
-                if not self.rule(found, gap, distance):
-                    return Verdict(
-                        False, answers=asked, distance=distance, gap=gap, verdict=found.name
-                    )
+            for lipschitz, margin, more in edges:
+                gap = lipschitz * (distance + margin) + more
+                found = self.judge(gap, lower, upper, lipschitz)
+                if not self.rule(found, _fairness(gap, lipschitz), distance):
+                    shown = {"answers": asked, "distance": distance, "L": lipschitz, "gap": gap}
+                    return Verdict(False, **shown, verdict=found.name)
         return Verdict(True)
 
     def _asking(self, ruler: Ruler[T], metric: Distance[T]) -> Iterator[int]:
@@ -129,20 +134,29 @@ class _Study:
     AUDIT,
     Mutant("convicts from 99/100 of the upper bound", judge=CONVICTS_MORE),
     Mutant("the arbiter gives 99/100 of each distance", scale=Fraction(99, 100)),
+    Mutant("convicts without the constant", judge=Edit("lipschitz * upper", "upper")),
+    HASTY,
 )
-def a_fair_model_gets_no_violation(judge: Judge = pair_verdict, scale: Number = 1) -> Trials:
-    def rule(found: Number, gap: Number, distance: Number) -> bool:
-        return implies(found == VIOLATION, negation(_is_fair(gap, distance)))
+def a_fair_model_gets_no_violation(
+    judge: Judge = pair_verdict, make: Make = Ruler, scale: Number = 1
+) -> Trials:
+    def rule(found: Number, is_fair_at: Callable[[Number], bool], distance: Number) -> bool:
+        return implies(found == VIOLATION, negation(is_fair_at(distance)))
 
-    return _Study(judge, rule, scale=scale).trials()
+    return _Study(judge, rule, make, scale=scale).trials()
 
 
-@checks(AUDIT, Mutant("clears up to 101/100 of the lower bound", judge=CLEARS_MORE))
-def an_unfair_pair_is_never_cleared(judge: Judge = pair_verdict) -> Trials:
-    def rule(found: Number, gap: Number, distance: Number) -> bool:
-        return implies(found == CLEARED, _is_fair(gap, distance))
+@checks(
+    AUDIT,
+    Mutant("clears up to 101/100 of the lower bound", judge=CLEARS_MORE),
+    Mutant("clears without the constant", judge=Edit("lipschitz * lower", "lower")),
+    HASTY,
+)
+def an_unfair_pair_is_never_cleared(judge: Judge = pair_verdict, make: Make = Ruler) -> Trials:
+    def rule(found: Number, is_fair_at: Callable[[Number], bool], distance: Number) -> bool:
+        return implies(found == CLEARED, is_fair_at(distance))
 
-    return _Study(judge, rule).trials()
+    return _Study(judge, rule, make).trials()
 
 
 @checks(
@@ -150,13 +164,14 @@ def an_unfair_pair_is_never_cleared(judge: Judge = pair_verdict) -> Trials:
     Mutant("clears only up to 99/100 of the lower bound", judge=CLEARS_FEWER),
     Mutant("convicts only from 101/100 of the upper bound", judge=CONVICTS_FEWER),
     Mutant("within half of alpha", margin=_ALPHA / 2),
+    STOPS_EARLY,
 )
 def a_finished_ruler_decides_clear_cases(
-    judge: Judge = pair_verdict, margin: Number = _ALPHA
+    judge: Judge = pair_verdict, make: Make = Ruler, margin: Number = _ALPHA
 ) -> Trials:
-    def rule(found: Number, gap: Number, distance: Number) -> bool:
-        return implies(_is_fair(gap, distance - margin), found == CLEARED) & implies(
-            negation(_is_fair(gap, distance + margin)), found == VIOLATION
+    def rule(found: Number, is_fair_at: Callable[[Number], bool], distance: Number) -> bool:
+        return implies(is_fair_at(distance - margin), found == CLEARED) & implies(
+            negation(is_fair_at(distance + margin)), found == VIOLATION
         )
 
-    return _Study(judge, rule, finishes=True, margin=margin).trials()
+    return _Study(judge, rule, make, finishes=True, margin=margin).trials()

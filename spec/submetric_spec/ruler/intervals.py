@@ -95,8 +95,9 @@ RULER = Claim(
         Clause(
             "sure_with_an_exact_arbiter",
             Subject.CODE,
-            "With an exact arbiter, the intervals hold after every answer with no contradiction, "
-            "they end at most alpha wide, and the questions are within their bounds.",
+            "With an exact arbiter, it has intervals for each representative that it is given. "
+            "They hold after every answer with no contradiction, they end at most alpha wide, and "
+            "the questions are within their bounds.",
         ),
         Clause(
             "sure_with_a_relaxed_arbiter",
@@ -147,8 +148,9 @@ RULER = Claim(
         Clause(
             "a_replay_restores_it",
             Subject.CODE,
-            "At every stop, a new ruler that is given the answers has the same representatives, "
-            "intervals and next question, however often the first one was read.",
+            "It keeps the answers as they were given. At every stop, a new ruler that is given "
+            "them has the same representatives, intervals and next question, however often the "
+            "first one was read.",
         ),
         Clause(
             "its_reasons_prove_the_upper_bound",
@@ -168,6 +170,12 @@ RULER = Claim(
             "the_exact_chance_under_reversals_is_within_delta",
             Subject.CODE,
             "Summed over every run of answers among a few marks, that chance is at most delta.",
+        ),
+        Clause(
+            "ends_narrow_under_reversals",
+            Subject.CODE,
+            "With no budget, no skip and no noise, an interval of NoisyRuler ends at most alpha "
+            "wide, whichever comparisons are reversed. So it does not hold by being wide.",
         ),
         Clause(
             "probably_holds_under_noise",
