@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.installed
 
-.PHONY: check test docs lint benchmark
+.PHONY: check test docs lint lowest benchmark
 
 check: $(READY)
 	$(BIN)/submetric check $(ARGS)
@@ -21,6 +21,9 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+
+lowest:
+	PYTHON=$(PYTHON) .ci/lowest $(ARGS)
 
 benchmark: $(READY)
 	$(BIN)/python checks/benchmarks/growth.py
