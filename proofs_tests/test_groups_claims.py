@@ -9,15 +9,16 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-from submetric.tsepenekas import rare_mass, satisfies_m1, satisfies_m2
+from submetric.tsepenekas import learn_from_samples, rare_mass, satisfies_m1, satisfies_m2
 from submetric_checks.cli.app import app
 from submetric_checks.engines.checker import REGISTERED
+from submetric_checks.engines.evidence import Kind
 from submetric_checks.engines.kit import Explore, Prove, Sample
 from submetric_checks.engines.settings import Settings
 from submetric_checks.experiments import oracles
 from submetric_checks.suite.running import find_check, run_clause
 from submetric_checks.suite.selection import select
-from submetric_checks.tsepenekas import accuracy, covers, learners, worlds
+from submetric_checks.tsepenekas import accuracy, covers, dense_pairs, learners, worlds
 from submetric_spec.catalogue import all_claims
 from submetric_spec.claims import Expected
 from submetric_spec.papers import TSEPENEKAS
@@ -28,12 +29,16 @@ from submetric_spec.tsepenekas.norms import (
     is_within_square_roots,
     squared_euclidean,
 )
+from submetric_spec.tsepenekas.simple import sample_count
 
 CLAIMS = {c.id.partition(".")[2]: c for c in all_claims().values() if c.paper == TSEPENEKAS}
 WORLDS = [
     *(worlds.broom(dilation) for dilation in (0, 0.5, 2, 8)),
     worlds.barely_dense(5),
-    accuracy.MOSTLY_ONE_RARE,
+    worlds.with_strays(worlds.broom(0.5), Fraction(1, 5), Fraction(0)),
+    worlds.with_strays(worlds.broom(2), Fraction(0), Fraction(1, 5)),
+    accuracy.FIRST_RARE,
+    accuracy.SECOND_RARE,
     accuracy.BOTH_RARE,
     covers.CROWDED,
 ]
@@ -83,6 +88,35 @@ def test_no_accuracy_or_query_bound_is_near_one():
     bounds = [trial.bound for trial in trials if isinstance(trial, Sample)]
     assert bounds
     assert max(bounds) < 0.42
+
+
+def refutes(name, clause, **changes):
+    trials = find_check(CLAIMS[name].id, clause).checker(**changes)
+    return any(trial.run(Settings()).kind is Kind.REFUTED for trial in trials)
+
+
+@pytest.mark.parametrize(
+    ("name", "clause", "tolerance"),
+    [
+        ("thm-6", "seldom_errs_beyond_the_published_tolerance", "published"),
+        ("thm-6", "most_samples_serve_every_dense_pair", "published"),
+        ("thm-7", "seldom_errs_beyond_the_published_tolerance", "published"),
+        ("thm-1", "seldom_errs_beyond_the_sharper_tolerance", "sharper"),
+        ("thm-3", "seldom_errs_beyond_the_sharper_tolerance", "sharper"),
+        ("remark-11", "seldom_errs_beyond_the_sharper_tolerance", "sharper"),
+    ],
+)
+def test_no_tolerance_and_a_constant_estimate_fail_each_accuracy_clause(name, clause, tolerance):
+    assert refutes(name, clause, **{tolerance: lambda *_: 0})
+    assert refutes(name, clause, learn=lambda *_, **__: lambda u, v: 0)
+    assert refutes(name, clause, learn=lambda *_, **__: lambda u, v: 1)
+
+
+def test_asking_about_every_sample_fails_the_mean_number_of_queries():
+    def asks_everything(oracle, groups, epsilon):
+        return learn_from_samples(oracle, groups)
+
+    assert refutes("thm-3", "asks_few_queries_on_average", learn=asks_everything)
 
 
 def witnessed(name, key):
@@ -135,6 +169,18 @@ def test_a_worlds_rare_mass_and_draws_are_those_of_its_elements(world):
     drawn = tree.draw(np.random.default_rng(0), 20_000)
     assert set(drawn) == set(chance)
     assert max(abs(drawn.count(x) / len(drawn) - chance[x]) for x in chance) < 0.02
+
+
+def test_the_peaks_meet_the_premises_of_theorem_6():
+    high, low = dense_pairs.HIGH_LEAVES[:3], range(worlds.MILLION)[-2:]
+    peaks = [frozenset(), frozenset(high[:1]), frozenset([*high[:2], low[0]])]
+    spots, metric = [*high, *low, *peaks], dense_pairs.among_the_peaks
+    assert is_group_metric(metric, spots)
+    for holds in satisfies_m1, satisfies_m2:
+        assert holds(lambda x, y: dense_pairs.altitudes(("A", x), ("B", y)), metric, spots, spots)
+    peak = frozenset(range(sample_count(dense_pairs.DELTA)))  # of samples that are all high
+    near = sum(metric(peak, leaf) <= worlds.EPSILON for leaf in dense_pairs.HIGH_LEAVES)
+    assert near >= dense_pairs.DELTA * worlds.MILLION
 
 
 def test_the_enumeration_lists_every_tree():

@@ -6,8 +6,6 @@ from functools import partial
 from itertools import combinations, product
 from typing import TypeAlias
 
-from numpy.random import Generator
-
 from submetric.tsepenekas import Group, draw_group, learn_from_samples
 from submetric_checks.engines.kit import (
     Edit,
@@ -15,7 +13,6 @@ from submetric_checks.engines.kit import (
     Given,
     Mutant,
     Prove,
-    Sample,
     Stated,
     Trials,
     Verdict,
@@ -37,6 +34,7 @@ from submetric_checks.tsepenekas.worlds import (
     EPSILON,
     Drawing,
     Failure,
+    Learn,
     accuracy_test,
     along_the_tree,
     barely_dense,
@@ -64,13 +62,26 @@ HALF_THE_SAMPLES = Mutant(
     "draws only (1/delta) ln(1/delta)",
     drawing=Edit("Fraction(delta) ** 2", "Fraction(delta)", sample_count),
 )
-FORGETS_A_RARE_MASS = Mutant("leaves out the first rare mass", failure=Edit("+ p +", "+"))
+A_QUARTER_OF_THE_SAMPLES = Mutant(
+    "draws a quarter of the samples",
+    drawing=Edit("1 / Fraction(delta), ", "1 / Fraction(4 * delta), ", sample_count),
+)
+FORGETS_A_RARE_MASS = (
+    Mutant("leaves out the first rare mass", failure=Edit("+ p +", "+")),
+    Mutant("leaves out the second rare mass", failure=Edit(" + other_p", "")),
+)
 _A_LITTLE_LESS = Edit("* epsilon", "* epsilon - epsilon / 100")
 UNDER_PUBLISHED = Mutant("promises 1/100 epsilon less", published=_A_LITTLE_LESS)
 UNDER_SHARPER = Mutant("sharpens by 1/100 epsilon more", sharper=_A_LITTLE_LESS)
 
-MOSTLY_ONE_RARE = partly_rare(Fraction(1, 4), Fraction(1, 20), Fraction(1, 20))
-BOTH_RARE = partly_rare(Fraction(1, 5), Fraction(1, 10), Fraction(1, 10))
+BOTH_RARE = partly_rare(Fraction(19, 100), Fraction(19, 100), Fraction(1, 10))
+FIRST_RARE = partly_rare(Fraction(3, 10), Fraction(0), Fraction(1, 20))
+SECOND_RARE = partly_rare(Fraction(0), Fraction(3, 10), Fraction(1, 20))
+
+#: Each term of the published chance of failure has a world that needs it. With each, its runs.
+FOR_THE_PUBLISHED_CHANCE = (barely_dense(8), 250), (FIRST_RARE, 300), (SECOND_RARE, 300)
+
+LAZILY = partial(learn_from_samples, lazy=True)
 
 
 @checks(THM_6, Mutant("holds it to 2 epsilon", times=2))
@@ -204,25 +215,23 @@ def the_bounds_add_up_both_groups(
     return [Prove(theorem)]
 
 
-@checks(THM_6, FORGETS_A_RARE_MASS)
-def seldom_errs_beyond_the_published_tolerance(failure: Failure = published_failure) -> Trials:
-    tolerance = published_tolerance(EPSILON)
-    return [accuracy_test(MOSTLY_ONE_RARE, learn_from_samples, draw_group, tolerance, failure, 800)]
-
-
-@checks(THM_6, HALF_THE_SAMPLES, Mutant("promises a quarter of 2 delta", share=Fraction(1, 4)))
-def most_samples_serve_every_dense_pair(drawing: Drawing = draw_group, share: Number = 1) -> Trials:
-    world, tolerance = barely_dense(8), published_tolerance(EPSILON)
-    first, second = ([(s.place, 0, 0) for s in t.sites] for t in (world.first, world.second))
-    pairs = [(("A", x), ("B", y)) for x, y in product(first, second)]
-
-    def experiment(rng: Generator) -> Verdict:
-        learned = learn_from_samples(heights, world.groups(drawing, rng))
-        off = [(u, v) for u, v in pairs if not is_accurate(learned(u, v), heights(u, v), tolerance)]
-        return Verdict(not off, pairs_off=len(off))
-
-    bound = share * published_failure(world.delta, 0, 0)
-    return [Sample(experiment, bound, world.domain, (800, 3200))]
+@checks(
+    THM_6,
+    Mutant("promises 1.99 epsilon", published=Edit("(6 +", "(1.99 +")),
+    A_QUARTER_OF_THE_SAMPLES,
+    *FORGETS_A_RARE_MASS,
+)
+def seldom_errs_beyond_the_published_tolerance(
+    learn: Learn = LAZILY,
+    published: Tolerance = published_tolerance,
+    drawing: Drawing = draw_group,
+    failure: Failure = published_failure,
+) -> Trials:
+    """Theorem 1 holds at 2 epsilon, so no tolerance nearer to 6 epsilon is false."""
+    return [
+        accuracy_test(world, learn, drawing, published(EPSILON), failure, runs)
+        for world, runs in ((broom(0), 60), *FOR_THE_PUBLISHED_CHANCE)
+    ]
 
 
 @checks(
@@ -242,13 +251,13 @@ def the_sharper_bound_implies_the_published_one(
     return [Prove(theorem)]
 
 
-@checks(THM_1, UNDER_SHARPER, HALF_THE_SAMPLES, FORGETS_A_RARE_MASS)
+@checks(THM_1, UNDER_SHARPER, HALF_THE_SAMPLES, *FORGETS_A_RARE_MASS)
 def seldom_errs_beyond_the_sharper_tolerance(
+    learn: Learn = LAZILY,
     sharper: Tolerance = sharper_tolerance,
     drawing: Drawing = draw_group,
     failure: Failure = sharper_failure,
 ) -> Trials:
-    learn = partial(learn_from_samples, lazy=True)
     return [
         accuracy_test(world, learn, drawing, sharper(EPSILON), failure, runs)
         for world, runs in ((broom(0), 300), (barely_dense(5), 1000), (BOTH_RARE, 1000))

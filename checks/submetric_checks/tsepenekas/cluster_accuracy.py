@@ -14,6 +14,7 @@ from submetric.tsepenekas import (
     learn_from_representatives,
     smallest_cover,
 )
+from submetric.tsepenekas.proxies import proxy_of
 from submetric_checks.engines.kit import (
     Edit,
     Exhaust,
@@ -38,13 +39,15 @@ from submetric_checks.tsepenekas.inputs import (
     gap,
     names,
 )
-from submetric_checks.tsepenekas.simple import SKIPS_A_SAMPLE, Learning
+from submetric_checks.tsepenekas.simple import INFLATES_ANSWERS, SKIPS_A_SAMPLE, Learning
 from submetric_checks.tsepenekas.worlds import (
     EPSILON,
     Drawing,
     Failure,
+    Learn,
     Site,
     Tree,
+    World,
     accuracy_test,
     along_the_tree,
     barely_dense,
@@ -113,7 +116,20 @@ def near_samples_cost_at_most_the_tolerance(
     return [Prove(lambda given: through_representatives(given, DILATION, published, sharper))]
 
 
-@checks(THM_7, SKIPS_A_SAMPLE, Mutant("promises 15.99 epsilon", times=Fraction(1599, 100)))
+@checks(
+    THM_7,
+    SKIPS_A_SAMPLE,
+    Mutant("promises 15.99 epsilon", times=Fraction(1599, 100)),
+    Mutant(
+        "takes the second group's first sample for the nearest",
+        learn=Edit(
+            "nearest_sample(",
+            "groups[name].samples[0] if name == 'B' else nearest_sample(",
+            proxy_of,
+        ),
+    ),
+    INFLATES_ANSWERS,
+)
 def representatives_add_at_most_sixteen_epsilon_each(
     learn: Learning = learn_from_representatives, times: Number = 2 * DILATION
 ) -> Trials:
@@ -137,27 +153,32 @@ def representatives_add_at_most_sixteen_epsilon_each(
 
 @checks(
     THM_7,
-    accuracy.FORGETS_A_RARE_MASS,
     Mutant("promises 33.99 epsilon", published=Edit("(6 +", "(1.99 +")),
+    accuracy.A_QUARTER_OF_THE_SAMPLES,
+    *accuracy.FORGETS_A_RARE_MASS,
 )
 def seldom_errs_beyond_the_published_tolerance(
-    published: Tolerance = published_tolerance, failure: Failure = published_failure
+    learn: Learn = FOOT_FIRST,
+    published: Tolerance = published_tolerance,
+    drawing: Drawing = draw_group,
+    failure: Failure = published_failure,
 ) -> Trials:
     return [
-        accuracy_test(world, FOOT_FIRST, draw_group, published(EPSILON, DILATION), failure, runs)
-        for world, runs in ((broom(DILATION), 250), (accuracy.MOSTLY_ONE_RARE, 800))
+        accuracy_test(world, learn, drawing, published(EPSILON, DILATION), failure, runs)
+        for world, runs in ((broom(DILATION), 250), *accuracy.FOR_THE_PUBLISHED_CHANCE)
     ]
 
 
-@checks(THM_3, accuracy.UNDER_SHARPER, accuracy.HALF_THE_SAMPLES, accuracy.FORGETS_A_RARE_MASS)
+@checks(THM_3, accuracy.UNDER_SHARPER, accuracy.HALF_THE_SAMPLES, *accuracy.FORGETS_A_RARE_MASS)
 def seldom_errs_beyond_the_sharper_tolerance(
+    learn: Learn = FOOT_FIRST,
     sharper: Tolerance = sharper_tolerance,
     drawing: Drawing = draw_group,
     failure: Failure = sharper_failure,
 ) -> Trials:
-    tests = (broom(DILATION), 200), (barely_dense(5), 600), (accuracy.BOTH_RARE, 500)
+    tests = (broom(DILATION), 200), (barely_dense(5), 600), (accuracy.BOTH_RARE, 800)
     return [
-        accuracy_test(world, FOOT_FIRST, drawing, sharper(EPSILON, DILATION), failure, runs)
+        accuracy_test(world, learn, drawing, sharper(EPSILON, DILATION), failure, runs)
         for world, runs in tests
     ]
 
@@ -189,15 +210,20 @@ def asks_at_most_the_products_of_the_optima(
     return [Exhaust(judge, cases, domain, (4, 6))]
 
 
-@checks(THM_3, *MEAN_MUTANTS)
-def asks_few_queries_on_average(mean: MeanBound = mean_cover_bound) -> Trials:
-    slots = sample_count(CROWDED.delta) ** 2
+@checks(THM_3, *MEAN_MUTANTS, dilates_by("0.99"))
+def asks_few_queries_on_average(
+    learn: Learning = learn_from_representatives, mean: MeanBound = mean_cover_bound
+) -> Trials:
+    def sample(world: World, runs: int) -> Sample:
+        slots = sample_count(world.delta) ** 2
 
-    def experiment(rng: Generator) -> Verdict:
-        oracle = Recorder()
-        learn_from_representatives(oracle, CROWDED.groups(draw_group, rng), EPSILON)
-        slot, queries = int(rng.integers(slots)), len(oracle.asked)
-        return Verdict(slot >= queries, slot=slot, queries=queries)
+        def experiment(rng: Generator) -> Verdict:
+            oracle = Recorder()
+            learn(oracle, world.groups(draw_group, rng), EPSILON)
+            slot, queries = int(rng.integers(slots)), len(oracle.asked)
+            return Verdict(slot >= queries, slot=slot, queries=queries)
 
-    first, second = (mean(CROWDED.delta, p) for p in CROWDED.rare_masses)
-    return [Sample(experiment, first * second / slots, CROWDED.domain, (800, 3200))]
+        first, second = (mean(world.delta, p) for p in world.rare_masses)
+        return Sample(experiment, first * second / slots, world.domain, (runs, 4 * runs))
+
+    return [sample(broom(0), 30), sample(CROWDED, 800)]

@@ -136,6 +136,10 @@ def answers_with_the_representatives(learn: Learning = learn_from_representative
         "asks about every sample",
         learn=Edit("assigned[name].values()", "assigned[name]", ask_about_proxies),
     ),
+    Mutant(
+        "lists every sample as a representative",
+        learn=Edit("(groups, chosen,", "(groups, assigned,", ask_about_proxies),
+    ),
 )
 def asks_each_pair_of_representatives_once(learn: Learning = learn_from_representatives) -> Trials:
     #: Samples on a line, and their representatives at radius 2.

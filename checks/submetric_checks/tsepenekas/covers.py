@@ -25,6 +25,7 @@ from submetric_checks.engines.kit import (
 from submetric_checks.tsepenekas.clustering import dilates_by
 from submetric_checks.tsepenekas.inputs import (
     HAIR,
+    NEARLY,
     AnyOrder,
     Recorder,
     any_chances,
@@ -35,7 +36,7 @@ from submetric_checks.tsepenekas.inputs import (
     names,
 )
 from submetric_checks.tsepenekas.simple import Learning
-from submetric_checks.tsepenekas.worlds import EPSILON, along_the_tree, partly_rare
+from submetric_checks.tsepenekas.worlds import EPSILON, World, along_the_tree, broom, partly_rare
 from submetric_spec.logic import Number, T, any_of
 from submetric_spec.tsepenekas.clustering import DILATION
 from submetric_spec.tsepenekas.covers import (
@@ -58,7 +59,7 @@ Points: TypeAlias = Sequence[tuple[int, int]]
 CROWDED = partly_rare(Fraction(1, 5), Fraction(1, 5), Fraction(1, 10), common=8)
 MEAN_MUTANTS = (
     Mutant("leaves out p N", mean=Edit("+ p * sample_count(delta)", "")),
-    Mutant("leaves out 1/delta", mean=Edit("1 / delta + p", "p")),
+    Mutant("keeps only 1/50 of the term 1/delta", mean=Edit("1 / delta + p", "1 / delta / 50 + p")),
 )
 
 _OPEN_BALLS = Mutant("the balls are open", covers=Edit("<= radius", "< radius"))
@@ -82,6 +83,7 @@ def representatives(learn: Learning, group: Group[T], epsilon: Number, **how: ob
 @checks(
     DEF_8,
     _OPEN_BALLS,
+    Mutant("the balls are 1/100 wider", covers=Edit("<= radius", "<= radius * 101 / 100")),
     Mutant("any element may be a centre", covers=Edit("c in samples for", "True for")),
 )
 def centres_are_samples_and_balls_are_closed(covers: Callable[..., bool] = is_cover) -> Trials:
@@ -98,6 +100,7 @@ def centres_are_samples_and_balls_are_closed(covers: Callable[..., bool] = is_co
 @checks(
     DEF_8,
     Mutant("has open balls", solve=Edit("group.metric(c, x) <=", "c == x or group.metric(c, x) <")),
+    Mutant("has balls 1/100 wider", solve=Edit("<= radius", "<= radius * 101 / 100")),
     Mutant("rounds the linear relaxation", solve=Edit("integrality=1", "integrality=0")),
     Mutant("takes any cover", solve=Edit("[1] * len(samples)", "[-1] + [1] * len(samples[1:])")),
 )
@@ -189,15 +192,22 @@ def is_few_for(count: int, rare: int, delta: Number, few: Callable[..., bool] = 
     return any_of((rare >= some) & few(count, some, delta) for some in range(count + 1))
 
 
-@checks(LEMMA_10, *MEAN_MUTANTS)
-def the_mean_optimum_is_small(mean: MeanBound = mean_cover_bound) -> Trials:
-    tree, delta = CROWDED.first, CROWDED.delta
-    slots = sample_count(delta)
+@checks(LEMMA_10, *MEAN_MUTANTS, Mutant("covers with 0.99 epsilon", factor=NEARLY))
+def the_mean_optimum_is_small(
+    mean: MeanBound = mean_cover_bound, factor: Number = COVER_FACTOR
+) -> Trials:
+    def sample(world: World, domain: str, runs: int) -> Sample:
+        tree, delta, slots = world.first, world.delta, sample_count(world.delta)
 
-    def experiment(rng: Generator) -> Verdict:
-        group = draw_group(partial(tree.draw, rng), along_the_tree, delta)
-        slot, optimum = int(rng.integers(slots)), len(smallest_cover(group, COVER_FACTOR * EPSILON))
-        return Verdict(slot >= optimum, slot=slot, OPT=optimum)
+        def experiment(rng: Generator) -> Verdict:
+            group = draw_group(partial(tree.draw, rng), along_the_tree, delta)
+            slot, optimum = int(rng.integers(slots)), len(smallest_cover(group, factor * EPSILON))
+            return Verdict(slot >= optimum, slot=slot, OPT=optimum)
 
-    domain = f"8 distant elements of chance 1/10, and a rare mass of 1/5, at delta = {delta}"
-    return [Sample(experiment, mean(delta, tree.rare_mass(delta)) / slots, domain, (700, 2800))]
+        bound = mean(delta, tree.rare_mass(delta)) / slots
+        return Sample(experiment, bound, f"{domain}, at delta = {delta}", (runs, 4 * runs))
+
+    return [
+        sample(CROWDED, "8 distant elements of chance 1/10, and a rare mass of 1/5", 700),
+        sample(broom(0), "a hub with a million leaves at distance epsilon", 30),
+    ]

@@ -14,13 +14,20 @@ from submetric_checks.engines.kit import (
     Mutant,
     Prove,
     Repair,
+    Sample,
     Stated,
     Trials,
     Verdict,
     Witness,
     checks,
 )
-from submetric_checks.tsepenekas.accuracy import UNDER_PUBLISHED, UNDER_SHARPER, Tolerance
+from submetric_checks.tsepenekas.accuracy import (
+    FORGETS_A_RARE_MASS,
+    HALF_THE_SAMPLES,
+    UNDER_PUBLISHED,
+    UNDER_SHARPER,
+    Tolerance,
+)
 from submetric_checks.tsepenekas.cluster_accuracy import FOOT_FIRST, through_representatives
 from submetric_checks.tsepenekas.covers import is_few_for, representatives
 from submetric_checks.tsepenekas.inputs import (
@@ -33,7 +40,17 @@ from submetric_checks.tsepenekas.inputs import (
     names,
 )
 from submetric_checks.tsepenekas.simple import Learning
-from submetric_checks.tsepenekas.worlds import EPSILON, accuracy_test, along_the_tree, broom
+from submetric_checks.tsepenekas.worlds import (
+    EPSILON,
+    Drawing,
+    Failure,
+    World,
+    accuracy_test,
+    along_the_tree,
+    barely_dense,
+    broom,
+    with_strays,
+)
 from submetric_spec.logic import Number, all_of, negation
 from submetric_spec.tsepenekas.accuracy import (
     published_tolerance,
@@ -94,18 +111,22 @@ def the_tolerance_grows_with_the_factor(
     return [Prove(theorem)]
 
 
-@checks(REMARK_11, _SLOWER)
-def seldom_errs_beyond_the_sharper_tolerance(sharper: Tolerance = sharper_tolerance) -> Trials:
+@checks(REMARK_11, _SLOWER, HALF_THE_SAMPLES, *FORGETS_A_RARE_MASS)
+def seldom_errs_beyond_the_sharper_tolerance(
+    learn: Learning = FOOT_FIRST,
+    sharper: Tolerance = sharper_tolerance,
+    drawing: Drawing = draw_group,
+    failure: Failure = sharper_failure,
+) -> Trials:
+    def sample(world: World, dilation: float, runs: int) -> Sample:
+        dilated = partial(learn, dilation=dilation)
+        return accuracy_test(world, dilated, drawing, sharper(EPSILON, dilation), failure, runs)
+
+    rare, none = Fraction(1, 5), Fraction(0)
     return [
-        accuracy_test(
-            broom(dilation),
-            partial(FOOT_FIRST, dilation=dilation),
-            draw_group,
-            sharper(EPSILON, dilation),
-            sharper_failure,
-            runs=200,
-        )
-        for dilation in (0.5, 2)
+        sample(with_strays(broom(0.5), rare, none), 0.5, 200),
+        sample(with_strays(broom(2), none, rare), 2, 200),
+        sample(barely_dense(5), 2, 600),
     ]
 
 
@@ -161,7 +182,7 @@ def a_factor_of_one_keeps_the_balls_apart(least: Number = 1) -> Trials:
     return [for_each_size(theorem, "every metric and rho >= 1, at epsilon = 1/3", (4, 6))]
 
 
-@checks(REMARK_11, Mutant("promises 3.99/delta", times=3 + NEARLY))
+@checks(REMARK_11, Mutant("promises 4/delta, which leaves out the second term", times=4))
 def few_dense_samples_have_few_neighbours(times: Number = 5) -> Trials:
     def judge(delta: Fraction) -> Verdict:
         size = sample_count(delta)

@@ -16,6 +16,8 @@ from submetric_spec.tsepenekas.goal import DEF_PAC, is_accurate, meets_goal
     DEF_PAC,
     Mutant("an error of epsilon counts", accurate=Edit("<= tolerance", "< tolerance")),
     Mutant("only too high counts", accurate=Edit("absolute(", "(")),
+    Mutant("only too low counts", accurate=Edit("absolute(", "-(")),
+    Mutant("the chance may be 101/100 of delta", meets=Edit("<= delta", "<= delta * 101 / 100")),
     Mutant("the chance must be below delta", meets=Edit("<= delta", "< delta")),
 )
 def both_limits_may_be_reached(
@@ -39,6 +41,10 @@ def both_limits_may_be_reached(
     DEF_PAC,
     Mutant("counts an error of epsilon", weigh=Edit("<= epsilon", "< epsilon")),
     Mutant("counts only overestimates", weigh=Edit("absolute(", "(")),
+    Mutant(
+        "ignores the first group's weights",
+        weigh=Edit("left[u] * right[v]", "right[v] / len(left)"),
+    ),
     Mutant("ignores the second group's weights", weigh=Edit("* right[v]", "/ len(right)")),
     Mutant("lets NaN through", weigh=Edit("<= epsilon", "<= epsilon and estimate(u, v) >= 0")),
 )

@@ -23,6 +23,8 @@ _ONE_WAY_MUTANTS = (
 @checks(
     DEF_MODEL,
     Mutant("forbids distance 0", accepts=Edit(">= 0", "> 0")),
+    Mutant("forbids a distance above 1", accepts=Edit(">= 0)", ">= 0) & (metric(u, v) <= 1)")),
+    Mutant("forbids a flat triangle", accepts=Edit("metric(u, w),", "metric(u, w) * 101 / 100,")),
     Mutant("allows a negative distance", accepts=Edit(" & (metric(u, v) >= 0)", "")),
     Mutant("allows asymmetry", accepts=Edit("== metric(v, u)", "<= metric(v, u)")),
     Mutant("allows a positive diagonal", accepts=Edit("== 0", ">= 0")),

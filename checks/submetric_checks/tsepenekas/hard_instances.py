@@ -77,16 +77,22 @@ _WRONG_BLIND = (
     Mutant("promises 1 - 1.99 t/s", least=Edit("2 * tolerance", "199 * tolerance / 100")),
     Mutant("promises 1 - 2.01 t/s", least=Edit("2 * tolerance", "201 * tolerance / 100")),
     Mutant("forgets the scale", least=Edit(" / scale", "")),
+    Mutant(
+        "a guess below the middle reaches farther",
+        missing=Edit("guess + tolerance", "guess + tolerance + max(0, scale / 2 - guess) / 100"),
+    ),
 )
 
 
 @checks(THM_4, *_WRONG_BLIND)
 @checks(THM_2, *_WRONG_BLIND)
-def the_middle_is_the_best_guess(least: Formula = blind_error) -> Trials:
+def the_middle_is_the_best_guess(
+    least: Formula = blind_error, missing: Formula = chance_of_missing
+) -> Trials:
     def theorem(given: Given) -> Verdict:
         guess, t, scale = given.real("guess"), any_size(given, "t"), any_positive(given, "s")
-        bound, middle = least(t, scale), chance_of_missing(scale / 2, t, scale)
-        return Verdict((chance_of_missing(guess, t, scale) >= bound) & (middle == bound))
+        bound, middle = least(t, scale), missing(scale / 2, t, scale)
+        return Verdict((missing(guess, t, scale) >= bound) & (middle == bound))
 
     return [Prove(theorem)]
 
@@ -119,6 +125,7 @@ _MISRUNS = (
         run=Edit("chance[pair] for pair in wrong", "1 / len(chance) for _ in wrong"),
     ),
     Mutant("forgets the scale", run=Edit("tolerance, instance.scale", "tolerance")),
+    Mutant("counts each query twice", run=Edit("queries=len", "queries=2 * len")),
     Mutant("draws one more sample", run=Edit("row, samples,", "row, samples and samples + 1,")),
     Mutant(
         "answers about anyone", run=Edit("_about_samples(sigma, groups)", "lambda *p: sigma[p]")

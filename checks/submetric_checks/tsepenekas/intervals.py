@@ -42,13 +42,18 @@ from submetric_spec.tsepenekas.intervals import ACROSS_INTERVAL
 Interval: TypeAlias = Callable[..., tuple[Number, Number]]
 Ends: TypeAlias = tuple[Number, Number]
 
-_NARROWER = Mutant("reaches 99/100 of the way", reach=NEARLY)
+
+def _reaching(share: Fraction) -> tuple[Mutant, Mutant]:
+    return (
+        Mutant(f"reaches {share} of the way down", reach=(share, 1)),
+        Mutant(f"reaches {share} of the way up", reach=(1, share)),
+    )
 
 
-def _overlap(ends: Ends, answer: Number, moved: Number) -> Ends:
+def _overlap(ends: Ends, answer: Number, moved: Number, reach: Ends) -> Ends:
     """The model: what one more answer, this far from the pair, makes of an interval."""
-    lower = without_forks(lambda: max(ends[0], answer - moved))
-    return lower, without_forks(lambda: min(ends[1], answer + moved))
+    lower = without_forks(lambda: max(ends[0], answer - reach[0] * moved))
+    return lower, without_forks(lambda: min(ends[1], answer + reach[1] * moved))
 
 
 def _clipped(value: Number, ends: Ends) -> Number:
@@ -65,20 +70,20 @@ def _any_answers(given: Given, size: int) -> dict[tuple[str, str], Number]:
     return {(a, a.upper()): any_size(given, f"answer for {a}") for a in names(size)}
 
 
-@checks(ACROSS_INTERVAL, _NARROWER)
-def one_more_answer_keeps_the_truth_inside(reach: Number = 1) -> Trials:
+@checks(ACROSS_INTERVAL, *_reaching(NEARLY))
+def one_more_answer_keeps_the_truth_inside(reach: Ends = (1, 1)) -> Trials:
     def theorem(given: Given) -> Verdict:
         case, ends = any_two_groups(given, "xa", "yb"), (given.real("lower"), given.real("upper"))
         truth, moved = case.sigma("x", "y"), _apart(case.d, case.other_d)("xy", "ab")
         given.assume(between(ends[0], truth, ends[1]))
-        lower, upper = _overlap(ends, case.sigma("a", "b"), reach * moved)
+        lower, upper = _overlap(ends, case.sigma("a", "b"), moved, reach)
         return Verdict(between(lower, truth, upper), lower=lower, upper=upper)
 
     return [Prove(theorem)]
 
 
-@checks(ACROSS_INTERVAL, Mutant("reaches 101/100 of the way", reach=Fraction(101, 100)))
-def one_more_answer_keeps_the_ends_valid(reach: Number = 1) -> Trials:
+@checks(ACROSS_INTERVAL, *_reaching(Fraction(101, 100)))
+def one_more_answer_keeps_the_ends_valid(reach: Ends = (1, 1)) -> Trials:
     def theorem(given: Given) -> Verdict:
         apart = _apart(any_metric(given, "xza"), any_metric(given, "ywb", "d'"))
         answer, constant = any_size(given, "answer"), given.real("constant")
@@ -94,21 +99,21 @@ def one_more_answer_keeps_the_ends_valid(reach: Number = 1) -> Trials:
             )
 
         given.assume(is_valid(*before.values()))
-        after = [_overlap(before[pair], answer, reach * apart(pair, "ab")) for pair in before]
+        after = [_overlap(before[pair], answer, apart(pair, "ab"), reach) for pair in before]
         return Verdict(is_valid(*([*ends, _clipped(constant, ends)] for ends in after)))
 
     return [Prove(theorem)]
 
 
-@checks(ACROSS_INTERVAL, _NARROWER)
-def the_ends_repeat_each_answer(reach: Number = 1) -> Trials:
+@checks(ACROSS_INTERVAL, *_reaching(NEARLY))
+def the_ends_repeat_each_answer(reach: Ends = (1, 1)) -> Trials:
     def theorem(given: Given) -> Verdict:
         d, other_d = any_metric(given, names(2)), any_metric(given, "CA", "d'")
         answers = _any_answers(given, 2)
         given.assume(not conflicting_answers(answers, d, other_d))
         (pair, answer), (other, other_answer) = answers.items()
         own = similarity_interval({pair: answer}, d, other_d, *pair)
-        lower, upper = _overlap(own, other_answer, reach * _apart(d, other_d)(pair, other))
+        lower, upper = _overlap(own, other_answer, _apart(d, other_d)(pair, other), reach)
         return Verdict((lower == answer) & (upper == answer), lower=lower, upper=upper)
 
     return [Prove(theorem)]
@@ -134,6 +139,7 @@ def holds_the_truth(interval: Interval = similarity_interval) -> Trials:
     ACROSS_INTERVAL,
     Mutant("has a lower lower end", interval=Edit("- moved[pair]", "- moved[pair] * 101 / 100")),
     Mutant("has a higher upper end", interval=Edit("+ moved[pair]", "+ moved[pair] * 101 / 100")),
+    Mutant("adds 1 to the upper end", interval=Edit("lower, upper", "lower, upper + 1")),
     Mutant("goes below 0", interval=Edit("max(0, ", "max(-1, ")),
     Mutant(
         "bounds from above by the nearest answer alone",
@@ -162,6 +168,7 @@ def cannot_be_narrowed(interval: Interval = similarity_interval) -> Trials:
 
 @checks(
     ACROSS_INTERVAL,
+    Mutant("lists a tight pair", conflicts=Edit("> first(", ">= first(")),
     Mutant("stops at 1 with no answers", interval=Edit("0, inf", "0, 1")),
     Mutant(
         "bounds from below by one answer for each first element",
@@ -211,6 +218,10 @@ def agrees_with_listing_every_sigma(
     ACROSS_INTERVAL,
     Mutant("lists a tight pair", conflicts=Edit("> first(", ">= first(")),
     Mutant("looks one way only", conflicts=Edit("if absolute(", "if (")),
+    Mutant(
+        "lists each twice",
+        conflicts=Edit("combinations(answers, 2)", "[*combinations(answers, 2)] * 2"),
+    ),
 )
 def lists_the_conflicts(conflicts: Callable[..., Sequence[object]] = conflicting_answers) -> Trials:
     def theorem(given: Given, size: int) -> Verdict:

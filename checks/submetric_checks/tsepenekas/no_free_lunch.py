@@ -78,6 +78,7 @@ def sampled_elements_add_to_the_error(error_if_sampled: int = 1) -> Trials:
         "has one rare element too few",
         make=Edit("(share / count,) * count", "(share / max(1, count - 1),) * max(1, count - 1)"),
     ),
+    Mutant("forgets the scale", make=Edit("rest), scale", "rest), 1")),
     Mutant("spreads the rest too", make=Edit("(1 - share,)", "((1 - share) / 2,) * 2")),
 )
 def the_rare_mass_is_as_stated(make: Callable[..., HardInstance] = rare_instance) -> Trials:

@@ -19,6 +19,7 @@ from submetric.tsepenekas import (
 )
 from submetric.tsepenekas.groups import Groups
 from submetric.tsepenekas.hard_instances import Learner
+from submetric.tsepenekas.proxies import ask_about_proxies
 from submetric_checks.engines.kit import (
     Edit,
     Exhaust,
@@ -208,9 +209,14 @@ def the_stated_bounds_keep_that_ratio(factor: Number = OPTIMALITY_FACTOR) -> Tri
     COR_12,
     dilates_by("152"),
     Mutant("promises 199/100 of the bound", times=Fraction(199, 100)),
+    Mutant("promises at least 201/100 of the bound", least=Fraction(201, 100)),
+    Mutant(
+        "keeps half of each answer",
+        learn=Edit("Oracle(oracle,", "Oracle(lambda u, v: oracle(u, v) / 2,", ask_about_proxies),
+    ),
 )
 def the_hard_instance_is_learned_within_twice_the_bound(
-    learn: Learning = learn_from_representatives, times: Number = 2
+    learn: Learning = learn_from_representatives, least: Number = 1, times: Number = 2
 ) -> Trials:
     tolerance = published_tolerance(EPSILON, DILATION)
 
@@ -221,7 +227,7 @@ def the_hard_instance_is_learned_within_twice_the_bound(
         needed = queries_needed(
             groups, delta, _QUARTER, Fraction(tolerance), Fraction(instance.scale)
         )
-        holds = run.error == 0 and needed <= run.queries <= times * needed
+        holds = run.error == 0 and least * needed <= run.queries <= times * needed
         return Verdict(holds, gamma=groups, delta=delta, queries=run.queries, needed=needed)
 
     domain = "2 to 4 groups and 8 <= m <= {}, with one sigma drawn for each"

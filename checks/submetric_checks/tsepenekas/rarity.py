@@ -16,6 +16,10 @@ _OPEN_BALL, _AT_DELTA = Edit("<= epsilon", "< epsilon"), Edit("< delta", "<= del
 _IN_THE_CODE = (
     Mutant("rare_elements has an open ball", find=_OPEN_BALL),
     Mutant("rare_elements takes a chance of delta for rare", find=_AT_DELTA),
+    Mutant(
+        "rare_elements has a ball 1/100 wider", find=Edit("<= epsilon", "<= epsilon * 101 / 100")
+    ),
+    Mutant("rare_elements stops at 99/100 of delta", find=Edit("< delta", "< delta * 99 / 100")),
     Mutant("leaves the element itself out", find=Edit("if metric", "if z != x and metric")),
 )
 

@@ -34,6 +34,12 @@ SKIPS_A_SAMPLE = Mutant(
     "never looks at the last of several samples",
     learn=Edit("min(group.samples", "min(group.samples[:-1] or group.samples", nearest_sample),
 )
+INFLATES_ANSWERS = Mutant(
+    "keeps 101/100 of each answer",
+    learn=Edit(
+        "Oracle(oracle,", "Oracle(lambda u, v: oracle(u, v) * 101 / 100,", ask_about_proxies
+    ),
+)
 ALWAYS_SYMMETRIC = Mutant(
     "takes sigma for symmetric", learn=Edit("symmetric=symmetric", "symmetric=True")
 )

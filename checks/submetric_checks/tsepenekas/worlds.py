@@ -6,7 +6,7 @@ Lengths are multiples of a power of 2, so floats hold them exactly.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
 from typing import TypeAlias
@@ -117,6 +117,20 @@ def broom(dilation: float, delta: Fraction = Fraction(1, 10)) -> World:
     tree = Tree([*handle, Site(2 * dilation, 1 - Fraction(len(handle), 10), 1, MILLION)])
     length = f"a path of length {2 * dilation:g} epsilon" if dilation else "a hub"
     return World(tree, tree, delta, f"groups of {length} with a million leaves at distance epsilon")
+
+
+def with_strays(world: World, p: Fraction, other_p: Fraction) -> World:
+    """In each group, so much of the last site's mass moves to a million distant elements."""
+
+    def strayed(tree: Tree, mass: Fraction) -> Tree:
+        *kept, last = tree.sites
+        strays = [Site(0, mass, stalk=100, leaves=MILLION)] if mass else []
+        return Tree([*kept, replace(last, chance=last.chance - mass), *strays])
+
+    first, second = strayed(world.first, p), strayed(world.second, other_p)
+    return World(
+        first, second, world.delta, f"{world.description}, and rare masses {p} and {other_p}"
+    )
 
 
 def accuracy_test(
