@@ -83,6 +83,11 @@ def one_more_representative_loses_at_most_2_alpha(
     return [Prove(theorem)]
 
 
+class _UnsureOfItself(PairBounds[str]):
+    def interval(self, representative: str, u: str) -> Interval:
+        return (0, 1) if u == representative else super().interval(representative, u)
+
+
 @checks(
     PAIR_BOUNDS,
     Mutant(
@@ -91,10 +96,7 @@ def one_more_representative_loses_at_most_2_alpha(
     ),
     Mutant("does not know that u is u", make=Edit("0 if u == v else 1", "1", PairBounds._bounds)),
     Mutant("takes an absent interval as 0", make=Edit("(0, 1)", "(0, 0)", PairBounds.interval)),
-    Mutant(
-        "does not know a representative's own interval",
-        make=Edit("(0, 0) if u == representative else ", "", PairBounds.interval),
-    ),
+    Mutant("does not know a representative's own interval", make=_UnsureOfItself),
 )
 def narrows_by_each_representative(make: Bounds = PairBounds) -> Trials:
     def theorem(given: Given) -> Verdict:

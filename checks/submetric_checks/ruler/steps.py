@@ -54,6 +54,12 @@ def _orders(old: str, new: str) -> Edit:
     return Edit(old, new, Ledger.learn_order)
 
 
+class _LosesAnUpperEnd(Ledger[str]):
+    def learn_range(self, pair: Pair[str], least: Number, most: Number, place: int) -> None:
+        super().learn_range(pair, least, most, place)
+        self._write(pair, self.ends(pair)[0], End(most, place))
+
+
 @checks(
     RULER,
     Mutant(
@@ -71,13 +77,10 @@ def _orders(old: str, new: str) -> Edit:
     ),
     Mutant("reports a tie", ledger=_orders("> most.value", ">= most.value")),
     Mutant(
-        "forgets its lower end on a number",
+        "forgets on a number",
         ledger=Edit("max(new_low, low, key=_value)", "new_low", Ledger.learn_range),
     ),
-    Mutant(
-        "forgets its upper end on a number",
-        ledger=Edit("min(new_high, high, key=_value)", "new_high", Ledger.learn_range),
-    ),
+    Mutant("forgets its upper end on a number", ledger=_LosesAnUpperEnd),
 )
 def an_answer_keeps_the_truth_inside(
     make: Make = Ruler, ledger: type[Ledger[str]] = Ledger

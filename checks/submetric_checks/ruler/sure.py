@@ -39,10 +39,6 @@ _ONLY_HALVINGS = Mutant(
     "allows one comparison fewer than the halvings",
     limit=Edit("+ (STALLS if may_stall else 1)", "- 1"),
 )
-_NEVER_HALVES = Mutant(
-    "always compares with the lowest mark",
-    make=Edit("(advised or marks[len(marks) // 2])", "marks[0]", Ruler._question),
-)
 
 
 @checks(RULER, *IN_ANY_INTERVIEW, STOPS_EARLY, _TRUSTS_A_QUAD, _SKEWS_A_TRIANGLE, _NO_TIE_TEST)
@@ -130,6 +126,11 @@ class _MorePatient(Ruler[str]):
     _patience = PATIENCE + 1
 
 
+class _StalledOnlyBySkips(Ruler[str]):
+    def _is_stalled(self, pair: Pair[str]) -> bool:
+        return any(answer is None for _, answer in self.answers) and super()._is_stalled(pair)
+
+
 class _NeverStalled(Ruler[str]):
     def _is_stalled(self, pair: Pair[str]) -> bool:
         return False
@@ -141,7 +142,7 @@ class _NeverStalled(Ruler[str]):
     Mutant("follows advice once more", make=_MorePatient),
     Mutant("cuts the marks at a third", make=Edit("// 2]", "// 3]", Ruler._question)),
     Mutant("goes on after three skips", make=_NeverStalled),
-    Mutant("takes too close for no stall", make=Edit("answer == TOO_CLOSE", "False", Ruler._count)),
+    Mutant("takes too close for no stall", make=_StalledOnlyBySkips),
     Mutant("allows nothing more for stalls", limit=Edit("(STALLS if", "(1 if")),
 )
 def bad_advice_wastes_few_comparisons(
@@ -212,6 +213,12 @@ class _AsksOneMore(Ruler[str]):
         super().__init__(individuals, budget=budget and budget + 1, **options)
 
 
+class _NeverHalves(Ruler[str]):
+    def _question(self, pair: Pair[str]) -> Question[str]:
+        question, marks = super()._question(pair), self._marks_inside(pair)
+        return Question(pair, marks[0].pair) if question.second and marks else question
+
+
 _ROUNDS_UP = Mutant("rounds its share of real queries up", make=_RoundsUp)
 _ASKS_ONE_MORE = Mutant("asks one question more", make=_AsksOneMore)
 
@@ -235,7 +242,7 @@ def sure_within_a_budget(make: Make = Ruler, limit: Limit = most_comparisons) ->
     RULER,
     *IN_ANY_INTERVIEW,
     STOPS_EARLY,
-    _NEVER_HALVES,
+    Mutant("always compares with the lowest mark", make=_NeverHalves),
     _ROUNDS_UP,
     _ASKS_ONE_MORE,
     _TRUSTS_A_QUAD,
