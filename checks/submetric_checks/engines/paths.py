@@ -13,17 +13,25 @@ from fractions import Fraction
 from random import Random
 from typing import TypeAlias, cast
 
-from submetric_checks.engines.evidence import BrokenTrialError, Undecided
+from submetric_checks.engines.evidence import BrokenTrialError, Leak, Undecided
 from submetric_checks.engines.given import Given
 from submetric_checks.engines.settings import Settings
 from submetric_checks.engines.solvers import Session
-from submetric_checks.engines.terms import Symbolic, Term, deciding, truth_text
+from submetric_checks.engines.terms import (
+    Symbolic,
+    Term,
+    deciding,
+    noting,
+    text_of,
+    truth_text,
+)
 from submetric_checks.engines.verdict import Verdict, describe
 from submetric_spec.logic import Number
 
 Theorem: TypeAlias = Callable[[Given], Verdict]
 
 _PROBES_OF_ONE_PATH = 8
+_NO_VERDICT = Verdict(False)
 
 
 @dataclass(frozen=True)
@@ -57,6 +65,7 @@ class Walk:
         self._random, self._probes = Random(settings.seed), probes
         self._trail: list[Step] = []  # each step is asserted at a solver level of its own
         self._levels: dict[str, int] = {}  # the symbols in scope, and where each was declared
+        self._leaks: list[Leak] = []
         self._position = 0
         self._decided: dict[str, bool] = {}  # so far in this run
 
@@ -69,15 +78,17 @@ class Walk:
             yield path
             if not self._turn():
                 break
+        if self._leaks:  # only now, since a witness is replayed and so stands in spite of one
+            raise self._leaks[0]
         if not satisfiable:
             raise BrokenTrialError("the premises contradict each other, so anything would follow")
 
     def _run(self) -> Path:
         self._position, self._decided = 0, {}
-        try:
-            with deciding(self._decide):
-                verdict = self._theorem(Given(self._real, self._assume))
-        except _RuledOut:
+        verdict = _NO_VERDICT
+        with noting(self._leaks), deciding(self._decide), suppress(_RuledOut):
+            verdict = self._theorem(Given(self._real, self._assume))
+        if verdict is _NO_VERDICT:
             return Path(tuple(self._trail), None)
         if self._position != len(self._trail):
             raise BrokenTrialError("the code is not deterministic: it left a path early")
@@ -177,7 +188,7 @@ class Walk:
 
 def _substitute(value: object, lookup: Callable[[str], object]) -> object:
     if isinstance(value, Symbolic):
-        return lookup(value.text)
+        return lookup(text_of(value))
     if isinstance(value, dict):
         return {key: _substitute(item, lookup) for key, item in value.items()}
     if isinstance(value, list | tuple):

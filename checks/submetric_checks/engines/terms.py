@@ -1,20 +1,32 @@
 """Symbolic reals and truth values, held as SMT-LIB text.
 
 A `Term` does arithmetic as a number does, and comparing gives a `Formula`. `bool()` of a formula
-asks whoever is running the code which way to go. Whatever else could leak a term's identity into
-the computation (hashing, `float()`, rounding) ends the trial.
+asks whoever is running the code which way to go. Whatever else a number can do and a term cannot
+(hashing, printing, rounding, `.numerator`) is a leak, which bars a proof even if it is caught.
+A term is not told of `type`, `isinstance` or `is`, so a test forbids those in the checked code.
 """
 
+import dis
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
-from typing import NoReturn, cast
+from math import isfinite
+from types import FrameType
+from typing import NoReturn, Self, cast
 
 from submetric_checks.engines.evidence import Leak
 from submetric_spec.logic import Number
 
 _decide: ContextVar[Callable[[str], bool]] = ContextVar("decide")
+_leaks: ContextVar[list[Leak]] = ContextVar("leaks")
+
+_NUMBER_ATTRIBUTES = {*dir(Fraction), *dir(float), *dir(int)}
+
+#: These put numbers into an explanation, which is for people and which no code reads.
+_MESSAGE_WRITERS = {"submetric.transcripts._reason"}
+_ENDS_A_STATEMENT = "RAISE_VARARGS", "STORE", "RETURN", "YIELD", "POP_", "JUMP", "FOR_ITER"
 
 
 @contextmanager
@@ -26,13 +38,43 @@ def deciding(decide: Callable[[str], bool]) -> Iterator[None]:
         _decide.reset(token)
 
 
+@contextmanager
+def noting(leaks: list[Leak]) -> Iterator[None]:
+    token = _leaks.set(leaks)
+    try:
+        yield
+    finally:
+        _leaks.reset(token)
+
+
+def _leak(action: str) -> Leak:
+    leak = Leak(f"the code {action}, which no solver term can follow")
+    _leaks.get([]).append(leak)
+    return leak
+
+
+def _writes_a_message(frame: FrameType) -> bool:
+    """Whether the frame is in a `raise`, in a call such as `warn(...)`, or in a known writer."""
+    if f"{frame.f_globals.get('__name__')}.{frame.f_code.co_name}" in _MESSAGE_WRITERS:
+        return True
+    warns = False
+    for step in dis.get_instructions(frame.f_code):
+        if not step.opname.startswith(_ENDS_A_STATEMENT):
+            warns |= step.opname == "LOAD_GLOBAL" and step.argval.startswith("warn")
+        elif step.offset > frame.f_lasti:
+            return step.opname == "RAISE_VARARGS" or (warns and step.opname == "POP_TOP")
+        else:
+            warns = False
+    return False
+
+
 def real_text(value: object) -> str:
     if isinstance(value, Term):
-        return value.text
+        return value._smtlib
     if isinstance(value, Formula):  # as True is 1, so that `(a < b) == 0` means what it should
-        return f"(ite {value.text} 1.0 0.0)"
-    if not isinstance(value, int | float | Fraction):
-        raise TypeError(f"a symbolic number cannot be combined with {value!r}")
+        return f"(ite {value._smtlib} 1.0 0.0)"
+    if not (isinstance(value, int | Fraction) or (isinstance(value, float) and isfinite(value))):
+        raise _leak(f"combines a number with {value!r}")
     numerator, denominator = value.as_integer_ratio()
     text = f"{abs(numerator)}.0" if denominator == 1 else f"(/ {abs(numerator)}.0 {denominator}.0)"
     return f"(- {text})" if numerator < 0 else text
@@ -40,19 +82,23 @@ def real_text(value: object) -> str:
 
 def truth_text(value: object) -> str:
     if isinstance(value, Formula):
-        return value.text
+        return value._smtlib
     if not isinstance(value, bool):
-        raise TypeError(f"expected a truth value, not {value!r}")
+        raise _leak(f"takes {value!r} for a truth value")
     return "true" if value else "false"
+
+
+def text_of(value: "Symbolic") -> str:
+    return value._smtlib
 
 
 class Symbolic:
     """Arithmetic and comparison, which truth values share with numbers as they do in Python."""
 
-    __slots__ = ("text",)
+    __slots__ = ("_smtlib",)
 
     def __init__(self, text: str) -> None:
-        self.text = text
+        self._smtlib = text
 
     def __add__(self, other: object) -> "Term":
         return Term(_apply("+", self, other))
@@ -81,6 +127,9 @@ class Symbolic:
     def __neg__(self) -> "Term":
         return Term(f"(- {real_text(self)})")
 
+    def __pos__(self) -> "Term":
+        return self + 0
+
     def __abs__(self) -> "Term":
         return Term(f"(abs {real_text(self)})")
 
@@ -102,11 +151,36 @@ class Symbolic:
     def __ne__(self, other: object) -> "Formula":  # type: ignore[override]
         return Formula(_apply("distinct", self, other))
 
-    def _leak(self, *_: object) -> NoReturn:
-        raise Leak("the code hashes, rounds or converts a number, which no solver term can follow")
+    def __copy__(self, *_: object) -> Self:
+        return self
 
-    __hash__ = __float__ = __int__ = __index__ = __round__ = __floor__ = __ceil__ = _leak
-    __trunc__ = __floordiv__ = __rfloordiv__ = __mod__ = __rmod__ = _leak
+    __deepcopy__ = __copy__
+
+    def __repr__(self, *_: object) -> str:
+        """It does not raise its leak at once, since the text may be for an error message."""
+        if not _writes_a_message(sys._getframe(1)):
+            _leak("turns a number into text")
+        return self._smtlib
+
+    __str__ = __format__ = __repr__
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name in _NUMBER_ATTRIBUTES:
+            raise _leak(f"reads a number's {name}")
+        raise AttributeError(f"a number has no attribute {name!r}")
+
+    def _convert(self, *_: object) -> NoReturn:
+        raise _leak("hashes, rounds or converts a number")
+
+    __hash__ = __float__ = __int__ = __index__ = __complex__ = __reduce_ex__ = _convert
+    __round__ = __floor__ = __ceil__ = __trunc__ = _convert
+
+    def _operate(self, *_: object) -> NoReturn:
+        raise _leak("takes a power, a remainder or the bits of a number")
+
+    __pow__ = __rpow__ = __floordiv__ = __rfloordiv__ = __mod__ = __rmod__ = _operate
+    __divmod__ = __rdivmod__ = __lshift__ = __rlshift__ = __rshift__ = __rrshift__ = _operate
+    __invert__ = _operate
 
 
 class Term(Symbolic):
@@ -115,23 +189,25 @@ class Term(Symbolic):
     def __bool__(self) -> bool:
         return bool(self != 0)
 
+    __and__ = __rand__ = __or__ = __ror__ = __xor__ = __rxor__ = Symbolic._operate
+
 
 class Formula(Symbolic):
     __slots__ = ()
 
     def __bool__(self) -> bool:
-        return _decide.get()(self.text)
+        return _decide.get()(self._smtlib)
 
     def __and__(self, other: object) -> "Formula":
-        return self if other is True else Formula(f"(and {self.text} {truth_text(other)})")
+        return self if other is True else Formula(f"(and {self._smtlib} {truth_text(other)})")
 
     def __or__(self, other: object) -> "Formula":
-        return self if other is False else Formula(f"(or {self.text} {truth_text(other)})")
+        return self if other is False else Formula(f"(or {self._smtlib} {truth_text(other)})")
 
     def __xor__(self, other: object) -> "Formula":
         if other is True:
-            return Formula(f"(not {self.text})")
-        return Formula(f"(xor {self.text} {truth_text(other)})")
+            return Formula(f"(not {self._smtlib})")
+        return Formula(f"(xor {self._smtlib} {truth_text(other)})")
 
     __rand__, __ror__, __rxor__ = __and__, __or__, __xor__
 
@@ -142,7 +218,7 @@ def _apply(operator: str, left: object, right: object) -> str:
 
 def _multiply(left: object, right: object) -> Term:
     if isinstance(right, Formula):  # as a product, it would leave linear arithmetic
-        return Term(f"(ite {right.text} {real_text(left)} 0.0)")
+        return Term(f"(ite {right._smtlib} {real_text(left)} 0.0)")
     return Term(_apply("*", left, right))
 
 
