@@ -2,8 +2,9 @@
 
 import shutil
 import sqlite3
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
@@ -74,6 +75,8 @@ def test_the_simulation_in_a_study_of_format_1_gives_sure_bounds(path):
         (b"id,age\n" * 100, "is not a study"),
         ("PRAGMA journal_mode = WAL; PRAGMA application_id = 1", "is not a study"),
         ("PRAGMA user_version = 2", "has format 2.*upgrade"),
+        ("PRAGMA user_version = 0", "has format 0, which no release writes"),
+        ("PRAGMA user_version = -1", "has format -1, which no release writes"),
         (FORMAT_1.read_bytes()[:20_000], "is damaged"),
         (FORMAT_1.read_bytes()[:-4096] + bytes(4096), "is damaged"),
         (FORMAT_1.read_bytes().replace(b"CREATE TABLE", b"CREATE\x89TABLE"), "is damaged"),
@@ -144,12 +147,67 @@ def test_a_write_waits_for_the_disk(path):
         assert {name: database.execute(f"PRAGMA {name}").fetchone()[0] for name in wanted} == wanted
 
 
-def test_no_study_is_made_beside_a_lost_one_s_journal(tmp_path):
-    (tmp_path / "a.study-journal").write_bytes(b"an unfinished write")
+def answers_in_a_copy(path):
+    """Another process makes the copy, since closing the file here would drop our locks on it."""
+    subprocess.run(["cp", path, path.with_name("copy")], check=True)
+    return len(Study.open(path.with_name("copy")).history())
+
+
+@pytest.mark.parametrize("opened_first", [True, False])
+def test_no_answer_goes_to_another_program_s_write_ahead_log(path, opened_first):
+    early = Study.open(path)
+    with closing(sqlite3.connect(path)) as other:
+        other.executescript("PRAGMA journal_mode = WAL; SELECT count(*) FROM answers")
+        study = early if opened_first else Study.open(path)
+        with pytest.raises(StudyError, match="close the other program"):
+            answer(study, 1)
+        assert answers_in_a_copy(path) == len(study.history()) == 342
+    answer(study, 1)
+    with closing(sqlite3.connect(path)) as other:
+        other.execute("SELECT count(*) FROM answers").fetchall()
+        answer(study, 4)
+        assert answers_in_a_copy(path) == 347
+
+
+@pytest.mark.parametrize("moment", ["BEGIN IMMEDIATE", "INSERT", "COMMIT"])
+def test_a_switch_to_a_write_ahead_log_in_mid_answer_loses_nothing(path, monkeypatch, moment):
+    study, connect, statements, tries = Study.open(path), storage._connect, [], []
+    token = study.prompt().token
+
+    def switch(statement):
+        statements.append(statement)
+        if "BEGIN IMMEDIATE" in statements and statement.startswith(moment):
+            tries.append(statement)
+            with suppress(sqlite3.OperationalError):
+                other.executescript("PRAGMA journal_mode = WAL; SELECT count(*) FROM answers")
+
+    def traced(*arguments):
+        database = connect(*arguments)
+        database.set_trace_callback(switch)
+        return database
+
+    with closing(sqlite3.connect(path, timeout=0)) as other:
+        accepted = False
+        with monkeypatch.context() as patch, suppress(StudyError):
+            patch.setattr(storage, "_connect", traced)
+            accepted = study.submit(token, "skip", "tester")
+        assert tries
+        assert accepted == (moment != "BEGIN IMMEDIATE")
+        assert answers_in_a_copy(path) == len(study.history()) == 342 + accepted
+
+
+@pytest.mark.parametrize("ending", ["-journal", "-wal"])
+def test_no_study_is_made_beside_a_lost_one_s_journal(tmp_path, ending):
+    (tmp_path / f"a.study{ending}").write_bytes(b"an unfinished write")
     before = contents(tmp_path)
-    with pytest.raises(StudyError, match=r"a\.study-journal' exists"):
+    with pytest.raises(StudyError, match=rf"a\.study{ending}' exists"):
         Study.create(tmp_path / "a.study", PEOPLE)
     assert contents(tmp_path) == before
+
+
+def test_no_study_takes_the_name_of_another_s_journal(path):
+    with pytest.raises(StudyError, match="for its journal"):
+        Study.create(f"{path}-journal", PEOPLE)
 
 
 def test_a_locked_file_says_so_and_the_answer_can_be_sent_again(path, monkeypatch):

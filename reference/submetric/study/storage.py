@@ -15,6 +15,11 @@ FORMAT = 1
 
 _PATIENCE = 30.0  # seconds to wait for another process's write
 
+#: SQLite keeps files beside a database, under its name with these endings.
+_JOURNALS = ("-journal", "-wal", "-shm")
+#: How a rollback journal and a write-ahead log begin, by SQLite's file format.
+_JOURNAL_STARTS = (b"\xd9\xd5\x05\xf9\x20\xa1\x63\xd7", b"\x37\x7f\x06\x82", b"\x37\x7f\x06\x83")
+
 
 @contextmanager
 def new_file(path: Path) -> Iterator[sqlite3.Connection]:
@@ -41,17 +46,26 @@ def new_file(path: Path) -> Iterator[sqlite3.Connection]:
 
 def require_free(path: Path) -> None:
     # SQLite would play a lost study's journal back into the new file.
-    for name in (path, Path(f"{path}-journal")):
+    for name in (path, *(Path(f"{path}{ending}") for ending in _JOURNALS)):
         if os.path.lexists(name):
             raise _taken(name)
+    if is_journal(path):
+        raise StudyError(
+            f"another study needs the name {str(path)!r} for its journal; give another"
+        )
 
 
 def is_study(path: Path) -> bool:
-    """Whether the file says that it is a study, of any format."""
-    if os.path.isfile(path):
-        with suppress(sqlite3.DatabaseError), closing(_connect(path, "immutable=1")) as database:
-            return bool(database.execute("PRAGMA application_id").fetchone() == (APPLICATION_ID,))
-    return False
+    """Whether the file says that it is a study, of any format and however damaged."""
+    header = _header(path)
+    return header.startswith(b"SQLite format 3\0") and header[68:72] == APPLICATION_ID.to_bytes(4)
+
+
+def is_journal(path: Path) -> bool:
+    """Whether the file is one of SQLite's journals, or has a name that a study needs for one."""
+    name = os.path.realpath(path)
+    owners = (name[: -len(ending)] for ending in _JOURNALS if name.lower().endswith(ending))
+    return any(map(is_study, map(Path, owners))) or _header(path).startswith(_JOURNAL_STARTS)
 
 
 def require_study(path: Path) -> None:
@@ -73,7 +87,7 @@ def require_study(path: Path) -> None:
 def transaction(path: Path, write: bool = False) -> Iterator[sqlite3.Connection]:
     """One consistent view of the file. What is written is on the disk when the block ends.
 
-    The rollback journal is kept, as a write-ahead log would leave answers in a second file.
+    It is in the file itself, never in a write-ahead log, so a copy of that one file has it.
     """
     try:
         with closing(_connect(path, "mode=rw")) as database:
@@ -81,6 +95,12 @@ def transaction(path: Path, write: bool = False) -> Iterator[sqlite3.Connection]
             database.execute("PRAGMA fullfsync = ON")
             database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             _require_format(database, path)
+            # Another program may have switched the file, but cannot while we hold the write lock.
+            while write and database.execute("PRAGMA journal_mode").fetchone() == ("wal",):
+                database.execute("ROLLBACK")
+                database.execute("PRAGMA journal_mode = DELETE")  # busy while that has it open
+                database.execute("BEGIN IMMEDIATE")
+                _require_format(database, path)
             yield database
             database.execute("COMMIT")
     except sqlite3.DatabaseError as error:
@@ -93,6 +113,14 @@ def transaction(path: Path, write: bool = False) -> Iterator[sqlite3.Connection]
 
 def damaged(path: Path, sign: str) -> StudyError:
     return StudyError(f"the study {str(path)!r} is damaged ({sign}); restore it from a copy")
+
+
+def _header(path: Path) -> bytes:
+    """Never call it in a transaction: closing a file drops this process's locks on it."""
+    if os.path.isfile(path):
+        with suppress(OSError), path.open("rb") as file:
+            return file.read(100)
+    return b""
 
 
 def _connect(path: Path, option: str) -> sqlite3.Connection:
@@ -109,6 +137,8 @@ def _require_format(database: sqlite3.Connection, path: Path) -> None:
             f"the study {str(path)!r} has format {version}, and this release reads format "
             f"{FORMAT}; upgrade submetric"
         )
+    if version != FORMAT:
+        raise damaged(path, f"it has format {version}, which no release writes")
 
 
 def _explained(error: sqlite3.DatabaseError, path: Path) -> StudyError:
