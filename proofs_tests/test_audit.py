@@ -50,7 +50,8 @@ def write(scores, row="{},{}", header="applicant,score"):
 
 
 def audit(*options, study="s.study", html=False):
-    words = ["study", "audit", study, "--scores", "scores.csv", "--column", "score", *options]
+    words = ["study", "audit", study, "--scores", "scores.csv", *options]
+    words += ["--column", "score"] * ("--column" not in options)
     return CliRunner().invoke(app, words + ["--no-html"] * (not html), catch_exceptions=False)
 
 

@@ -5,7 +5,6 @@ import math
 import subprocess
 import sys
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +15,7 @@ from small_plan import SMALL
 from submetric.tsepenekas import Group, learn_from_representatives, learn_from_samples
 from submetric_checks.cli import reproduce
 from submetric_checks.cli.app import app
-from submetric_checks.experiments import findings, people, plots
+from submetric_checks.experiments import findings, people
 from submetric_checks.experiments.plan import ORACLES, Plan, Setting
 from submetric_checks.experiments.running import Series, run_plan
 from submetric_checks.experiments.trials import Case, Run, Trial
@@ -176,8 +175,11 @@ def test_the_mixture_needs_no_file_and_replaces_none(command):
 
 
 def test_a_plot_that_cannot_be_written_loses_no_result(command, monkeypatch):
-    monkeypatch.setattr(reproduce, "figures", lambda results: islice(plots.figures(results), 1))
-    Path("out/credit-neurips-errors.png").mkdir(parents=True)
+    def run_plan(*arguments, run=reproduce.run_plan):
+        Path("out/credit-neurips-errors.png").mkdir()
+        return run(*arguments)
+
+    monkeypatch.setattr(reproduce, "run_plan", run_plan)
     result = command("credit --data . --runs 1 --plots out --json report.json")
     assert result.exit_code == 2
     assert "Error: cannot write" in result.stderr

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any, BinaryIO
 
+from submetric_checks.cli.streams import stop_if_unheard
 from submetric_checks.conformance.failures import Failure
 from submetric_checks.conformance.reading import read_answer, read_opening
 from submetric_checks.conformance.reference import solve
@@ -31,6 +32,7 @@ def serve(source: Iterable[bytes], sink: BinaryIO) -> None:
     def send(message: Message) -> None:
         sink.write(json.dumps(message).encode() + b"\n")
         sink.flush()
+        stop_if_unheard()
 
     def ask(question: Message) -> Any:
         send(question)

@@ -1,21 +1,23 @@
-"""The commands and their options. Exit status: 0 as expected, 1 a check failed, 2 bad input."""
+"""The commands and their options."""
 
-import json
-from collections.abc import Mapping
 from enum import StrEnum
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated
 
 import typer
 
+from submetric_checks.cli.group import Commands, Program
+from submetric_checks.cli.messages import refuse
+from submetric_checks.cli.outputs import require_writable, write_json
 from submetric_checks.cli.relaxed_options import AlphaH, AlphaL, Answers, Margin
 from submetric_checks.cli.study.app import app as study
 from submetric_checks.engines.settings import Profile, Settings
 from submetric_checks.suite.selection import UnknownClaimError, select
 from submetric_spec.claims import Claim
 
-app = typer.Typer(
+app = Program(
+    cls=Commands,
     help="Check the definitions, algorithms and theorems of metric learning for individual "
     "fairness against real code.",
     no_args_is_help=True,
@@ -114,22 +116,20 @@ def check(
 ) -> None:
     """Check claims, and print the evidence for each."""
     claims = _select(patterns or [])
-    if json_file is not None:
-        _require_writable(json_file, metric)
-        _require_writable(json_file, answers)
+    require_writable([json_file], [metric, answers])
     if metric is None:
         if alpha is not None or representatives or representative:
-            _refuse("--alpha, --representatives and --representative need --metric FILE")
+            refuse("--alpha, --representatives and --representative need --metric FILE")
         if (alpha_l, alpha_h, answers, margin) != (None,) * 4:
-            _refuse("--alpha-l, --alpha-h, --answers and --margin need --metric FILE")
+            refuse("--alpha-l, --alpha-h, --answers and --margin need --metric FILE")
         from submetric_checks.cli.check import check_claims
 
         ok, report = check_claims(claims, _settings(profile, seed, timeout), mutants, jobs)
     else:
         if mutants:
-            _refuse("--mutants tests the checkers and --metric tests your matrix; give one of them")
+            refuse("--mutants tests the checkers and --metric tests your matrix; give one of them")
         if alpha is not None and not 0 <= alpha <= 1:
-            _refuse(f"--alpha must be from 0 to 1, a share of the largest distance, not {alpha}")
+            refuse(f"--alpha must be from 0 to 1, a share of the largest distance, not {alpha}")
         from submetric_checks.cli.matrix import check_matrix
         from submetric_checks.own_matrix.errors import MatrixError
 
@@ -147,9 +147,9 @@ def check(
                 margin=margin,
             )
         except MatrixError as error:
-            _refuse(str(error))
+            refuse(str(error))
     if json_file is not None:
-        _write_json(json_file, report)
+        write_json(json_file, report)
     raise typer.Exit(0 if ok else 1)
 
 
@@ -174,7 +174,7 @@ def show(
     """Check one claim, and print its statement, code, clauses, evidence and witnesses."""
     claims = _select([claim_id])
     if len(claims) > 1:
-        _refuse(
+        refuse(
             f"{claim_id!r} fits {len(claims)} claims; give one: {', '.join(c.id for c in claims)}"
         )
     from submetric_checks.cli.show import show_claim
@@ -207,15 +207,13 @@ def reproduce(
     ] = None,
 ) -> None:
     """Run Tsepenekas and Brugere's experiments, beside the published figures."""
-    if json_file is not None:
-        _require_writable(json_file, None)
     from submetric_checks.cli.reproduce import reproduce_experiments
     from submetric_checks.experiments.data.datasets import DataError
 
     try:
-        reproduce_experiments(name.value, data, plots, json_file, runs, seed, jobs, _write_json)
+        reproduce_experiments(name.value, data, plots, json_file, runs, seed, jobs)
     except DataError as error:
-        _refuse(str(error))
+        refuse(str(error))
 
 
 @app.command(context_settings={"allow_interspersed_args": False})
@@ -238,19 +236,17 @@ def conform(
     json_file: JsonFile = None,
 ) -> None:
     """Judge another implementation, which speaks JSON Lines on its standard input and output."""
-    from submetric_checks.cli.conform import UsageError, conform_program, require_not_overwritten
+    from submetric_checks.cli.conform import UsageError, conform_program, files_named
 
     if not 0 < timeout <= 1e6:
-        _refuse(f"--timeout must be above 0 and at most a million seconds, not {timeout}")
+        refuse(f"--timeout must be above 0 and at most a million seconds, not {timeout}")
+    require_writable([json_file], files_named(command))
     try:
-        if json_file is not None:
-            _require_writable(json_file, None)
-            require_not_overwritten(json_file, command)
         ok, report = conform_program(command, task or [], case, seed, timeout)
     except UsageError as error:
-        _refuse(str(error))
+        refuse(str(error))
     if json_file is not None:
-        _write_json(json_file, report)
+        write_json(json_file, report)
     raise typer.Exit(0 if ok else 1)
 
 
@@ -262,7 +258,7 @@ def adapter() -> None:
     try:
         serve(typer.get_binary_stream("stdin"), typer.get_binary_stream("stdout"))
     except BadInputError as error:
-        _refuse(str(error))
+        refuse(str(error))
 
 
 @app.command()
@@ -275,43 +271,20 @@ def vectors(
     ] = False,
 ) -> None:
     """Write test vectors for other implementations, as JSON with a schema."""
-    from submetric_checks.cli.vectors import CannotWriteError, write_vectors
+    from submetric_checks.cli.vectors import write_vectors
 
-    try:
-        write_vectors(folder, force)
-    except CannotWriteError as error:
-        _refuse(str(error))
+    write_vectors(folder, force)
 
 
 def _select(patterns: list[str]) -> list[Claim]:
     try:
         return select(patterns)
     except UnknownClaimError as error:
-        _refuse(str(error))
+        refuse(str(error))
 
 
 def _settings(profile: Profile, seed: int, timeout: float | None) -> Settings:
     try:
         return Settings(profile, seed, timeout)
     except ValueError as error:
-        _refuse(str(error))
-
-
-def _require_writable(path: Path, metric: Path | None) -> None:
-    """Fail before a long run, and never over the user's matrix."""
-    if not path.parent.is_dir():
-        _refuse(f"cannot write {path}: there is no folder {path.parent}")
-    if metric is not None and metric.exists() and path.exists() and path.samefile(metric):
-        _refuse(f"--json would overwrite the matrix {metric}; name another file")
-
-
-def _write_json(path: Path, report: Mapping[str, object]) -> None:
-    try:
-        path.write_text(json.dumps(report, indent=2) + "\n", encoding="utf-8")
-    except OSError as error:
-        _refuse(f"cannot write {path}: {error.strerror}")
-
-
-def _refuse(message: str) -> NoReturn:
-    typer.echo(f"Error: {message}", err=True)
-    raise typer.Exit(2)
+        refuse(str(error))

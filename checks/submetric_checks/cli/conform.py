@@ -1,6 +1,7 @@
 """`submetric conform`: judge a program, and print what it passed, failed and skipped."""
 
 import shlex
+import shutil
 import signal
 import sys
 import threading
@@ -144,11 +145,7 @@ def _quoted(word: str) -> str:
     return "$'" + "".join(chr(byte) if byte in plain else f"\\x{byte:02x}" for byte in raw) + "'"
 
 
-def require_not_overwritten(json_file: Path, command: Sequence[str]) -> None:
-    for word in command:
-        try:
-            same = json_file.samefile(word)
-        except OSError:  # most words are no file, and the report may not exist yet
-            continue
-        if same:
-            raise UsageError(f"--json would overwrite {printable(word)}; name another file")
+def files_named(command: Sequence[str]) -> list[Path]:
+    """Whatever may be the program or one of its inputs, as in `--config=FILE`. Most are no file."""
+    words = [shutil.which(command[0]), *command, *(word.partition("=")[2] for word in command)]
+    return [Path(word) for word in words if word]

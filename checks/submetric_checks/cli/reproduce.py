@@ -1,15 +1,13 @@
 """`submetric reproduce`."""
 
-import os
 import sys
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack
+from io import BytesIO
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryFile
 
 from joblib import cpu_count
 
+from submetric_checks.cli.outputs import make_folder, require_writable, write_files, write_json
 from submetric_checks.cli.terminal import Page, progress_bar
 from submetric_checks.experiments import people
 from submetric_checks.experiments.data.datasets import DATASETS, DataError
@@ -34,48 +32,44 @@ def reproduce_experiments(
     runs: int,
     seed: int,
     jobs: int | None,
-    write_json: Callable[[Path, Mapping[str, object]], None],
 ) -> None:
     """Print the tables, and write the report and the plots.
 
-    Raises DataError, before the run, for data that cannot be read or output that cannot be written.
+    Raises DataError, before the run, for data that cannot be used.
     """
     if name not in DATASETS and data is not None:
         raise DataError(f"{name} is generated and reads no file; leave out --data")
-    if json_file is not None and not json_file.exists():
-        _require_room(json_file.parent, "--json")
-    elif json_file is not None and not os.access(json_file, os.W_OK):
-        raise DataError(f"cannot write {json_file}: it is read-only; give another --json")
     loaded = load(DATASETS[name], data, _remark) if name in DATASETS else None
-    if json_file and json_file.exists() and loaded and any(map(json_file.samefile, loaded.files)):
-        raise DataError(f"--json would overwrite the data {json_file}; name another file")
+    plan, inputs = Plan(name, runs, seed), loaded.files if loaded else []
+    require_writable([json_file], inputs)  # first alone, so that a refusal leaves no new folder
     folder = _make_folder(plots or _free_folder(name), json_file)
+    drawers = {folder / f"{name}-{title}.png": draw for title, draw in figures(plan).items()}
+    require_writable([json_file, *drawers], inputs)
 
     with progress_bar("Running experiments") as progress:
         task = progress.add_task("")
         results = run_plan(
-            Plan(name, runs, seed),
+            plan,
             loaded.groups if loaded else None,
             jobs or min(_USUAL_JOBS, cpu_count()),
             lambda done, total: progress.update(task, completed=done, total=total),
         )
     sizes = [len(group) for group in loaded.groups] if loaded else [people.POPULATION] * 2
     written: list[str] = []
-
-    def save_report() -> None:
-        if json_file is not None:
-            write_json(json_file, as_json(results) | {"people": sizes, "plots": written})
-
-    with ExitStack() as outputs:  # each is tried, even if one before it fails
-        outputs.callback(_print, results, loaded, folder, written)
-        outputs.callback(save_report)
-        for title, figure in figures(results):
-            path = folder / f"{name}-{title}.png"
-            try:
-                figure.savefig(path)
-            except OSError as error:
-                raise DataError(f"cannot write {path}: {error.strerror}") from None
+    failure = None
+    try:
+        for path, draw in drawers.items():
+            image = BytesIO()
+            draw(results).savefig(image, format="png")
+            write_files({path: image.getvalue()})
             written.append(str(path))
+    except Exception as error:  # a plot that fails must not lose the results of a long run
+        failure = error
+    _print(results, loaded, folder, written)
+    if json_file is not None:
+        write_json(json_file, as_json(results) | {"people": sizes, "plots": written})
+    if failure is not None:
+        raise failure
 
 
 def _remark(sentence: str) -> None:
@@ -94,21 +88,8 @@ def _make_folder(folder: Path, json_file: Path | None) -> Path:
         *folder.resolve().parents,
     ):
         raise DataError(f"--json names {json_file}, which the plots need as a folder")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise DataError(f"cannot make {folder}: {error.strerror}; give another --plots") from None
-    _require_room(folder, "--plots")
+    make_folder(folder, "give another --plots")
     return folder.resolve()
-
-
-def _require_room(folder: Path, option: str) -> None:
-    try:
-        TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise DataError(
-            f"cannot write in {folder}: {error.strerror}; give another {option}"
-        ) from None
 
 
 def _print(results: Results, loaded: Loaded | None, folder: Path, plots: list[str]) -> None:

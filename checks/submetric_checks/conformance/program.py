@@ -4,9 +4,8 @@ import os
 import select
 import signal
 import subprocess
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from threading import current_thread, main_thread
+from collections.abc import Sequence
+from contextlib import suppress
 from time import monotonic
 
 from submetric_checks.conformance.failures import Failure, Hang
@@ -19,6 +18,7 @@ from submetric_checks.conformance.wire import (
     printable,
     trimmed,
 )
+from submetric_checks.suite.signals import signals_put_off
 
 _LONGEST_LINE = 2**20
 _KEPT_OF_ERRORS = 2048
@@ -44,7 +44,7 @@ class Program:
     def __call__(self, opening: Message, ask: Ask) -> Message | None:
         self.was_fresh = self._running is None
         if self._running is None:
-            with _signals_put_off():
+            with signals_put_off():
                 self._running = _Process(self._command)
         process = self._last = self._running
         process.errors.clear()
@@ -68,20 +68,6 @@ class Program:
         if self._running:
             self._running.stop(seconds)
         self._running = None
-
-
-@contextmanager
-def _signals_put_off() -> Iterator[None]:
-    """A signal that ended us while a process was starting would leave nobody to kill it."""
-    heard: list[int] = []
-    with ExitStack() as undo:
-        for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            if callable(before := signal.getsignal(ending)) and current_thread() is main_thread():
-                undo.callback(signal.signal, ending, before)
-                signal.signal(ending, lambda number, _: heard.append(number))
-        yield
-    for number in heard:
-        signal.raise_signal(number)
 
 
 def _result_in(message: Message) -> Message | None:

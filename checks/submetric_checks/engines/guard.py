@@ -29,7 +29,10 @@ def guarded(work: Callable[[], Result], seconds: float) -> Result | Evidence:
     except (BrokenTrialError, Leak) as reason:
         return Evidence(Kind.ERROR, "", str(reason))
     except (Exception, SystemExit) as crash:
-        if "_OutOfTime" in str(crash):  # ctypes wraps whatever interrupts it as it reads arguments
+        # ctypes wraps whatever interrupts it as it reads arguments.
+        if isinstance(crash, ctypes.ArgumentError) and "KeyboardInterrupt" in str(crash):
+            raise KeyboardInterrupt from None
+        if "_OutOfTime" in str(crash):
             return Evidence(Kind.INCONCLUSIVE, "", f"no result within {seconds:g} s")
         frame = traceback.extract_tb(crash.__traceback__)[-1]
         place = f"{Path(frame.filename).name}, in {frame.name}"

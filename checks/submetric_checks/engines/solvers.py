@@ -4,13 +4,19 @@ Text is several times faster than Z3's Python objects, and it is what a proof ha
 """
 
 import re
+import subprocess
+import sys
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from importlib.util import find_spec
 
 import z3
 
-from submetric_checks.engines.evidence import Undecided
+from submetric_checks.engines import cvc5_program
+from submetric_checks.engines.evidence import BrokenTrialError, Undecided
+
+# Z3 would keep Ctrl-C to itself, answer "unknown", and let the run go on.
+z3.set_param("ctrl_c", False)
 
 #: The second opinion gives up by work done, not by the clock, so that reports are repeatable.
 _CVC5_STEPS = 300_000
@@ -74,17 +80,14 @@ def answers(script: str, seconds: float) -> dict[str, str]:
 
 
 def _ask_cvc5(script: str, seconds: float) -> str:
-    import cvc5
-
-    solver = cvc5.Solver(cvc5.TermManager())
-    solver.setOption("tlimit-per", str(_milliseconds(seconds)))
-    solver.setOption("rlimit-per", str(_CVC5_STEPS))
-    parser = cvc5.InputParser(solver)
-    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, script, "proof")
-    reply = ""
-    while not (command := parser.nextCommand()).isNull():
-        reply += command.invoke(solver, parser.getSymbolManager())
-    return reply.split()[0]
+    """In a process of its own, since no Python runs while cvc5 does, not even for Ctrl-C."""
+    limits = [f"tlimit-per={_milliseconds(seconds)}", f"rlimit-per={_CVC5_STEPS}"]
+    command = [sys.executable, "-P", cvc5_program.__file__, *limits]
+    done = subprocess.run(command, input=script, capture_output=True, encoding="utf-8")
+    if done.returncode:
+        last_words = done.stderr.strip().rpartition("\n")[2]
+        raise BrokenTrialError(f"cvc5 ended with status {done.returncode}: {last_words}")
+    return done.stdout.split()[0]
 
 
 def _milliseconds(seconds: float) -> int:

@@ -1,14 +1,15 @@
 """The plots of both versions, and ours. They need no display, and leave pyplot's state alone."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from submetric_checks.experiments.findings import failure_bound
-from submetric_checks.experiments.plan import Setting
+from submetric_checks.experiments.plan import Plan, Setting
 from submetric_checks.experiments.running import Results, Series
 from submetric_checks.experiments.trials import (
     FOREST,
@@ -32,18 +33,17 @@ _MEASURES = ("relative error, %", "absolute error / epsilon")
 _RELATIVE, _ABSOLUTE = "relative_error_percent", "mean_absolute_error"
 
 
-def figures(results: Results) -> Iterator[tuple[str, Figure]]:
-    """Each plot, with a name for its file."""
-    plan = results.plan
-    yield "neurips-errors", _errors_by_method(results)
+def figures(plan: Plan) -> dict[str, Callable[[Results], Figure]]:
+    """What draws each plot, by a name for its file."""
+    drawers: dict[str, Callable[[Results], Figure]] = {"neurips-errors": _errors_by_method}
     for version in (plan.paper, plan.first_version):
-        yield f"{version.experiment}-errors-by-delta", _errors_by_delta(results, version)
-        yield f"{version.experiment}-delta", _sweep(results, version, "delta")
+        name = version.experiment
+        drawers[f"{name}-errors-by-delta"] = partial(_errors_by_delta, version=version)
+        drawers[f"{name}-delta"] = partial(_sweep, version=version, swept="delta")
         if version.variance is not None:
-            yield f"{version.experiment}-variance", _sweep(results, version, "variance")
-        yield f"{version.experiment}-similarity", _histograms(results, version)
-    yield "rare-mass", _rare_mass(results)
-    yield "regressor", _regressors(results)
+            drawers[f"{name}-variance"] = partial(_sweep, version=version, swept="variance")
+        drawers[f"{name}-similarity"] = partial(_histograms, version=version)
+    return drawers | {"rare-mass": _rare_mass, "regressor": _regressors}
 
 
 def _panels(results: Results, title: str, rows: int, columns: int) -> tuple[Figure, list[Axes]]:

@@ -1,16 +1,17 @@
 """Running a plan in parallel, and gathering its runs by case."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
-from joblib import Parallel, delayed
+from joblib import delayed
 from threadpoolctl import threadpool_limits
 
 from submetric_checks.experiments.oracles import Floats, Groups
 from submetric_checks.experiments.plan import Plan, Setting
 from submetric_checks.experiments.trials import REGRESSOR, SIMPLE, Case, Run, Trial
+from submetric_checks.suite.workers import in_parallel
 
 #: Where the rare mass is estimated, to show how large an epsilon the theorems would need.
 EPSILONS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0)
@@ -92,16 +93,15 @@ def run_plan(
     ]
     results = Results(plan)
     on_step(0, len(steps))
-    parts: Iterable[Results] = Parallel(jobs, return_as="generator")(
-        delayed(_step)(plan, data, setting, sample) for setting, sample in steps
-    )
-    for done, part in enumerate(parts, 1):
-        for case, runs in part.runs.items():
-            results.runs[case] += runs
-        for setting, values in part.similarities.items():
-            results.similarities[setting] += values
-        results.rare_masses |= part.rare_masses
-        on_step(done, len(steps))
+    calls = (delayed(_step)(plan, data, setting, sample) for setting, sample in steps)
+    with in_parallel(calls, jobs) as parts:
+        for done, part in enumerate(parts, 1):
+            for case, runs in part.runs.items():
+                results.runs[case] += runs
+            for setting, values in part.similarities.items():
+                results.similarities[setting] += values
+            results.rare_masses |= part.rare_masses
+            on_step(done, len(steps))
     results.runs = dict(results.runs)  # from here on, a missing case is a mistake
     return results
 

@@ -5,13 +5,14 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
 
-from joblib import Parallel, cpu_count, delayed
+from joblib import cpu_count, delayed
 
 import submetric_spec
 from submetric_checks.engines.checker import REGISTERED, Check
 from submetric_checks.engines.evidence import Evidence, Kind
 from submetric_checks.engines.settings import Settings
 from submetric_checks.suite.results import ClaimResult, ClauseResult, VariantResult
+from submetric_checks.suite.workers import in_parallel
 from submetric_spec.catalogue import all_claims
 from submetric_spec.claims import Claim, Clause, Expected
 
@@ -55,11 +56,10 @@ def run_claims(
     """The results, which do not depend on `jobs`. `on_clause` is called as each clause ends."""
     tasks = [(claim.id, clause) for claim in claims for clause in claim.clauses]
     workers = min(jobs or cpu_count(), len(tasks))
-    outcomes = Parallel(workers, return_as="generator", batch_size=1)(
-        delayed(run_clause)(claim_id, clause.name, settings, mutants) for claim_id, clause in tasks
-    )
+    calls = (delayed(run_clause)(claim, clause.name, settings, mutants) for claim, clause in tasks)
     done: dict[tuple[str, Clause], ClauseResult] = {}
-    for task, outcome in zip(tasks, outcomes, strict=True):
-        done[task] = outcome
-        on_clause()
+    with in_parallel(calls, workers) as outcomes:
+        for task, outcome in zip(tasks, outcomes, strict=True):
+            done[task] = outcome
+            on_clause()
     return [ClaimResult(c, [done[c.id, clause] for clause in c.clauses]) for c in claims]

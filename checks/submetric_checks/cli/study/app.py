@@ -1,8 +1,5 @@
 """The commands of a study, in the order of their use."""
 
-import io
-import sys
-
 import typer
 
 from submetric_checks.cli.study.ask import ask
@@ -20,13 +17,6 @@ app = typer.Typer(
     no_args_is_help=True,
     rich_markup_mode=None,
 )
-
-
-@app.callback()
-def _survive_any_name() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a console may lack a letter of someone's name
-        sys.stdout.reconfigure(errors="backslashreplace")
-
 
 for command in (demo, new, simulate, ask, serve, status, extend, export, audit):
     app.command()(command)

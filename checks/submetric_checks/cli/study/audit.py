@@ -8,14 +8,9 @@ from typing import Annotated
 
 import typer
 
-from submetric_checks.cli.study.options import (
-    StudyFile,
-    refuse,
-    refusing,
-    remark,
-    require_earlier,
-    require_output,
-)
+from submetric_checks.cli.messages import refuse, remark
+from submetric_checks.cli.outputs import require_writable
+from submetric_checks.cli.study.options import StudyFile, refusing, require_earlier
 
 _WORST = 20
 
@@ -76,11 +71,10 @@ def audit(
         study = Study.open(file)
         if html is None and not no_html:
             html = _free_name(file, json_file)
+        require_writable([json_file, html], [file, scores])
         if json_file is not None:
-            require_output(json_file, file, scores)
             require_earlier(json_file, "{", ".json")
         if html is not None:
-            require_output(html, file, scores, *filter(None, [json_file]))
             require_earlier(html, "<!doctype html>", ".html", ".htm")
         table = read_table(scores, id_column or study.people.id_column, remark, sheet)
         joined = join_scores(table, column, study.people.ids, remark)

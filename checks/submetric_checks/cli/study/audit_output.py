@@ -9,7 +9,8 @@ from submetric.study import People
 from submetric.study.audit import Audit
 from submetric.study.audit_evidence import Evidence
 from submetric.study.report import Report, as_html, cite
-from submetric_checks.cli.study.options import inert, written
+from submetric_checks.cli.messages import inert
+from submetric_checks.cli.outputs import written
 from submetric_checks.cli.terminal import Page
 
 _PRINTED = 3  # of the worst violations; the files have more

@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from submetric_checks.cli.study.options import inert, refuse
+from submetric_checks.cli.messages import inert, refuse
+from submetric_checks.cli.outputs import make_folder, write_files
 
 _QUESTIONS = 1_000
 _MODELS = {
@@ -33,12 +34,8 @@ def demo(
     for path in (*files, study, *reports.values()):
         if os.path.lexists(path):
             refuse(f"{path} exists, and the demonstration replaces no file; give another folder")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for path, table in zip(files, tables.values(), strict=True):
-            table.to_csv(path, mode="x")
-    except OSError as error:
-        refuse(f"cannot write in {folder}: {error.strerror}; give another folder")
+    make_folder(folder, "give another folder")
+    write_files({folder / name: table.to_csv().encode() for name, table in tables.items()})
 
     _say(f"{PEOPLE} made-up people apply for a loan.")
     _run("new", study, "--people", people, "--id", "id", "--sensitive", "district")
@@ -67,6 +64,7 @@ def _run(*words: object) -> None:
     from submetric_checks.cli.study.app import app
 
     typer.secho(f"$ {_line(*words)}", fg="cyan")
-    if app([*map(str, words)], standalone_mode=False) == 2:
-        raise typer.Exit(2)
+    status = app([*map(str, words)], standalone_mode=False)
+    if status not in (None, 0, 1):  # 1 is the violation that it sets out to show
+        raise typer.Exit(status)
     typer.echo()

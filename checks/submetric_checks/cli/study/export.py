@@ -1,20 +1,13 @@
 """`submetric study export`: the bounds as JSON, and the answers as CSV."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from submetric_checks.cli.study.options import (
-    StudyFile,
-    refuse,
-    refusing,
-    remark,
-    require_earlier,
-    require_output,
-    written,
-)
+from submetric_checks.cli.messages import refuse, remark
+from submetric_checks.cli.outputs import require_writable, written
+from submetric_checks.cli.study.options import StudyFile, refusing, require_earlier
 from submetric_checks.engines.evidence import counted
 
 
@@ -34,15 +27,11 @@ def export(
     from submetric.study.exporting import ANSWERS_HEADER, write_answers, write_bounds
     from submetric_checks.cli.terminal import progress_bar
 
-    outputs = [path for path in (json_file, answers) if path is not None]
-    if not outputs:
+    if json_file is None and answers is None:
         refuse("give --json FILE for the bounds, --answers FILE for the answers, or both")
-    if len(set(map(os.path.realpath, outputs))) < len(outputs):
-        refuse("--json and --answers name the same file; give each its own")
     with refusing():
         study = Study.open(file)
-        for path in outputs:
-            require_output(path, file)
+        require_writable([json_file, answers], [file])
         if answers is not None:
             require_earlier(answers, ANSWERS_HEADER)
         if json_file is not None:

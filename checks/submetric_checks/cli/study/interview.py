@@ -9,7 +9,10 @@ from submetric.study import SCALE, Prompt, Study, StudyError
 from submetric.study.answers import SKIP, Reply, read_reply, require_reply
 from submetric.study.people import require_name
 from submetric.study.web.lineup import Cell, line_up
-from submetric_checks.cli.study.options import inert, remark, why_none_left
+from submetric_checks.cli.interrupts import expect_ctrl_c
+from submetric_checks.cli.messages import inert, remark
+from submetric_checks.cli.streams import stop_if_unheard
+from submetric_checks.cli.study.options import why_none_left
 from submetric_checks.cli.terminal import Page
 from submetric_checks.engines.evidence import counted
 
@@ -35,6 +38,7 @@ def interview(study: Study, by: str) -> None:
             f"{counted(status.answered, 'simulated answer')} will stay in the file, but be set "
             "aside."
         )
+    expect_ctrl_c()
     with suppress(KeyboardInterrupt, EOFError):
         while _turn(study, by, page):
             pass
@@ -64,6 +68,7 @@ def _turn(study: Study, by: str, page: Page) -> bool:
             "bold",
         )
         _show(study, prompt, page)
+    stop_if_unheard()
     reply = _listen(0 if prompt is None else len(prompt.pairs))
     if reply == _QUIT:
         return False

@@ -5,13 +5,8 @@ from typing import Annotated
 
 import typer
 
-from submetric_checks.cli.study.options import (
-    StudyFile,
-    inert,
-    refusing,
-    remark,
-    remark_on_budget,
-)
+from submetric_checks.cli.messages import inert, remark
+from submetric_checks.cli.study.options import StudyFile, refusing, remark_on_budget
 from submetric_checks.engines.evidence import counted
 
 _COLUMNS = " Repeat it, or put commas between names."

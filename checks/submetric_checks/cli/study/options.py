@@ -1,16 +1,14 @@
-"""What the commands of a study share: arguments, remarks, refusals, and inert text."""
+"""What the commands of a study share: arguments, remarks and refusals."""
 
 import getpass
-import os
-import shutil
-import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Annotated, NoReturn, TextIO
+from typing import Annotated
 
 import typer
+
+from submetric_checks.cli.messages import refuse, remark
 
 StudyFile = Annotated[
     Path, typer.Argument(metavar="STUDY", help="The study's file, such as loans.study.")
@@ -21,7 +19,6 @@ By = Annotated[
 ]
 
 _FEWEST_EACH = 5
-_MOVES_TEXT = frozenset(["LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"])
 
 
 def who(by: str | None) -> str:
@@ -47,24 +44,6 @@ def why_none_left(answered: int, budget: int) -> str:
     return "the ruler has nothing more to ask about these people"
 
 
-def inert(text: str) -> str:
-    r"""A user's text on one line, with whatever a terminal would obey written as an escape.
-
-    >>> print(inert("Zoë\n\x1b[31m[bold]"))
-    Zoë\n\x1b[31m[bold]
-    """
-    return "".join(repr(c)[1:-1] if _is_control(c) else c for c in text)
-
-
-def remark(sentence: str) -> None:
-    typer.echo(inert(sentence), err=True)
-
-
-def refuse(message: str) -> NoReturn:
-    typer.echo("\n".join(map(inert, f"Error: {message}".split("\n"))), err=True)
-    raise typer.Exit(2)
-
-
 @contextmanager
 def refusing() -> Iterator[None]:
     """Turn a StudyError into its message and exit status 2."""
@@ -74,21 +53,6 @@ def refusing() -> Iterator[None]:
         yield
     except StudyError as error:
         refuse(str(error))
-
-
-def require_output(path: Path, *inputs: Path) -> None:
-    """Refuse to write over an input or over any study, before the work is done."""
-    from submetric.study.storage import is_study
-
-    if not os.path.isdir(path.parent):
-        refuse(f"cannot write {path}: there is no folder {path.parent}")
-    for kept in inputs:
-        both_exist = os.path.exists(path) and os.path.exists(kept)
-        names = (os.path.realpath(kept), f"{os.path.realpath(kept)}-journal")
-        if os.path.realpath(path) in names or (both_exist and path.samefile(kept)):
-            refuse(f"writing {path} would overwrite {kept}; name another file")
-    if is_study(path):
-        refuse(f"writing {path} would overwrite a study; name another file")
 
 
 def require_earlier(path: Path, start: str, *suffixes: str) -> None:
@@ -101,30 +65,3 @@ def require_earlier(path: Path, start: str, *suffixes: str) -> None:
             with path.open(encoding="utf-8-sig", errors="replace") as file:
                 if file.read(len(start)) not in ("", start):
                     refuse(f"{path} exists, and is not an earlier export; name another file")
-
-
-@contextmanager
-def written(path: Path) -> Iterator[TextIO]:
-    """A text file that takes the place of any earlier one only when it is whole."""
-    try:
-        if path.exists() and not path.is_file():  # a pipe, such as /dev/stdout
-            with path.open("w", encoding="utf-8", newline="") as file:
-                yield file
-            return
-        target = path.resolve()
-        with TemporaryDirectory(dir=target.parent, prefix=".submetric-") as folder:
-            draft = Path(folder, "draft")
-            with draft.open("w", encoding="utf-8", newline="") as file:
-                yield file
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-    except OSError as error:
-        refuse(f"cannot write {path}: {error.strerror}")
-
-
-def _is_control(character: str) -> bool:
-    return (
-        unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp")
-        or unicodedata.bidirectional(character) in _MOVES_TEXT
-    )

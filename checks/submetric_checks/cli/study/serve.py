@@ -7,7 +7,9 @@ from typing import Annotated
 
 import typer
 
-from submetric_checks.cli.study.options import By, StudyFile, refuse, refusing, remark, who
+from submetric_checks.cli.messages import refuse, remark
+from submetric_checks.cli.streams import stop_if_unheard
+from submetric_checks.cli.study.options import By, StudyFile, refusing, who
 
 
 def serve(
@@ -35,4 +37,5 @@ def serve(
 
 def _announce(address: str) -> None:
     typer.echo(address)
+    stop_if_unheard()
     remark("Open that address in a browser on this machine. Ctrl-C stops the server.")

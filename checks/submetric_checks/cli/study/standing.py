@@ -7,7 +7,8 @@ from submetric.study import Study
 from submetric.study.consistency import AGREEMENT, FEWEST_REPEATS, Agreement, Consistency
 from submetric.study.record import AnyRuler
 from submetric.study.status import Status
-from submetric_checks.cli.study.options import inert, why_none_left
+from submetric_checks.cli.messages import inert
+from submetric_checks.cli.study.options import why_none_left
 from submetric_checks.cli.terminal import Page
 from submetric_checks.engines.evidence import counted
 

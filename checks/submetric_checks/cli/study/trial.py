@@ -10,7 +10,8 @@ from submetric.ruler.questions import ROUNDING
 from submetric.study import Study, StudyError
 from submetric.study.exporting import blocks
 from submetric.study.simulating import require_run
-from submetric_checks.cli.study.options import remark, remark_on_budget
+from submetric_checks.cli.messages import remark
+from submetric_checks.cli.study.options import remark_on_budget
 from submetric_checks.cli.terminal import progress_bar
 from submetric_checks.engines.evidence import counted
 from submetric_checks.own_matrix.errors import MatrixError, quoted

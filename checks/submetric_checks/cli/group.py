@@ -1,0 +1,58 @@
+"""What holds for every command, without the command asking for it."""
+
+import io
+import sys
+from collections import Counter
+from typing import Any
+
+import typer
+from typer.core import TyperGroup
+
+from submetric_checks.cli.main import supervise
+from submetric_checks.cli.messages import refuse
+from submetric_checks.cli.streams import UnreadableInputError
+
+#: A context or a command of click, which is a package under older typers and a private copy since.
+_Click = Any
+
+
+class Program(typer.Typer):
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """With no arguments it is the whole process, as in a script that an installer wrote."""
+        if not args and not kwargs:
+            supervise(super().__call__)
+        return super().__call__(*args, **kwargs)
+
+
+class Commands(TyperGroup):
+    def parse_args(self, ctx: _Click, args: list[str]) -> list[str]:
+        _refuse_repeats(self, args, None)
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: _Click) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # a console may lack a letter of a name
+            sys.stdout.reconfigure(errors="backslashreplace")
+        try:
+            return super().invoke(ctx)
+        except UnreadableInputError as error:
+            refuse(str(error))
+        except (EOFError, BrokenPipeError, typer.Abort) as error:  # typer would exit 1 for these
+            raise RuntimeError(repr(error)) from error
+
+
+def _refuse_repeats(command: _Click, words: list[str], parent: _Click) -> None:
+    """Of an option that takes one value and is given two, the parser would keep only the last."""
+    context = command.context_class(
+        command, parent, resilient_parsing=True, **command.context_settings
+    )
+    _, rest, given = command.make_parser(context).parse_args(list(words))
+    for option, times in Counter(given).items():
+        if times > 1 and not _can_repeat(option):
+            names = " or ".join(option.opts + option.secondary_opts)
+            refuse(f"{names} is given {times} times, but takes one value; run once for each")
+    if rest and (below := getattr(command, "commands", {}).get(rest[0])):
+        _refuse_repeats(below, rest[1:], context)
+
+
+def _can_repeat(option: _Click) -> bool:
+    return bool(option.multiple or option.count or (option.is_flag and not option.secondary_opts))
