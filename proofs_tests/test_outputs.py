@@ -83,7 +83,7 @@ def test_no_output_replaces_a_journal_through_a_link():
         database.executescript("PRAGMA journal_mode = WAL; UPDATE study SET budget = 999")
         os.link("a.study-wal", "hard.json")
         for name in ("soft.json", "hard.json"):
-            assert_refused(f"{CHECK} {name}", "a study's journal")
+            assert_refused(f"{CHECK} {name}", "'s journal")
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_no_file_in_a_folder_of_outputs_replaces_a_study(line, name):
 
 @pytest.mark.parametrize("line", ["vectors", "study demo", "reproduce mixture --plots"])
 def test_no_folder_takes_the_name_of_a_journal(line):
-    assert_refused(f"{line} a.study-journal/inside", "a study's journal")
+    assert_refused(f"{line} a.study-journal/inside", "'s journal")
 
 
 @pytest.mark.parametrize("link", [os.symlink, os.link])
@@ -117,7 +117,7 @@ def test_no_folder_takes_the_name_of_a_journal(line):
 )
 def test_no_output_replaces_an_input(line, link):
     link("m.csv", "link.json")
-    assert_refused(line, "would overwrite m.csv")
+    assert_refused(line, "m.csv; name another file")
 
 
 @pytest.mark.parametrize("link", [os.symlink, os.link])

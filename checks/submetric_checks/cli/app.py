@@ -116,7 +116,7 @@ def check(
 ) -> None:
     """Check claims, and print the evidence for each."""
     claims = _select(patterns or [])
-    require_writable([json_file], [metric, answers])
+    require_writable([json_file], [metric, answers], "the matrix ")
     if metric is None:
         if alpha is not None or representatives or representative:
             refuse("--alpha, --representatives and --representative need --metric FILE")

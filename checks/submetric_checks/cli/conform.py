@@ -9,7 +9,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fnmatch import fnmatchcase
-from pathlib import Path
 
 from submetric_checks.conformance.failures import Hang
 from submetric_checks.conformance.program import CannotStartError, Program
@@ -145,7 +144,7 @@ def _quoted(word: str) -> str:
     return "$'" + "".join(chr(byte) if byte in plain else f"\\x{byte:02x}" for byte in raw) + "'"
 
 
-def files_named(command: Sequence[str]) -> list[Path]:
+def files_named(command: Sequence[str]) -> list[str]:
     """Whatever may be the program or one of its inputs, as in `--config=FILE`. Most are no file."""
     words = [shutil.which(command[0]), *command, *(word.partition("=")[2] for word in command)]
-    return [Path(word) for word in words if word]
+    return [word for word in words if word]

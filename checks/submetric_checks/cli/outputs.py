@@ -20,10 +20,13 @@ from submetric_checks.cli.messages import refuse
 from submetric_checks.cli.streams import STDERR, STDOUT
 
 
-def require_writable(outputs: Iterable[Path | None], inputs: Iterable[Path | None] = ()) -> None:
+def require_writable(
+    outputs: Iterable[Path | None], inputs: Iterable[Path | str | None] = (), called: str = ""
+) -> None:
     """Refuse, before the work is done, any of a command's outputs that it must not or cannot write.
 
-    None stands for an option that was not given. Every command calls this before it prints.
+    None stands for an option that was not given, and `called` goes before an input's name in a
+    refusal. A command calls this before it prints.
     """
     kept = [path for path in inputs if path is not None and os.path.exists(path)]
     earlier: list[Path] = []
@@ -31,7 +34,7 @@ def require_writable(outputs: Iterable[Path | None], inputs: Iterable[Path | Non
         with _refusing(path):
             for other in kept:
                 if _is_same(path, other):
-                    refuse(f"writing {path} would overwrite {other}; name another file")
+                    refuse(f"writing {path} would overwrite {called}{other}; name another file")
             for other in earlier:
                 if _is_same(path, other):
                     refuse(
@@ -146,20 +149,21 @@ def _copy_over(draft: Path, path: Path) -> None:
         raise
 
 
-def _is_same(path: Path, other: Path | int) -> bool:
+def _is_same(path: Path, other: Path | str | int) -> bool:
     """Through any link, and whether or not the file exists yet."""
     with suppress(OSError):
         return os.path.samestat(os.stat(path), os.stat(other))
-    return isinstance(other, Path) and os.path.realpath(path) == os.path.realpath(other)
+    return not isinstance(other, int) and os.path.realpath(path) == os.path.realpath(other)
 
 
 def _require_no_study(path: Path) -> None:
-    from submetric.study.storage import is_journal, is_study
+    from submetric.study.storage import is_journal, is_study, journal_owner
 
     if is_study(path):
         refuse(f"writing {path} would overwrite a study; name another file")
     if is_journal(path):
-        refuse(f"writing {path} would overwrite a study's journal; name another file")
+        owner = study.name if (study := journal_owner(path)) else "a database"
+        refuse(f"writing {path} would overwrite {owner}'s journal; name another file")
 
 
 def _require_access(path: Path) -> None:

@@ -41,10 +41,10 @@ def reproduce_experiments(
         raise DataError(f"{name} is generated and reads no file; leave out --data")
     loaded = load(DATASETS[name], data, _remark) if name in DATASETS else None
     plan, inputs = Plan(name, runs, seed), loaded.files if loaded else []
-    require_writable([json_file], inputs)  # first alone, so that a refusal leaves no new folder
+    require_writable([json_file], inputs, "the data ")  # first, so that a refusal makes no folder
     folder = _make_folder(plots or _free_folder(name), json_file)
     drawers = {folder / f"{name}-{title}.png": draw for title, draw in figures(plan).items()}
-    require_writable([json_file, *drawers], inputs)
+    require_writable([json_file, *drawers], inputs, "the data ")
 
     with progress_bar("Running experiments") as progress:
         task = progress.add_task("")

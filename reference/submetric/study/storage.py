@@ -63,9 +63,14 @@ def is_study(path: Path) -> bool:
 
 def is_journal(path: Path) -> bool:
     """Whether the file is one of SQLite's journals, or has a name that a study needs for one."""
+    return journal_owner(path) is not None or _header(path).startswith(_JOURNAL_STARTS)
+
+
+def journal_owner(path: Path) -> Path | None:
+    """The study that needs this name for a journal."""
     name = os.path.realpath(path)
-    owners = (name[: -len(ending)] for ending in _JOURNALS if name.lower().endswith(ending))
-    return any(map(is_study, map(Path, owners))) or _header(path).startswith(_JOURNAL_STARTS)
+    owners = (Path(name[: -len(ending)]) for ending in _JOURNALS if name.lower().endswith(ending))
+    return next(filter(is_study, owners), None)
 
 
 def require_study(path: Path) -> None:
