@@ -56,11 +56,11 @@ def test_every_option_of_one_value_is_refused_if_given_twice():
     for words, name in found:
         result = CliRunner().invoke(app, [*words, name, "1", f"{name}=2"])
         assert (result.exit_code, result.stdout) == (2, "")
-        assert f"{name} is given 2 times" in result.stderr
+        assert f"{name} is given 2 values" in result.stderr
 
 
-def test_flags_lists_and_another_program_s_options_may_be_repeated():
-    line = "conform --task alg-3 --task alg-9 true --seed 1 --seed 2"
+def test_one_value_a_list_and_another_program_s_options_may_be_repeated():
+    line = "conform --seed 0 --seed=0 --task alg-3 --task alg-9 true --seed 1 --seed 2"
     assert "2 failed" in CliRunner().invoke(app, line.split()).stdout
     assert CliRunner().invoke(app, ["--version", "--version"]).exit_code == 0
 

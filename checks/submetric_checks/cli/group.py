@@ -2,13 +2,13 @@
 
 import io
 import sys
-from collections import Counter
+from copy import copy
 from typing import Any
 
 import typer
 from typer.core import TyperGroup
 
-from submetric_checks.cli.main import supervise
+from submetric_checks.cli.ending import supervise
 from submetric_checks.cli.messages import refuse
 from submetric_checks.cli.streams import UnreadableInputError
 
@@ -45,14 +45,18 @@ def _refuse_repeats(command: _Click, words: list[str], parent: _Click) -> None:
     context = command.context_class(
         command, parent, resilient_parsing=True, **command.context_settings
     )
-    _, rest, given = command.make_parser(context).parse_args(list(words))
-    for option, times in Counter(given).items():
-        if times > 1 and not _can_repeat(option):
-            names = " or ".join(option.opts + option.secondary_opts)
-            refuse(f"{names} is given {times} times, but takes one value; run once for each")
+    parser = command.make_parser(context)
+    singles = [copy(option) for option in command.params if _takes_one_value(option)]
+    for option in singles:
+        option.multiple = True
+        option.add_to_parser(parser, context)
+    values, rest, _ = parser.parse_args(list(words))
+    for option in singles:
+        if (count := len(set(values.get(option.name, ())))) > 1:
+            refuse(f"{option.opts[0]} is given {count} values, but takes one; run once for each")
     if rest and (below := getattr(command, "commands", {}).get(rest[0])):
         _refuse_repeats(below, rest[1:], context)
 
 
-def _can_repeat(option: _Click) -> bool:
-    return bool(option.multiple or option.count or (option.is_flag and not option.secondary_opts))
+def _takes_one_value(parameter: _Click) -> bool:
+    return parameter.param_type_name == "option" and not (parameter.multiple or parameter.count)
