@@ -4,11 +4,14 @@ import io
 import os
 import runpy
 import shutil
+import signal
+import sys
 import sysconfig
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from enum import EnumType
+from functools import cache
 from typing import Literal, get_args, get_origin
-from unittest.mock import patch
+from unittest.mock import DEFAULT, patch
 
 from typer.core import TyperGroup
 from typer.utils import get_params_from_function
@@ -18,29 +21,39 @@ from .signatures import literal
 PROGRAM = shutil.which("submetric", path=sysconfig.get_path("scripts"))
 
 
+@cache
+def _parser():
+    """The context in which the program begins to parse. It is stopped there.
+
+    A program may take over the streams and signals of its process, so it is given stand-ins.
+    """
+    with (
+        patch.object(TyperGroup, "parse_args", autospec=True, side_effect=SystemExit) as parse,
+        patch.multiple(sys, argv=["submetric", "list"], stdin=sys.stdin, excepthook=DEFAULT),
+        patch.multiple(signal, signal=DEFAULT, set_wakeup_fd=DEFAULT),
+        patch.dict(os.environ),
+        redirect_stdout(sys.stdout),
+        redirect_stderr(sys.stderr),
+        suppress(SystemExit),
+    ):
+        runpy.run_path(PROGRAM, run_name="__main__")
+    return parse.call_args.args[1]
+
+
 def run(*arguments):
     """The exit status and all the output. It runs in this process, to load the libraries once."""
     output, status = io.TextIOWrapper(io.BytesIO(), encoding="utf-8", write_through=True), 0
-    with (
-        patch("sys.argv", ["submetric", *map(str, arguments)]),
-        patch("sys.excepthook"),
-        patch("signal.signal"),
-        patch.dict(os.environ),
-        redirect_stdout(output),
-        redirect_stderr(output),
-    ):
+    command = _parser().command
+    with redirect_stdout(output), redirect_stderr(output):
         try:
-            runpy.run_path(PROGRAM, run_name="__main__")
+            command.main([*map(str, arguments)], "submetric")
         except SystemExit as end:
             status = end.code or 0
     return status, output.buffer.getvalue().decode()
 
 
 def installed():
-    """The description of each command, read from the parser that the program starts."""
-    with patch.object(TyperGroup, "parse_args", autospec=True, side_effect=SystemExit) as parse:
-        run("--help")
-    return describe(parse.call_args.args[1])
+    return describe(_parser())
 
 
 def describe(context):
