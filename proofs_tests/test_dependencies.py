@@ -33,7 +33,7 @@ def test_no_library_comes_only_by_way_of_another(pytestconfig):
     declared = set(map(distribution, project["dependencies"] + for_users))
     ours = [*settings["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"], "docs/_ext/manual"]
     modules = {module for folder in ours for module in imported(root / folder)}
-    modules -= {*sys.stdlib_module_names, *(Path(folder).name for folder in ours)}
+    modules -= {"_typeshed", *sys.stdlib_module_names, *(Path(folder).name for folder in ours)}
     providers = packages_distributions()
     assert "numpy" in modules
     for module in sorted(modules):
