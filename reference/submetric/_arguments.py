@@ -9,6 +9,7 @@ from math import isfinite
 from numbers import Integral, Real
 from typing import cast
 
+from submetric._answers import NO_NUMBER
 from submetric_spec.logic import Number, T
 
 
@@ -64,7 +65,7 @@ def is_finite(value: Number) -> bool:
     """Whether it is a number at all, and neither infinite nor NaN."""
     try:
         return isfinite(value) if isinstance(value, Real) else bool(value - value == 0)
-    except TypeError:
+    except NO_NUMBER:
         return False
 
 

@@ -1,9 +1,10 @@
 """Arbiters: the only way in which an algorithm learns about the metric."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
+from submetric._answers import as_distance, is_among, is_distance, is_share
 from submetric_spec.logic import Distance, Number, T
 
 __all__ = [
@@ -50,6 +51,8 @@ class Arbiter(RealArbiter[T_contra], TripletArbiter[T_contra], QuadArbiter[T_con
 class ExactArbiter(Generic[T]):
     """Answers every query truly from a known metric.
 
+    A value that is no distance, such as NaN, is an error that names the pair.
+
     >>> arbiter = ExactArbiter(lambda a, b: abs(a - b) / 8)
     >>> arbiter.distance(1, 5), arbiter.is_closer(1, 2, 5), arbiter.is_closer_pair(1, 2, 5, 6)
     (0.5, True, False)
@@ -58,13 +61,17 @@ class ExactArbiter(Generic[T]):
     metric: Distance[T]
 
     def distance(self, a: T, b: T, /) -> Number:
-        return self.metric(a, b)
+        return as_distance(self.metric(a, b), a, b)
 
     def is_closer(self, a: T, b: T, c: T, /) -> bool:
-        return bool(self.metric(a, b) < self.metric(a, c))
+        return bool(self._known(a, b) < self._known(a, c))
 
     def is_closer_pair(self, a: T, b: T, x: T, y: T, /) -> bool:
-        return bool(self.metric(a, b) < self.metric(x, y))
+        return bool(self._known(a, b) < self._known(x, y))
+
+    def _known(self, a: T, b: T) -> Number:
+        """Not `distance`, which a subclass may count or round."""
+        return as_distance(self.metric(a, b), a, b)
 
 
 @dataclass
@@ -100,7 +107,8 @@ class CachingArbiter(Generic[T]):
     """Passes each question on once, and repeats that answer afterwards.
 
     A pair is the same either way round, and a triplet is the quad whose pairs share a member. To
-    count what the arbiter is really asked, put the counter inside the cache.
+    count what the arbiter is really asked, put the counter inside the cache. What is no answer,
+    such as NaN, is passed back but not kept, so that a second try asks again.
 
     >>> counted = CountingArbiter(ExactArbiter(lambda a, b: abs(a - b) / 8))
     >>> cached = CachingArbiter(counted)
@@ -115,27 +123,56 @@ class CachingArbiter(Generic[T]):
 
     def distance(self, a: T, b: T, /) -> Number:
         pair = frozenset((a, b))
-        if pair not in self._distances:
-            self._distances[pair] = self.arbiter.distance(a, b)
-        return self._distances[pair]
+        if pair in self._distances:
+            return self._distances[pair]
+        answer = self.arbiter.distance(a, b)
+        if answer is None or is_distance(answer):  # None skips a ruler's question
+            self._distances[pair] = answer
+        return answer
 
     def is_closer(self, a: T, b: T, c: T, /) -> bool:
         pairs = frozenset((a, b)), frozenset((a, c))
-        if pairs not in self._comparisons:
-            self._comparisons[pairs] = self.arbiter.is_closer(a, b, c)
-        return self._comparisons[pairs]
+        return self._compared(pairs, lambda: self.arbiter.is_closer(a, b, c))
 
     def is_closer_pair(self, a: T, b: T, x: T, y: T, /) -> bool:
         pairs = frozenset((a, b)), frozenset((x, y))
-        if pairs not in self._comparisons:
-            self._comparisons[pairs] = self.arbiter.is_closer_pair(a, b, x, y)
-        return self._comparisons[pairs]
+        return self._compared(pairs, lambda: self.arbiter.is_closer_pair(a, b, x, y))
+
+    def _compared(self, pairs: tuple[frozenset[T], frozenset[T]], ask: Callable[[], bool]) -> bool:
+        if pairs in self._comparisons:
+            return self._comparisons[pairs]
+        answer = ask()
+        if is_among(answer, (True, False, -1, None)):  # a ruler takes the last two as well
+            self._comparisons[pairs] = answer
+        return answer
+
+
+@dataclass(frozen=True)
+class CheckedComparisons(Generic[T]):
+    """Passes comparisons on, and takes only yes or no: NaN or "no" would count as a yes."""
+
+    arbiter: Any
+
+    def is_closer(self, a: T, b: T, c: T, /) -> bool:
+        return _yes_or_no(self.arbiter.is_closer(a, b, c), (a, b), (a, c))
+
+    def is_closer_pair(self, a: T, b: T, x: T, y: T, /) -> bool:
+        return _yes_or_no(self.arbiter.is_closer_pair(a, b, x, y), (a, b), (x, y))
+
+
+def _yes_or_no(answer: bool, first: tuple[T, T], second: tuple[T, T]) -> bool:
+    if not is_among(answer, (True, False)):
+        raise ValueError(
+            f"the arbiter answered {answer!r} when asked whether {first!r} is closer than "
+            f"{second!r}; it must say True or False"
+        )
+    return answer
 
 
 def ask_distance(arbiter: RealArbiter[T], a: T, b: T) -> Number:
     """A real query whose answer must lie in [0, 1], as every bound assumes."""
     answer = arbiter.distance(a, b)
-    if not 0 <= answer <= 1:
+    if not is_share(answer):
         raise ValueError(
             f"the arbiter put {a!r} and {b!r} at distance {answer!r}; scale distances to [0, 1]"
         )

@@ -9,6 +9,7 @@ from typing import Generic, Protocol
 
 from numpy.random import Generator
 
+from submetric._answers import as_distance, is_among
 from submetric._arguments import is_finite, require_method, require_precision
 from submetric.arbiters import InconsistentArbiterWarning, T_contra
 from submetric_spec.ilvento.relaxed_arbiters import CLOSER, FARTHER, TOO_CLOSE
@@ -64,13 +65,13 @@ class SimulatedArbiter(Generic[T]):
         require_precision(self.alpha_l, self.alpha_h)
 
     def estimate(self, a: T, b: T, /) -> Number:
-        return self.metric(a, b) + self.noise(a, b)
+        return as_distance(self.metric(a, b), a, b) + self.noise(a, b)
 
     def compare(self, a: T, b: T, c: T, /) -> int:
         return self.compare_pairs(a, b, a, c)
 
     def compare_pairs(self, a: T, b: T, x: T, y: T, /) -> int:
-        first, second = self.metric(a, b), self.metric(x, y)
+        first, second = as_distance(self.metric(a, b), a, b), as_distance(self.metric(x, y), x, y)
         gap = absolute(first - second)
         if gap <= self.alpha_l or (gap < self.alpha_h and self.is_unsure(a, b, x, y)):
             return TOO_CLOSE
@@ -138,6 +139,14 @@ def ask_estimate(arbiter: RelaxedArbiter[T], a: T, b: T) -> Number:
             "[0, 1]; scale distances to [0, 1]"
         )
     return either(answer < 0, 0, either(answer > 1, 1, answer))
+
+
+def require_comparison(answer: int, first: tuple[T, T], second: tuple[T, T]) -> None:
+    if not is_among(answer, (CLOSER, FARTHER, TOO_CLOSE)):
+        raise ValueError(
+            f"the arbiter answered {answer!r} when asked whether {first!r} is closer than "
+            f"{second!r}; it must say 1 for closer, 0 for farther or -1 for too close to call"
+        )
 
 
 def warn_of_contradiction(what: str) -> None:

@@ -1,7 +1,7 @@
 """Similarity across two groups, as a scikit-learn regressor. This is ours."""
 
 import warnings
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from math import lcm
 from typing import Any, Protocol, Self
 
@@ -12,10 +12,11 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from submetric._arguments import require_method, whole_number
+from submetric._frames import columns_of, is_pandas_like, require_order
 from submetric.arbiters import InconsistentArbiterWarning
 from submetric.estimators._classifiers import Seed, draw_seed, seeded
 from submetric.estimators._process import MaternProcess
-from submetric.estimators._tables import Table, is_frame, row_names
+from submetric.estimators._tables import Table, in_pandas, row_names
 from submetric.tsepenekas._arguments import require_size
 from submetric.tsepenekas.bulk import (
     Floats,
@@ -74,6 +75,8 @@ class AcrossGroupsRegressor(RegressorMixin, BaseEstimator):
     True
     """
 
+    _columns: Sequence[Hashable] = ()  # for a model that was pickled without them
+
     def __init__(
         self,
         regressor: Regressor | None = None,
@@ -95,7 +98,8 @@ class AcrossGroupsRegressor(RegressorMixin, BaseEstimator):
         """Learn from pairs that were already answered: `y` holds sigma for each row of X."""
         self.__dict__.pop("regressor_", None)  # a failed fit must not leave the old model in use
         split = whole_number("split, the number of columns of the first group,", self.split)
-        return self._fit(self._untrained(draw_seed(self.random_state)), X, y, split)
+        self._columns = columns_of(X)
+        return self._fit(self._untrained(draw_seed(self.random_state)), in_pandas(X), y, split)
 
     def fit_oracle(
         self, oracle: Oracle, groups: Mapping[Any, Table], *, answers: int = 1000
@@ -103,7 +107,7 @@ class AcrossGroupsRegressor(RegressorMixin, BaseEstimator):
         """Ask about `answers` pairs, or all if there are fewer, and learn from them.
 
         `groups` holds two tables by name. The oracle gets two (group name, row) pairs, in that
-        order, where a row is a DataFrame's index label or else a position. Pairs are random, but
+        order, where a row is a pandas index label or else a position. Pairs are random, but
         everyone is asked about equally often. Raising `answers` keeps the earlier pairs.
         """
         self.__dict__.pop("regressor_", None)
@@ -115,7 +119,9 @@ class AcrossGroupsRegressor(RegressorMixin, BaseEstimator):
                 f"groups must hold two groups, not {len(groups)}; fit a model for each two of them"
             )
         asking = CachingOracle(oracle, groups, symmetric=True)
+        groups = {name: in_pandas(table) for name, table in groups.items()}
         first, second = (as_rows(f"groups[{name!r}]", table) for name, table in groups.items())
+        self._columns = [column for table in groups.values() for column in columns_of(table)]
         split = first.shape[1]
         if self.split not in (None, split):
             raise ValueError(f"split is {self.split!r}, but the first group has {split} features")
@@ -201,6 +207,12 @@ class AcrossGroupsRegressor(RegressorMixin, BaseEstimator):
 
     def _pairs(self, X: Table) -> Floats:
         check_is_fitted(self)
+        X = in_pandas(X)
+        # `fit_oracle` leaves scikit-learn no names to check, since both groups may use the same.
+        if is_pandas_like(X) and not hasattr(self, "feature_names_in_"):
+            require_order("X", X, self._columns)
+            if columns_of(X) == self._columns:
+                X = X.set_axis(range(X.shape[1]), axis="columns")
         pairs: Floats = validate_data(self, X, dtype=np.float64, reset=False)
         return pairs
 
@@ -222,7 +234,7 @@ def scatter(first: int, second: int, count: int, seed: int) -> tuple[Positions, 
 
 
 def _members(name: Hashable, table: Table) -> list[tuple[Hashable, Hashable]]:
-    rows = row_names(table, None) if is_frame(table) else range(len(table))
+    rows = row_names(table, None) if is_pandas_like(table) else range(len(table))
     return [(name, row) for row in rows]
 
 

@@ -12,6 +12,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.utils import Tags, _safe_indexing, get_tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from submetric._frames import columns_of, is_pandas_like, require_order
 from submetric.estimators._asking import AnyArbiter, ask, find_arbiter, is_arbiter
 from submetric.estimators._classifiers import (
     Classifier,
@@ -30,7 +31,15 @@ from submetric.estimators._parameters import (
     thresholds_and_values,
     uses_ruler,
 )
-from submetric.estimators._tables import Table, as_cells, as_table, is_frame, layout_of, row_names
+from submetric.estimators._tables import (
+    Table,
+    as_cells,
+    as_table,
+    blanks_of,
+    layout_of,
+    pairs_in_order,
+    row_names,
+)
 from submetric.estimators._votes import RowMetric, Voters
 from submetric.ruler import Errors
 from submetric_spec.logic import Number
@@ -48,6 +57,7 @@ class SubmetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
     Parameters
     ----------
     classifier : any classifier or pipeline that can take X. None is a forest of 30 trees.
+        A data frame of any library reaches it as one of pandas.
     alpha : the overestimate to allow for rounding. A relaxed arbiter adds 8 alpha_h to it.
     representatives : how many rows to draw at random, or a list of their names.
     max_samples : the most rows to have labelled, drawn at random. None is all of them.
@@ -126,7 +136,7 @@ class SubmetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
 
         Call `fit(X, arbiter)`. Where `y` holds class labels for a later step, they are ignored
         and the arbiter goes by name. It is not kept. It knows each row by its entry in
-        `individuals`, or else by a DataFrame's index, or else by its position.
+        `individuals`, or else by a pandas index, or else by its position.
         """
         self.__dict__.pop("_voters", None)  # a failed fit must not leave the old model in use
         thresholds, values = thresholds_and_values(self.alpha, self.thresholds, self.remap)
@@ -143,7 +153,7 @@ class SubmetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
             )
         if alpha_h is not None and errors is None:
             require_room_for_noise(thresholds, alpha_h, are_default=self.thresholds is None)
-        if not (y is None or is_arbiter(y) or is_frame(table)) and individuals is None:
+        if not (y is None or is_arbiter(y) or is_pandas_like(X)) and individuals is None:
             raise ValueError(
                 "X has no index to name its rows, and a split of X and y would move them unseen. "
                 "Pass individuals= (STEP__individuals= in a pipeline) with the arbiter's name for "
@@ -165,7 +175,9 @@ class SubmetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
             for below, kept in zip(answers.below, answers.kept, strict=True)
         ]
         self._n_features_out = len(leaders)
-        self._voters = Voters(self.classifiers_, values, table.shape[1], layout_of(table))
+        self._voters = Voters(
+            self.classifiers_, values, table.shape[1], layout_of(table), blanks_of(table)
+        )
         self._warn_if_all_zero(training, answers.tell_rows_apart, bool(alpha_h) and not errors)
         return self
 
@@ -176,7 +188,7 @@ class SubmetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
     def pair_distance(self, pairs: ArrayLike) -> NDArray[np.float64]:
         """h_R for each of `pairs`, whose shape is (pairs, 2, features), as in metric-learn."""
         check_is_fitted(self)
-        cells, width = as_cells(pairs), self._voters.width
+        cells, width = as_cells(pairs_in_order(pairs, self._voters.layout)), self._voters.width
         if cells.shape[1:] != (2, width) or not len(cells):
             raise ValueError(
                 f"pairs must have the shape (n_pairs, 2, {width}), with at least one pair, not "
@@ -218,6 +230,8 @@ class SubmetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
     def _table(self, X: Table, *, reset: bool) -> Table:
         table = as_table(X)
         validate_data(self, table, reset=reset, skip_check_array=True)
+        if not reset:  # scikit-learn checks only labels that are text
+            require_order("X", table, columns_of(self._voters.layout))
         return table
 
     def _vote(self, X: Table) -> NDArray[np.float64]:

@@ -2,13 +2,15 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.ensemble import RandomForestClassifier
 
+from submetric._frames import columns_of
 from submetric.estimators._classifiers import Classifier
-from submetric.estimators._tables import Table, as_cells, in_layout
+from submetric.estimators._tables import Blanks, Table, as_cells, in_layout, in_order
 from submetric.ilvento.voting import linear_votes
 
 #: The most rows whose votes a metric remembers.
@@ -23,10 +25,11 @@ class Voters:
     values: Sequence[float]
     width: int
     layout: Table | None = field(repr=False)
+    blanks: Blanks = field(default=(), repr=False)
 
     def vote(self, X: Table) -> NDArray[np.float64]:
         """The voted distance from each representative, with a row for each row of X."""
-        lone, X = _lone_row(X), in_layout(X, self.layout)
+        lone, X = _lone_row(X), in_layout(X, self.layout, self.blanks)
         below = np.zeros((X.shape[0], len(self.values)), np.bool_)
         table = np.empty((X.shape[0], len(self.classifiers)))
         for column, classifiers in enumerate(self.classifiers):
@@ -65,22 +68,31 @@ class RowMetric:
         return RowMetric, (self.voters,)  # without the rows that it has seen
 
     def _votes(self, row: ArrayLike) -> NDArray[np.float64]:
-        cells = as_cells(row.toarray()[0] if hasattr(row, "toarray") else row)
+        layout = self.voters.layout
+        cells = as_cells(row.toarray()[0] if hasattr(row, "toarray") else in_order(row, layout))
+        if not isinstance(row, np.ndarray) and columns_of(row) and len(cells) == 1:
+            cells = cells[0]  # a frame of one row
         if cells.shape != (self.voters.width,):
             raise ValueError(
                 f"the metric takes two rows of {self.voters.width} features each, not the shape "
                 f"{cells.shape}; for many rows use pair_distance or pairwise_distances"
             )
-        layout = self.voters.layout
-        if layout is not None and hasattr(row, "iloc"):
-            names = list(row.axes[0])  # type: ignore[union-attr]
-            if names != list(layout.columns) and set(names) == set(layout.columns):
-                cells = cells[[names.index(column) for column in layout.columns]]
         # As text, since a missing cell does not equal itself.
         key = repr(cells.tolist()) if cells.dtype.hasobject else (cells.dtype, cells.tobytes())
         votes = self._known.get(key)
         if votes is None:
             if len(self._known) >= REMEMBERED:
                 self._known.clear()
-            votes = self._known[key] = self.voters.vote(cells[np.newaxis])[0]
+            votes = self._known[key] = self._vote(cells)
         return votes
+
+    def _vote(self, cells: NDArray[Any]) -> NDArray[np.float64]:
+        try:
+            return np.asarray(self.voters.vote(cells[np.newaxis])[0])
+        except ValueError as error:
+            error.add_note(
+                f"The classifier refused the row {cells.tolist()}. If that is none of yours, it is "
+                "a mean of rows from a ball tree: use algorithm='brute', or let the classifier's "
+                "encoder take new categories, as OneHotEncoder(handle_unknown='ignore') does."
+            )
+            raise

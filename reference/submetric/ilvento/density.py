@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from itertools import product
 
+from submetric._answers import checked
 from submetric._arguments import exact_chance, require_unit_interval
 from submetric.ilvento.distributions import exact_distribution
 from submetric_spec.logic import Distance, Number, T
@@ -26,6 +27,7 @@ def dense_weight(
     require_unit_interval("gamma", gamma)
     enough = exact_chance("b", b)
     chance = exact_distribution(individuals, weights)
+    metric = checked("the metric", metric)
     nearby = {u: sum(chance[v] for v in chance if metric(u, v) <= gamma) for u in chance}
     return sum(chance[u] for u in chance if nearby[u] >= enough)
 
@@ -48,5 +50,6 @@ def diffuse_weight(
     if not zeta >= 0:
         raise ValueError(f"zeta must be at least 0, not {zeta!r}")
     chance = exact_distribution(individuals, weights)
+    metric = checked("the metric", metric)
     pairs = product(chance, repeat=2)
     return sum(chance[u] * chance[v] for u, v in pairs if metric(u, v) >= zeta)

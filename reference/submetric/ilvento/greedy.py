@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Generic
 
 from submetric._arguments import distinct, require_unit_interval, whole_number
-from submetric.arbiters import Arbiter, QuadArbiter
+from submetric.arbiters import Arbiter, CheckedComparisons, QuadArbiter
 from submetric.ilvento.merging import LabelledSubmetric
 from submetric.ilvento.one_representative import order_then_label
 from submetric_spec.logic import Number, T, absolute
@@ -92,6 +92,7 @@ def _vetted(
     arbiter: QuadArbiter[T], candidate: T, alike: Sequence[T], pair: tuple[T, T], probes: int
 ) -> Fraction:
     """How many of `alike` are no farther from the candidate than `pair` are apart, by a sample."""
+    arbiter = CheckedComparisons(arbiter)
     probed = alike[:probes]
     near = sum(not arbiter.is_closer_pair(*pair, candidate, u) for u in probed)
     return Fraction(near * len(alike), max(1, len(probed)))

@@ -12,10 +12,10 @@ from submetric._arguments import precision_of, universe
 from submetric.ilvento.merging import LabelledSubmetric
 from submetric.relaxed_arbiters import (
     CLOSER,
-    FARTHER,
     TOO_CLOSE,
     RelaxedArbiter,
     ask_estimate,
+    require_comparison,
     warn_of_contradiction,
 )
 from submetric_spec.logic import Number, T, either
@@ -82,7 +82,9 @@ def insert_or_join(groups: list[list[Pair[T]]], pair: Pair[T], compare: Compare[
     low, high = 0, len(groups)
     while low < high:
         middle = (low + high) // 2
-        answer = compare(pair, groups[middle][0])
+        leader = groups[middle][0]
+        answer = compare(pair, leader)
+        require_comparison(answer, pair, leader)
         if answer == TOO_CLOSE:
             groups[middle].append(pair)
             return
@@ -92,11 +94,6 @@ def insert_or_join(groups: list[list[Pair[T]]], pair: Pair[T], compare: Compare[
 
 def narrow(low: int, middle: int, high: int, answer: int) -> tuple[int, int]:
     """The places that a definite answer leaves. They are fewer even if it is false."""
-    if answer not in (CLOSER, FARTHER):
-        raise ValueError(
-            f"the arbiter answered {answer!r} to a comparison; it must say 1 for closer, 0 for "
-            "farther or -1 for too close to call"
-        )
     return (low, middle) if answer == CLOSER else (middle + 1, high)
 
 

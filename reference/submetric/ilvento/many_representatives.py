@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import islice
 
 from submetric._arguments import distinct, require_unit_interval, universe
-from submetric.arbiters import Arbiter, QuadArbiter, ask_distance
+from submetric.arbiters import Arbiter, CheckedComparisons, QuadArbiter, ask_distance
 from submetric.ilvento.labelling import label_ranges
 from submetric.ilvento.merging import LabelledSubmetric
 from submetric.ilvento.ordering import binary_insert, order_by_distance
@@ -56,6 +56,7 @@ def merge_orderings(arbiter: QuadArbiter[T], orderings: Iterable[Iterable[T]]) -
     >>> merge_orderings(ExactArbiter(lambda a, b: abs(a - b) / 4), [[0, 1, 4], [4, 1, 0]])
     [(0, 1), (4, 1), (0, 4), (4, 0)]
     """
+    arbiter = CheckedComparisons(arbiter)
     remaining = {ordering[0]: iter(ordering[1:]) for ordering in _listed(orderings)}
     waiting: list[tuple[T, T]] = []  # the nearest unmerged pair of each ordering, sorted
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from submetric._answers import checked
 from submetric._arguments import distinct, require_unit_interval
 from submetric.ilvento.distributions import exact_distribution
 from submetric_spec.logic import Distance, Number, T
@@ -18,6 +19,7 @@ def net_radius(
     0.25
     """
     chosen = distinct("representatives", representatives)
+    metric = checked("the metric", metric)
     return max(min(metric(r, v) for r in chosen) for v in distinct("individuals", individuals))
 
 
@@ -39,4 +41,5 @@ def net_weight(
     require_unit_interval("gamma", gamma)
     chance = exact_distribution(individuals, weights)
     chosen = distinct("representatives", representatives)
+    metric = checked("the metric", metric)
     return sum(chance[v] for v in chance if any(metric(r, v) <= gamma for r in chosen))

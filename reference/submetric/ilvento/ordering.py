@@ -5,7 +5,7 @@ from functools import partial
 from typing import TypeVar
 
 from submetric._arguments import universe
-from submetric.arbiters import TripletArbiter
+from submetric.arbiters import CheckedComparisons, TripletArbiter
 from submetric_spec.logic import T
 
 Item = TypeVar("Item")
@@ -23,7 +23,7 @@ def order_by_distance(
     [4, 5, 7, 1]
     """
     everyone, _ = universe(individuals, [representative])
-    is_closer = partial(arbiter.is_closer, representative)
+    is_closer = partial(CheckedComparisons[T](arbiter).is_closer, representative)
     others: list[T] = []
     for individual in everyone:
         if individual != representative:

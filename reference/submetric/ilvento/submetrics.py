@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from itertools import product
 
+from submetric._answers import checked
 from submetric._arguments import distinct, is_finite, require_unit_interval
 from submetric_spec.logic import Distance, Number, T
 
@@ -31,6 +32,7 @@ def largest_overestimate(
     >>> largest_overestimate(lambda u, v: abs(u - v) / 2, lambda u, v: abs(u - v) / 4, [0, 1, 2])
     0.5
     """
+    submetric, metric = (checked("the distance", d, signed=True) for d in (submetric, metric))
     pairs = product(distinct("individuals", individuals), repeat=2)
     return max(0, max(submetric(u, v) - metric(u, v) for u, v in pairs))
 
@@ -67,6 +69,7 @@ def nontriviality(
     weight = {u: 1 if weights is None else weights[u] for u in everyone}
     if not all(w >= 0 for w in weight.values()) or not any(weight.values()):
         raise ValueError("weights must be at least 0, and not all 0")
+    submetric, metric = (checked("the distance", d, signed=True) for d in (submetric, metric))
     kept = sum(
         weight[u] * weight[v]
         for u, v in product(everyone, repeat=2)

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
 
+from submetric._answers import is_among
 from submetric._arguments import distinct, is_finite, require_unit_interval, universe
 from submetric.arbiters import Arbiter, InconsistentArbiterWarning
 from submetric.relaxed_arbiters import CLOSER, FARTHER, TOO_CLOSE, RelaxedArbiter
@@ -147,8 +148,11 @@ class Survey(Record[T], ABC):
         if question.second is not None:
             if set(question.first) == set(question.second):
                 raise ValueError(f"{question.first!r} cannot be compared with itself")
-            if answer not in (None, CLOSER, FARTHER, TOO_CLOSE):
-                raise ValueError(f"a comparison is answered 1, 0, -1 or None, not {answer!r}")
+            if not is_among(answer, (None, CLOSER, FARTHER, TOO_CLOSE)):
+                raise ValueError(
+                    f"a comparison is answered 1, 0, -1 or None, not {answer!r}; the question was "
+                    f"whether {question.first!r} is closer than {question.second!r}"
+                )
         elif answer is not None:
             give = self._leeway()
             if not (is_finite(answer) and (-give <= answer) & (answer <= 1 + give)):

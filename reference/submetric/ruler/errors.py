@@ -5,6 +5,7 @@ from typing import Generic
 
 from numpy.random import Generator
 
+from submetric._answers import as_distance
 from submetric._arguments import require_method, require_unit_interval
 from submetric_spec.logic import Distance, Number, T
 
@@ -58,4 +59,4 @@ class NoisyArbiter(Generic[T]):
         return is_closer != (self._rng.random() < self.errors.flip)
 
     def _perceive(self, a: T, b: T) -> float:
-        return float(self.metric(a, b)) + self._rng.normal(0, self.errors.noise)
+        return float(as_distance(self.metric(a, b), a, b)) + self._rng.normal(0, self.errors.noise)

@@ -1,10 +1,12 @@
 """What a ruler asks, and what it says of answers that cannot all be true."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeAlias, cast
 
-from numpy import floating, generic
+from numpy import generic
 
+from submetric._answers import NO_NUMBER
 from submetric._arguments import require_method
 from submetric.arbiters import Arbiter
 from submetric.relaxed_arbiters import RelaxedArbiter
@@ -51,8 +53,12 @@ class Question(NamedTuple, Generic[T]):
         method, people = (triplet, (r, u, v)) if r == s else (quad, (r, u, s, v))
         require_method("arbiter", arbiter, method, "without it, give one representative")
         answer: Answer = getattr(arbiter, method)(*people)
-        # A float is left for `record` to refuse: int would read a confidence of 0.9 as a no.
-        return answer if answer is None or isinstance(answer, float | floating) else int(answer)
+        # Anything else is left for `record` to refuse: int would read a confidence of 0.9 as a no.
+        with suppress(*NO_NUMBER):
+            whole = int(cast(Number, answer))
+            if isinstance(answer, str) or whole == answer:
+                return whole
+        return answer
 
 
 def plain(answer: Answer) -> Answer:

@@ -17,7 +17,9 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
+from submetric._answers import is_distance
 from submetric._arguments import exact_chance
+from submetric._frames import columns_of, require_order
 from submetric.tsepenekas._arguments import require_size
 from submetric_spec.logic import Number
 
@@ -41,6 +43,7 @@ def nearest_rows(
     [0, 2]
     """
     rows = as_rows("samples", samples)
+    require_order("elements", elements, columns_of(samples))
     asked = as_rows("elements", elements, like=rows)
     kept, _ = _distinct(rows)
     nearest, unsure = np.zeros(len(asked), np.intp), np.arange(len(asked))
@@ -106,6 +109,7 @@ def estimate_rare_mass(
     """
     require_size("epsilon", epsilon)
     rows, epsilon = as_rows("samples", samples), float(epsilon)
+    require_order("elements", elements, columns_of(samples))
     asked = rows if elements is None else as_rows("elements", elements, like=rows)
     needed = ceil(Fraction(exact_chance("delta", delta)) * len(rows))
     if needed == 1 and elements is None:
@@ -144,9 +148,9 @@ def similarity_intervals(
     require_metric("second_metric", second_metric)
     a, b = _paired("answered", answered, (None, None))
     x, y = _paired("pairs", pairs, (a, b))
-    values = np.asarray(answers, np.float64)
-    if values.shape != (len(a),) or not (np.isfinite(values) & (values >= 0)).all():
-        raise ValueError(f"answers must list {len(a)} finite numbers, 0 or more: one for each pair")
+    for side in (0, 1):
+        require_order(f"pairs[{side}]", pairs[side], columns_of(answered[side]))
+    values = _similarities(answers, len(a))
     lower, upper = np.empty(len(x)), np.empty(len(x))
     for part, block in _blocks(x, a, first_metric):
         moved = block + _distances(y[part], b, second_metric)
@@ -191,6 +195,19 @@ def _paired(
     return first, second
 
 
+def _similarities(answers: ArrayLike, count: int) -> Floats:
+    rule = f"answers must list {count} finite numbers, 0 or more: one for each pair"
+    try:
+        values = np.asarray(answers, np.float64)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{rule} ({error})") from None
+    if values.shape != (count,):
+        raise ValueError(rule)
+    if not (sound := np.isfinite(values) & (values >= 0)).all():
+        raise ValueError(f"{rule}; pair {sound.argmin()} has {values[sound.argmin()]}")
+    return values
+
+
 def _power(metric: RowMetric) -> float | None:
     require_metric("metric", metric)
     return _POWERS[metric] if isinstance(metric, str) else None
@@ -214,10 +231,20 @@ def _distinct(rows: Floats) -> tuple[Positions, Positions]:
 
 
 def _distances(rows: Floats, others: Floats, metric: RowMetric) -> Floats:
-    block: Floats = cdist(rows, others, metric)
-    if callable(metric) and not (np.isfinite(block) & (block >= 0)).all():
-        raise ValueError("a metric must give finite numbers, 0 or more")
+    block: Floats = cdist(rows, others, _checked(metric) if callable(metric) else metric)
     return block
+
+
+def _checked(metric: Callable[[Floats, Floats], float]) -> Callable[[Floats, Floats], float]:
+    def measure(u: Floats, v: Floats) -> float:
+        if not is_distance(distance := metric(u, v)):
+            raise ValueError(
+                f"a metric must give finite numbers, 0 or more, but from {u.tolist()} to "
+                f"{v.tolist()} it gave {distance!r}"
+            )
+        return distance
+
+    return measure
 
 
 def _blocks(rows: Floats, others: Floats, metric: RowMetric) -> Iterator[tuple[slice, Floats]]:

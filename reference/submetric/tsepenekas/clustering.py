@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
+from submetric._answers import checked
 from submetric.tsepenekas._arguments import require_function, require_size
 from submetric.tsepenekas.groups import Group, Groups, require_group, require_groups
 from submetric.tsepenekas.oracles import Oracle
@@ -27,7 +28,7 @@ def cluster_samples(
     require_size("radius", radius)
     if pick is not None:
         require_function("pick", pick, "the unassigned samples, such as min")
-    metric, unassigned = group.metric, group.samples
+    metric, unassigned = checked("the metric", group.metric), group.samples
     assigned: dict[T, T] = {}
     while unassigned:
         x = unassigned[0] if pick is None else pick(unassigned)

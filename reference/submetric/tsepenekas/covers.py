@@ -1,5 +1,6 @@
 """The set cover problem that bounds the number of representatives."""
 
+from submetric._answers import checked
 from submetric.tsepenekas._arguments import require_size
 from submetric.tsepenekas.groups import Group, require_group
 from submetric_spec.logic import Number, T
@@ -19,6 +20,7 @@ def smallest_cover(group: Group[T], radius: Number) -> tuple[T, ...]:
     require_group("group", group)
     require_size("radius", radius)
     samples = group.samples
+    group = Group(samples, checked("the metric", group.metric))
     covers = [[1 if group.metric(c, x) <= radius else 0 for c in samples] for x in samples]
     for x, row in zip(samples, covers, strict=True):
         if not any(row):

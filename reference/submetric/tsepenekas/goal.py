@@ -5,6 +5,7 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
+from submetric._answers import checked
 from submetric._arguments import distinct
 from submetric.ilvento.distributions import exact_distribution
 from submetric.tsepenekas._arguments import require_function, require_size
@@ -33,6 +34,7 @@ def error_chance(
     require_function("estimate", estimate, "one member of each group")
     require_function("truth", truth, "one member of each group")
     require_size("epsilon", epsilon)
+    truth = checked("truth", truth)
     left = exact_distribution(distinct("first", first), weights)
     right = exact_distribution(distinct("second", second), weights)
     wrong = (

@@ -4,8 +4,9 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeAlias
 
+from submetric._answers import checked
 from submetric._arguments import exact_chance, require_method, without_repeats
-from submetric.tsepenekas._arguments import measured, require_function
+from submetric.tsepenekas._arguments import require_function
 from submetric_spec.logic import Distance, Number, T
 from submetric_spec.tsepenekas.simple import sample_count
 
@@ -63,9 +64,8 @@ def nearest_sample(group: Group[T], element: T) -> T:
     4
     """
     require_group("group", group)
-    nearest = min(group.samples, key=lambda sample: group.metric(element, sample))
-    measured("the metric", group.metric, element, nearest)
-    return nearest
+    metric = checked("the metric", group.metric)
+    return min(group.samples, key=lambda sample: metric(element, sample))
 
 
 def require_group(name: str, group: Group[Any]) -> None:

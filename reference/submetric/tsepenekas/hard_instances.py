@@ -13,8 +13,9 @@ from typing import TypeAlias
 
 from numpy.random import Generator
 
+from submetric._answers import is_size
 from submetric._arguments import exact_chance, require_method, whole_number
-from submetric.tsepenekas._arguments import is_size, require_function, require_size
+from submetric.tsepenekas._arguments import require_function, require_size
 from submetric.tsepenekas.groups import Group, Groups, Member
 from submetric.tsepenekas.oracles import CachingOracle, Oracle
 from submetric_spec.logic import Number, absolute

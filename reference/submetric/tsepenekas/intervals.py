@@ -6,8 +6,9 @@ from functools import cache, partial
 from itertools import combinations
 from math import inf
 
+from submetric._answers import checked, is_size
 from submetric._arguments import require_method
-from submetric.tsepenekas._arguments import is_size, measured, require_function, require_size
+from submetric.tsepenekas._arguments import require_function, require_size
 from submetric_spec.logic import Distance, Number, T, absolute
 from submetric_spec.tsepenekas.groups import U
 
@@ -33,8 +34,8 @@ def similarity_interval(
     _require_answers(answers, first_metric, second_metric)
     if not answers:
         return 0, inf
-    from_x = cache(partial(measured, "first_metric", first_metric, x))
-    from_y = cache(partial(measured, "second_metric", second_metric, y))
+    from_x = cache(partial(checked("first_metric", first_metric), x))
+    from_y = cache(partial(checked("second_metric", second_metric), y))
     moved = {(a, b): from_x(a) + from_y(b) for a, b in answers}
     lower = max(0, *(answers[pair] - moved[pair] for pair in answers))
     upper = min(answers[pair] + moved[pair] for pair in answers)
@@ -55,8 +56,8 @@ def conflicting_answers(
     [((0, 0), (1, 1))]
     """
     _require_answers(answers, first_metric, second_metric)
-    first = cache(partial(measured, "first_metric", first_metric))
-    second = cache(partial(measured, "second_metric", second_metric))
+    first = cache(checked("first_metric", first_metric))
+    second = cache(checked("second_metric", second_metric))
     return [
         ((a, b), (x, y))
         for (a, b), (x, y) in combinations(answers, 2)

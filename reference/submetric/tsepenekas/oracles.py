@@ -4,7 +4,8 @@ from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from typing import Protocol
 
-from submetric.tsepenekas._arguments import is_size, require_function
+from submetric._answers import is_size
+from submetric.tsepenekas._arguments import require_function
 from submetric.tsepenekas.groups import Member
 from submetric_spec.logic import Number
 

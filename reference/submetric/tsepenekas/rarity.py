@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
+from submetric._answers import checked
 from submetric._arguments import exact_chance
 from submetric.ilvento.distributions import exact_distribution
 from submetric.tsepenekas._arguments import require_function, require_size
@@ -28,6 +29,7 @@ def rare_elements(
     require_function("metric", metric, "two individuals")
     require_size("epsilon", epsilon)
     delta = exact_chance("delta", delta)
+    metric = checked("the metric", metric)
     chance = exact_distribution(individuals, weights)
     return {
         x: chance[x]
