@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import pytest
 
-from submetric_checks.cli import reproduce
+from submetric_app.cli import reproduce
 from submetric_checks.experiments import people, plan
 from submetric_checks.experiments.data.datasets import CREDIT
 

@@ -1,1 +1,1 @@
-"""The `submetric` command."""
+"""Where the command was released. It is in `submetric_app.cli`."""

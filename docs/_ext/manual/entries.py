@@ -24,7 +24,7 @@ from manual.markup import (
     span,
     strong,
 )
-from submetric_checks.cli import phrases
+from submetric_app.cli import phrases
 from submetric_checks.engines.evidence import Evidence
 from submetric_checks.suite.results import ClaimResult, ClauseResult
 from submetric_checks.suite.running import find_check

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from joblib import Parallel, delayed
 
-from submetric_checks.cli.terminal import progress_bar
+from submetric_app.cli.terminal import progress_bar
 from submetric_checks.engines.settings import Settings
 from submetric_checks.suite.results import ClaimResult, ClauseResult
 from submetric_checks.suite.running import run_clause

@@ -12,7 +12,7 @@ from sphinx.util.docutils import SphinxDirective
 from manual import api, entries, graphs, links, names, overviews, pictures, sources
 from manual.evidence import results
 from manual.markup import cross_reference, link
-from submetric_checks.cli import phrases
+from submetric_app.cli import phrases
 from submetric_spec.catalogue import all_claims, all_findings
 from submetric_spec.claims import Claim, Grade
 

@@ -12,7 +12,7 @@ from docutils import nodes
 from manual import names
 from manual.evidence import results
 from manual.markup import paragraph, separated, span
-from submetric_checks.cli import phrases
+from submetric_app.cli import phrases
 from submetric_spec.catalogue import all_claims
 from submetric_spec.claims import Claim
 

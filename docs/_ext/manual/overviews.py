@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 from manual import entries, names
 from manual.evidence import results
 from manual.markup import Inline, code, fields, link, paragraph, section, separated, table
-from submetric_checks.cli.app import app
+from submetric_app.cli.app import app
 from submetric_spec.catalogue import all_findings
 from submetric_spec.claims import Claim, Grade
 

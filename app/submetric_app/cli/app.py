@@ -1,0 +1,290 @@
+"""The commands and their options."""
+
+from enum import StrEnum
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from submetric_app.cli.group import Commands, Program
+from submetric_app.cli.messages import refuse
+from submetric_app.cli.outputs import require_writable, write_json
+from submetric_app.cli.relaxed_options import AlphaH, AlphaL, Answers, Margin
+from submetric_app.cli.study.app import app as study
+from submetric_checks.engines.settings import Profile, Settings
+from submetric_checks.suite.selection import UnknownClaimError, select
+from submetric_spec.claims import Claim
+
+app = Program(
+    cls=Commands,
+    help="Check the definitions, algorithms and theorems of metric learning for individual "
+    "fairness against real code.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.add_typer(study, name="study")
+
+Patterns = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[ID or GLOB ...]",
+        help="Such as ilvento.thm-14, thm-14 or 'ilvento.lemma-*'. The default is every claim.",
+        show_default=False,
+    ),
+]
+ProfileOption = Annotated[
+    Profile, typer.Option(case_sensitive=False, help="deep takes longer and reaches larger sizes.")
+]
+Mutants = Annotated[
+    bool,
+    typer.Option("--mutants", help="Also show that each check catches a slightly wrong version."),
+]
+Seed = Annotated[int, typer.Option(min=0, metavar="N", help="Seeds every random choice.")]
+Jobs = Annotated[
+    int | None,
+    typer.Option(min=1, metavar="N", help="Processes to use. The default is one for each core."),
+]
+Timeout = Annotated[
+    float | None,
+    typer.Option(
+        metavar="SECONDS",
+        min=0.001,
+        max=1e6,
+        help="Give up on a trial after this long. The default is 300, or 3600 under deep.",
+    ),
+]
+JsonFile = Annotated[
+    Path | None,
+    typer.Option("--json", metavar="FILE", dir_okay=False, help="Also write a JSON report."),
+]
+
+
+class Experiment(StrEnum):
+    MIXTURE = "mixture"
+    ADULT = "adult"
+    CREDIT = "credit"
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"submetric {version('submetric')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+@app.command()
+def check(
+    patterns: Patterns = None,
+    profile: ProfileOption = Profile.QUICK,
+    mutants: Mutants = False,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    timeout: Timeout = None,
+    json_file: JsonFile = None,
+    metric: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Run the algorithms on your distances: CSV or .npy."),
+    ] = None,
+    alpha: Annotated[
+        float | None,
+        typer.Option(metavar="X", help="With --metric: the error allowed. The default is 0.1."),
+    ] = None,
+    representatives: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="With --metric: how many to draw at random."),
+    ] = None,
+    representative: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="With --metric: use this one. It can be repeated."),
+    ] = None,
+    alpha_l: AlphaL = None,
+    alpha_h: AlphaH = None,
+    answers: Answers = None,
+    margin: Margin = None,
+) -> None:
+    """Check claims, and print the evidence for each."""
+    claims = _select(patterns or [])
+    require_writable([json_file], [metric, answers], "the matrix ")
+    if metric is None:
+        if alpha is not None or representatives or representative:
+            refuse("--alpha, --representatives and --representative need --metric FILE")
+        if (alpha_l, alpha_h, answers, margin) != (None,) * 4:
+            refuse("--alpha-l, --alpha-h, --answers and --margin need --metric FILE")
+        from submetric_app.cli.check import check_claims
+
+        ok, report = check_claims(claims, _settings(profile, seed, timeout), mutants, jobs)
+    else:
+        if mutants:
+            refuse("--mutants tests the checkers and --metric tests your matrix; give one of them")
+        if alpha is not None and not 0 <= alpha <= 1:
+            refuse(f"--alpha must be from 0 to 1, a share of the largest distance, not {alpha}")
+        from submetric_app.cli.matrix import check_matrix
+        from submetric_checks.own_matrix.errors import MatrixError
+
+        try:
+            ok, report = check_matrix(
+                metric,
+                claim_ids={claim.id for claim in claims} if patterns else None,
+                alpha=alpha,
+                representatives=representatives,
+                named=representative or [],
+                seed=seed,
+                alpha_l=alpha_l,
+                alpha_h=alpha_h,
+                answers=answers,
+                margin=margin,
+            )
+        except MatrixError as error:
+            refuse(str(error))
+    if json_file is not None:
+        write_json(json_file, report)
+    raise typer.Exit(0 if ok else 1)
+
+
+@app.command("list")
+def list_claims(patterns: Patterns = None) -> None:
+    """List claims by paper and section, without checking them."""
+    from submetric_app.cli.listing import print_listing
+
+    print_listing(_select(patterns or []))
+
+
+@app.command()
+def show(
+    claim_id: Annotated[str, typer.Argument(metavar="ID", help="Such as ilvento.thm-14.")],
+    profile: ProfileOption = Profile.QUICK,
+    mutants: Mutants = False,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    timeout: Timeout = None,
+    smt: Annotated[bool, typer.Option("--smt", help="Also print each proof as SMT-LIB.")] = False,
+) -> None:
+    """Check one claim, and print its statement, code, clauses, evidence and witnesses."""
+    claims = _select([claim_id])
+    if len(claims) > 1:
+        refuse(
+            f"{claim_id!r} fits {len(claims)} claims; give one: {', '.join(c.id for c in claims)}"
+        )
+    from submetric_app.cli.show import show_claim
+
+    ok = show_claim(claims[0], _settings(profile, seed, timeout), jobs, mutants=mutants, smt=smt)
+    raise typer.Exit(0 if ok else 1)
+
+
+@app.command()
+def reproduce(
+    name: Annotated[Experiment, typer.Argument(case_sensitive=False, help="The data to run on.")],
+    data: Annotated[
+        Path | None,
+        typer.Option(metavar="PATH", help="A UCI file, or its folder. The default is OpenML."),
+    ] = None,
+    json_file: JsonFile = None,
+    plots: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            help="Write plots here, over any of the same name. The default is a new NAME-plots.",
+        ),
+    ] = None,
+    runs: Annotated[
+        int, typer.Option(min=1, metavar="N", help="How many samples and oracles to draw.")
+    ] = 6,
+    seed: Seed = 0,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Processes to use. The default is 2.")
+    ] = None,
+) -> None:
+    """Run Tsepenekas and Brugere's experiments, beside the published figures."""
+    from submetric_app.cli.reproduce import reproduce_experiments
+    from submetric_checks.experiments.data.datasets import DataError
+
+    try:
+        reproduce_experiments(name.value, data, plots, json_file, runs, seed, jobs)
+    except DataError as error:
+        refuse(str(error))
+
+
+@app.command(context_settings={"allow_interspersed_args": False})
+def conform(
+    command: Annotated[
+        list[str],
+        typer.Argument(metavar="COMMAND", help="Your program and its arguments, after --."),
+    ],
+    task: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID", help="Only this task, or glob. It can be repeated."),
+    ] = None,
+    case: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this case, to replay a failure.")
+    ] = None,
+    seed: Seed = 0,
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", help="The time allowed for one case.")
+    ] = 10.0,
+    json_file: JsonFile = None,
+) -> None:
+    """Judge another implementation, which speaks JSON Lines on its standard input and output."""
+    from submetric_app.cli.conform import UsageError, conform_program, files_named
+
+    if not 0 < timeout <= 1e6:
+        refuse(f"--timeout must be above 0 and at most a million seconds, not {timeout}")
+    require_writable([json_file], files_named(command))
+    try:
+        ok, report = conform_program(command, task or [], case, seed, timeout)
+    except UsageError as error:
+        refuse(str(error))
+    if json_file is not None:
+        write_json(json_file, report)
+    raise typer.Exit(0 if ok else 1)
+
+
+@app.command()
+def adapter() -> None:
+    """Serve the reference over the protocol of `conform`, until the input closes."""
+    from submetric_app.cli.adapter import BadInputError, serve
+
+    try:
+        serve(typer.get_binary_stream("stdin"), typer.get_binary_stream("stdout"))
+    except BadInputError as error:
+        refuse(str(error))
+
+
+@app.command()
+def vectors(
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", file_okay=False, help="It is made if it is missing.")
+    ],
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace files of the same names that differ.")
+    ] = False,
+) -> None:
+    """Write test vectors for other implementations, as JSON with a schema."""
+    from submetric_app.cli.vectors import write_vectors
+
+    write_vectors(folder, force)
+
+
+def _select(patterns: list[str]) -> list[Claim]:
+    try:
+        return select(patterns)
+    except UnknownClaimError as error:
+        refuse(str(error))
+
+
+def _settings(profile: Profile, seed: int, timeout: float | None) -> Settings:
+    try:
+        return Settings(profile, seed, timeout)
+    except ValueError as error:
+        refuse(str(error))

@@ -1,0 +1,98 @@
+"""`submetric check`: the table, what its words mean, any failures, and a one-line summary."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from submetric_app.cli import phrases
+from submetric_app.cli.listing import print_table, reading_legend
+from submetric_app.cli.show import print_witnesses
+from submetric_app.cli.terminal import Page, run_with_progress
+from submetric_checks.engines.evidence import Kind, counted
+from submetric_checks.engines.settings import Settings
+from submetric_checks.suite.report import as_json
+from submetric_checks.suite.results import ClaimResult
+from submetric_spec.claims import Claim, Grade
+
+
+def check_claims(
+    claims: Sequence[Claim], settings: Settings, mutants: bool, jobs: int | None
+) -> tuple[bool, dict[str, object]]:
+    results = run_with_progress(claims, settings, mutants, jobs)
+    by_id = {result.claim.id: result for result in results}
+
+    def cells(claim: Claim) -> list[str | Text]:
+        result = by_id[claim.id]
+        text = phrases.as_printed(claim) if result.ok else "unconfirmed"
+        return [phrases.outcome(result.ok), claim.id, claim.title, text, phrases.weakest(result)]
+
+    page = Page()
+    print_table(page, claims, ["", "claim", "what it is", "as printed", "weakest evidence"], cells)
+    _print_legend(page, results)
+    if mutants:
+        _print_mutants(page, results)
+    _print_failures(page, results)
+    ok = all(result.ok for result in results)
+    page.line(_summary(results, settings, mutants), "bold green" if ok else "bold red")
+    return ok, as_json(results, settings, mutants)
+
+
+def _print_legend(page: Page, results: Sequence[ClaimResult]) -> None:
+    claims = [result.claim for result in results]
+    kinds = {result.kind for result in results}
+    kinds |= {c.evidence.kind for result in results for c in result.clauses} & {Kind.PROVED_UP_TO}
+    legend = [
+        ("ok", "every clause of the claim came out as expected; `submetric show ID` has each")
+    ]
+    legend += [(w, f"{why}; the evidence is for our form") for w, why in reading_legend(claims)]
+    legend += [(kind.value, phrases.EVIDENCE[kind]) for kind in Kind if kind in kinds]
+    if any(clause.unchecked for claim in claims for clause in claim.clauses):
+        legend.append(("*", "one step, which `submetric show ID` names, is argued and not checked"))
+    page.columns(legend, indent=2, widths=[max(len(word) for word, _ in legend)])
+    page.line()
+
+
+def _print_mutants(page: Page, results: Sequence[ClaimResult]) -> None:
+    page.paragraph("Mutants: slightly wrong versions, which the same checks must refute", 0, "bold")
+    for result in results:
+        page.line(result.claim.id)
+        for clause in result.clauses:
+            rows = [
+                (Text("refuted", "green") if m.refutation else Text("SURVIVED", "bold red"), m.name)
+                for m in clause.mutants
+            ]
+            if rows:
+                page.paragraph(clause.clause.name, indent=2)
+                page.columns(rows, indent=4)
+    page.line()
+
+
+def _print_failures(page: Page, results: Sequence[ClaimResult]) -> None:
+    for result in results:
+        for clause in result.clauses:
+            if not clause.ok:
+                page.line(f"FAIL {result.claim.id}: {clause.clause.name}", "bold red")
+                for problem in clause.problems:
+                    page.paragraph(problem, indent=2)
+                print_witnesses(page, clause.evidence, indent=4)
+                page.line()
+
+
+def _summary(results: Sequence[ClaimResult], settings: Settings, mutants: bool) -> str:
+    passed = [result for result in results if result.ok]
+    kinds = Counter(sorted((result.kind for result in passed), key=lambda kind: kind.rank))
+    strengths = ", ".join(f"{count} {kind.value}" for kind, count in kinds.items())
+    parts = [f"{len(passed)} of {counted(len(results), 'claim')} ok"]
+    parts[0] += f" ({strengths})" if passed else ""
+    if len(passed) < len(results):
+        parts.append(f"{len(results) - len(passed)} FAILED")
+    findings = {finding for result in passed for finding in result.claim.findings}
+    if findings:
+        grave = sum(finding.grade is Grade.CHANGES_RESULT for finding in findings)
+        parts.append(f"{counted(len(findings), 'finding')} on the text, {grave} changing a result")
+    if mutants:
+        clauses = [clause for result in results for clause in result.clauses]
+        total = counted(sum(len(clause.mutants) for clause in clauses), "mutant")
+        parts.append(f"{sum(len(clause.killed) for clause in clauses)} of {total} refuted")
+    return "; ".join([*parts, f"{settings.profile.value} profile, seed {settings.seed}"])

@@ -1,0 +1,12 @@
+"""`submetric study ask`: the questions, in a terminal."""
+
+from submetric_app.cli.study.options import By, StudyFile, refusing, who
+
+
+def ask(file: StudyFile, by: By = None) -> None:
+    """Answer in the terminal. Each answer is saved at once, so stop and resume at any time."""
+    from submetric.study import Study
+    from submetric_app.cli.study.interview import interview
+
+    with refusing():
+        interview(Study.open(file), who(by))

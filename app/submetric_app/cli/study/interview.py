@@ -1,0 +1,138 @@
+"""Putting a study's questions to a person at a terminal, or to lines of piped input."""
+
+import sys
+from contextlib import suppress
+
+import typer
+
+from submetric.study import SCALE, Prompt, Study, StudyError
+from submetric.study.answers import SKIP, Reply, read_reply, require_reply
+from submetric.study.people import require_name
+from submetric_app.cli.interrupts import expect_ctrl_c
+from submetric_app.cli.messages import inert, remark
+from submetric_app.cli.streams import stop_if_unheard
+from submetric_app.cli.study.options import why_none_left
+from submetric_app.cli.terminal import Page
+from submetric_app.page.lineup import Cell, line_up
+from submetric_checks.engines.evidence import counted
+
+_UNDO, _QUIT = "undo", "quit"
+_ALWAYS = {"s": SKIP, "u": _UNDO, "q": _QUIT}
+_COMPARING = {"1": "first", "2": "second", "t": "too-close"}
+_ARROWS = {"\x1b[d": "1", "\x1b[c": "2", "\x1bod": "1", "\x1boc": "2", "àk": "1", "àm": "2"}
+_NUMBER_STARTS = ("0", ".", ",")
+_LONGEST_LINE = 1_000
+_WORDING = {
+    "pair": ("AB", "How far apart are A and B?", "a number from 0 to 1"),
+    "triplet": ("ABC", "Who is more like B?", "[1] A  [2] C  [t] too close to call"),
+    "quad": ("ABCD", "Which pair is more alike?", "[1] A, B  [2] C, D  [t] too close to call"),
+}
+
+
+def interview(study: Study, by: str) -> None:
+    require_name(by)
+    page, status = Page(), study.status()
+    if status.simulation is not None:
+        remark(
+            "Your first answer starts the real study. The "
+            f"{counted(status.answered, 'simulated answer')} will stay in the file, but be set "
+            "aside."
+        )
+    expect_ctrl_c()
+    with suppress(KeyboardInterrupt, EOFError):
+        while _turn(study, by, page):
+            pass
+    progress = study.progress()
+    page.line()
+    page.line(f"Answers saved: {progress.answered:,}.")
+    if progress.left:
+        page.line(
+            f"That leaves about {counted(progress.left, 'question')}. Run this again to go on."
+        )
+    else:
+        page.line(f"No question is left: {why_none_left(progress.answered, study.budget)}.")
+
+
+def _turn(study: Study, by: str, page: Page) -> bool:
+    """Ask once, and say whether to go on."""
+    progress, prompt = study.progress(), study.prompt()
+    if prompt is None and not (progress.can_undo and sys.stdin.isatty()):
+        return False
+    page.line()
+    if prompt is None:
+        page.line("That was the last question.  [u] undo  [q] quit")
+    else:
+        page.line(
+            f"Question {progress.answered + 1:,}: about {progress.left:,} left, "
+            f"{int(100 * progress.resolved)}% of the distance resolved",
+            "bold",
+        )
+        _show(study, prompt, page)
+    stop_if_unheard()
+    reply = _listen(0 if prompt is None else len(prompt.pairs))
+    if reply == _QUIT:
+        return False
+    if reply == _UNDO and not progress.can_undo:
+        remark("There is no answer to undo.")
+    elif reply == _UNDO and study.undo(progress.token, by):
+        remark("The last answer is withdrawn.")
+    elif reply == _UNDO or prompt is None or not study.submit(prompt.token, reply, by):
+        remark("The study moved on in another window, so that did not count.")
+    return True
+
+
+def _show(study: Study, prompt: Prompt, page: Page) -> None:
+    lineup = line_up(study.people, prompt)
+    letters, question, keys = _WORDING[lineup.shape]
+    rows = [[inert(column), *map(_marked, cells)] for column, cells in lineup.rows.items()]
+    page.columns([["(* differs)", *(f"  {letter}" for letter in letters)], *rows], indent=2)
+    page.line(question, "bold")
+    if lineup.shape == "pair":
+        page.columns([(f"{value:g}", words) for value, words in SCALE], indent=2)
+    page.line(f"{keys}  [s] skip  [u] undo  [q] quit")
+
+
+def _marked(cell: Cell) -> str:
+    return f"{'*' if cell.differs else ' '} {inert(cell.text) or '(missing)'}"
+
+
+def _listen(pairs: int) -> Reply:
+    """A reply to a question about this many pairs, or a command. Anything else is asked again."""
+    keys = _ALWAYS | _COMPARING if pairs == 2 else _ALWAYS
+    while True:
+        if pairs != 1 and sys.stdin.isatty():
+            key = typer.getchar().lower()
+            if not key:
+                raise EOFError
+            if (reply := keys.get(_ARROWS.get(key, key))) and (pairs or reply != SKIP):
+                typer.echo(f"> {reply}")
+                return reply
+            if key.startswith(_NUMBER_STARTS):
+                _pass_over_number(key)
+            if key.strip():
+                remark(f"Press {'1, 2, t, s, ' * bool(pairs)}u or q.")
+        elif typed := _read_line():
+            if typed in keys or typed in keys.values():
+                return keys.get(typed, typed)
+            with suppress(ValueError):
+                return require_reply(read_reply(typed), pairs)
+            choices = "1, 2, t" if pairs == 2 else "a number from 0 to 1"
+            remark(f"{typed[:20]!r} is no answer to this question; give {choices}, s, u or q.")
+
+
+def _pass_over_number(typed: str) -> None:
+    """Someone who takes a comparison for a distance types 0.25, whose 2 must not choose a side."""
+    remark("No distance is asked for here. Press Enter to go on.")
+    while typed and typed[-1] not in "\r\n":
+        typed = typer.getchar()
+
+
+def _read_line() -> str:
+    if sys.stdin.isatty():
+        typer.echo("Type it, then Enter: ", nl=False)
+    line = typer.get_binary_stream("stdin").readline(_LONGEST_LINE + 1)
+    if not line:
+        raise EOFError
+    if len(line) > _LONGEST_LINE:
+        raise StudyError(f"a line is over {_LONGEST_LINE:,} bytes; give one answer on each line")
+    return line.decode("utf-8-sig", "replace").strip().lower()

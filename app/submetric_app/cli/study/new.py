@@ -1,0 +1,65 @@
+"""`submetric study new`: from a table of people to a study file."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from submetric_app.cli.messages import inert, remark
+from submetric_app.cli.study.options import StudyFile, refusing, remark_on_budget
+from submetric_checks.engines.evidence import counted
+
+_COLUMNS = " Repeat it, or put commas between names."
+
+
+def new(
+    file: StudyFile,
+    people: Annotated[
+        Path, typer.Option(metavar="FILE", help="CSV or xlsx: a header, and a row for each person.")
+    ],
+    id_column: Annotated[
+        str, typer.Option("--id", metavar="COLUMN", help="The column that names each person.")
+    ],
+    show: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COLUMN", help="Show only these, in this order." + _COLUMNS),
+    ] = None,
+    hide: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COLUMN", help="Leave these out of the study." + _COLUMNS),
+    ] = None,
+    sensitive: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COLUMN", help="Show these, but not in some repeats." + _COLUMNS),
+    ] = None,
+    budget: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            help="Questions to ask. The default is 30 for each person, from 200 to 5,000.",
+        ),
+    ] = None,
+    sheet: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The default is the first sheet with the id column."),
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="Seeds the shuffling of sides.")] = 0,
+) -> None:
+    """Make a study from a table of people. It never overwrites a file."""
+    from submetric.study import Study
+    from submetric.study.storage import require_free
+    from submetric_checks.own_table.people import choose_people
+    from submetric_checks.own_table.table import read_table
+
+    with refusing():
+        require_free(file)
+        table = read_table(people, id_column, remark, sheet)
+        chosen = choose_people(table, show or [], hide or [], sensitive or [], remark)
+        questions = Study.create(file, chosen, budget=budget, seed=seed).budget
+    size = len(chosen.ids)
+    remark_on_budget(
+        questions, size, "Take fewer people, or raise it with `submetric study extend`."
+    )
+    marked = (f"{c} (sensitive)" if c in chosen.sensitive else c for c in chosen.columns)
+    typer.echo(inert(f"Made {file}: {size:,} people, up to {counted(questions, 'question')}."))
+    typer.echo(inert(f"The expert sees: {', '.join(marked)}"))

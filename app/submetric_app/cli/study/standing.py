@@ -1,0 +1,107 @@
+"""Printing where a study stands."""
+
+from collections.abc import Iterator
+
+from submetric.ruler import NoisyRuler
+from submetric.study import Study
+from submetric.study.consistency import AGREEMENT, FEWEST_REPEATS, Agreement, Consistency
+from submetric.study.record import AnyRuler
+from submetric.study.status import Status
+from submetric_app.cli.messages import inert
+from submetric_app.cli.study.options import why_none_left
+from submetric_app.cli.terminal import Page
+from submetric_checks.engines.evidence import counted
+
+_ANSWERS_SHOWN = 12
+
+
+def print_status(study: Study, most: int) -> None:
+    page, status, ruler = Page(), study.status(), study.ruler()
+    found = sorted(ruler.contradictions(), key=lambda one: -one.size)
+    shown = f"; the largest {most:,} follow" if 0 < most < len(found) else ""
+    rows = [
+        *_progress(study, status, ruler),
+        *_reliability(study, status, ruler),
+        ("Bounds", study.assumption()),
+        ("Contradictions", f"{len(found):,}{shown}" if found else "none"),
+    ]
+    page.columns([(title, inert(text)) for title, text in rows], widths=[14])
+    for number, contradiction in enumerate(found[:most], 1):
+        page.line()
+        page.paragraph(
+            inert(f"{number}. {', '.join(contradiction.people)}: {contradiction.reason}")
+        )
+        for answer in map(study.answer_at, contradiction.answers[:_ANSWERS_SHOWN]):
+            page.paragraph(inert(f"answer {answer.number}, by {answer.by}: {answer.sentence()}"), 3)
+        if rest := contradiction.answers[_ANSWERS_SHOWN:]:
+            numbers = ", ".join(str(study.answer_at(place).number) for place in rest)
+            page.paragraph(f"and answers {numbers}", 3)
+
+
+def _progress(study: Study, status: Status, ruler: AnyRuler) -> Iterator[tuple[str, str]]:
+    people = study.people
+    yield "People", f"{len(people.ids):,}, shown by {', '.join(people.columns)}"
+    kinds = {
+        "on the scale": status.distances,
+        "too close to call": status.too_close,
+        "skipped": status.skipped,
+    }
+    counts = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items() if count)
+    source = ", ".join(f"{count:,} by {name}" for name, count in status.by.items())
+    if status.simulation is not None:
+        source = f"{status.answered:,} simulated"
+    yield "Answers", f"{source} ({counts})" if counts else source or "none yet"
+    if status.withdrawn:
+        yield "Withdrawn", f"{status.withdrawn:,}, kept in the file"
+    if status.set_aside:
+        yield "Set aside", f"{counted(status.set_aside, 'simulated answer')}, kept but not used"
+    if status.simulation is not None:
+        left = f"a person starts afresh, with a budget of {counted(study.budget, 'question')}"
+    elif count := study.progress().left:
+        left = f"about {counted(count, 'question')}, of a budget of {study.budget:,}"
+    else:
+        left = f"none: {why_none_left(status.answered, study.budget)}"
+    yield "Left", left
+    yield (
+        "Resolved",
+        f"{int(100 * ruler.resolved())}% of the scale is ruled out for an average pair",
+    )
+
+
+def _reliability(study: Study, status: Status, ruler: AnyRuler) -> Iterator[tuple[str, str]]:
+    if not isinstance(ruler, NoisyRuler):
+        yield "Consistency", "not measured, as an exact simulation needs no repeats"
+        return
+    plain, errors = status.consistency.plain, ruler.errors
+    rule = f"agree with the first answer (on the scale, to within {AGREEMENT})"
+    yield "Consistency", f"{_share(plain)} repeats {rule}" if plain.repeats else "no repeats yet"
+    basis = "estimated" if plain.repeats >= FEWEST_REPEATS else "mostly assumed, until more repeats"
+    yield (
+        "Errors",
+        f"{errors.flip:.1%} of comparisons reversed, and noise of {errors.noise:.3f} on a distance "
+        f"({basis})",
+    )
+    if study.people.sensitive and status.simulation is None:
+        yield "Sensitive", _hiding(", ".join(study.people.sensitive), status.consistency)
+
+
+def _hiding(columns: str, found: Consistency) -> str:
+    counts = (
+        f"{_share(found.hidden)} hidden repeats agree, against {_share(found.plain)} plain ones"
+    )
+    if found.hiding_matters is None:
+        return (
+            f"There are too few repeats to tell whether hiding {columns} changes the answers: "
+            f"{counts}, and it takes {FEWEST_REPEATS} of each."
+        )
+    test = f"{counts} (Fisher's exact test, p = {found.p_value:.2g})"
+    if found.hiding_matters:
+        return f"Hiding {columns} changes the answers: {test}."
+    return (
+        f"There is no sign that hiding {columns} changes the answers: {test}. A small effect "
+        "could be missed."
+    )
+
+
+def _share(agreement: Agreement) -> str:
+    return f"{agreement.agreed:,} of {agreement.repeats:,}"

@@ -1,0 +1,1 @@
+"""Results in words and pictures, for a person to read."""
