@@ -27,5 +27,5 @@ PROP_23 = Claim(
         ),
     ),
     note="This is about one method. The text around it suggests that no method does better "
-    "without post-processing, which the proposition does not say and we do not check.",
+    "without post-processing, which the proposition does not say. See ilvento.sec-7 for that.",
 )
