@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import combinations, product
+from typing import TypeAlias
 
 import numpy as np
 from numpy.random import Generator
@@ -22,24 +23,25 @@ from submetric_checks.engines.kit import (
     checks,
     require_meaningful,
 )
+from submetric_checks.ilvento import tampering
+from submetric_checks.ilvento.nets import NEARLY
 from submetric_checks.ilvento.populations import Population, all_one_apart, on_a_line
 from submetric_checks.ilvento.random_representatives import NO_UNION_BOUND, Drawing
 from submetric_checks.ilvento.referee import Referee
 from submetric_checks.ilvento.supports import chance_of_hitting_just
 from submetric_spec.ilvento.density import ball_weight, weight_of, weight_of_pairs
-from submetric_spec.ilvento.net_nontriviality import far_enough, surely_kept
+from submetric_spec.ilvento.net_nontriviality import far_enough, keeps_far_pairs, surely_kept
 from submetric_spec.ilvento.nets import is_net
 from submetric_spec.ilvento.random_representatives import COR_6_1, LEMMA_6
 from submetric_spec.ilvento.submetrics import (
-    is_nontrivial,
     is_submetric,
     keeps,
     overestimates_by_at_most,
 )
 from submetric_spec.logic import Number
 
-_C, _ROUNDING = Fraction(1, 2), Fraction(3, 32)
-_HALF_AS_MANY = Mutant("draws half as many", drawing=Edit("(draw, count)", "(draw, count // 2)"))
+_GAMMA, _ROUNDING = Fraction(1, 64), Fraction(3, 32)
+_LOW_C, _HIGH_C = Fraction(1, 8), Fraction(3, 4)
 
 
 @dataclass(frozen=True)
@@ -48,37 +50,28 @@ class _Instance:
 
     name: str
     case: Population
-    gamma: Number
     b: Number
+    c: Number
     alpha: Number
 
     @cached_property
     def a(self) -> Number:
         metric, chance = self.case.metric, self.case.distribution
-        return weight_of(chance, lambda u: ball_weight(metric, chance, u, self.gamma) >= self.b)
+        return weight_of(chance, lambda u: ball_weight(metric, chance, u, _GAMMA) >= self.b)
 
-    @cached_property
-    def beta(self) -> Number:
-        zeta = far_enough(3 * self.gamma, _C, self.alpha)
+    def beta(self, zeta: Number) -> Number:
         p = weight_of_pairs(self.case.distribution, lambda u, v: self.case.metric(u, v) >= zeta)
         return surely_kept(p, self.a)
 
-    def covered(self, chosen: Sequence[str]) -> Number:
-        reached = set().union(*(self._reach[r] for r in chosen))
-        weights = self.case.weights
-        return Fraction(sum(weights[u] for u in reached), sum(weights.values()))
+    def covered(self, chosen: Sequence[str], radius: Number) -> Number:
+        metric, weights = self.case.metric, self.case.weights
+        reached = sum(weights[u] for u in weights if is_net(metric, chosen, [u], radius))
+        return Fraction(reached, sum(weights.values()))
 
     def submetric(self, chosen: Sequence[str]) -> LabelledSubmetric[str]:
         if self.alpha:
             return LabelledSubmetric({r: self._rounded[r] for r in chosen}, self.alpha)
         return ask_every_distance(Referee(self.case.metric), self.case.individuals, chosen)
-
-    @cached_property
-    def _reach(self) -> dict[str, set[str]]:
-        metric, everyone = self.case.metric, self.case.individuals
-        return {
-            r: {u for u in everyone if is_net(metric, [r], [u], 3 * self.gamma)} for r in everyone
-        }
 
     @cached_property
     def _rounded(self) -> dict[str, dict[str, Number]]:
@@ -88,29 +81,62 @@ class _Instance:
         return {r: {u: f(u) for u in everyone} for r, f in views.items()}
 
 
+Method: TypeAlias = Callable[[_Instance, Sequence[str]], LabelledSubmetric[str]]
+
+
+def _zeta(c: Number, alpha: Number) -> Number:
+    return far_enough(3 * _GAMMA, c, alpha)
+
+
+def _light_ends(span: Number) -> Population:
+    """A line of this length, whose ends are light and each gamma from someone heavy.
+
+    The ends are seldom drawn, and their pair then loses 2 gamma. One more heavy individual is 1
+    from everyone, so that some pairs are far however short the line is.
+    """
+    line = on_a_line([0, _GAMMA, span - _GAMMA, span], [1, 30, 30, 1])
+    return Population(
+        lambda u, v: int(u != v) if "far" in (u, v) else line.metric(u, v),
+        {**line.weights, "far": 31},
+    )
+
+
 def _small_instances(largest: int, alpha: Number) -> Iterator[_Instance]:
-    gamma = Fraction(1, 64)
+    for c in (_HIGH_C, _LOW_C):
+        # Just below the zeta of a gamma-net, and just above the claim's, with and without alpha'.
+        above = sorted({_zeta(c, contraction) * 49 / 48 for contraction in (0, alpha)})
+        for span in (far_enough(_GAMMA, c) * 199 / 200, *above):
+            yield _Instance(f"a line of {span}", _light_ends(span), Fraction(1, 3), c, alpha)
     for size in range(3, largest + 1):
         even, b = [1] * size, Fraction(1, size)
-        yield _Instance(f"{size} at mutual distance 1", all_one_apart(even), gamma, b, alpha)
+        yield _Instance(f"{size} at mutual distance 1", all_one_apart(even), b, _HIGH_C, alpha)
         light = all_one_apart([1, *[3] * (size - 1)])
-        yield _Instance(f"{size} at mutual distance 1, one light", light, gamma, b, alpha)
+        yield _Instance(f"{size} at mutual distance 1, one light", light, b, _LOW_C, alpha)
         # Overlapping balls: a chain with steps of gamma, and one heavy individual far from it.
-        chain = on_a_line([1, *(k * gamma for k in range(size - 1))], [size, *even[1:]])
-        yield _Instance(f"a chain of {size - 1}", chain, gamma, Fraction(2, 2 * size - 1), alpha)
+        chain = on_a_line([1, *(k * _GAMMA for k in range(size - 1))], [size, *even[1:]])
+        name = f"a chain of {size - 1}"
+        yield _Instance(name, chain, Fraction(2, 2 * size - 1), Fraction(1, 2), alpha)
 
 
-def _exactly(drawing: Drawing, alpha: Number) -> Trials:
+def _exactly(
+    alpha: Number,
+    drawing: Drawing = draw_representatives,
+    method: Method = _Instance.submetric,
+    radius: Number = 3 * _GAMMA,
+    zeta: Callable[[Number, Number], Number] = _zeta,
+    share_kept: Callable[[Number], Number] = lambda c: c,
+) -> Trials:
     def judge(instance: _Instance) -> Verdict:
-        case, chances = instance.case, {}
+        case, far, chances = instance.case, zeta(instance.c, alpha), {}
+        beta, c = instance.beta(far), share_kept(instance.c)
 
         @cache
         def succeeds(*chosen: str) -> bool:
-            learned = cache(instance.submetric(chosen))
+            learned = cache(method(instance, chosen))
             return (
-                instance.covered(chosen) >= instance.a
+                instance.covered(chosen, radius) >= instance.a
                 and is_submetric(learned, case.metric, case.individuals, alpha)
-                and is_nontrivial(learned, case.metric, case.distribution, instance.beta, _C)
+                and keeps_far_pairs(learned, case.metric, case.distribution, beta, c, far)
             )
 
         def chance_of_success(drawn: Sequence[str], delta: Number) -> Fraction:
@@ -129,26 +155,49 @@ def _exactly(drawing: Drawing, alpha: Number) -> Trials:
         sizes = range(1, len(case.individuals) + 1)
         sets = [drawn for count in sizes for drawn in combinations(case.individuals, count)]
         for delta in (Fraction(1, 2), Fraction(1, 10), Fraction(1, 100)):
-            require_meaningful({"delta": delta, "p - (1 - a)^2": instance.beta})
+            require_meaningful({"delta": delta, "p - (1 - a)^2": beta})
             chances[delta] = 1 - sum(chance_of_success(drawn, delta) for drawn in sets)
         holds = all(chance <= delta for delta, chance in chances.items())
-        return Verdict(holds, instance=instance.name, b=instance.b, failure_by_delta=chances)
+        shown = {"instance": instance.name, "b": instance.b, "c": c}
+        return Verdict(holds, **shown, failure_by_delta=chances)
 
     domain = (
-        "even, uneven and chained distributions on 3 to {} individuals, at c = 1/2 and delta = "
-        "1/2, 1/10 and 1/100, each summed over every set that can be drawn"
+        "lines with light ends, and even, uneven and chained distributions on 3 to {} individuals, "
+        "each at one of c = 1/8, 1/2 and 3/4, at delta = 1/2, 1/10 and 1/100, and summed over "
+        "every set that can be drawn"
     )
     return [Exhaust(judge, lambda largest: _small_instances(largest, alpha), domain, (6, 9))]
 
 
-@checks(LEMMA_6, NO_UNION_BOUND, _HALF_AS_MANY)
-def fails_with_exact_chance_at_most_delta(drawing: Drawing = draw_representatives) -> Trials:
-    return _exactly(drawing, alpha=0)
+_HALF_AS_MANY = Mutant("draws half as many", drawing=Edit("(draw, count)", "(draw, count // 2)"))
+_KEEPS_TOO_LITTLE = tampering.scaling(_HIGH_C - Fraction(1, 64))(_Instance.submetric)
+_STRETCHES = tampering.STRETCHES(_Instance.submetric)
+_LIFTS_NEIGHBOURS = tampering.relabelling(
+    "labels nobody but r below 2 alpha",
+    lambda r, f, alpha: {u: x if u == r else max(x, 2 * alpha) for u, x in f.items()},
+)(_Instance.submetric)
+_EXACT_NEAR_MISSES = (
+    NO_UNION_BOUND,
+    _HALF_AS_MANY,
+    _KEEPS_TOO_LITTLE,
+    Mutant("promises a 0.99 gamma-net", radius=NEARLY * _GAMMA),
+    Mutant("promises 1 - c", share_kept=lambda c: 1 - c),
+)
 
-
-@checks(COR_6_1, NO_UNION_BOUND, _HALF_AS_MANY, clause="fails_with_exact_chance_at_most_delta")
-def rounded_fails_with_exact_chance(drawing: Drawing = draw_representatives) -> Trials:
-    return _exactly(drawing, _ROUNDING)
+checks(
+    LEMMA_6,
+    *_EXACT_NEAR_MISSES,
+    _STRETCHES,
+    Mutant("takes zeta as for a 0.99 gamma-net", zeta=lambda c, _: far_enough(NEARLY * _GAMMA, c)),
+    clause="fails_with_exact_chance_at_most_delta",
+)(partial(_exactly, 0))
+checks(
+    COR_6_1,
+    *_EXACT_NEAR_MISSES,
+    _LIFTS_NEIGHBOURS,
+    Mutant("leaves alpha' out of zeta", zeta=lambda c, _: _zeta(c, 0)),
+    clause="fails_with_exact_chance_at_most_delta",
+)(partial(_exactly, _ROUNDING))
 
 
 def _clusters(count: int, weight: int, loners: int, alpha: Number) -> _Instance:
@@ -157,12 +206,12 @@ def _clusters(count: int, weight: int, loners: int, alpha: Number) -> _Instance:
     All else is 1 apart. The loners use up the (1 - a)^2 that the bound spares, so that a missed
     cluster counts. Every number is a short binary fraction, so floats hold it exactly.
     """
-    gamma = 1 / 64
+    gamma = float(_GAMMA)
     weights = {f"c{k}{side}": weight for k in range(count) for side in "ab"}
     weights |= {f"l{k}a": 1 for k in range(loners)}
     case = Population(lambda u, v: 0 if u == v else gamma if u[:-1] == v[:-1] else 1, weights)
     name = f"{count} clusters" + (f" among {loners} loners" if loners else "")
-    return _Instance(name, case, gamma, Fraction(2 * weight, sum(weights.values())), float(alpha))
+    return _Instance(name, case, Fraction(2 * weight, sum(weights.values())), _HIGH_C, float(alpha))
 
 
 def _sampled(
@@ -178,12 +227,14 @@ def _sampled(
         return judge(drawing(draw, instance.b, delta))
 
     domain = f"{event}, on {instance.name} at b = {instance.b}"
-    return Sample(experiment, delta, domain, (1000, 6000), {"p - (1 - a)^2": instance.beta})
+    beta = instance.beta(_zeta(instance.c, instance.alpha))
+    return Sample(experiment, delta, domain, (1000, 6000), {"p - (1 - a)^2": beta})
 
 
-def _sampled_conclusion(drawing: Drawing, alpha: Number) -> Sample:
+def _sampled_conclusion(drawing: Drawing, method: Method, alpha: Number) -> Sample:
     instance = _clusters(2, weight=16, loners=64, alpha=alpha)
     case, everyone = instance.case, instance.case.individuals
+    beta = instance.beta(_zeta(instance.c, alpha))
     pairs = list(product(everyone, repeat=2))
     truth = np.array([case.metric(u, v) for u, v in pairs], np.float64)
     weights = np.array([case.weights[u] * case.weights[v] for u, v in pairs])
@@ -192,27 +243,36 @@ def _sampled_conclusion(drawing: Drawing, alpha: Number) -> Sample:
         return np.asarray(predicate(*arguments))
 
     def judge(chosen: list[str]) -> Verdict:
-        learned = instance.submetric(chosen).matrix(everyone).ravel()
+        learned = method(instance, chosen).matrix(everyone).ravel()
         safe = at_each_pair(overestimates_by_at_most, learned, truth, instance.alpha).all()
-        kept = at_each_pair(keeps, learned, truth, float(_C))
+        kept = at_each_pair(keeps, learned, truth, float(instance.c))
         share = Fraction(int(weights[kept].sum()), int(weights.sum()))
-        holds = bool(safe) and share >= instance.beta
-        return Verdict(holds, representatives=chosen, kept=share, promised=instance.beta)
+        holds = bool(safe) and share >= beta
+        return Verdict(holds, representatives=chosen, kept=share, promised=beta)
 
-    return _sampled(drawing, instance, f"({instance.beta}, {_C})-nontriviality", judge)
+    return _sampled(drawing, instance, f"({beta}, {instance.c})-nontriviality", judge)
 
 
-@checks(LEMMA_6, NO_UNION_BOUND, _HALF_AS_MANY)
-def seldom_fails_when_run(drawing: Drawing = draw_representatives) -> Trials:
+@checks(LEMMA_6, NO_UNION_BOUND, _HALF_AS_MANY, _KEEPS_TOO_LITTLE, _STRETCHES)
+def seldom_fails_when_run(
+    drawing: Drawing = draw_representatives, method: Method = _Instance.submetric
+) -> Trials:
     instance = _clusters(16, weight=1, loners=0, alpha=0)
 
     def is_a_net(chosen: list[str]) -> Verdict:
-        covered = instance.covered(chosen)
+        covered = instance.covered(chosen, float(3 * _GAMMA))
         return Verdict(covered >= instance.a, representatives=chosen, covered=covered)
 
-    return [_sampled_conclusion(drawing, 0), _sampled(drawing, instance, "the net", is_a_net)]
+    return [
+        _sampled_conclusion(drawing, method, 0),
+        _sampled(drawing, instance, "the net", is_a_net),
+    ]
 
 
-@checks(COR_6_1, _HALF_AS_MANY, clause="seldom_fails_when_run")
-def rounded_seldom_fails_when_run(drawing: Drawing = draw_representatives) -> Trials:
-    return [_sampled_conclusion(drawing, _ROUNDING)]
+@checks(
+    COR_6_1, _HALF_AS_MANY, _KEEPS_TOO_LITTLE, _LIFTS_NEIGHBOURS, clause="seldom_fails_when_run"
+)
+def rounded_seldom_fails_when_run(
+    drawing: Drawing = draw_representatives, method: Method = _Instance.submetric
+) -> Trials:
+    return [_sampled_conclusion(drawing, method, _ROUNDING)]

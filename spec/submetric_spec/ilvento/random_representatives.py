@@ -73,14 +73,15 @@ LEMMA_6 = Claim(
             "fails_with_exact_chance_at_most_delta",
             Subject.CODE,
             "The exact chance that draw_representatives gives no 3 gamma-net for weight a, or a "
-            "D_R that is less nontrivial than promised, is at most delta.",
+            "D_R that is no 0-submetric or less nontrivial than promised, is at most delta. Only "
+            "pairs that are far enough count as kept.",
             unchecked=_BY_SUPPORT,
         ),
         Clause(
             "seldom_fails_when_run",
             Subject.CODE,
-            "On random draws, D_R is less nontrivial than promised with chance at most delta. The "
-            "same goes for missing the 3 gamma-net.",
+            "On random draws, D_R is no 0-submetric or less nontrivial than promised with chance "
+            "at most delta. The same goes for missing the 3 gamma-net.",
         ),
     ),
     note="The count is of independent draws with replacement, rounded up and at least 1, so fewer "
@@ -112,7 +113,8 @@ COR_6_1 = Claim(
             Subject.CODE,
             "With distances rounded down to multiples of alpha = alpha', the exact chance that "
             "draw_representatives gives no 3 gamma-net for weight a, or a D'_R that is no "
-            "alpha-submetric or less nontrivial than promised, is at most delta.",
+            "alpha-submetric or less nontrivial than promised, is at most delta. Only pairs that "
+            "are far enough count as kept.",
             unchecked=_BY_SUPPORT,
         ),
         Clause(
