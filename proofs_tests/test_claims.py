@@ -5,7 +5,7 @@ import pytest
 from manual.evidence import run_and_keep
 from submetric_checks.engines.evidence import Kind
 from submetric_spec.catalogue import all_claims
-from submetric_spec.claims import Expected
+from submetric_spec.claims import Expected, Subject
 
 CLAUSES = [(claim.id, clause.name) for claim in all_claims().values() for clause in claim.clauses]
 
@@ -32,5 +32,6 @@ def test_clause(claim_id, name):
         assert result.evidence.kind is Kind.STATISTICAL
     if claim_id.removeprefix("ilvento.") in POINTWISE.split():
         assert result.evidence.kind is Kind.PROVED
-    if claim_id.removeprefix("ilvento.") in ALGORITHMIC.split() and "attained" not in name:
+    is_about_a_bound = "attained" in name or result.clause.subject is Subject.MATHEMATICS
+    if claim_id.removeprefix("ilvento.") in ALGORITHMIC.split() and not is_about_a_bound:
         assert result.evidence.kind is Kind.PROVED_UP_TO

@@ -141,11 +141,19 @@ class Scope:
 
 
 _ANY_PLACE = "every pseudometric, with the representative at any place in the input"
+_FIRST_ALONE = "every pseudometric and alpha, with the first as the only representative"
 _SORTED = "every pseudometric and alpha, and every consistent ordering"
 
 ORDERING = Scope([Proof(any_case, _ANY_PLACE, (6, 7))])
 LABELLING = Scope([Proof(any_sorted_case, _SORTED, (9, 12))], is_sorted=True)
 ONE_REPRESENTATIVE = Scope([Proof(any_case, _ANY_PLACE + ", and every alpha", (5, 6))])
+#: For a function that only hands its arguments on to one that is judged on ONE_REPRESENTATIVE.
+HANDED_ON = Scope(
+    [
+        Proof(partial(any_case_led_by, count=1), _FIRST_ALONE, (5, 6)),
+        replace(ONE_REPRESENTATIVE.proofs[0], up_to=(4, 6)),
+    ]
+)
 MANY_REPRESENTATIVES = Scope(
     [
         Proof(
@@ -153,11 +161,12 @@ MANY_REPRESENTATIVES = Scope(
             "every pseudometric and alpha, and every list of representatives",
             (3, 3),
         ),
-        Proof(
-            partial(any_case_led_by, count=1),
-            "every pseudometric and alpha, with the first as the only representative",
-            (4, 6),
-        ),
+        Proof(partial(any_case_led_by, count=1), _FIRST_ALONE, (4, 6)),
     ],
     representatives=(3, 2, 5, 1),
+)
+#: Up to N = 4 the bound on triplet queries is the number of all pairs, which binds nobody.
+MANY_TO_SORT = replace(
+    MANY_REPRESENTATIVES,
+    proofs=[MANY_REPRESENTATIVES.proofs[0], replace(MANY_REPRESENTATIVES.proofs[1], up_to=(5, 6))],
 )

@@ -129,6 +129,7 @@ def fairness_carries_over_up_to_alpha(share: Number = 1) -> Trials:
 @checks(
     SEC_8_6,
     Mutant("adds the two distances", view=Edit("u) - ask", "u) + ask")),
+    Mutant("stretches by 1/64", view=Edit("absolute(", "65 / 64 * absolute(")),
     Mutant("r lies at a, not between a and c", r_at=0),
 )
 def a_submetric_can_reverse_a_triplet(

@@ -18,6 +18,7 @@ from submetric_checks.engines.kit import (
 from submetric_checks.ilvento.inputs import any_pseudometric
 from submetric_checks.ilvento.nets import KEEPS_LESS, LABELS_KEEP_LESS, NEARLY, LabelledView, View
 from submetric_checks.ilvento.referee import Referee
+from submetric_checks.ilvento.representatives import ONE_SIDED
 from submetric_spec.ilvento import net_nontriviality as claims
 from submetric_spec.ilvento.net_nontriviality import far_enough, surely_kept
 from submetric_spec.ilvento.nets import is_net
@@ -106,10 +107,10 @@ def _counting(lost: Number = 1) -> Trials:
 _FAR = "a_far_pair_keeps_its_share"
 
 for _claim in (claims.LEMMA_18, claims.LEMMA_5):
-    checks(_claim, NEARER, KEEPS_LESS, clause=_FAR)(_exact_far_pair)
+    checks(_claim, NEARER, KEEPS_LESS, *ONE_SIDED, clause=_FAR)(_exact_far_pair)
 
 for _claim in (claims.COR_18_1, claims.COR_5_1, claims.COR_5_2):
-    checks(_claim, NEARER, FORGETS, LABELS_KEEP_LESS, clause=_FAR)(_rounded_far_pair)
+    checks(_claim, NEARER, FORGETS, LABELS_KEEP_LESS, *ONE_SIDED, clause=_FAR)(_rounded_far_pair)
 
 for _claim in (claims.LEMMA_5, claims.COR_5_1):
     checks(

@@ -109,7 +109,11 @@ def the_span_holds_the_shift(span: Callable[..., Span] = gps.shift_span) -> Tria
     return [Prove(theorem)]
 
 
-@checks(SEC_6_1, Mutant("takes the low end throughout", least=Edit("else s.high", "else s.low")))
+@checks(
+    SEC_6_1,
+    Mutant("takes the low end throughout", least=Edit("else s.high", "else s.low")),
+    Mutant("takes the high end throughout", least=Edit("(s.low if", "(s.high if")),
+)
 def the_spans_bound_a_sum(least: Callable[..., Number] = gps.least_sum) -> Trials:
     def theorem(given: Given) -> Verdict:
         direction, shifts, lows, highs = (
@@ -123,8 +127,14 @@ def the_spans_bound_a_sum(least: Callable[..., Number] = gps.least_sum) -> Trial
     return [Prove(theorem)]
 
 
-@checks(SEC_6_1, Mutant("swaps two sides", length=Edit("x * z * sides[1]", "x * z * sides[2]")))
-def the_sum_is_an_inner_product(length: Callable[..., Number] = gps.squared_length) -> Trials:
+@checks(
+    SEC_6_1,
+    Mutant("swaps two sides", length=Edit("x * z * sides[1]", "x * z * sides[2]")),
+    Mutant("takes 1.99 times the inner product", times=Fraction(199, 100)),
+)
+def the_sum_is_an_inner_product(
+    length: Callable[..., Number] = gps.squared_length, times: Number = 2
+) -> Trials:
     def theorem(given: Given) -> Verdict:
         corners, u, v = _any_corners(given), _any_point(given, "u"), _any_point(given, "v")
         x, y = given.real("x 1"), given.real("x 2")
@@ -133,7 +143,7 @@ def the_sum_is_an_inner_product(length: Callable[..., Number] = gps.squared_leng
         total = sum(w * s for w, s in zip(direction, _shifts(corners, u, v), strict=True))
         found = length(sides_of(corners), direction)
         dot = n[0] * (v[0] - u[0]) + n[1] * (v[1] - u[1])
-        holds = (total == 2 * dot) & (found == n[0] * n[0] + n[1] * n[1])
+        holds = (total == times * dot) & (found == n[0] * n[0] + n[1] * n[1])
         return Verdict(holds, squared_length=found)
 
     return [Prove(theorem)]

@@ -87,6 +87,14 @@ def _pairs(across: int) -> Iterator[_Pair]:
     Mutant(
         "rounds the root up", build=Edit("return isqrt(", "return 2**-52 + isqrt(", gps._root_below)
     ),
+    Mutant(
+        "may fall below 0",
+        build=Edit("return isqrt(", "return -(2**-52) + isqrt(", gps._root_below),
+    ),
+    Mutant(
+        "asks a side twice",
+        build=Edit("    sides = [", "    arbiter.distance(*chosen[:2]); sides = ["),
+    ),
 )
 def never_overestimates(build: Build = representative_gps) -> Trials:
     def judge(pair: _Pair) -> Verdict:
@@ -103,6 +111,7 @@ def never_overestimates(build: Build = representative_gps) -> Trials:
         "uses one representative at a time",
         build=Edit("max(in_the_plane,", "max(0,", gps.safe_square),
     ),
+    Mutant("is not raised to D'_R - alpha", build=Edit("by_one * by_one", "0", gps.safe_square)),
     Mutant("promises 1.6 alpha / h", share=Fraction(2, 5)),
 )
 def loses_at_most_four_alpha_over_the_height(

@@ -23,6 +23,7 @@ from submetric_checks.engines.kit import (
     Verdict,
     checks,
 )
+from submetric_checks.ilvento.guarantees import SCANS
 from submetric_checks.ilvento.inputs import any_pseudometric, letters
 from submetric_checks.ilvento.referee import Referee
 from submetric_spec.ilvento.greedy import REMARK_1, is_separated, vetting_query_bound
@@ -116,6 +117,14 @@ def _trials(judge: Callable[[_Case], Verdict], options: Sequence[_Options] = _OP
     ),
     Mutant("stops one short", greedy=Edit("< limit:", "< max(1, limit - 1):")),
     Mutant("goes one past at_most", greedy=Edit("< limit:", "<= limit:")),
+    Mutant("reports exact labels", greedy=Edit("Submetric(labels, alpha)", "Submetric(labels, 0)")),
+    Mutant(
+        "returns labels shrunk by 1/16",
+        greedy=Edit(
+            "Submetric(labels,",
+            "Submetric({r: {u: f[u] * Fraction(15, 16) for u in f} for r, f in labels.items()},",
+        ),
+    ),
 )
 def covers_within_gamma_plus_alpha(greedy: Greedy = greedy_net, share: Number = 1) -> Trials:
     def judge(case: _Case) -> Verdict:
@@ -163,6 +172,7 @@ def chooses_nobody_within_gamma_of_another(
     Mutant("probes one more", greedy=Edit("alike[:probes]", "alike[: probes + 1]", _vetted)),
     Mutant("vets one more candidate", greedy=Edit("[:candidates]", "[: candidates + 1]")),
     Mutant("labels exactly", greedy=Edit("chosen, alpha)", "chosen, 0)")),
+    Mutant("scans instead of halving", greedy=SCANS),
 )
 def asks_few_questions(greedy: Greedy = greedy_net) -> Trials:
     def judge(case: _Case) -> Verdict:
@@ -211,6 +221,7 @@ def full_vetting_finds_the_best_candidate(greedy: Greedy = greedy_net) -> Trials
     REMARK_1,
     _NO_VETTING,
     Mutant("takes the worst yardstick", greedy=Edit("_nearest(gamma,", "_nearest(1,")),
+    Mutant("vets even when told not to", greedy=Edit("probes, least=0)", "probes, least=0) or 5")),
 )
 def vetting_corrects_a_misleading_view(greedy: Greedy = greedy_net) -> Trials:
     """Groups are named by their letter. From the first, the three loners look like a cluster."""

@@ -22,7 +22,7 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.ilvento import printed_relaxed
+from submetric_checks.ilvento import printed_relaxed, tampering
 from submetric_checks.ilvento.printed import repeated_call
 from submetric_checks.ilvento.relaxed_cases import (
     ANSWERS,
@@ -59,10 +59,11 @@ def with_one(judge: Judge) -> Trials:
     ]
 
 
-def with_many(judge: Judge) -> Trials:
+def with_many(judge: Judge, alone_up_to: int = 5) -> Trials:
+    """Five is the least size at which one representative breaks a bound of 3 alpha_H."""
     return [
         *Reach(2, (3, 4)).explore(judge),
-        *Reach(1, (5, 5)).explore(judge),  # the least size at which a bound of 3 alpha_H fails
+        *Reach(1, (alone_up_to, alone_up_to)).explore(judge),
         *Reach(3, (2, 3), in_any_place=True).explore(judge),
         *at_random(judge, [3, 2, 5]),
     ]
@@ -135,7 +136,7 @@ def _labels_are_close(
     return scope(judge)
 
 
-def _ends_whatever(method: Method, reach: Reach) -> Trials:
+def _ends_whatever(method: Method, reaches: Sequence[Reach]) -> Trials:
     def judge(case: RelaxedCase) -> Verdict:
         learned = method(referee := case.referee(), case)
         pairs, asked = len(case.representatives) * (len(case.individuals) - 1), referee.counts()
@@ -145,7 +146,7 @@ def _ends_whatever(method: Method, reach: Reach) -> Trials:
         holds = holds and _labels_everyone(learned, case)
         return Verdict(in_range & holds, labels=learned.labels, queries=dict(asked))
 
-    return reach.explore(judge, is_legal=False)
+    return [trial for reach in reaches for trial in reach.explore(judge, is_legal=False)]
 
 
 def inside(function: Callable[..., object], name: str, old: str, new: str) -> Mutant:
@@ -162,25 +163,48 @@ ASKS_TWICE = inside(
     "answer = c",
     "compare(pair, pair); answer = c",
 )
+SCANS = inside(grouping.insert_or_join, "scans instead of halving", "(low + high) // 2", "low")
+ASKS_FOR_ONE_MORE = tampering.also_asking(
+    "asks one real query more",
+    lambda referee, case: referee.estimate(case.representatives[0], case.representatives[0]),
+)
+_NEVER_CLAMPS_BELOW = inside(
+    ask_estimate, "does not clamp below", "answer < 0, 0", "answer < -1, 0"
+)
+_MOVES_R = tampering.relabelling(
+    "labels the representative alpha_H/4", lambda r, f, alpha: {**f, r: alpha / 16}
+)
 _WARNS_TOO_SOON = inside(
     grouping._warn_unless_possible, "warns of a legal arbiter", "value + alpha_h", "value"
 )
 
-for _claim, _method, _scope, _reach in (
-    (ALG_9, algorithm_9, with_one, Reach(1, (3, 4))),
-    (ALG_10, algorithm_10, with_many, Reach(2, (2, 2), in_any_place=True)),
+_THREE_PAIRS = Reach(1, (4, 4))  # with fewer, a binary search is no shorter than a scan
+
+for _claim, _method, _scope, _reaches in (
+    (ALG_9, algorithm_9, with_one, [_THREE_PAIRS]),
+    (ALG_10, algorithm_10, with_many, [Reach(2, (2, 2), in_any_place=True), _THREE_PAIRS]),
 ):
     checks(
         _claim,
         Mutant("promises 15/16 of that", share=Fraction(15, 16)),
         NEVER_CLAMPS,
+        _NEVER_CLAMPS_BELOW,
         JOINS_THE_WRONG_GROUP,
         _WARNS_TOO_SOON,
+        _MOVES_R(_method),
+        tampering.LEAVES_ONE_OUT(_method),
         clause="labels_are_within_2_alpha_h",
     )(partial(_labels_are_close, method=_method, scope=_scope))
-    checks(_claim, NEVER_CLAMPS, ASKS_TWICE, clause="ends_whatever_the_answers")(
-        partial(_ends_whatever, method=_method, reach=_reach)
-    )
+    checks(
+        _claim,
+        NEVER_CLAMPS,
+        _NEVER_CLAMPS_BELOW,
+        ASKS_TWICE,
+        SCANS,
+        ASKS_FOR_ONE_MORE(_method),
+        tampering.LEAVES_ONE_OUT(_method),
+        clause="ends_whatever_the_answers",
+    )(partial(_ends_whatever, method=_method, reaches=_reaches))
 
 
 _SKIPS_ONE = Edit("middle + 1, high", "middle + 2, high", grouping.narrow)
@@ -192,6 +216,7 @@ _WIDER = Mutant("promises gaps of 1.01 alpha_L", gap_share=Fraction(101, 100))
     _WIDER,
     Mutant("skips a leader", insert=_SKIPS_ONE),
     Mutant("joins the lowest open group", insert=Edit("groups[middle].app", "groups[low].app")),
+    Mutant("loses a newcomer who joins", insert=Edit("groups[middle].append(pair)", "pass")),
 )
 def one_insertion_keeps_leaders_apart(
     insert: Callable[..., None] = grouping.insert_or_join, gap_share: Number = 1
@@ -221,6 +246,7 @@ def one_insertion_keeps_leaders_apart(
     ALG_9,
     _WIDER,
     Mutant("skips a leader", turn=Edit("middle + 1, high", "middle + 2, high")),
+    Mutant("skips a leader below", turn=Edit("(low, middle)", "(low, max(low, middle - 1))")),
     Mutant("keeps the midpoint, as printed", turn=Edit("middle + 1, high", "middle, high")),
 )
 def the_search_keeps_its_invariant(

@@ -17,10 +17,13 @@ from submetric_checks.engines.kit import (
     checks,
     without_forks,
 )
+from submetric_checks.ilvento import tampering
 from submetric_checks.ilvento.grouping import (
+    ASKS_FOR_ONE_MORE,
     ASKS_TWICE,
     JOINS_THE_WRONG_GROUP,
     NEVER_CLAMPS,
+    SCANS,
     Judge,
     Method,
     inside,
@@ -135,25 +138,51 @@ _SHRINKS = inside(
     grouping.label_by_groups, "scales labels by 15/16", "[u] = value", "[u] = value * 15 / 16"
 )
 
-_THREE = Mutant("promises 3 alpha_H", times=3)
+_UNDER_FOUR = Mutant("promises 63/16 alpha_H", times=Fraction(63, 16))
 
-for _claim, _scope, _method, _kind in (
-    (THM_21, with_one, _front_door, "triplet"),
-    (THM_22, with_many, _with_quads, "quad"),
-):
-    checks(_claim, _THREE, NEVER_CLAMPS, JOINS_THE_WRONG_GROUP, clause="is_a_4_alpha_h_submetric")(
-        partial(is_a_4_alpha_h_submetric, _scope, method=_method)
+
+def _asks_the_other_kind(kind: str) -> tampering.Tampering:
+    other, members = ("quad", 4) if kind == "triplet" else ("triplet", 3)
+    return tampering.also_asking(
+        f"also asks a {other} query",
+        lambda referee, case: referee.compare(*[case.representatives[0]] * members),
     )
+
+
+_DROPS = tampering.DROPS_A_REPRESENTATIVE(_with_quads)
+# With one representative it is what ships, so exploring that again would only take time.
+_DROPS_ONE = Mutant(_DROPS.name, **_DROPS.arguments, scope=partial(with_many, alone_up_to=1))
+
+for _claim, _scope, _method, _kind, _dropping, _scanning in (
+    (THM_21, with_one, _front_door, "triplet", [], [SCANS]),
+    (THM_22, with_many, _with_quads, "quad", [_DROPS_ONE], []),
+):
     checks(
         _claim,
-        _THREE,
+        _UNDER_FOUR,
+        NEVER_CLAMPS,
+        JOINS_THE_WRONG_GROUP,
+        tampering.UNDERSTATES_ALPHA(_method),
+        clause="is_a_4_alpha_h_submetric",
+    )(partial(is_a_4_alpha_h_submetric, _scope, method=_method))
+    checks(
+        _claim,
+        _UNDER_FOUR,
         Mutant("promises 31/16 alpha_H from r", times_from_r=Fraction(31, 16)),
         _SHRINKS,
+        *_dropping,
         clause="keeps_distances_up_to_4_alpha_h",
-    )(partial(keeps_distances_up_to_4_alpha_h, _scope, method=_method))
-    checks(_claim, *COUNTING, _ASKS_FOR_EVERYONE, ASKS_TWICE, clause="queries_within_bounds")(
-        partial(queries_within_bounds, _scope, method=_method, kind=_kind)
-    )
+    )(partial(keeps_distances_up_to_4_alpha_h, scope=_scope, method=_method))
+    checks(
+        _claim,
+        *COUNTING,
+        _ASKS_FOR_EVERYONE,
+        ASKS_TWICE,
+        *_scanning,
+        ASKS_FOR_ONE_MORE(_method),
+        _asks_the_other_kind(_kind)(_method),
+        clause="queries_within_bounds",
+    )(partial(queries_within_bounds, _scope, method=_method, kind=_kind))
 
 
 @checks(THM_21, Mutant("promises 3.99 alpha_H", times=Fraction(399, 100)))

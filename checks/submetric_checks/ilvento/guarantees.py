@@ -11,6 +11,7 @@ from submetric import LabelledSubmetric
 from submetric.ilvento.labelling import label_ranges
 from submetric.ilvento.ordering import binary_insert
 from submetric_checks.engines.kit import Edit, Mutant, Trials, Verdict, checks, without_forks
+from submetric_checks.ilvento import tampering
 from submetric_checks.ilvento.cases import Case, Scope
 from submetric_checks.ilvento.referee import Referee
 from submetric_spec.claims import Claim
@@ -19,7 +20,7 @@ from submetric_spec.ilvento.ordering import triplet_query_bound
 from submetric_spec.ilvento.representatives import representative_distance
 from submetric_spec.ilvento.submetrics import contracts_by_at_most, is_submetric
 from submetric_spec.ilvento.underestimators import is_consistent_underestimator
-from submetric_spec.logic import Distance, Number, all_of
+from submetric_spec.logic import Distance, Number, all_of, either
 
 #: An algorithm, called with the arguments that a case holds for it.
 Method: TypeAlias = Callable[[Referee[str], Case], LabelledSubmetric[str]]
@@ -90,6 +91,7 @@ def triplet_queries_within_bound(
     method: Callable[[Referee[str], Case], object],
     scope: Scope,
     may_ask_quads: bool = False,
+    may_ask_reals: bool = True,
     less: int = 0,
 ) -> Trials:
     def judge(case: Case) -> Verdict:
@@ -98,10 +100,12 @@ def triplet_queries_within_bound(
         allowed = max(0, triplet_query_bound(case.size) - less)
         return Verdict(
             asked <= Counter(dict.fromkeys(case.representatives, allowed))
-            and (may_ask_quads or not referee.quads),
+            and (may_ask_quads or not referee.quads)
+            and (may_ask_reals or not referee.real),
             triplet_queries=dict(asked),
             bound=allowed,
             quad_queries=len(referee.quads),
+            real_queries=len(referee.real),
         )
 
     return scope.trials(judge)
@@ -132,8 +136,30 @@ _NEAR_MISSES: dict[Callable[..., Trials], list[Mutant]] = {
         _LESS_ALPHA,
         _splitting("labels a range with its top", "[bottom] *", "[top] *"),
     ],
-    real_queries_within_bound: [_ONE_FEWER, _splitting("forgets its answers", "cache(ask)", "ask")],
+    real_queries_within_bound: [
+        _ONE_FEWER,
+        _splitting("forgets its answers", "cache(ask)", "ask"),
+        _splitting("asks for every distance", _NARROW, "False"),
+    ],
     triplet_queries_within_bound: [_ONE_FEWER, Mutant("scans instead of halving", method=SCANS)],
+}
+
+
+def _lowers_the_largest(r: str, f: tampering.Labels, alpha: Number) -> tampering.Labels:
+    """The last distance in a list is asked exactly, so lowering it by alpha harms only order."""
+    largest = {u: all_of(x >= y for y in f.values()) for u, x in f.items()}
+    return {u: x - either(largest[u] & (x >= alpha), alpha, 0) for u, x in f.items()}
+
+
+_TAMPERINGS: dict[Callable[..., Trials], list[tampering.Tampering]] = {
+    never_overestimates_by_more_than_alpha: [tampering.STRETCHES],
+    keeps_distances_up_to_alpha: [tampering.SHRINKS],
+    labels_are_a_consistent_underestimator: [
+        tampering.relabelling("lowers the largest labels by alpha", _lowers_the_largest),
+        tampering.SHRINKS,
+        tampering.LEAVES_ONE_OUT,
+        tampering.UNDERSTATES_ALPHA,
+    ],
 }
 
 
@@ -142,9 +168,11 @@ def promises(
     checkers: Iterable[Callable[..., Trials]],
     method: Callable[[Referee[str], Case], object],
     scope: Scope,
+    *more: tampering.Tampering,
     **options: object,
 ) -> None:
     """Register shared checkers, with their near misses, for the claim's clauses of their names."""
     for checker in checkers:
-        register = checks(claim, *_NEAR_MISSES[checker], clause=checker.__name__)
+        tampered = [tamper(method) for tamper in (*_TAMPERINGS.get(checker, ()), *more)]
+        register = checks(claim, *_NEAR_MISSES[checker], *tampered, clause=checker.__name__)
         register(partial(checker, method=method, scope=scope, **options))

@@ -20,7 +20,7 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.ilvento import guarantees, printed
+from submetric_checks.ilvento import guarantees, printed, tampering
 from submetric_checks.ilvento.cases import LABELLING, Case, any_sorted_case, on_line
 from submetric_checks.ilvento.extremes import clumps, sizes_and_alphas
 from submetric_checks.ilvento.guarantees import Method, promises
@@ -65,7 +65,11 @@ def printed_form_ends(label: Label = printed.ordering_to_labels) -> Trials:
     ]
 
 
-@checks(ALG_4, Mutant("counts a gap of exactly alpha as wide", is_wider=ge))
+@checks(
+    ALG_4,
+    Mutant("counts a gap of exactly alpha as wide", is_wider=ge),
+    Mutant("lets it end with a gap of 1.01 alpha", is_wider=lambda gap, a: gap > a * 101 / 100),
+)
 def printed_form_ends_without_a_wide_gap(is_wider: Callable[[Number, Number], bool] = gt) -> Trials:
     def judge(case: Case) -> Verdict:
         distances = [case.metric(case.individuals[0], u) for u in case.individuals]
@@ -84,6 +88,9 @@ def printed_form_ends_without_a_wide_gap(is_wider: Callable[[Number, Number], bo
         "gives the last member its range's label",
         method=Edit("append(distance_at(size - 1))", "append(bottom)", label_ranges),
     ),
+    tampering.ASKS_A_REAL(_algorithm_4),
+    tampering.ASKS_A_TRIPLET(_algorithm_4),
+    tampering.ASKS_A_QUAD(_algorithm_4),
 )
 def ends_with_answers_as_labels(method: Method = _algorithm_4) -> Trials:
     def judge(case: Case) -> Verdict:

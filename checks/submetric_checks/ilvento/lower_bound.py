@@ -143,7 +143,8 @@ class _Transcript:
 
 
 def _algorithm_1(arbiter: Arbiter[int], size: int, alpha: Fraction) -> None:
-    order_then_label(arbiter, range(size), 0, alpha)
+    """If the individuals came in their order, every comparison would be answered no."""
+    order_then_label(arbiter, [*range(0, size, 2), *range(1, size, 2)], 0, alpha)
 
 
 def _binary_searches(arbiter: Arbiter[int], size: int, alpha: Fraction) -> None:
@@ -163,6 +164,11 @@ def _binary_searches(arbiter: Arbiter[int], size: int, alpha: Fraction) -> None:
     LOWER_BOUND,
     _ONE_MORE,
     Mutant("is settled once any group is", adversary=Edit("all(", "any(", Adversary.is_settled)),
+    Mutant("is never settled", adversary=Edit("== 1", "== 0", Adversary.is_settled)),
+    Mutant(
+        "says that no pair is closer than another",
+        adversary=Edit("return self", "return False and self", Adversary.is_closer_pair),
+    ),
     Mutant(
         "keeps the upper options, even if they are fewer",
         adversary=Edit(

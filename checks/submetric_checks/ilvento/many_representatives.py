@@ -17,8 +17,8 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.ilvento import guarantees, labelling, printed
-from submetric_checks.ilvento.cases import MANY_REPRESENTATIVES, Case, on_line
+from submetric_checks.ilvento import guarantees, labelling, printed, tampering
+from submetric_checks.ilvento.cases import MANY_REPRESENTATIVES, MANY_TO_SORT, Case, on_line
 from submetric_checks.ilvento.extremes import (
     clumps,
     farthest_first,
@@ -33,7 +33,7 @@ from submetric_spec.ilvento.many_representatives import (
     merged_real_query_bound,
     quad_query_bound,
 )
-from submetric_spec.ilvento.ordering import triplet_query_bound
+from submetric_spec.ilvento.ordering import lg, triplet_query_bound
 from submetric_spec.logic import all_of
 
 Pairs: TypeAlias = list[tuple[str, str]]
@@ -48,6 +48,10 @@ def _orderings(case: Case) -> list[list[str]]:
 
 def _pairs(case: Case) -> Pairs:
     return [(r, u) for r, u in product(case.representatives, case.individuals) if u != r]
+
+
+def _merge(referee: Referee[str], case: Case) -> Pairs:
+    return merge_orderings(referee, _orderings(case))
 
 
 def _algorithm_5(referee: Referee[str], case: Case) -> LabelledSubmetric[str]:
@@ -87,12 +91,20 @@ def printed_merge_keeps_every_pair(
 
 @checks(
     ALG_5,
-    Mutant("drops the last waiting pair", merge=Edit("while waiting:", "while waiting[1:]:")),
-    Mutant("takes Definition 11's polarity", merge=Edit("(*new, *old)", "(*old, *new)")),
+    Mutant(
+        "drops the last waiting pair",
+        method=Edit("while waiting:", "while waiting[1:]:", merge_orderings),
+    ),
+    Mutant(
+        "takes Definition 11's polarity",
+        method=Edit("(*new, *old)", "(*old, *new)", merge_orderings),
+    ),
+    tampering.ASKS_A_REAL(_merge),
+    tampering.ASKS_A_TRIPLET(_merge),
 )
-def merges_every_pair_in_order(merge: Merge = merge_orderings) -> Trials:
+def merges_every_pair_in_order(method: Callable[[Referee[str], Case], Pairs] = _merge) -> Trials:
     def judge(case: Case) -> Verdict:
-        merged = merge(referee := Referee(case.metric), _orderings(case))
+        merged = method(referee := Referee(case.metric), case)
         complete = sorted(merged) == sorted(_pairs(case))
         rising = all_of(case.metric(*p) <= case.metric(*q) for p, q in pairwise(merged))
         return Verdict(rising & complete & (not referee.real + referee.triplets), merged=merged)
@@ -105,12 +117,22 @@ promises(
 )
 
 
-_promises = partial(promises, THM_15, method=_algorithms_3_and_5, scope=MANY_REPRESENTATIVES)
-_promises(
-    [guarantees.never_overestimates_by_more_than_alpha, guarantees.keeps_distances_up_to_alpha]
+def _promises(
+    checker: Callable[..., Trials], *more: tampering.Tampering, **options: object
+) -> None:
+    promises(THM_15, [checker], _algorithms_3_and_5, MANY_REPRESENTATIVES, *more, **options)
+
+
+_promises(guarantees.never_overestimates_by_more_than_alpha)
+_promises(guarantees.keeps_distances_up_to_alpha, tampering.DROPS_A_REPRESENTATIVE)
+_promises(guarantees.real_queries_within_bound, bound=_real_bound)
+promises(
+    THM_15,
+    [guarantees.triplet_queries_within_bound],
+    _algorithms_3_and_5,
+    MANY_TO_SORT,
+    may_ask_quads=True,
 )
-_promises([guarantees.real_queries_within_bound], bound=_real_bound)
-_promises([guarantees.triplet_queries_within_bound], may_ask_quads=True)
 
 
 @checks(
@@ -141,6 +163,29 @@ def quad_queries_within_bound(method: Method = _algorithms_3_and_5, less: int = 
         return Verdict(len(referee.quads) <= allowed, quads=len(referee.quads), bound=allowed)
 
     return MANY_REPRESENTATIVES.trials(judge)
+
+
+@checks(
+    THM_15,
+    Mutant("rounds log2 N down, less 1", log_of_size=lambda size: size.bit_length() - 2),
+    Mutant("rounds log2 |R| down", log_of_count=lambda count: count.bit_length() - 1),
+)
+def relative_bounds_are_within_the_printed_counts(
+    log_of_size: Callable[[int], int] = lg, log_of_count: Callable[[int], int] = lg
+) -> Trials:
+    def shapes(limit: int) -> Iterator[tuple[int, int]]:
+        return ((size, count) for size in range(1, limit + 1) for count in range(1, size + 1))
+
+    def judge(shape: tuple[int, int]) -> Verdict:
+        size, count = shape
+        triplets, quads = count * triplet_query_bound(size), quad_query_bound(size, count)
+        allowed = count * size * max(0, log_of_size(size)), count * size * log_of_count(count)
+        holds = triplets <= allowed[0] and quads <= allowed[1]
+        return Verdict(
+            holds, N=size, representatives=count, ours=(triplets, quads), printed=allowed
+        )
+
+    return [Exhaust(judge, shapes, "each N <= {} with each |R| <= N", (300, 2000))]
 
 
 @checks(THM_15, labelling.ONE_MORE_WIDE_RANGE)

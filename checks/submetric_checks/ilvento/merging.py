@@ -34,7 +34,11 @@ _ADDS = Mutant("adds the submetrics", merge=Edit("max(part", "sum(part"))
 _STRETCHES = Mutant("stretches by 1/64", merge=Edit("max(part", "65 / 64 * max(part"))
 
 
-@checks(LEMMA_10, Mutant("promises the smaller error", error=min))
+@checks(
+    LEMMA_10,
+    Mutant("promises the smaller error", error=min),
+    Mutant("promises 99/100 of the larger error", error=lambda errors: max(errors) * 99 / 100),
+)
 def a_mix_keeps_the_larger_error(error: Callable[[Iterable[Number]], Number] = max) -> Trials:
     def theorem(given: Given) -> Verdict:
         metric = any_table(given, "D")

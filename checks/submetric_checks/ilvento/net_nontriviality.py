@@ -69,6 +69,10 @@ class _Net:
 
 def _for_a_whole_net(given: Given, net: _Net) -> Number:
     given.assume(all_of(map(net.covers, net.case.individuals)))
+    return _for_any_representatives(given, net)
+
+
+def _for_any_representatives(given: Given, net: _Net) -> Number:
     return weight_of_pairs(net.case.distribution, net.is_far)
 
 
@@ -152,14 +156,18 @@ def _first_only(labels: dict[str, dict[str, Number]], alpha: Number) -> Distance
 
 _CODE = "is_nontrivial_on_finite_distributions"
 _DROPS_ONE = "uses only the first representative"
+_IGNORES_THE_NET = Mutant(
+    "promises every far pair, covered or not", promise=_for_any_representatives
+)
 
 for _claim, _promise in ((claims.LEMMA_18, _for_a_whole_net), (claims.LEMMA_5, _for_a_partial_net)):
     checks(
         _claim,
         NEARER,
+        _IGNORES_THE_NET,
         Mutant(_DROPS_ONE, build=Edit("for r in chosen", "for r in chosen[:1]")),
         clause=_CODE,
-    )(partial(_on_distributions, _promise, build=ask_every_distance, rounded=False))
+    )(partial(_on_distributions, promise=_promise, build=ask_every_distance, rounded=False))
 
 for _claim, _promise in (
     (claims.COR_18_1, _for_a_whole_net),
@@ -169,11 +177,26 @@ for _claim, _promise in (
     checks(_claim, Repair("the maxmerge", merged=True), clause="one_representative_is_enough")(
         partial(_one_representative, strict=_claim is claims.COR_5_2)
     )
-    checks(_claim, NEARER, FORGETS, Mutant(_DROPS_ONE, build=_first_only), clause=_CODE)(
-        partial(_on_distributions, _promise, build=LabelledSubmetric, rounded=True)
-    )
+    checks(
+        _claim,
+        NEARER,
+        FORGETS,
+        _IGNORES_THE_NET,
+        Mutant(_DROPS_ONE, build=_first_only),
+        clause=_CODE,
+    )(partial(_on_distributions, promise=_promise, build=LabelledSubmetric, rounded=True))
 
 for _claim in (claims.COR_5_1, claims.COR_5_2):
     checks(
-        _claim, Mutant("promises 99/100 of alpha", share=NEARLY), clause="is_an_alpha_submetric"
+        _claim,
+        Mutant("promises 99/100 of alpha", share=NEARLY),
+        Mutant(
+            "adds the representatives' views",
+            build=Edit(
+                "maxmerge(views)(u, v)",
+                "sum(view(u, v) for view in views)",
+                LabelledSubmetric.__call__,
+            ),
+        ),
+        clause="is_an_alpha_submetric",
     )(_is_an_alpha_submetric)

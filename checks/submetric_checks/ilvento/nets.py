@@ -34,6 +34,7 @@ from submetric_checks.ilvento.populations import (
     on_a_line,
 )
 from submetric_checks.ilvento.referee import Referee
+from submetric_checks.ilvento.representatives import ONE_SIDED
 from submetric_spec.ilvento.density import weight_of
 from submetric_spec.ilvento.labelling import is_rounded_by_at_most
 from submetric_spec.ilvento.nets import (
@@ -167,7 +168,12 @@ def measures_the_covered_weight(measure: Callable[..., Number] = net_weight) -> 
     return explore(judge, domain, (4, 5))
 
 
-@checks(LEMMA_3, KEEPS_LESS, Mutant("promises 1.99 times the distance", share=Fraction(199, 200)))
+@checks(
+    LEMMA_3,
+    KEEPS_LESS,
+    *ONE_SIDED,
+    Mutant("promises 1.99 times the distance", share=Fraction(199, 200)),
+)
 def loses_at_most_twice_the_distance_to_r(
     view: View = representative_submetric, share: Number = 1
 ) -> Trials:
@@ -201,21 +207,21 @@ def _with_labels(view: LabelledView, share: Number, rounded: bool) -> Trials:
 _LESS_ALPHA = Mutant("promises 99/100 of alpha", share=NEARLY)
 
 
-@checks(COR_17_3, LABELS_KEEP_LESS, _LESS_ALPHA)
+@checks(COR_17_3, LABELS_KEEP_LESS, *ONE_SIDED, _LESS_ALPHA)
 def loses_at_most_alpha_more(
     view: LabelledView = underestimator_submetric, share: Number = 1
 ) -> Trials:
     return _with_labels(view, share, rounded=False)
 
 
-@checks(COR_17_3, LABELS_KEEP_LESS, _LESS_ALPHA)
+@checks(COR_17_3, LABELS_KEEP_LESS, *ONE_SIDED, _LESS_ALPHA)
 def rounded_labels_lose_at_most_alpha_more(
     view: LabelledView = underestimator_submetric, share: Number = 1
 ) -> Trials:
     return _with_labels(view, share, rounded=True)
 
 
-@checks(LEMMA_4, KEEPS_LESS, Mutant("promises 1.99 gamma", times=Fraction(199, 100)))
+@checks(LEMMA_4, KEEPS_LESS, *ONE_SIDED, Mutant("promises 1.99 gamma", times=Fraction(199, 100)))
 def some_representative_loses_at_most_two_gamma(
     view: View = representative_submetric, times: Number = 2
 ) -> Trials:

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-from submetric import LabelledSubmetric
+from submetric import LabelledSubmetric, Pseudometric
 from submetric.ilvento import ask_every_estimate, noise_instance
 from submetric_checks.engines.kit import (
     Edit,
@@ -18,9 +18,11 @@ from submetric_checks.engines.kit import (
     checks,
     without_forks,
 )
+from submetric_checks.ilvento import tampering
 from submetric_checks.ilvento.relaxed_cases import (
     Reach,
     RelaxedCase,
+    RelaxedReferee,
     any_precision,
     at_random,
     transcribing,
@@ -48,10 +50,18 @@ def puts_twins_apart(
     return Verdict(holds, labels=learned.labels)
 
 
+def _not_quite_twins(alpha_l: Number, alpha_h: Number, error: Number) -> tuple[Any, Any]:
+    """The same answers, where 1/100 of the supposed error is true distance."""
+    metric, arbiter = noise_instance(alpha_l, alpha_h, error)
+    at = {"r": 0, "x": metric("r", "x"), "y": metric("r", "y") + error / 100}
+    return Pseudometric.on_line(at), arbiter
+
+
 @checks(
     PROP_23,
     Mutant("the noise is one-sided", instance=Edit('-error / 2, "y": error / 2', '0, "y": error')),
     Mutant("the noise falls short", instance=Edit('"y": error / 2', '"y": error * 49 / 100')),
+    Mutant("x and y are not quite twins", instance=_not_quite_twins),
 )
 def any_error_below_2_alpha_h_is_possible(instance: Callable[..., Any] = noise_instance) -> Trials:
     def theorem(given: Given) -> Verdict:
@@ -62,15 +72,22 @@ def any_error_below_2_alpha_h_is_possible(instance: Callable[..., Any] = noise_i
     return [Prove(theorem)]
 
 
+def _naive_method(referee: RelaxedReferee, case: RelaxedCase) -> LabelledSubmetric[str]:
+    return ask_every_estimate(referee, case.individuals, case.representatives)
+
+
 @checks(
     PROP_23,
     Mutant("promises 31/16 alpha_H", times=Fraction(31, 16)),
-    Mutant("asks about r itself", learn=Edit("0 if u == r else ", "")),
+    Mutant("asks about r itself", method=Edit("0 if u == r else ", "", ask_every_estimate)),
+    tampering.STRETCHES(_naive_method),
+    tampering.SHRINKS(_naive_method),
+    tampering.UNDERSTATES_ALPHA(_naive_method),
 )
-def the_error_stays_below_2_alpha_h(learn: Learn = ask_every_estimate, times: Number = 2) -> Trials:
+def the_error_stays_below_2_alpha_h(method: Learn = _naive_method, times: Number = 2) -> Trials:
     def judge(case: RelaxedCase) -> Verdict:
         everyone, chosen = case.individuals, case.representatives
-        learned = learn(referee := case.referee(), everyone, chosen)
+        learned = method(referee := case.referee(), case)
         error = times * referee.alpha_h
 
         def is_close(u: str, v: str) -> bool:

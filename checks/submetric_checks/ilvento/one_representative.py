@@ -15,11 +15,19 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.ilvento import guarantees, labelling, printed
-from submetric_checks.ilvento.cases import LABELLING, ONE_REPRESENTATIVE, Case, on_line
+from submetric_checks.ilvento import guarantees, labelling, printed, tampering
+from submetric_checks.ilvento.cases import (
+    HANDED_ON,
+    LABELLING,
+    ONE_REPRESENTATIVE,
+    Case,
+    Scope,
+    on_line,
+)
 from submetric_checks.ilvento.extremes import clumps, sizes_and_alphas
 from submetric_checks.ilvento.guarantees import Method, promises
 from submetric_checks.ilvento.referee import Referee
+from submetric_spec.claims import Claim
 from submetric_spec.ilvento.labelling import is_rounded_by_at_most, real_query_bound
 from submetric_spec.ilvento.lower_bound import real_query_lower_bound
 from submetric_spec.ilvento.one_representative import ALG_1, THM_2, THM_14
@@ -29,12 +37,15 @@ from submetric_spec.logic import Number, all_of
 #: For each constant C: the smallest N at which the lower bound passes the printed count, and its k.
 SMALLEST_BREACHES = {1: (17, 1), 2: (769, 3), 4: (5 * 2**16 + 1, 5), 8: (9 * 2**32 + 1, 9)}
 
-_ERROR_AND_QUERIES: list[Callable[..., Trials]] = [
-    guarantees.never_overestimates_by_more_than_alpha,
-    guarantees.keeps_distances_up_to_alpha,
-    guarantees.real_queries_within_bound,
-    guarantees.triplet_queries_within_bound,
-]
+
+def _promises_error_and_queries(claim: Claim, method: Method, scope: Scope) -> None:
+    error_and_real_queries: list[Callable[..., Trials]] = [
+        guarantees.never_overestimates_by_more_than_alpha,
+        guarantees.keeps_distances_up_to_alpha,
+        guarantees.real_queries_within_bound,
+    ]
+    promises(claim, error_and_real_queries, method, scope)
+    promises(claim, [guarantees.triplet_queries_within_bound], method, scope, tampering.ASKS_A_QUAD)
 
 
 def _algorithm_1(referee: Referee[str], case: Case) -> LabelledSubmetric[str]:
@@ -73,7 +84,7 @@ promises(
 checks(THM_2, labelling.EXPLICIT_COUNT, clause="printed_real_query_count")(
     partial(labelling.printed_real_query_count, method=_algorithm_1)
 )
-promises(THM_2, _ERROR_AND_QUERIES, _algorithm_1, ONE_REPRESENTATIVE)
+_promises_error_and_queries(THM_2, _algorithm_1, ONE_REPRESENTATIVE)
 
 
 @checks(
@@ -109,4 +120,4 @@ def printed_real_query_count(allows: labelling.Allows = labelling.printed_count_
     return [Witness([verdict(c, *breach) for c, breach in SMALLEST_BREACHES.items()])]
 
 
-promises(THM_14, _ERROR_AND_QUERIES, _front_door, ONE_REPRESENTATIVE)
+_promises_error_and_queries(THM_14, _front_door, HANDED_ON)

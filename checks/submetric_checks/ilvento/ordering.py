@@ -19,7 +19,7 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.ilvento import printed
+from submetric_checks.ilvento import printed, tampering
 from submetric_checks.ilvento.cases import ORDERING, Case, on_line
 from submetric_checks.ilvento.extremes import farthest_first
 from submetric_checks.ilvento.guarantees import promises, triplet_queries_within_bound
@@ -37,6 +37,20 @@ Order: TypeAlias = Callable[[Referee[str], Iterable[str], str], list[str]]
 
 _HALF, _HAIR = Fraction(1, 2), Fraction(1, 10**30)
 _REPAIRED = Repair("order_by_distance", order=order_by_distance)
+_STRAYS = (
+    tampering.ASKS_A_REAL,
+    tampering.ASKS_A_QUAD,
+    tampering.also_asking(
+        "also asks a triplet about someone else",
+        lambda referee, case: [
+            referee.is_closer(u, u, u) for u in case.ordering(*case.representatives)[1:2]
+        ],
+    ),
+)
+
+
+def _algorithm_3(referee: Referee[str], case: Case) -> list[str]:
+    return order_by_distance(referee, case.individuals, *case.representatives)
 
 
 @checks(
@@ -86,18 +100,32 @@ def printed_insertion_keeps_the_order(
     ALG_3,
     Mutant(
         "puts a newcomer before its ties",
-        order=Edit(
+        method=Edit(
             "is_before(item, ordered[middle])",
             "not is_before(ordered[middle], item)",
             binary_insert,
         ),
     ),
-    Mutant("inserts r too, as printed", order=Edit("individual != representative", "True")),
+    Mutant(
+        "inserts r too, as printed",
+        method=Edit("individual != representative", "True", order_by_distance),
+    ),
+    Mutant(
+        "puts r second",
+        method=Edit(
+            "[representative, *others]",
+            "[*others[:1], representative, *others[1:]]",
+            order_by_distance,
+        ),
+    ),
+    *(stray(_algorithm_3) for stray in _STRAYS),
 )
-def ends_with_a_stable_ordering(order: Order = order_by_distance) -> Trials:
+def ends_with_a_stable_ordering(
+    method: Callable[[Referee[str], Case], list[str]] = _algorithm_3,
+) -> Trials:
     def judge(case: Case) -> Verdict:
         (r,), referee = case.representatives, Referee(case.metric)
-        ordering = order(referee, case.individuals, r)
+        ordering = method(referee, case)
         strays = [*referee.real, *referee.quads, *(t for t in referee.triplets if t[0] != r)]
         if strays or sorted(ordering) != sorted(case.individuals) or ordering[0] != r:
             return Verdict(False, ordering=ordering, other_queries=strays)
@@ -129,11 +157,9 @@ def ordering_is_consistent(order: Order = order_by_distance) -> Trials:
     return ORDERING.trials(judge)
 
 
-def _algorithm_3(referee: Referee[str], case: Case) -> list[str]:
-    return order_by_distance(referee, case.individuals, *case.representatives)
-
-
-promises(LEMMA_12, [triplet_queries_within_bound], _algorithm_3, ORDERING)
+promises(
+    LEMMA_12, [triplet_queries_within_bound], _algorithm_3, ORDERING, *_STRAYS, may_ask_reals=False
+)
 
 
 @checks(LEMMA_12, Mutant("the bound counts r too", bound=Edit("size - 1", "size")))

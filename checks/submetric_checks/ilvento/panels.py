@@ -6,7 +6,7 @@ from itertools import product
 from typing import TypeAlias
 
 from submetric import Pseudometric, learn_submetric
-from submetric.ilvento import Panel, maxmerge, minmerge
+from submetric.ilvento import Panel, maxmerge, minmerge, representative_submetric
 from submetric_checks.engines.kit import (
     Edit,
     Exhaust,
@@ -89,15 +89,28 @@ def minmerge_can_break_the_triangle_inequality(merge: Merge = minmerge) -> Trial
     SEC_8_3,
     Mutant("a newcomer replaces the others", kind=Edit("**self.submetrics, ", "", Panel.adding)),
     Mutant("nobody leaves", kind=Edit(" if other != name", "", Panel.without)),
+    Mutant(
+        "a newcomer joins the earlier panel too",
+        kind=Edit(
+            "return Panel(", "self.submetrics[name] = submetric; return Panel(", Panel.adding
+        ),
+    ),
+    Mutant(
+        "a member is asked whenever it is read",
+        learn=lambda referees: [representative_submetric(referee, "r") for referee in referees],
+    ),
 )
-def members_change_without_queries(kind: Callable[..., Panel[str]] = Panel) -> Trials:
+def members_change_without_queries(
+    kind: Callable[..., Panel[str]] = Panel,
+    learn: Callable[[Iterable[Referee[str]]], list[Distance[str]]] = _learned,
+) -> Trials:
     def changes(limit: int) -> Iterator[tuple[int, ...]]:
         return product(range(len(_LINES)), repeat=limit)
 
     def judge(turns: tuple[int, ...]) -> Verdict:
         """At each turn that arbiter joins, or leaves if it is a member and not the only one."""
         referees = [Referee(line) for line in _LINES]
-        parts, asked = _learned(referees), repr(referees)
+        parts, asked = learn(referees), repr(referees)
         history = [({0}, kind({0: parts[0]}))]
         for n in turns:
             members, panel = history[-1]

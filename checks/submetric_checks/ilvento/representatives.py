@@ -34,6 +34,11 @@ from submetric_spec.metrics import is_pseudometric, is_triangle
 View: TypeAlias = Callable[[Referee[str], str], Distance[str]]
 
 _SIGNED = Mutant("drops the absolute value", view=Edit("absolute(", "("))
+#: Each is right at one order of a pair, and 0 at the other.
+ONE_SIDED = (
+    Mutant("is 0 unless u is the farther", view=Edit("absolute(", "max(0, ")),
+    Mutant("is 0 unless v is the farther", view=Edit("absolute(", "-min(0, ")),
+)
 _SHRUNK = Mutant("keeps 63/64 of the difference", view=Edit("absolute(", "63 / 64 * absolute("))
 
 
@@ -71,6 +76,7 @@ def _any_three_without_triangles(given: Given) -> tuple[Distance[str], str, str,
 @checks(
     LEMMA_1,
     Mutant("stretches by 1/64", view=Edit("absolute(", "65 / 64 * absolute(")),
+    _SIGNED,
     Mutant("drops the triangle inequality", three=_any_three_without_triangles),
     Mutant("the premise leaves out flat triangles", premise=Edit("a <= b", "a < b", is_triangle)),
 )
@@ -96,7 +102,13 @@ def never_overestimates(
     return [Prove(theorem), Stated(boundary)]
 
 
-@checks(SEC_3, _SIGNED, _SHRUNK)
+@checks(
+    SEC_3,
+    _SIGNED,
+    _SHRUNK,
+    *ONE_SIDED,
+    Mutant("adds the two distances", view=Edit("u) - ask", "u) + ask")),
+)
 def keeps_every_distance_from_the_representative(view: View = representative_submetric) -> Trials:
     def theorem(given: Given) -> Verdict:
         metric, r, u, _ = any_three(given)

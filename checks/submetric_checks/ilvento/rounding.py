@@ -175,7 +175,24 @@ _ROUNDS_UP = Mutant(
 )
 
 
-@checks(LEMMA_11, _LESS, _ROUNDS_UP)
+def _in_the_top_gap(name: str, steps: int) -> Mutant:
+    """It takes a distance in the top gap this many thresholds farther down, if there are any."""
+    lower = f"- 1 - {steps} * (len(thresholds) > {steps} and bool(distance >= thresholds[-1]))]"
+    return Mutant(name, rounding=Edit("- 1]", lower, inside=round_down))
+
+
+_STRETCHES = Mutant(
+    "stretches each label by 1/16",
+    rounding=Edit("return thresholds[", "return 17 / 16 * thresholds[", inside=round_down),
+)
+
+
+@checks(
+    LEMMA_11,
+    _LESS,
+    _ROUNDS_UP,
+    _in_the_top_gap("rounds two steps too far from the top threshold", 2),
+)
 def is_a_consistent_underestimator(
     rounding: Rounding = threshold_underestimator, share: Number = 1
 ) -> Trials:
@@ -186,7 +203,7 @@ def is_a_consistent_underestimator(
     return _in_general_and_in_code(judge, rounding, counts_top_gap=False)
 
 
-@checks(LEMMA_11, _LESS)
+@checks(LEMMA_11, _LESS, _STRETCHES)
 def never_overestimates_by_more_than_the_gap(
     rounding: Rounding = threshold_underestimator, share: Number = 1
 ) -> Trials:
@@ -198,7 +215,12 @@ def never_overestimates_by_more_than_the_gap(
     return _in_general_and_in_code(judge, rounding, counts_top_gap=False)
 
 
-@checks(LEMMA_11, _LESS, Mutant("leaves out the gap up to 1, as printed", counts_top_gap=False))
+@checks(
+    LEMMA_11,
+    _LESS,
+    Mutant("leaves out the gap up to 1, as printed", counts_top_gap=False),
+    _in_the_top_gap("never uses the top threshold", 1),
+)
 def contracts_by_at_most_the_gap(
     rounding: Rounding = threshold_underestimator, share: Number = 1, counts_top_gap: bool = True
 ) -> Trials:

@@ -162,7 +162,11 @@ def measures_the_largest_beta(measure: Callable[..., Number] = nontriviality) ->
     return [Explore(judge, instance, _TABLES, (2, 3))]
 
 
-@checks(PROP_9, Mutant("subtracts 99/100 of alpha", subtract=Edit("- alpha", "- alpha * 99 / 100")))
+@checks(
+    PROP_9,
+    Mutant("subtracts 99/100 of alpha", subtract=Edit("- alpha", "- alpha * 99 / 100")),
+    Mutant("may fall below 0", subtract=Edit("max(0,", "max(-1,")),
+)
 def never_overestimates(subtract: Callable[..., Distance[str]] = subtract_alpha) -> Trials:
     def theorem(given: Given) -> Verdict:
         submetric, metric = any_table(given, "D'"), any_table(given, "D")

@@ -189,6 +189,7 @@ def computes_the_difference_of_labels(build: FromLabels = underestimator_submetr
 @checks(
     LEMMA_8,
     Mutant("promises 99/100 of alpha", share=Fraction(99, 100)),
+    _SIGNED,
     Mutant("drops condition 3", premise=Edit(" & stretches_little", "")),
     Mutant("stretches by 1/64", build=Edit("absolute(", "65 / 64 * absolute(")),
 )

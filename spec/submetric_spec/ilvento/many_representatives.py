@@ -106,6 +106,11 @@ THM_15 = Claim(
             "|R| others.",
         ),
         Clause(
+            "relative_bounds_are_within_the_printed_counts",
+            Subject.MATHEMATICS,
+            "Our bounds come to at most |R| N lg N triplet queries and |R| N lg |R| quad queries.",
+        ),
+        Clause(
             "real_bound_is_attained",
             Subject.CODE,
             "An instance takes exactly that many real queries, with one representative, and with "

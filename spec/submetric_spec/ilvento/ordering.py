@@ -118,7 +118,11 @@ LEMMA_12 = Claim(
     code=(_CODE, "submetric_spec.ilvento.ordering.triplet_query_bound"),
     clauses=(
         Clause("ordering_is_consistent", Subject.CODE, "The result is a consistent ordering."),
-        ONLY_TRIPLETS,
+        replace(
+            TRIPLET_COUNT,
+            sentence="It asks no real or quad query, and at most lg 1 + ... + lg(N - 1) triplet "
+            "queries, where lg is log2 rounded up (our bound).",
+        ),
         Clause(
             "triplet_bound_is_attained",
             Subject.CODE,
