@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.installed
 
-.PHONY: check test docs lint lowest benchmark
+.PHONY: check test docs test-docs lint lowest benchmark
 
 check: $(READY)
 	$(BIN)/submetric check $(ARGS)
@@ -15,6 +15,9 @@ docs: $(READY)
 	rm -rf build/manual
 	$(BIN)/sphinx-build --quiet --fail-on-warning docs build/manual
 	@echo "Open build/manual/index.html"
+
+test-docs: docs
+	$(BIN)/pytest proofs_tests/manual/in_browser.py
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -14,6 +14,7 @@ extensions = [
     "sphinx.ext.linkcode",
     "sphinx.ext.mathjax",
     "sphinx-mathjax-offline",
+    "sphinx_copybutton",
     "manual.extension",
 ]
 default_role = "literal"
@@ -24,6 +25,8 @@ autodoc_preserve_defaults = True
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"  # expanded aliases are unreadable, and the source is a click away
 toc_object_entries_show_parents = "hide"
+copybutton_prompt_text = r">>> |\.\.\.(?: |$)|\$ "  # only what follows a prompt is copied
+copybutton_prompt_is_regexp = True
 
 html_theme = "furo"
 html_static_path = ["_static"]

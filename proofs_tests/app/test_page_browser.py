@@ -1,7 +1,5 @@
 """The expert's page in headless Chromium, served by the real command."""
 
-import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -11,7 +9,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from test_page import advance, generated, is_comparison, is_distance, last_answer
 
 from submetric.study import People, Study
@@ -24,17 +22,6 @@ HOSTILE = [
     "\u202eZoë\n=1+1",
     "w" * 400,
 ]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        (pytest.fail if "CI" in os.environ else pytest.skip)("chromium is not installed")
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"]) as browser,
-    ):
-        yield browser
 
 
 @contextmanager

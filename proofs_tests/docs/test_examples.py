@@ -1,5 +1,6 @@
 """Each command that the pages show. Their Python examples run as doctests."""
 
+import codeop
 import doctest
 import os
 import re
@@ -105,6 +106,15 @@ def test_a_page_s_study_commands_work_in_their_order(page, tmp_path, monkeypatch
 def test_a_make_target_exists(line):
     plan = subprocess.check_output([*shlex.split(line), "--dry-run"], cwd=ROOT, text=True)
     assert "/bin/" in plan
+
+
+def test_every_python_example_can_be_pasted_at_the_prompt():
+    """The prompt needs an empty line after an indented block, though doctest does not."""
+    for page, block in blocks("python"):
+        typed = ""
+        for line in re.findall(r"(?m)^(?:>>> |\.\.\.(?: |$))(.*)", block):
+            typed = "" if codeop.compile_command(typed + line, page.name) else f"{typed}{line}\n"
+        assert not typed, f"{page.name} ends a block with no empty line: {typed}"
 
 
 def test_no_python_example_escapes_the_doctests():

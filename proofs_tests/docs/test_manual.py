@@ -52,7 +52,8 @@ def test_no_character_of_any_claim_is_lost_and_every_formula_is_balanced():
             shown = (p.rawsource if isinstance(p, nodes.math) else p.astext() for p in pieces)
             assert "".join(shown) == text.replace("`", "")
             for formula in (p.astext() for p in pieces if isinstance(p, nodes.math)):
-                assert formula.count("{") == formula.count("}"), formula
+                groups = formula.replace(r"\{", "").replace(r"\}", "")
+                assert groups.count("{") == groups.count("}"), formula
                 assert formula.count("|") % 2 == 0, formula
 
 

@@ -10,6 +10,7 @@ from manual import api, names, pictures, sources
 from manual.evidence import results
 from manual.markup import (
     Inline,
+    badge,
     bullets,
     code,
     cross_reference,
@@ -36,15 +37,33 @@ def entry(claim: Claim) -> nodes.section:
     result = results()[claim.id]
     content: list[nodes.Node] = [
         _search_terms(claim),
-        paragraph(code(claim.id), " ", reading(claim), " ", standing(result), *_star(claim)),
+        paragraph(code(claim.id), " ", *_badges(claim)),
         paragraph(*prose(claim.statement, claim), classes=["statement"]),
-        fields([("Ours differs", prose(claim.differs or "", claim)), *_facts(claim)]),
+        *[_differs(claim)] * bool(claim.differs),
+        fields(_facts(claim)),
     ]
     if claim.id in pictures.FOR_CLAIM:
         content.append(pictures.figure(pictures.FOR_CLAIM[claim.id]))
     content += [_finding_box(claim, finding) for finding in claim.findings]
     content += [_clause(claim, clause) for clause in result.clauses]
-    return section(claim.id, names.heading(claim), *content)
+    title = names.heading(claim)
+    return section(claim.id, f"{names.author(claim)}, {title}" if claim.paper else title, *content)
+
+
+def summary(claim: Claim) -> nodes.container:
+    """The claim on its section's page."""
+    return nodes.container(
+        "",
+        paragraph(strong(link(claim, names.heading(claim))), " ", *_badges(claim)),
+        paragraph(*prose(claim.statement, claim), classes=["statement"]),
+        *[_differs(claim)] * bool(claim.differs),
+        ids=[claim.id],
+        classes=["summary"],
+    )
+
+
+def _differs(claim: Claim) -> nodes.paragraph:
+    return paragraph(strong("How ours differs: "), *prose(claim.differs or "", claim))
 
 
 def _search_terms(claim: Claim) -> addnodes.index:
@@ -53,32 +72,36 @@ def _search_terms(claim: Claim) -> addnodes.index:
     return addnodes.index(entries=[("single", t, claim.id, "main", None) for t in terms if t])
 
 
-def reading(claim: Claim) -> nodes.inline:
-    return grade(claim.grade) if claim.grade else span(phrases.as_printed(claim), classes=["badge"])
+def reading(claim: Claim) -> nodes.Element:
+    word = phrases.as_printed(claim)
+    return grade(claim.grade) if claim.grade else badge(word, word)
 
 
-def grade(of: Grade) -> nodes.inline:
-    return span(phrases.GRADES[of][0], classes=["badge", of.value])
+def grade(of: Grade) -> nodes.Element:
+    word, _ = phrases.GRADES[of]
+    return badge(word, word, style=of.value)
 
 
-def standing(result: ClaimResult) -> nodes.inline:
+def standing(result: ClaimResult) -> nodes.Element:
     """The weakest evidence, with a star if a step is unchecked."""
     if not result.ok:
-        return span("FAIL", classes=["badge", "error"])
-    return span(phrases.weakest(result).replace("\n", " "), classes=["badge", result.kind.value])
+        return badge("FAIL", "error")
+    return badge(phrases.weakest(result).replace("\n", " "), result.kind.value)
 
 
-def _star(claim: Claim) -> list[Inline]:
-    is_starred = any(clause.unchecked for clause in claim.clauses)
-    return [span(" (* a step is argued, not checked)", classes=["aside"])] if is_starred else []
+def _badges(claim: Claim) -> list[Inline]:
+    badges: list[Inline] = [reading(claim), " ", standing(results()[claim.id])]
+    if any(clause.unchecked for clause in claim.clauses):
+        badges.append(span(" (* a step is argued, not checked)", classes=["aside"]))
+    return badges
 
 
 def finding_fields(finding: Finding, about: Claim) -> nodes.container:
     return fields((k.title(), prose(text, about)) for k, text in phrases.parts(finding).items())
 
 
-def _finding_link(finding: Finding, label: str) -> nodes.reference:
-    return hyperlink(f"../errata.html#{finding.id}", label)
+def _finding_link(finding: Finding, label: str) -> nodes.Element:
+    return cross_reference("std", "finding", finding.id, label)
 
 
 def _finding_box(claim: Claim, finding: Finding) -> nodes.admonition:
@@ -122,12 +145,13 @@ def _clause(claim: Claim, result: ClauseResult) -> nodes.container:
         result.evidence,
         find_check(claim.id, result.clause.name),
     )
-    badge = span(phrases.strength(evidence), classes=["badge", evidence.kind.value])
     checker: list[Inline] = (
         [" (", hyperlink(sources.address(check.checker), "checker"), ")"] if check else []
     )
     content: list[nodes.Node] = [
-        paragraph(badge, " ", code(clause.name), *checker),
+        paragraph(
+            badge(phrases.strength(evidence), evidence.kind.value), " ", code(clause.name), *checker
+        ),
         paragraph(
             span(f"{phrases.expectation(claim, clause)}: ", classes=["aside"]),
             *prose(clause.sentence, claim),

@@ -11,7 +11,7 @@ from sphinx.util.docutils import SphinxDirective
 
 from manual import api, entries, graphs, links, names, overviews, pictures, sources
 from manual.evidence import results
-from manual.markup import cross_reference, link
+from manual.markup import cross_reference, link, unsearched
 from submetric_app.cli import phrases
 from submetric_spec.catalogue import all_claims, all_findings
 from submetric_spec.claims import Claim, Grade
@@ -32,35 +32,43 @@ class _Directive(SphinxDirective):
         return "".join(self.arguments).split()
 
 
-class _Entries(_Directive):
-    """The graph and the entries of the claims that belong on this page."""
+class _Entry(_Directive):
+    def run(self) -> list[nodes.Node]:
+        claim = all_claims()[self.words[0]]
+        self.env.domains.standard_domain.note_object("claim", claim.id, claim.id)
+        return [entries.entry(claim)]
+
+
+class _Section(_Directive):
+    """The graph and the statements of the claims in this page's section of a paper."""
 
     def run(self) -> list[nodes.Node]:
-        here = [c for c in all_claims().values() if names.page(c) == self.env.docname]
-        for claim in here:
-            self.env.domains.standard_domain.note_object("claim", claim.id, claim.id)
+        here = [c for c in all_claims().values() if names.section_page(c) == self.env.docname]
         drawn = graphs.graph(here) if any(claim.uses for claim in here) else []
-        return [*drawn, *map(entries.entry, here)]
+        return [unsearched(*drawn, *map(entries.summary, here))]
 
 
 class _Graph(_Directive):
     def run(self) -> list[nodes.Node]:
-        return graphs.graph(_of(self.words[0]))
+        return [unsearched(*graphs.graph(_of(self.words[0])))]
 
 
 class _Index(_Directive):
     def run(self) -> list[nodes.Node]:
-        return [overviews.index(_of(self.words[0]))]
+        return [unsearched(overviews.index(_of(self.words[0])))]
 
 
 class _Finder(_Directive):
     def run(self) -> list[nodes.Node]:
-        return [overviews.finder(_of(self.words[0]), later="later" in self.words)]
+        return [unsearched(overviews.finder(_of(self.words[0]), later="later" in self.words))]
 
 
 class _Errata(_Directive):
     def run(self) -> list[nodes.Node]:
-        return [*overviews.errata(Grade(self.words[0]))]
+        sections = [*overviews.errata(Grade(self.words[0]))]
+        for anchor in (section["ids"][0] for section in sections):
+            self.env.domains.standard_domain.note_object("finding", anchor, anchor)
+        return [*sections]
 
 
 class _Commands(_Directive):
@@ -77,18 +85,24 @@ def _titled(title: str, body: str, rule: str = "=") -> str:
     return f"{title}\n{rule * len(title)}\n\n{body}\n\n"
 
 
+def _section_page(title: str, claims: list[Claim]) -> str:
+    listed = "".join(f"   {names.heading(claim)} </{names.page(claim)}>\n" for claim in claims)
+    return _titled(title, f".. claim-section::\n\n.. toctree::\n   :hidden:\n\n{listed}")
+
+
 def _claim_pages() -> dict[str, str]:
-    pages = {}
+    pages = {names.page(c): f".. claim-entry:: {c.id}\n" for c in all_claims().values()}
     for prefix, grouped in groupby(all_claims().values(), names.prefix):
         claims = list(grouped)
-        first, sections = claims[0], {names.page(c): phrases.section(c) for c in claims}
+        first = claims[0]
         if first.paper is None:
-            pages[names.page(first)] = _titled(names.author(first), ".. claim-entries::")
+            pages[names.section_page(first)] = _section_page(names.author(first), claims)
             continue
         listed = ""
-        for page, title in sections.items():
-            short = title.removeprefix("Section ").replace(":", "", 1)
-            pages[page] = _titled(f"{names.author(first)}, {short}", ".. claim-entries::")
+        for page, in_section in groupby(claims, names.section_page):
+            here = list(in_section)
+            short = phrases.section(here[0]).removeprefix("Section ").replace(":", "", 1)
+            pages[page] = _section_page(f"{names.author(first)}, {short}", here)
             listed += f"   {short} </{page}>\n"
         later = f"In the NeurIPS version:\n\n.. claim-finder:: {prefix} later\n\n"
         pages[f"claims/{prefix}"] = (
@@ -116,9 +130,10 @@ def _write_pages(app: Sphinx) -> None:
 
 def _link_names(app: Sphinx, page: nodes.document) -> None:
     """Code in running text becomes a link if it is a claim's id or a public name."""
+    is_handwritten = not app.env.docname.startswith(("api/", "claims/"))
     for literal in list(page.findall(nodes.literal)):
         text = literal.astext()
-        if isinstance(literal.parent, nodes.paragraph) and app.env.docname.count("/") == 0:
+        if isinstance(literal.parent, nodes.paragraph) and is_handwritten:
             if text in all_claims():
                 literal.replace_self(link(all_claims()[text], literal.deepcopy()))
             elif dotted := api.by_bare_name().get(text):
@@ -142,8 +157,10 @@ def _check_site(app: Sphinx, error: Exception | None) -> None:
 
 def setup(app: Sphinx) -> None:
     app.add_crossref_type("claim", "claim")
+    app.add_crossref_type("finding", "finding")
     for name, directive in {
-        "claim-entries": _Entries,
+        "claim-entry": _Entry,
+        "claim-section": _Section,
         "claim-graph": _Graph,
         "claim-index": _Index,
         "claim-finder": _Finder,

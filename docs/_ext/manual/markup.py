@@ -8,7 +8,7 @@ from docutils import nodes
 from sphinx import addnodes
 
 from manual import names
-from manual.typeset import typeset
+from manual.typeset import breakable, typeset
 from submetric_spec.catalogue import all_claims
 from submetric_spec.claims import Claim
 
@@ -43,7 +43,14 @@ def prose(text: str, about: Claim) -> list[nodes.Node]:
 
 
 def _typeset(text: str) -> list[nodes.Node]:
-    return [nodes.math(piece, tex) if tex else nodes.Text(piece) for piece, tex in typeset(text)]
+    result: list[nodes.Node] = []
+    for piece, tex in typeset(text):
+        if tex:
+            first, *rest = breakable(tex)
+            result += [nodes.math(piece, first), *(nodes.math("", part) for part in rest)]
+        else:
+            result.append(nodes.Text(piece))
+    return result
 
 
 def _numbered(match: re.Match[str], about: Claim) -> Iterator[nodes.Node]:
@@ -67,6 +74,12 @@ def link(claim: Claim, label: Inline | None = None) -> nodes.Element:
 def cross_reference(domain: str, kind: str, target: str, label: Inline) -> nodes.Element:
     options = {"refdomain": domain, "reftype": kind, "reftarget": target, "refwarn": True}
     return addnodes.pending_xref("", span(label), refexplicit=True, **options)
+
+
+def badge(text: str, term: str, style: str = "") -> nodes.Element:
+    """A coloured word that links to its meaning, which a glossary gives under `term`."""
+    classes = ["badge", *(style or term).split()[:1]]
+    return cross_reference("std", "term", term, span(text, classes=classes))
 
 
 def hyperlink(address: str, label: Inline) -> nodes.reference:
@@ -115,6 +128,11 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[Inline]]) -> nodes.ta
 
 def section(anchor: str, title: str, *content: nodes.Node) -> nodes.section:
     return nodes.section("", nodes.title("", title), *content, ids=[anchor])
+
+
+def unsearched(*content: nodes.Node) -> nodes.container:
+    """For what only repeats an entry, so that a search finds the entry itself."""
+    return nodes.container("", *content, classes=["no-search"])
 
 
 def _raw(html: str) -> nodes.raw:

@@ -50,5 +50,10 @@ def author(claim: Claim) -> str:
 
 
 def page(claim: Claim) -> str:
+    """Each entry is a page, so that a search result can name it."""
+    return f"claims/{claim.id}"
+
+
+def section_page(claim: Claim) -> str:
     section = (claim.section or "").lower().replace(" ", "-")
     return f"claims/{prefix(claim)}-{section}" if section else f"claims/{prefix(claim)}"

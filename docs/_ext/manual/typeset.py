@@ -33,6 +33,7 @@ _TEX = {
     "lg": r"\operatorname{lg}",
     "log2": r"\log_2 ",
 }
+_BREAK_OR_NESTING = re.compile(r"(?P<operator>\\(?:le|ge|ne) |[=<>+,]|(?<![(\[])-)|\\.|[{}|]")
 #: "a" is the article, unless one of these follows it.
 _AFTER_THE_VARIABLE_A = re.compile(r"[,.;)\]/^]|$| (?:[-+=<>]|and b\b|x\b|than\b|is\b)")
 
@@ -63,6 +64,25 @@ def typeset(text: str) -> Iterator[tuple[str, str | None]]:
     for is_plain, members in groupby(pieces, lambda piece: piece[1] is None):
         run = list(members)
         yield from [("".join(piece for piece, _ in run), None)] if is_plain else run
+
+
+def breakable(tex: str) -> list[str]:
+    r"""A formula in parts between which a line may break, since MathJax never breaks one itself.
+
+    A part ends with an operator or a comma that is outside all braces and bars.
+
+    >>> breakable(r"|a-b|\le -e^{1-x}+f(u,v)")
+    ['|a-b|\\le {}', '-e^{1-x}+{}', 'f(u,{}', 'v)']
+    """
+    parts, start, depth, in_bars = [], 0, 0, False
+    for match in _BREAK_OR_NESTING.finditer(tex):
+        depth += {"{": 1, "}": -1}.get(match[0], 0)
+        in_bars ^= match[0] == "|"
+        is_inside = start < match.start() and match.end() < len(tex)
+        if match["operator"] and is_inside and depth == 0 and not in_bars:
+            parts.append(tex[start : match.end()] + "{}")  # the braces keep its spacing
+            start = match.end()
+    return [*parts, tex[start:]]
 
 
 def _atoms(text: str) -> Iterator[_Atom]:
