@@ -17,7 +17,7 @@ docs: $(READY)
 	@echo "Open build/manual/index.html"
 
 test-docs: docs
-	$(BIN)/pytest proofs_tests/manual/in_browser.py
+	$(BIN)/pytest proofs_tests/docs/in_browser.py
 
 lint: $(READY)
 	$(BIN)/ruff check .

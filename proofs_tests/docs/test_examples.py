@@ -23,7 +23,7 @@ from submetric_app.cli.app import app
 from submetric_app.cli.study.demo_people import demo_tables
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def blocks(language):
@@ -87,7 +87,7 @@ def test_a_command_works_as_shown(line):
     assert_shows(commands("submetric")[line], result.stdout)
 
 
-@pytest.mark.parametrize("page", [*filter(study_commands, PAGES)], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(study_commands, PAGES)], ids=lambda page: page.stem)
 def test_a_page_s_study_commands_work_in_their_order(page, tmp_path, monkeypatch):
     """They start from the demonstration's tables. `ask` and `serve` stop at once."""
     monkeypatch.chdir(tmp_path)

@@ -24,6 +24,7 @@ from manual.markup import (
     separated,
     span,
     strong,
+    unsearched,
 )
 from submetric_app.cli import phrases
 from submetric_checks.engines.evidence import Evidence
@@ -45,6 +46,9 @@ def entry(claim: Claim) -> nodes.section:
     if claim.id in pictures.FOR_CLAIM:
         content.append(pictures.figure(pictures.FOR_CLAIM[claim.id]))
     content += [_finding_box(claim, finding) for finding in claim.findings]
+    if inherited := inherited_findings(claim):
+        listed = bullets([paragraph(*_finding_title(finding))] for finding in inherited)
+        content.append(unsearched(*folded("Findings on the claims that it uses", listed)))
     content += [_clause(claim, clause) for clause in result.clauses]
     title = names.heading(claim)
     return section(claim.id, f"{names.author(claim)}, {title}" if claim.paper else title, *content)
@@ -100,14 +104,18 @@ def finding_fields(finding: Finding, about: Claim) -> nodes.container:
     return fields((k.title(), prose(text, about)) for k, text in phrases.parts(finding).items())
 
 
-def _finding_link(finding: Finding, label: str) -> nodes.Element:
-    return cross_reference("std", "finding", finding.id, label)
+def _finding_title(finding: Finding) -> list[Inline]:
+    title = cross_reference("std", "finding", finding.id, names.greek(finding.title))
+    return [grade(finding.grade), " ", title]
 
 
 def _finding_box(claim: Claim, finding: Finding) -> nodes.admonition:
-    heading = span(grade(finding.grade), " ", _finding_link(finding, names.greek(finding.title)))
     caveat = paragraph("The authors have not confirmed this.", classes=["aside"])
-    parts = nodes.title("", "", heading), finding_fields(finding, claim), caveat
+    parts = (
+        nodes.title("", "", span(*_finding_title(finding))),
+        finding_fields(finding, claim),
+        caveat,
+    )
     return nodes.admonition("", *parts, classes=["finding", finding.grade.value])
 
 
@@ -126,7 +134,6 @@ def _facts(claim: Claim) -> Iterator[tuple[str, list[Inline]]]:
     yield "Code", separated(map(_code, claim.code))
     yield "Uses", links(list(claim.uses))
     yield "Used by", links([other.id for other in all_claims().values() if claim.id in other.uses])
-    yield "Inherits", separated(_finding_link(f, f.id) for f in inherited_findings(claim))
     yield "Note", [*prose(claim.note or "", claim)]
     yield "Run it", [code(f"submetric show {claim.id} --mutants")]
 
