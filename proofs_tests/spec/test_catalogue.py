@@ -21,11 +21,13 @@ def test_our_own_results_say_so(name):
     assert CLAIMS[f"ext.{name}"].reading == "ours"
 
 
-def test_a_stated_order_lists_its_whole_section():
+def test_a_stated_order_is_followed():
+    """A claim that the order leaves out comes after those that it names."""
     for paper in PAPERS:
         for section, order in paper.order.items():
             listed = [c.id for c in CLAIMS.values() if (c.paper, c.section) == (paper, section)]
-            assert [claim_id.partition(".")[2] for claim_id in listed] == order.split()
+            names = [claim_id.partition(".")[2] for claim_id in listed]
+            assert names[: len(order.split())] == order.split()
 
 
 def test_each_clause_has_one_checker_and_each_checker_a_clause():

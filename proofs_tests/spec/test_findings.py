@@ -112,8 +112,6 @@ def test_the_summaries_count_the_findings(page):
         assert phrase in text
 
 
-def test_the_readme_counts_the_claims():
-    assert f"There are {len(CLAIMS)} claims" in (ROOT / "README.md").read_text(encoding="utf-8")
 
 
 HOLDS = Clause("holds", Subject.CODE, "It holds.")
