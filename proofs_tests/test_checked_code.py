@@ -48,13 +48,16 @@ REVIEWED = {
     "tsepenekas.oracles._place_of": "suppress",
     # These catch the error of comparing what is no number. A term raises none.
     "_arguments.require_unit_interval": "suppress",
-    "tsepenekas._arguments.is_size": "suppress",
+    "_answers.is_size": "except",
+    "_answers.is_share": "except",
+    "_answers.is_among": "except",
+    "_answers._is_number": "except",
     # These have a second path for plain numbers, which a test below holds to the first.
     "_arguments.exact_chance": "suppress isinstance",
     "_arguments.is_finite": "isinstance except",
     # These turn numpy's scalars into Python's, and pass a distance on as it is.
     "ruler.questions.plain": "isinstance",
-    "ruler.questions.put_to": "hasattr getattr getattr isinstance",
+    "ruler.questions.put_to": "hasattr getattr getattr suppress isinstance",
     # These work on floats. The ruler is checked for any advice, and `matrices` is the bulk path.
     "ruler._advice.choose": "float float float float",
     "ruler.bounds.matrices": "float",
