@@ -15,9 +15,14 @@ class Given:
 
     A checker runs once for each path with solver terms for its inputs, and again with fractions. It
     cannot tell which. `inputs` records them for a witness.
+
+    `assume` states a premise, which must be about inputs. So state it before the code runs. An
+    input that is drawn later, such as an arbiter's noise, may be followed at once by its own
+    premise, if that leaves it a value whatever the earlier inputs are. premises.py has the rule.
     """
 
     _real: Callable[[str], Number]
+    _index: Callable[[str, int], int]
     assume: Callable[[bool], None]
     inputs: dict[str, object] = field(default_factory=dict)
 
@@ -34,10 +39,7 @@ class Given:
 
     def choice(self, name: str, options: Sequence[Option]) -> Option:
         """Any one of the options."""
-        index = self._real(self._unused(name))
-        self.inputs[name] = chosen = next(
-            (option for place, option in enumerate(options[:-1]) if index == place), options[-1]
-        )
+        self.inputs[name] = chosen = options[self._index(self._unused(name), len(options))]
         return chosen
 
     def _unused(self, name: str) -> str:

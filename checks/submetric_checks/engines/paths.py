@@ -15,16 +15,21 @@ from typing import TypeAlias, cast
 
 from submetric_checks.engines.evidence import BrokenTrialError, Leak, Undecided
 from submetric_checks.engines.given import Given
+from submetric_checks.engines.premises import Event, Premises
 from submetric_checks.engines.settings import Settings
 from submetric_checks.engines.solvers import Session
 from submetric_checks.engines.terms import (
+    DividesByZero,
+    Formula,
     Symbolic,
     Term,
     deciding,
+    moments_of,
     noting,
     text_of,
     truth_text,
 )
+from submetric_checks.engines.timeline import Timeline
 from submetric_checks.engines.verdict import Verdict, describe
 from submetric_spec.logic import Number
 
@@ -42,6 +47,10 @@ class Step:
     taken: bool
     is_premise: bool = False
     is_open: bool = False  # the other branch is possible too, and not yet walked
+
+    @property
+    def literal(self) -> str:
+        return self.condition if self.taken else f"(not {self.condition})"
 
 
 @dataclass(frozen=True)
@@ -67,10 +76,13 @@ class Walk:
         self._levels: dict[str, int] = {}  # the symbols in scope, and where each was declared
         self._leaks: list[Leak] = []
         self._position = 0
-        self._decided: dict[str, bool] = {}  # so far in this run
+        self._decided: dict[str, bool] = {}  # so far in this run, as are the next two
+        self._events: list[Event] = []
+        self._timeline = Timeline()
+        self._premises, self._seconds = Premises(), settings.seconds
 
     def paths(self) -> Iterator[Path]:
-        """Every path. Raises BrokenTrialError at the end if the premises allowed none."""
+        """Every path. Raises BrokenTrialError at the end if the premises are at fault."""
         satisfiable = False
         while True:
             path = self._run()
@@ -82,12 +94,16 @@ class Walk:
             raise self._leaks[0]
         if not satisfiable:
             raise BrokenTrialError("the premises contradict each other, so anything would follow")
+        self._premises.require_that_none_discards(list(self.variables.values()), self._seconds)
 
     def _run(self) -> Path:
-        self._position, self._decided = 0, {}
+        self._position, self._decided, self._events, self._timeline = 0, {}, [], Timeline()
         verdict = _NO_VERDICT
-        with noting(self._leaks), deciding(self._decide), suppress(_RuledOut):
-            verdict = self._theorem(Given(self._real, self._assume))
+        recording = self._timeline.recording()
+        with noting(self._leaks), recording, deciding(self._decide), suppress(_RuledOut):
+            verdict = self._theorem(Given(self._real, self._index, self._assume))
+        _substitute([verdict.conclusion, verdict.shown], self._use)
+        self._premises.add([step.literal for step in self._trail], self._events, self._timeline)
         if verdict is _NO_VERDICT:
             return Path(tuple(self._trail), None)
         if self._position != len(self._trail):
@@ -106,21 +122,50 @@ class Walk:
         return False
 
     def _real(self, name: str) -> Number:
+        symbol = self._declare(name)
+        self._record(symbol, self._position)
+        return cast(Number, Term(symbol))
+
+    def _index(self, name: str, count: int) -> int:
+        symbol, start = self._declare(name), self._position
+        index = next((n for n in range(count - 1) if self._fork(f"(= {symbol} {n}.0)")), count - 1)
+        self._record(symbol, start)
+        return index
+
+    def _declare(self, name: str) -> str:
+        self._timeline.note_a_request()
         symbol = self.variables.setdefault(name, f"|{name}|")
         if symbol not in self._levels:
             self._levels[symbol] = len(self._trail)
             self._solver.send(f"(declare-const {symbol} Real)")
-        return cast(Number, Term(symbol))
+        return symbol
 
     def _assume(self, premise: bool) -> None:
-        condition = truth_text(premise)
-        if self._follow(condition) is None:
+        condition, start = truth_text(premise), self._position
+        is_new = self._follow(condition) is None
+        self._record(None, start)
+        if is_new:
             possible = self._solver.is_satisfiable(condition)
             self._push(Step(condition, True, is_premise=True))
             if not possible:
                 raise _RuledOut
 
-    def _decide(self, condition: str) -> bool:
+    def _record(self, symbol: str | None, start: int) -> None:
+        self._events.append(Event(symbol, start, self._position))
+        self._timeline.advance()
+
+    def _use(self, value: Symbolic) -> None:
+        """A branch or the verdict depends on the value, so computing it was part of the run."""
+        self._timeline.ran |= moments_of(value)
+
+    def _decide(self, condition: Formula) -> bool:
+        taken = self._fork(text_of(condition))
+        if taken or not isinstance(condition, DividesByZero):  # a premise may divide
+            self._use(condition)
+            self._timeline.ran |= self._timeline.now
+        return taken
+
+    def _fork(self, condition: str) -> bool:
         if condition in self._decided:
             return self._decided[condition]
         taken = self._follow(condition)
@@ -143,12 +188,11 @@ class Walk:
 
     def _push(self, step: Step) -> None:
         self._trail.append(step)
-        literal = step.condition if step.taken else f"(not {step.condition})"
-        self._solver.send(f"(push)(assert {literal})")
+        self._solver.send(f"(push)(assert {step.literal})")
 
     def _conclude(self, conclusion: str, symbolic: Verdict) -> Mapping[str, str] | None:
         terms = dict.fromkeys(self._levels)
-        _substitute(symbolic.shown, terms.setdefault)
+        _substitute(symbolic.shown, lambda term: terms.setdefault(text_of(term)))
         counterexample = self._solver.model(f"(not {conclusion})", list(terms))
         if counterexample is not None:
             return self._replay(counterexample, symbolic, holds=False)
@@ -175,9 +219,15 @@ class Walk:
             if not premise:
                 raise BrokenTrialError("a premise that held for the solver fails on fractions")
 
-        given = Given(lambda name: Fraction(point[self.variables[name]]), require)
+        def real(name: str) -> Fraction:
+            return Fraction(point[self.variables[name]])
+
+        def index(name: str, count: int) -> int:
+            return next((n for n in range(count - 1) if real(name) == n), count - 1)
+
+        given = Given(real, index, require)
         concrete = self._theorem(given)
-        predicted = _substitute(symbolic.shown, point.__getitem__)
+        predicted = _substitute(symbolic.shown, lambda term: point[text_of(term)])
         if concrete.holds() != holds or predicted != concrete.shown:
             raise BrokenTrialError(
                 "the code treats solver terms and fractions differently at "
@@ -186,9 +236,9 @@ class Walk:
         return {} if holds else concrete.witness(given.inputs)
 
 
-def _substitute(value: object, lookup: Callable[[str], object]) -> object:
+def _substitute(value: object, lookup: Callable[[Symbolic], object]) -> object:
     if isinstance(value, Symbolic):
-        return lookup(text_of(value))
+        return lookup(value)
     if isinstance(value, dict):
         return {key: _substitute(item, lookup) for key, item in value.items()}
     if isinstance(value, list | tuple):

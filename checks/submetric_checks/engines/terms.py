@@ -17,9 +17,10 @@ from types import FrameType
 from typing import NoReturn, Self, cast
 
 from submetric_checks.engines.evidence import Leak
+from submetric_checks.engines.timeline import note_a_computation
 from submetric_spec.logic import Number
 
-_decide: ContextVar[Callable[[str], bool]] = ContextVar("decide")
+_decide: ContextVar[Callable[["Formula"], bool]] = ContextVar("decide")
 _leaks: ContextVar[list[Leak]] = ContextVar("leaks")
 
 _NUMBER_ATTRIBUTES = {*dir(Fraction), *dir(float), *dir(int)}
@@ -30,7 +31,7 @@ _ENDS_A_STATEMENT = "RAISE_VARARGS", "STORE", "RETURN", "YIELD", "POP_", "JUMP",
 
 
 @contextmanager
-def deciding(decide: Callable[[str], bool]) -> Iterator[None]:
+def deciding(decide: Callable[["Formula"], bool]) -> Iterator[None]:
     token = _decide.set(decide)
     try:
         yield
@@ -92,25 +93,34 @@ def text_of(value: "Symbolic") -> str:
     return value._smtlib
 
 
+def moments_of(value: object) -> int:
+    """When it and its parts were computed: see timeline.py."""
+    return value._moments if isinstance(value, Symbolic) else 0
+
+
 class Symbolic:
     """Arithmetic and comparison, which truth values share with numbers as they do in Python."""
 
-    __slots__ = ("_smtlib",)
+    __slots__ = ("_moments", "_smtlib")
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *operands: object) -> None:
+        """An input has no operands, and counts as computed at no moment."""
         self._smtlib = text
+        self._moments = note_a_computation() if operands else 0
+        for operand in operands:
+            self._moments |= moments_of(operand)
 
     def __add__(self, other: object) -> "Term":
-        return Term(_apply("+", self, other))
+        return Term(*_apply("+", self, other))
 
     def __radd__(self, other: object) -> "Term":
-        return Term(_apply("+", other, self))
+        return Term(*_apply("+", other, self))
 
     def __sub__(self, other: object) -> "Term":
-        return Term(_apply("-", self, other))
+        return Term(*_apply("-", self, other))
 
     def __rsub__(self, other: object) -> "Term":
-        return Term(_apply("-", other, self))
+        return Term(*_apply("-", other, self))
 
     def __mul__(self, other: object) -> "Term":
         return _multiply(self, other)
@@ -125,31 +135,31 @@ class Symbolic:
         return _divide(other, self)
 
     def __neg__(self) -> "Term":
-        return Term(f"(- {real_text(self)})")
+        return Term(f"(- {real_text(self)})", self)
 
     def __pos__(self) -> "Term":
         return self + 0
 
     def __abs__(self) -> "Term":
-        return Term(f"(abs {real_text(self)})")
+        return Term(f"(abs {real_text(self)})", self)
 
     def __lt__(self, other: object) -> "Formula":
-        return Formula(_apply("<", self, other))
+        return Formula(*_apply("<", self, other))
 
     def __le__(self, other: object) -> "Formula":
-        return Formula(_apply("<=", self, other))
+        return Formula(*_apply("<=", self, other))
 
     def __gt__(self, other: object) -> "Formula":
-        return Formula(_apply(">", self, other))
+        return Formula(*_apply(">", self, other))
 
     def __ge__(self, other: object) -> "Formula":
-        return Formula(_apply(">=", self, other))
+        return Formula(*_apply(">=", self, other))
 
     def __eq__(self, other: object) -> "Formula":  # type: ignore[override]
-        return Formula(_apply("=", self, other))
+        return Formula(*_apply("=", self, other))
 
     def __ne__(self, other: object) -> "Formula":  # type: ignore[override]
-        return Formula(_apply("distinct", self, other))
+        return Formula(*_apply("distinct", self, other))
 
     def __copy__(self, *_: object) -> Self:
         return self
@@ -196,36 +206,46 @@ class Formula(Symbolic):
     __slots__ = ()
 
     def __bool__(self) -> bool:
-        return _decide.get()(self._smtlib)
+        return _decide.get()(self)
 
     def __and__(self, other: object) -> "Formula":
-        return self if other is True else Formula(f"(and {self._smtlib} {truth_text(other)})")
+        return self if other is True else self._joined("and", other)
 
     def __or__(self, other: object) -> "Formula":
-        return self if other is False else Formula(f"(or {self._smtlib} {truth_text(other)})")
+        return self if other is False else self._joined("or", other)
 
     def __xor__(self, other: object) -> "Formula":
         if other is True:
-            return Formula(f"(not {self._smtlib})")
-        return Formula(f"(xor {self._smtlib} {truth_text(other)})")
+            return Formula(f"(not {self._smtlib})", self)
+        return self._joined("xor", other)
 
     __rand__, __ror__, __rxor__ = __and__, __or__, __xor__
 
+    def _joined(self, operator: str, other: object) -> "Formula":
+        return Formula(f"({operator} {self._smtlib} {truth_text(other)})", self, other)
 
-def _apply(operator: str, left: object, right: object) -> str:
-    return f"({operator} {real_text(left)} {real_text(right)})"
+
+class DividesByZero(Formula):
+    """Asked before each division, since SMT-LIB would let x / 0 be any number."""
+
+    __slots__ = ()
+
+
+def _apply(operator: str, left: object, right: object) -> tuple[str, object, object]:
+    return f"({operator} {real_text(left)} {real_text(right)})", left, right
 
 
 def _multiply(left: object, right: object) -> Term:
     if isinstance(right, Formula):  # as a product, it would leave linear arithmetic
-        return Term(f"(ite {right._smtlib} {real_text(left)} 0.0)")
-    return Term(_apply("*", left, right))
+        return Term(f"(ite {right._smtlib} {real_text(left)} 0.0)", left, right)
+    return Term(*_apply("*", left, right))
 
 
 def _divide(numerator: object, denominator: object) -> Term:
-    if denominator == 0:  # SMT-LIB would let x / 0 be any number
+    is_symbolic = isinstance(denominator, Symbolic)
+    if DividesByZero(*_apply("=", denominator, 0)) if is_symbolic else denominator == 0:
         raise ZeroDivisionError("division by zero")
-    return Term(_apply("/", numerator, denominator))
+    return Term(*_apply("/", numerator, denominator))
 
 
 class _Fork(BaseException):
@@ -244,7 +264,7 @@ def without_forks(compute: Callable[[], Number]) -> Number:
     def branch(taken: list[bool]) -> Number:
         choices = iter(taken)
 
-        def decide(condition: str) -> bool:
+        def decide(condition: Formula) -> bool:
             for choice in choices:
                 return choice
             raise _Fork(condition)
@@ -253,7 +273,9 @@ def without_forks(compute: Callable[[], Number]) -> Number:
             with deciding(decide):
                 return compute()
         except _Fork as fork:
-            yes, no = (real_text(branch([*taken, choice])) for choice in (True, False))
-            return cast(Number, Term(f"(ite {fork} {yes} {no})"))
+            (condition,) = fork.args
+            yes, no = (branch([*taken, choice]) for choice in (True, False))
+            text = f"(ite {truth_text(condition)} {real_text(yes)} {real_text(no)})"
+            return cast(Number, Term(text, condition, yes, no))
 
     return branch([])
