@@ -77,8 +77,9 @@ def _no_value_fits_both(
     def theorem(given: Given) -> Verdict:
         alpha_l, alpha_h = any_precision(given)
         alpha, loss, value = given.unit("alpha"), given.unit("c_max"), given.real("D'(x, y)")
+        given.assume(times * (alpha_l / 2 + alpha_h) <= room)
+        given.assume(alpha + loss < (times + more) * alpha_h)
         floor = (times + more) * alpha_h
-        given.assume((times * (alpha_l / 2 + alpha_h) <= room) & (alpha + loss < floor))
         near, far = two_metrics(spread * (alpha + loss + floor) / 2)
         answers = [(q, _shared_answer(q, near, far, lean)) for q in _queries(everyone, pairs)]
         to_keep = representative_distance(far, everyone[0], "x", "y")
@@ -138,8 +139,8 @@ def subtracting_trades_one_error_for_the_other(
     def theorem(given: Given) -> Verdict:
         metric, r, u, v = any_three(given)
         referee, t = any_referee(given, metric), given.real("t")
+        given.assume((t >= 0) & (t <= 2 * referee.alpha_h))
         error = 2 * referee.alpha_h
-        given.assume((t >= 0) & (t <= error))
         view = underestimator_submetric(cache(partial(ask_estimate, referee, r)))
         value, exact = subtract(view, t)(u, v), representative_distance(metric, r, u, v)
         is_safe = overestimates_by_at_most(value, metric(u, v), error - t)

@@ -26,7 +26,7 @@ from submetric_spec.ilvento.submetrics import (
     is_submetric,
     overestimates_by_at_most,
 )
-from submetric_spec.logic import Distance, Number, absolute, all_of, between, is_maximum
+from submetric_spec.logic import Distance, Number, absolute, all_of, implies, is_maximum
 
 _HALF, _HAIR = Fraction(1, 2), Fraction(1, 10**30)
 
@@ -163,14 +163,15 @@ def a_clear_triplet_survives(share: Number = 1) -> Trials:
 @checks(SEC_8_6, Mutant("allows a third outcome", outcomes=3))
 def no_binary_classifier_keeps_three_equal_distances(outcomes: int = 2) -> Trials:
     def distribution(given: Given, u: str) -> dict[int, Number]:
-        chances = [given.unit(f"P({u} gets {outcome})") for outcome in range(1, outcomes)]
-        given.assume(between(0, sum(chances), 1))
-        return dict(enumerate([1 - sum(chances), *chances]))
+        chances = {outcome: given.unit(f"P({u} gets {outcome})") for outcome in range(outcomes)}
+        given.assume(sum(chances.values()) == 1)
+        return chances
 
     def theorem(given: Given) -> Verdict:
         p, q, r = (distribution(given, u) for u in "abc")
         gaps = [total_variation(*pair) for pair in combinations((p, q, r), 2)]
-        given.assume((gaps[0] == gaps[1]) & (gaps[1] == gaps[2]))
-        return Verdict(all_of((p[o] == q[o]) & (q[o] == r[o]) for o in p), gaps=gaps)
+        are_equally_far = (gaps[0] == gaps[1]) & (gaps[1] == gaps[2])
+        are_the_same = all_of((p[o] == q[o]) & (q[o] == r[o]) for o in p)
+        return Verdict(implies(are_equally_far, are_the_same), gaps=gaps)
 
     return [Prove(theorem)]

@@ -61,31 +61,32 @@ def any_labels(
 
 
 def _far_pair(
-    estimate: Callable[[Given, Distance[str]], tuple[Number, Number]], share: Number
+    estimate: Callable[[Given, Distance[str]], tuple[Distance[str], Number]], share: Number
 ) -> Trials:
-    """`estimate` gives the value at (u, v), and the contraction that zeta allows for."""
+    """`estimate` gives the submetric, and the contraction that zeta allows for."""
 
     def theorem(given: Given) -> Verdict:
         metric, gamma, c = any_pseudometric(given, "ruv"), given.unit("gamma"), any_fraction(given)
-        value, contraction = estimate(given, metric)
+        submetric, contraction = estimate(given, metric)
         given.assume(is_net(metric, "r", "u", gamma) | is_net(metric, "r", "v", gamma))
         given.assume(metric("u", "v") >= share * far_enough(gamma, c, contraction))
+        value = submetric("u", "v")
         return Verdict(keeps(value, metric("u", "v"), c), estimate=value)
 
     return [Prove(theorem)]
 
 
 def _exact_far_pair(view: View = representative_submetric, share: Number = 1) -> Trials:
-    return _far_pair(lambda _, metric: (view(Referee(metric), "r")("u", "v"), 0), share)
+    return _far_pair(lambda _, metric: (view(Referee(metric), "r"), 0), share)
 
 
 def _rounded_far_pair(
     view: LabelledView = underestimator_submetric, share: Number = 1, allowance: Number = 1
 ) -> Trials:
-    def estimate(given: Given, metric: Distance[str]) -> tuple[Number, Number]:
+    def estimate(given: Given, metric: Distance[str]) -> tuple[Distance[str], Number]:
         contraction = given.unit("alpha'")
         f = any_labels(given, metric, "r", "uv", contraction)
-        return view(f.__getitem__)("u", "v"), allowance * contraction
+        return view(f.__getitem__), allowance * contraction
 
     return _far_pair(estimate, share)
 
@@ -93,13 +94,13 @@ def _rounded_far_pair(
 def _counting(lost: Number = 1) -> Trials:
     def theorem(given: Given) -> Verdict:
         # The unknowns are the complements, since cvc5 stalls once (1 - w)^2 is multiplied out.
-        p, w, out = given.unit("p"), 1 - given.unit("1 - w"), given.unit("the uncovered weight")
+        p, most, out = given.unit("p"), given.unit("1 - w"), given.unit("the uncovered weight")
         side = {"in": 1 - out, "out": out}
         far = {(x, y): given.unit(f"far pairs, {x} and {y}") for x in side for y in side}
         given.assume(all_of(far[x, y] <= side[x] * side[y] for x, y in far))
-        given.assume((side["in"] >= w) & (sum(far.values()) >= p))
+        given.assume((side["in"] >= 1 - most) & (sum(far.values()) >= p))
         reached = sum(far.values()) - far["out", "out"]
-        return Verdict(reached >= p - lost * (p - surely_kept(p, w)), reached=reached)
+        return Verdict(reached >= p - lost * (p - surely_kept(p, 1 - most)), reached=reached)
 
     return [Prove(theorem)]
 

@@ -84,9 +84,9 @@ def _any_corners(given: Given) -> list[Point]:
 def exact_distances_fix_every_distance(solve: Callable[..., Number] = gps.exact_square) -> Trials:
     def theorem(given: Given) -> Verdict:
         corners = _any_corners(given)
-        twice_the_area = corners[1][0] * corners[2][1]
-        given.assume(twice_the_area != 0)
+        given.assume(corners[1][0] * corners[2][1] != 0)
         u, v = _any_point(given, "u"), _any_point(given, "v")
+        twice_the_area = corners[1][0] * corners[2][1]
         found = solve(sides_of(corners), _shifts(corners, u, v))
         scale = twice_the_area * twice_the_area  # clears the division, on which cvc5 stalls
         return Verdict(found * scale == square(u, v) * scale, squared_estimate=found)

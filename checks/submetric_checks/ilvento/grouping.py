@@ -256,10 +256,10 @@ def the_search_keeps_its_invariant(
 
     def theorem(given: Given) -> Verdict:
         (alpha_l, alpha_h), x, size = any_precision(given), given.unit("d(x)"), given.real("size")
-        gap = gap_share * alpha_l
         given.assume(size >= 0)
 
         def invariant(low: Number, high: Number, below: Number, above: Number) -> bool:
+            gap = gap_share * alpha_l
             are_apart = implies(low > 0, x - below > gap) & implies(high < size, above - x > gap)
             return between(0, low, high) & (high <= size) & are_apart
 

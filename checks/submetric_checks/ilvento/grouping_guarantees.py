@@ -190,12 +190,13 @@ def rough_labels_give_the_error(times: Number = 4) -> Trials:
     def theorem(given: Given) -> Verdict:
         (metric, r, u, v), alpha_h = any_three(given), given.unit("alpha_H")
 
-        def label(x: str, name: str) -> Number:
+        def leader_and_noise(x: str, name: str) -> tuple[Number, Number]:
             leader, noise = given.unit(f"leader of {name}"), given.real(f"noise for {name}")
             given.assume((absolute(leader - metric(r, x)) < alpha_h) & (absolute(noise) <= alpha_h))
-            return leader + noise
+            return leader, noise
 
-        error = absolute(label(u, "u") - label(v, "v")) - representative_distance(metric, r, u, v)
+        of_u, of_v = leader_and_noise(u, "u"), leader_and_noise(v, "v")
+        error = absolute(sum(of_u) - sum(of_v)) - representative_distance(metric, r, u, v)
         return Verdict(absolute(error) < times * alpha_h)
 
     return [Prove(theorem)]

@@ -67,22 +67,22 @@ class _Net:
         return self.case.metric(u, v) >= self.zeta
 
 
-def _for_a_whole_net(given: Given, net: _Net) -> Number:
-    given.assume(all_of(map(net.covers, net.case.individuals)))
-    return _for_any_representatives(given, net)
+def _for_a_whole_net(net: _Net) -> Number:
+    """With it, `_on_distributions` assumes that the net covers everyone."""
+    return _for_any_representatives(net)
 
 
-def _for_any_representatives(given: Given, net: _Net) -> Number:
+def _for_any_representatives(net: _Net) -> Number:
     return weight_of_pairs(net.case.distribution, net.is_far)
 
 
-def _for_a_partial_net(given: Given, net: _Net) -> Number:
+def _for_a_partial_net(net: _Net) -> Number:
     p = weight_of_pairs(net.case.distribution, net.is_far)
     # Forking on who is covered keeps (1 - w)^2 a constant.
     return surely_kept(p, weight_of(net.case.distribution, lambda u: bool(net.covers(u))))
 
 
-def _by_covered_far_pairs(given: Given, net: _Net) -> Number:
+def _by_covered_far_pairs(net: _Net) -> Number:
     return weight_of_pairs(
         net.case.distribution, lambda u, v: (net.covers(u) | net.covers(v)) & net.is_far(u, v)
     )
@@ -93,7 +93,7 @@ def _folded(submetric: Distance[str]) -> Distance[str]:
 
 
 def _on_distributions(
-    promise: Callable[[Given, _Net], Number],
+    promise: Callable[[_Net], Number],
     build: Merge,
     rounded: bool,
     share: Number = 1,
@@ -103,6 +103,8 @@ def _on_distributions(
         case, gamma = any_population(given, size), given.unit("gamma")
         everyone, metric = case.individuals, case.metric
         chosen = any_leaders(given, everyone)
+        if promise is _for_a_whole_net:
+            given.assume(is_net(metric, chosen, everyone, gamma))
         c = given.choice("c", [_HALF, Fraction(9, 10)])
         contraction = given.unit("alpha'") if rounded else 0
         if rounded:
@@ -111,7 +113,7 @@ def _on_distributions(
         else:
             submetric = _folded(build(Referee(metric), everyone, chosen))
         zeta = share * far_enough(gamma, c, allowance * contraction)
-        beta = promise(given, _Net(case, chosen, gamma, zeta))
+        beta = promise(_Net(case, chosen, gamma, zeta))
         holds = keeps_far_pairs(submetric, metric, case.distribution, beta, c, zeta)
         return Verdict(holds, promised=beta, zeta=zeta)
 

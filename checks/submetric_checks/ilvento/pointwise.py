@@ -18,7 +18,9 @@ NEAR_MISSES = (
 
 def a_representative_in_the_pair(given: Given, distance: Number) -> tuple[Number, Number]:
     """gamma, and the part of the distance that is to be kept."""
-    return 0, distance / 2
+    kept = given.unit("D / 2")
+    given.assume(2 * kept == distance)
+    return 0, kept
 
 
 def a_representative_within_3_gamma(given: Given, distance: Number) -> tuple[Number, Number]:

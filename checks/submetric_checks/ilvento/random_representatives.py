@@ -73,9 +73,9 @@ def few_balls_need_a_hit(times: Number = 3, room: Number = 1) -> Trials:
         def is_hit(u: str, radius: Number) -> bool:
             return any_of(drawn[r] & is_net(metric, [r], [u], radius) for r in everyone)
 
-        given.assume(all_of(is_hit(z, gamma) for z in family))
+        are_hit = all_of(is_hit(z, gamma) for z in family)
         covers = all_of(implies(is_dense[u], is_hit(u, times * gamma)) for u in everyone)
-        return Verdict(covers & (len(family) * b <= room), centres=family)
+        return Verdict(implies(are_hit, covers) & (len(family) * b <= room), centres=family)
 
     domain = f"every pseudometric, gamma, b and R, {THREE_DISTRIBUTIONS}, for the first-fit family"
     return explore(judge, domain, (4, 6))
@@ -139,8 +139,9 @@ def a_hit_on_an_overlapping_ball_keeps_a_far_pair(
     def theorem(given: Given) -> Verdict:
         metric, gamma = _hit_on_an_overlap(given, "v")
         c, contraction = any_fraction(given), given.unit("alpha'")
-        estimate = view(any_labels(given, metric, "r", "uv", contraction).__getitem__)("u", "v")
+        labels = any_labels(given, metric, "r", "uv", contraction)
         given.assume(metric("u", "v") >= share * far_enough(times * gamma, c, contraction))
+        estimate = view(labels.__getitem__)("u", "v")
         return Verdict(keeps(estimate, metric("u", "v"), c), estimate=estimate)
 
     return [Prove(theorem)]

@@ -186,9 +186,9 @@ def a_pair_without_clear_errors_is_close(
         given.assume(alpha_h > 0)
 
         def learn(t: Number, budget: Budget) -> Callable[[str], bool]:
-            place = next(places)
-            says = {u: given.choice(f"h_{place}({u})", [False, True]) for u in PAIR}
+            place, says = next(places), {}
             for u, d in distance.items():
+                says[u] = given.choice(f"h_{place}({u})", [False, True])
                 given.assume(implies(is_clear(d, t, alpha_h), (d < t) == says[u]))
             return says.__getitem__
 

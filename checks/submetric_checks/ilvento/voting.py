@@ -30,7 +30,7 @@ from submetric_checks.ilvento.printed_learning import (
 )
 from submetric_spec.ilvento.rounding import is_rounded_down
 from submetric_spec.ilvento.voting import DEF_10, winning_place
-from submetric_spec.logic import Number, absolute, all_of, any_of, implies
+from submetric_spec.logic import Number, absolute, all_of, any_of, either, implies
 
 Vote: TypeAlias = Callable[[Sequence[Number], Sequence[bool]], Number]
 Turn: TypeAlias = Callable[..., tuple[Number, Number, Number]]
@@ -62,7 +62,7 @@ def _by_induction(turn: Turn, may_err: bool, places_for_each: Number = 2) -> Pro
         given.assume(k >= 0)
 
         def invariant(p: Number, down: Number, up: Number, *state: Number) -> bool:
-            (score, best, winner), passed = state, min(p, k)
+            (score, best, winner), passed = state, either(p <= k, p, k)
             return (
                 (score == 2 * passed - p - 2 * down + 2 * up)
                 & (down >= 0)

@@ -83,12 +83,12 @@ def _are_equal(one: Intervals[str], other: Intervals[str]) -> bool:
     )
 
 
-def _holds_in_any_other_metric(case: Case, ruler: Ruler[str], record: Record) -> Verdict:
+def _holds_in_any_other_metric(case: Case, make: Make) -> Verdict:
     assert case.given
-    other, bounds = (
-        any_pseudometric(case.given, [u.upper() for u in case.individuals]),
-        ruler.bounds(),
-    )
+    other = any_pseudometric(case.given, [u.upper() for u in case.individuals])
+    ruler = case.new(make)
+    record = case.finish(ruler)
+    bounds = ruler.bounds()
 
     def metric(u: str, v: str) -> Number:
         return other(u.upper(), v.upper())
@@ -146,8 +146,7 @@ def its_reasons_prove_the_upper_bound(
     make: Make = Ruler, ledger: type[Ledger[str]] = Ledger
 ) -> Trials:
     def on_any_metric(case: Case) -> Verdict:
-        ruler = case.new(with_ledger(make, ledger))
-        return _holds_in_any_other_metric(case, ruler, case.finish(ruler))
+        return _holds_in_any_other_metric(case, with_ledger(make, ledger))
 
     def on_some_pairs(case: Case) -> Verdict:
         """At the end of the opening, if there is one."""

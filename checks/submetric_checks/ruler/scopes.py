@@ -80,7 +80,11 @@ class Scope:
     def one_turn(self, judge: Judge, up_to: tuple[int, int]) -> Explore[Case]:
         def case(given: Given, marks: int) -> Case:
             at = {"a": 0} | {u: given.unit(f"D(a, {u})") for u in letters(marks + 2)[1:]}
-            found = self._case(given, marks + 2, lambda u, v: absolute(at[u] - at[v]))
+
+            def on_a_line(u: str, v: str) -> Number:
+                return at[v] if u == "a" else absolute(at[u] - at[v])
+
+            found = self._case(given, marks + 2, on_a_line)
             numbers = count(1)
 
             def advice(inside: list[Mark[str]]) -> Mark[str]:

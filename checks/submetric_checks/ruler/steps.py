@@ -27,13 +27,13 @@ def with_ledger(make: Make, ledger: type[Ledger[str]]) -> Make:
     return make if ledger is Ledger else type(make.__name__, (make,), {"__init__": start})
 
 
-def _any_state(
-    given: Given, ledger: Ledger[str], metric: Distance[str], pairs: Iterable[Pair[str]]
-) -> Known:
-    known = {pair: any_interval(given, " to ".join(pair), metric(*pair)) for pair in pairs}
+def _any_state(given: Given, metric: Distance[str], pairs: Iterable[Pair[str]]) -> Known:
+    return {pair: any_interval(given, " to ".join(pair), metric(*pair)) for pair in pairs}
+
+
+def _load(ledger: Ledger[str], known: Known) -> None:
     for pair, (low, high) in known.items():
         ledger._write(pair, End(low), End(high))
-    return known
 
 
 def _has_only_narrowed(ledger: Ledger[str], metric: Distance[str], before: Known) -> Verdict:
@@ -96,9 +96,11 @@ def an_answer_keeps_the_truth_inside(
         def metric(r: str, u: str) -> Number:
             return distances[r, u]
 
+        before = _any_state(given, metric, question.pairs)
+        answer = any_answer(given, "answer", question, metric, alpha_h)
         ruler = with_ledger(make, ledger)(list("rsuv"), budget=0, alpha_h=alpha_h or 0)
-        before = _any_state(given, ruler._ledger, metric, question.pairs)
-        ruler._learn(question, any_answer(given, "answer", question, metric, alpha_h), 0)
+        _load(ruler._ledger, before)
+        ruler._learn(question, answer, 0)
         return _has_only_narrowed(ruler._ledger, metric, before)
 
     return [Prove(theorem)]
@@ -119,7 +121,8 @@ def an_answer_keeps_the_truth_inside(
 def a_triangle_keeps_the_truth_inside(ledger: type[Ledger[str]] = Ledger) -> Trials:
     def theorem(given: Given) -> Verdict:
         metric, state = any_pseudometric(given, "rsu"), ledger()
-        before = _any_state(given, state, metric, [("r", "u"), ("r", "s"), ("s", "u")])
+        before = _any_state(given, metric, [("r", "u"), ("r", "s"), ("s", "u")])
+        _load(state, before)
         state.conflicts += state.use_triangles(("r", "u"), ["s"])
         return _has_only_narrowed(state, metric, before)
 

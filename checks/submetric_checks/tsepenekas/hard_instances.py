@@ -108,10 +108,10 @@ def any_values_satisfy_the_properties(
 ) -> Trials:
     def theorem(given: Given) -> Verdict:
         scale, two = any_positive(given, "s"), range(2)
-        d = partial(metric, uniform_instance(Fraction(1, 3), scale=scale))
         values = [[given.real(f"sigma({x}, {y})") for y in two] for x in two]
         for value in (*values[0], *values[1]):
             given.assume(between(0, value, share * scale))
+        d = partial(metric, uniform_instance(Fraction(1, 3), scale=scale))
         valid = is_similarity(lambda x, y: values[x][y], d, d, two, two)
         return Verdict(is_group_metric(d, range(3)) & valid)
 

@@ -65,6 +65,12 @@ def _apart(d: Distance[str], other_d: Distance[str]) -> Distance[Sequence[str]]:
     return lambda pair, other: d(pair[0], other[0]) + other_d(pair[1], other[1])
 
 
+def _do_not_conflict(
+    answers: dict[tuple[str, str], Number], apart: Distance[Sequence[str]]
+) -> bool:
+    return all_of(gap(answers[p], answers[q]) <= apart(p, q) for p, q in combinations(answers, 2))
+
+
 def _any_answers(given: Given, size: int) -> dict[tuple[str, str], Number]:
     """No two pairs share an element, but elements may be at distance 0."""
     return {(a, a.upper()): any_size(given, f"answer for {a}") for a in names(size)}
@@ -74,8 +80,9 @@ def _any_answers(given: Given, size: int) -> dict[tuple[str, str], Number]:
 def one_more_answer_keeps_the_truth_inside(reach: Ends = (1, 1)) -> Trials:
     def theorem(given: Given) -> Verdict:
         case, ends = any_two_groups(given, "xa", "yb"), (given.real("lower"), given.real("upper"))
-        truth, moved = case.sigma("x", "y"), _apart(case.d, case.other_d)("xy", "ab")
+        truth = case.sigma("x", "y")
         given.assume(between(ends[0], truth, ends[1]))
+        moved = _apart(case.d, case.other_d)("xy", "ab")
         lower, upper = _overlap(ends, case.sigma("a", "b"), moved, reach)
         return Verdict(between(lower, truth, upper), lower=lower, upper=upper)
 
@@ -110,7 +117,7 @@ def the_ends_repeat_each_answer(reach: Ends = (1, 1)) -> Trials:
     def theorem(given: Given) -> Verdict:
         d, other_d = any_metric(given, names(2)), any_metric(given, "CA", "d'")
         answers = _any_answers(given, 2)
-        given.assume(not conflicting_answers(answers, d, other_d))
+        given.assume(_do_not_conflict(answers, _apart(d, other_d)))
         (pair, answer), (other, other_answer) = answers.items()
         own = similarity_interval({pair: answer}, d, other_d, *pair)
         lower, upper = _overlap(own, other_answer, _apart(d, other_d)(pair, other), reach)
@@ -154,7 +161,7 @@ def cannot_be_narrowed(interval: Interval = similarity_interval) -> Trials:
         answers, constant = _any_answers(given, size), given.real("constant")
         d = any_metric(given, [*(a for a, _ in answers), "x", "z"])
         other_d = any_metric(given, [*(b for _, b in answers), "y", "w"], "d'")
-        given.assume(not conflicting_answers(answers, d, other_d))
+        given.assume(_do_not_conflict(answers, _apart(d, other_d)))
         apart, ends = _apart(d, other_d), interval(answers, d, other_d, "x", "y")
         here = _clipped(constant, ends)
         there = _clipped(constant, interval(answers, d, other_d, "z", "w"))
