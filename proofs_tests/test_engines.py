@@ -11,6 +11,7 @@ from submetric_checks.engines import proof, solvers
 from submetric_checks.engines.checker import Check
 from submetric_checks.engines.evidence import Kind
 from submetric_checks.engines.kit import (
+    Examples,
     Exhaust,
     Explore,
     Prove,
@@ -194,9 +195,24 @@ def test_exhaustive_search_counts_its_domain_and_reaches_its_last_member():
 
 
 def test_stated_instances_must_each_come_out_as_stated():
-    assert run(Stated({"a": True}, {"b": False})).kind is Kind.EXHAUSTIVE
+    assert run(Stated({"a": True}, {"b": False})).kind.supports
     assert run(Stated({"a": False}, {"b": False})).witnesses[0]["instance"] == "a"
     assert run(Stated({"a": True}, {"b": True})).witnesses[0]["instance"] == "b"
+
+
+@pytest.mark.parametrize(
+    ("trial", "extent"),
+    [
+        (Stated({"a": True, "b": True}, {"c": False}), "3 stated cases"),
+        (Witness([Verdict(True)]), "1 stated case"),
+        (Examples(lambda n: Verdict(True), range, "seeds below {}", (4, 5)), "4 chosen cases"),
+        (Exhaust(lambda n: Verdict(True), lambda _: [2, 7], "two sizes", (1, 1)), "2 chosen cases"),
+    ],
+)
+def test_cases_that_were_picked_are_no_domain_and_rank_below_a_statistical_test(trial, extent):
+    evidence = run(trial)
+    assert (evidence.kind, evidence.extent) == (Kind.NO_COUNTEREXAMPLE, extent)
+    assert evidence.kind.rank > Kind.STATISTICAL.rank
 
 
 def test_random_search_shrinks_its_witness_and_leaves_no_files(tmp_path, monkeypatch):

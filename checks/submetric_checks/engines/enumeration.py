@@ -16,7 +16,9 @@ class Exhaust(Generic[Instance]):
     """Judge every member of a finite domain.
 
     `up_to` holds a limit under quick and under deep, which `members` takes and which fills each
-    `{}` in `domain`.
+    `{}` in `domain`. The domain is all that meets a description, such as every vote on up to 11
+    thresholds. Instances that were picked by hand or drawn from seeds are `Examples`, and so is a
+    list whose description has no `{}`, since it does not grow with the limit.
     """
 
     judge: Callable[[Instance], Verdict]
@@ -32,12 +34,22 @@ class Exhaust(Generic[Instance]):
             if not verdict.holds():
                 return refuted("a member of the domain fails", verdict.witness())
             count += 1
-        return _exhausted(self.domain.replace("{}", f"{limit:,}"), count, "case")
+        domain = self.domain.replace("{}", f"{limit:,}")
+        if isinstance(self, Examples) or "{}" not in self.domain:
+            return _held(Kind.NO_COUNTEREXAMPLE, domain, count, "chosen case")
+        return _held(Kind.EXHAUSTIVE, domain, count, "case")
+
+
+class Examples(Exhaust[Instance]):
+    """Judge instances that were picked by hand or drawn from seeds, and say nothing of others."""
 
 
 @dataclass(frozen=True)
 class Stated:
-    """Named instances at a definition's boundary, with what the code said about each."""
+    """Named instances at a definition's boundary, with what the code said about each.
+
+    They are no domain, so they give `no-counterexample`.
+    """
 
     true: Mapping[str, bool]
     false: Mapping[str, bool] = field(default_factory=dict)
@@ -53,7 +65,8 @@ class Stated:
             for heading, instances in (("true", self.true), ("false", self.false))
             if instances
         ]
-        return _exhausted(". And ".join(parts), len(self.true) + len(self.false), "stated case")
+        count = len(self.true) + len(self.false)
+        return _held(Kind.NO_COUNTEREXAMPLE, ". And ".join(parts), count, "stated case")
 
 
 @dataclass(frozen=True)
@@ -67,16 +80,17 @@ class Witness:
             raise BrokenTrialError("there is no witness")
         spared = [verdict for verdict in self.verdicts if verdict.holds()]
         if len(spared) == len(self.verdicts):
-            return _exhausted("the supposed witnesses, where it holds", len(spared), "stated case")
+            domain = "the supposed witnesses, where it holds"
+            return _held(Kind.NO_COUNTEREXAMPLE, domain, len(spared), "stated case")
         if spared:
             raise BrokenTrialError(f"only some witnesses fail; it holds at {spared[0].witness()}")
         witnesses = [verdict.witness() for verdict in self.verdicts]
         return refuted(counted(len(witnesses), "exact witness"), *witnesses)
 
 
-def _exhausted(domain: str, count: int, noun: str) -> Evidence:
+def _held(kind: Kind, domain: str, count: int, noun: str) -> Evidence:
     if count == 0:
         raise BrokenTrialError("the domain is empty, so anything would hold on it")
     extent = counted(count, noun)
     facts = {"domain": domain, "count": count}
-    return Evidence(Kind.EXHAUSTIVE, extent, f"{extent}; {domain}", facts, reach=count)
+    return Evidence(kind, extent, f"{extent}; {domain}", facts, reach=count)

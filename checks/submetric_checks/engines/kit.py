@@ -1,7 +1,7 @@
 """Everything that a checker is written with."""
 
 from submetric_checks.engines.checker import Trials, checks
-from submetric_checks.engines.enumeration import Exhaust, Stated, Witness
+from submetric_checks.engines.enumeration import Examples, Exhaust, Stated, Witness
 from submetric_checks.engines.evidence import counted
 from submetric_checks.engines.explorer import Explore
 from submetric_checks.engines.given import Given
@@ -18,6 +18,7 @@ __all__ = [
     "AllSizes",
     "AtSize",
     "Edit",
+    "Examples",
     "Exhaust",
     "Explore",
     "Given",
