@@ -33,14 +33,19 @@ def test_check_prints_a_table_that_explains_itself_and_a_summary():
     text = words(result.stdout)
     assert (result.exit_code, result.stderr) == (0, "")
     assert "Section 1.4: Submetrics from judgments ok ilvento.lemma-1" in text
-    assert "threshold underestimator convention exhaustive, 5 stated cases" in text
+    assert "threshold underestimator convention no-counterexample, 5 stated cases" in text
     assert "(and proved-up-to |T| <= 5)" in text
     assert "maxmerge holds proved *" in text
-    for explained in ("convention the text", "proved for all", "exhaustive on", "* one step"):
+    for explained in (
+        "convention the text",
+        "proved for all",
+        "no-counterexample none",
+        "* one step",
+    ):
         assert explained in text
     assert result.stdout.splitlines()[-1] == (
-        "4 of 4 claims ok (3 proved, 1 exhaustive); 1 finding on the text, 0 changing a result; "
-        "quick profile, seed 0"
+        "4 of 4 claims ok (3 proved, 1 no-counterexample); 1 finding on the text, "
+        "0 changing a result; quick profile, seed 0"
     )
 
 
@@ -66,7 +71,7 @@ def test_the_json_report_has_its_fixed_keys(tmp_path):
     keys = "subject", "expected", "evidence", "mutants_killed"
     assert [[clause[key] for key in keys] for clause in claim["clauses"][:2]] == [
         ["mathematics", "refuted", "refuted", []],
-        ["code", "holds", "exhaustive", ["is strict", "skips the diagonal"]],
+        ["code", "holds", "no-counterexample", ["is strict", "skips the diagonal"]],
     ]
 
 

@@ -11,10 +11,9 @@ EVIDENCE = {
     Kind.PROVED: "for all sizes and real values, by an SMT solver",
     Kind.PROVED_UP_TO: "for every real-valued input up to that size, by following each path of the "
     "code; N counts individuals, |R| representatives, |T| thresholds",
-    Kind.EXHAUSTIVE: "on every case of a finite list, such as a definition's boundary cases, and "
-    "nothing is said of others",
+    Kind.EXHAUSTIVE: "on every member of a finite domain, and nothing is said of others",
     Kind.STATISTICAL: "a bound on a probability survived an exact test",
-    Kind.NO_COUNTEREXAMPLE: "random search found none, which proves nothing",
+    Kind.NO_COUNTEREXAMPLE: "none among random, stated or chosen cases, which proves nothing",
     Kind.REFUTED: "false, with an exact witness",
     Kind.INCONCLUSIVE: "a solver gave up or time ran out, which is not a pass",
     Kind.ERROR: "the check itself broke, which is not a pass",

@@ -12,7 +12,7 @@ from numpy.random import Generator
 
 from submetric.ilvento import Budget
 from submetric.ilvento.random_representatives import Draw
-from submetric_checks.engines.kit import Exhaust, Sample, Verdict, require_meaningful
+from submetric_checks.engines.kit import Examples, Sample, Verdict, require_meaningful
 from submetric_checks.ilvento.adversaries import Adversary, Fault
 from submetric_checks.ilvento.worlds import Person, World
 from submetric_spec.ilvento.density import is_dense, weight_of_pairs
@@ -127,7 +127,7 @@ def over_the_coin(run: Run, experiment: Experiment) -> Number:
 
 def computed(
     chance: Callable[[Run, Experiment], Number], run: Run, experiment: Experiment
-) -> Exhaust[int]:
+) -> Examples[int]:
     def judge(power: int) -> Verdict:
         budget = Budget(experiment.budget.epsilon, Fraction(1, 3**power))
         require_meaningful({"delta": budget.delta, **experiment.promised})
@@ -135,4 +135,4 @@ def computed(
         return Verdict(exact <= budget.delta, delta=budget.delta, chance_of_failure=exact)
 
     domain = f"delta = 3^-k for k from 1 to {{}}, on {experiment.world.description}"
-    return Exhaust(judge, lambda limit: range(1, limit + 1), domain, (2, 6))
+    return Examples(judge, lambda limit: range(1, limit + 1), domain, (2, 6))

@@ -15,7 +15,7 @@ from submetric import LabelledSubmetric
 from submetric.ilvento import ask_every_distance, draw_representatives, threshold_underestimator
 from submetric_checks.engines.kit import (
     Edit,
-    Exhaust,
+    Examples,
     Mutant,
     Sample,
     Trials,
@@ -166,7 +166,7 @@ def _exactly(
         "each at one of c = 1/8, 1/2 and 3/4, at delta = 1/2, 1/10 and 1/100, and summed over "
         "every set that can be drawn"
     )
-    return [Exhaust(judge, lambda largest: _small_instances(largest, alpha), domain, (6, 9))]
+    return [Examples(judge, lambda largest: _small_instances(largest, alpha), domain, (6, 9))]
 
 
 _HALF_AS_MANY = Mutant("draws half as many", drawing=Edit("(draw, count)", "(draw, count // 2)"))

@@ -17,7 +17,7 @@ from submetric.ilvento import (
 )
 from submetric_checks.engines.kit import (
     Edit,
-    Exhaust,
+    Examples,
     Mutant,
     Repair,
     Stated,
@@ -94,7 +94,7 @@ def _subsets(members: Sequence[int]) -> Iterator[tuple[int, ...]]:
 
 def _against_removals(
     learner_for: Callable[[int], ThresholdLearner[int]],
-) -> Exhaust[tuple[int, ...]]:
+) -> Examples[tuple[int, ...]]:
     """Individual u is at distance u from 0. `cut` of them are below, and a run is not clear."""
 
     def shapes(limit: int) -> Iterator[tuple[int, ...]]:
@@ -121,7 +121,7 @@ def _against_removals(
         return Verdict(failure <= budget.delta, **shown, chance_of_failure=failure)
 
     domain = "up to {} individuals, with each threshold, one or two not clear, and four budgets"
-    return Exhaust(judge, shapes, domain, (5, 7))
+    return Examples(judge, shapes, domain, (5, 7))
 
 
 @checks(

@@ -18,6 +18,7 @@ from submetric.ilvento import (
 )
 from submetric_checks.engines.kit import (
     Edit,
+    Examples,
     Exhaust,
     Explore,
     Given,
@@ -131,7 +132,7 @@ def sample_size_meets_the_union_bound(
     return [Exhaust(judge, grid, domain, (20, 60))]
 
 
-def _exactly(learner_for: Callable[[int], ThresholdLearner[int]]) -> Exhaust[tuple[int, ...]]:
+def _exactly(learner_for: Callable[[int], ThresholdLearner[int]]) -> Examples[tuple[int, ...]]:
     """Individual u is at distance u from the representative 0, and `cut` of them are below."""
 
     def shapes(limit: int) -> Iterator[tuple[int, ...]]:
@@ -152,7 +153,7 @@ def _exactly(learner_for: Callable[[int], ThresholdLearner[int]]) -> Exhaust[tup
         return Verdict(failure <= budget.delta, **shown)
 
     domain = "up to {} individuals, even and uneven, with each threshold and four budgets"
-    return Exhaust(judge, shapes, domain, (5, 7))
+    return Examples(judge, shapes, domain, (5, 7))
 
 
 @checks(

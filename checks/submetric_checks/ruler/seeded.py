@@ -11,7 +11,7 @@ from hypothesis import strategies
 from submetric import ExactArbiter
 from submetric.ruler import Question
 from submetric.ruler.questions import Answer
-from submetric_checks.engines.kit import Exhaust, Search
+from submetric_checks.engines.kit import Examples, Search
 from submetric_checks.ilvento.cases import FAMILIES, random_case
 from submetric_checks.ilvento.relaxed_cases import KINDS, simulated
 from submetric_checks.ruler.cases import Case, Judge
@@ -66,11 +66,11 @@ class Seeded:
             + (f" who skip {self.skips:.0%} of the questions" if self.skips else "")
         )
 
-    def listed(self, judge: Judge, size: int, count: tuple[int, int]) -> Exhaust[Case]:
+    def listed(self, judge: Judge, size: int, count: tuple[int, int]) -> Examples[Case]:
         def cases(many: int) -> Iterator[Case]:
             return (self.case(size, seed) for seed in range(many))
 
-        return Exhaust(judge, cases, f"the first {{}} cases of N = {size} {self}", count)
+        return Examples(judge, cases, f"the first {{}} cases of N = {size} {self}", count)
 
     def at_random(
         self, judge: Judge, sizes: tuple[int, int], examples: tuple[int, int]

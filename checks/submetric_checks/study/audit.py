@@ -19,6 +19,7 @@ from submetric.study.audit import (
 )
 from submetric_checks.engines.kit import (
     Edit,
+    Examples,
     Exhaust,
     Given,
     Mutant,
@@ -240,7 +241,7 @@ def all_pairs_get_the_plain_verdict(audit: Auditor = audit_scores) -> Trials:
         "each number of people up to {} in blocks of each height and of one pair, on one shuffled "
         "table of intervals and scores for each, with ties and contradictions"
     )
-    return [Exhaust(compare, cases, domain, (10, 30))]
+    return [Examples(compare, cases, domain, (10, 30))]
 
 
 def _on_a_grid(size: int, rng: np.random.Generator) -> tuple[PairBounds[int], dict[int, float]]:

@@ -15,7 +15,7 @@ from submetric.study.audit import pair_verdict
 from submetric.study.audit_verdicts import TOLERANCE
 from submetric_checks.engines.kit import (
     Edit,
-    Exhaust,
+    Examples,
     Explore,
     Given,
     Mutant,
@@ -74,7 +74,7 @@ class _Study:
         )
         return [
             Explore(self._on_any_metric, lambda given, size: (given, size), anything, (3, 4)),
-            Exhaust(self._on_a_family, self._cases, tight, (16, 100)),
+            Examples(self._on_a_family, self._cases, tight, (16, 100)),
         ]
 
     def _on_any_metric(self, instance: tuple[Given, int]) -> Verdict:

@@ -23,7 +23,7 @@ from submetric.tsepenekas.groups import Groups, Member
 from submetric.tsepenekas.hard_instances import Learner
 from submetric_checks.engines.kit import (
     Edit,
-    Exhaust,
+    Examples,
     Given,
     Mutant,
     Prove,
@@ -180,7 +180,7 @@ def a_run_is_drawn_and_judged_as_stated(run: Runner = run_learner) -> Trials:
         return product(instances, (None, 1, 3), (0, 3, 12), range(seeds))
 
     domain = "both instances, with 1, 3 or all samples, three query budgets, and seeds below {}"
-    return [Exhaust(judge, cases, domain, (10, 200))]
+    return [Examples(judge, cases, domain, (10, 200))]
 
 
 def guess_the_middle(oracle: Oracle, groups: Groups) -> Oracle:

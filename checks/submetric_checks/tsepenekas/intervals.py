@@ -16,6 +16,7 @@ from submetric.tsepenekas import (
 from submetric.tsepenekas.groups import Member
 from submetric_checks.engines.kit import (
     Edit,
+    Examples,
     Exhaust,
     Given,
     Mutant,
@@ -287,4 +288,4 @@ def a_learner_uses_the_answers_of_the_two_groups(
         return product(permutations(groups, 2), range(size), range(size), both, both)
 
     domain = "each ordered pair of three groups on a line, {} newcomers in each, lazy or not"
-    return [Exhaust(judge, cases, domain, (7, 20))]
+    return [Examples(judge, cases, domain, (7, 20))]

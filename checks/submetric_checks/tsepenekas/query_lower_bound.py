@@ -22,6 +22,7 @@ from submetric.tsepenekas.hard_instances import Learner
 from submetric.tsepenekas.proxies import ask_about_proxies
 from submetric_checks.engines.kit import (
     Edit,
+    Examples,
     Exhaust,
     Given,
     Mutant,
@@ -231,4 +232,4 @@ def the_hard_instance_is_learned_within_twice_the_bound(
         return Verdict(holds, gamma=groups, delta=delta, queries=run.queries, needed=needed)
 
     domain = "2 to 4 groups and 8 <= m <= {}, with one sigma drawn for each"
-    return [Exhaust(judge, lambda most: product((2, 3, 4), _deltas(most, 8)), domain, (12, 30))]
+    return [Examples(judge, lambda most: product((2, 3, 4), _deltas(most, 8)), domain, (12, 30))]
