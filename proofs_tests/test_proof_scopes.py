@@ -13,6 +13,8 @@ from submetric_checks.engines.kit import (
     Verdict,
 )
 from submetric_checks.engines.settings import Settings
+from submetric_checks.suite.running import find_check
+from submetric_spec.catalogue import all_claims
 
 
 def sum_of_three(given):
@@ -43,3 +45,19 @@ def test_the_scope_is_shown_with_the_evidence(scope, kind, extent, ending):
 def test_all_sizes_needs_a_reason():
     with pytest.raises(ValueError, match="say why"):
         AllSizes(" ")
+
+
+def test_each_proof_in_the_suite_states_its_scope_and_names_its_induction():
+    proofs = [
+        (f"{claim.id}: {clause.name}", clause, trial.scope)
+        for claim in all_claims().values()
+        for clause in claim.clauses
+        if clause.expected == "holds"
+        for trial in find_check(claim.id, clause.name).checker()
+        if isinstance(trial, Prove)
+    ]
+    assert proofs
+    assert [name for name, _, scope in proofs if scope is None] == []
+    for name, clause, scope in proofs:
+        if isinstance(scope, Induction):
+            assert "induction" in (clause.unchecked or "").lower(), name

@@ -8,7 +8,8 @@ from submetric_spec.catalogue import repairs_used
 from submetric_spec.claims import Claim, Clause, Finding, Grade, Subject
 
 EVIDENCE = {
-    Kind.PROVED: "for all sizes and real values, by an SMT solver",
+    Kind.PROVED: "for all real values of its inputs, by an SMT solver; `show` says which sizes "
+    "that covers",
     Kind.PROVED_UP_TO: "for every real-valued input up to that size, by following each path of the "
     "code; N counts individuals, |R| representatives, |T| thresholds",
     Kind.EXHAUSTIVE: "on every member of a finite domain, and nothing is said of others",

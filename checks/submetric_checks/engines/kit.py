@@ -7,7 +7,14 @@ from submetric_checks.engines.explorer import Explore
 from submetric_checks.engines.given import Given
 from submetric_checks.engines.mutation import Edit, Mutant, Repair
 from submetric_checks.engines.proof import Prove
-from submetric_checks.engines.scope import ONE_PAIR, AllSizes, AtSize, Induction, NoSize
+from submetric_checks.engines.scope import (
+    ONE_PAIR,
+    SIZE_IS_AN_INPUT,
+    AllSizes,
+    AtSize,
+    Induction,
+    NoSize,
+)
 from submetric_checks.engines.search import Search
 from submetric_checks.engines.statistics import Sample, require_meaningful
 from submetric_checks.engines.terms import without_forks
@@ -15,6 +22,7 @@ from submetric_checks.engines.verdict import Verdict
 
 __all__ = [
     "ONE_PAIR",
+    "SIZE_IS_AN_INPUT",
     "AllSizes",
     "AtSize",
     "Edit",

@@ -45,3 +45,4 @@ class NoSize:
 Scope: TypeAlias = AllSizes | Induction | AtSize | NoSize
 
 ONE_PAIR = AllSizes("the statement speaks of one pair of any universe")
+SIZE_IS_AN_INPUT = AllSizes("each size or count is itself one of the inputs")

@@ -16,6 +16,7 @@ from submetric.ilvento import (
 )
 from submetric.ilvento.voting import count_vote
 from submetric_checks.engines.kit import (
+    SIZE_IS_AN_INPUT,
     Edit,
     Explore,
     Given,
@@ -70,7 +71,7 @@ def _threshold_shares(kind: Callable[[Number, Number], Budget] = Budget) -> Tria
         whole, count = any_budget(given, kind), any_count(given, "size of T")
         return Verdict(_adds_up(whole.per_threshold(count), whole, 2 * count, count))
 
-    return [Prove(theorem)]
+    return [Prove(theorem, SIZE_IS_AN_INPUT)]
 
 
 @checks(
@@ -116,7 +117,7 @@ def _representative_shares(kind: Callable[[Number, Number], Budget] = Budget) ->
         whole, count = any_budget(given, kind), any_count(given, "size of R")
         return Verdict(_adds_up(whole.per_representative(count), whole, count, count))
 
-    return [Prove(theorem)]
+    return [Prove(theorem, SIZE_IS_AN_INPUT)]
 
 
 @checks(

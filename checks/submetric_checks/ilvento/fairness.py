@@ -7,10 +7,13 @@ from itertools import combinations, permutations, product
 from submetric import Pseudometric
 from submetric.ilvento import representative_submetric, total_variation, unfair_pairs
 from submetric_checks.engines.kit import (
+    ONE_PAIR,
+    AllSizes,
     Edit,
     Explore,
     Given,
     Mutant,
+    NoSize,
     Prove,
     Stated,
     Trials,
@@ -123,7 +126,7 @@ def fairness_carries_over_up_to_alpha(share: Number = 1) -> Trials:
         given.assume(is_individually_fair(gap, submetric, PAIR))
         return Verdict(is_individually_fair(gap, metric, PAIR, slack=share * alpha))
 
-    return [Prove(theorem)]
+    return [Prove(theorem, ONE_PAIR)]
 
 
 @checks(
@@ -157,7 +160,7 @@ def a_clear_triplet_survives(share: Number = 1) -> Trials:
         given.assume(truth["c"] - truth["b"] > share * (alpha + loss))
         return Verdict(triplet_answer(lambda _, u: estimate[u], "a", "b", "c"))
 
-    return [Prove(theorem)]
+    return [Prove(theorem, AllSizes("the statement speaks of one triplet of any universe"))]
 
 
 @checks(SEC_8_6, Mutant("allows a third outcome", outcomes=3))
@@ -174,4 +177,4 @@ def no_binary_classifier_keeps_three_equal_distances(outcomes: int = 2) -> Trial
         are_the_same = all_of((p[o] == q[o]) & (q[o] == r[o]) for o in p)
         return Verdict(implies(are_equally_far, are_the_same), gaps=gaps)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, NoSize())]

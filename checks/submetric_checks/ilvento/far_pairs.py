@@ -8,6 +8,8 @@ from submetric.ilvento import (
     underestimator_submetric,
 )
 from submetric_checks.engines.kit import (
+    ONE_PAIR,
+    AllSizes,
     Given,
     Mutant,
     Prove,
@@ -73,7 +75,7 @@ def _far_pair(
         value = submetric("u", "v")
         return Verdict(keeps(value, metric("u", "v"), c), estimate=value)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, ONE_PAIR)]
 
 
 def _exact_far_pair(view: View = representative_submetric, share: Number = 1) -> Trials:
@@ -102,7 +104,7 @@ def _counting(lost: Number = 1) -> Trials:
         reached = sum(far.values()) - far["out", "out"]
         return Verdict(reached >= p - lost * (p - surely_kept(p, 1 - most)), reached=reached)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, AllSizes("any distribution is summed into these few weights"))]
 
 
 _FAR = "a_far_pair_keeps_its_share"

@@ -20,11 +20,14 @@ from submetric.ilvento import (
     train_by_asking,
 )
 from submetric_checks.engines.kit import (
+    SIZE_IS_AN_INPUT,
+    AllSizes,
     Edit,
     Exhaust,
     Explore,
     Given,
     Mutant,
+    NoSize,
     Prove,
     Repair,
     Stated,
@@ -213,7 +216,7 @@ def shares_add_up_to_the_budget(kind: Callable[[Number, Number], Budget] = Budge
         errors, failures = 2 * learners * share.epsilon, half.delta + learners * share.delta
         return Verdict((errors == whole.epsilon) & (failures == whole.delta))
 
-    return [Prove(theorem)]
+    return [Prove(theorem, SIZE_IS_AN_INPUT)]
 
 
 @checks(
@@ -275,4 +278,7 @@ def such_pairs_weigh_enough(share: Number = 1) -> Trials:
         given.assume(outside <= most)
         return Verdict(outside * outside <= share * most * most)
 
-    return [Prove(theorem), Prove(uncovered_pairs)]
+    return [
+        Prove(theorem, AllSizes("any distribution is summed into these few weights")),
+        Prove(uncovered_pairs, NoSize()),
+    ]

@@ -8,9 +8,11 @@ from typing import TypeAlias
 from submetric.ilvento import gps
 from submetric.ilvento.gps import Span, Three
 from submetric_checks.engines.kit import (
+    ONE_PAIR,
     Edit,
     Given,
     Mutant,
+    NoSize,
     Prove,
     Stated,
     Trials,
@@ -91,7 +93,7 @@ def exact_distances_fix_every_distance(solve: Callable[..., Number] = gps.exact_
         scale = twice_the_area * twice_the_area  # clears the division, on which cvc5 stalls
         return Verdict(found * scale == square(u, v) * scale, squared_estimate=found)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, ONE_PAIR)]
 
 
 @checks(
@@ -106,7 +108,7 @@ def the_span_holds_the_shift(span: Callable[..., Span] = gps.shift_span) -> Tria
         found = span(f, g, alpha)
         return Verdict(between(found.low, d * d - e * e, found.high), span=(found.low, found.high))
 
-    return [Prove(theorem)]
+    return [Prove(theorem, ONE_PAIR)]
 
 
 @checks(
@@ -124,7 +126,7 @@ def the_spans_bound_a_sum(least: Callable[..., Number] = gps.least_sum) -> Trial
         total = sum(x * shift for x, shift in zip(direction, shifts, strict=True))
         return Verdict(found <= total, least=found)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, NoSize())]
 
 
 @checks(
@@ -146,7 +148,7 @@ def the_sum_is_an_inner_product(
         holds = (total == times * dot) & (found == n[0] * n[0] + n[1] * n[1])
         return Verdict(holds, squared_length=found)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, ONE_PAIR)]
 
 
 @checks(
@@ -169,4 +171,4 @@ def every_direction_gives_a_lower_bound(
         found = along(bound, size)
         return Verdict(found <= truth, squared_bound=found)
 
-    return [Prove(lagranges_identity), Prove(a_projection_is_no_longer)]
+    return [Prove(lagranges_identity, NoSize()), Prove(a_projection_is_no_longer, NoSize())]

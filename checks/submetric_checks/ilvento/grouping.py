@@ -14,6 +14,7 @@ from submetric_checks.engines.kit import (
     Edit,
     Explore,
     Given,
+    Induction,
     Mutant,
     Prove,
     Repair,
@@ -288,4 +289,4 @@ def the_search_keeps_its_invariant(
         shrinks = new_high - new_low <= high - low - 1
         return Verdict(shrinks & invariant(new_low, new_high, at(new_low - 1), at(new_high)))
 
-    return [Prove(theorem)]
+    return [Prove(theorem, Induction("the turns of the search"))]

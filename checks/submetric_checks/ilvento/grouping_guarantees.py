@@ -8,9 +8,11 @@ from itertools import product
 from submetric import LabelledSubmetric, learn_relaxed_submetric
 from submetric.ilvento import group_pairs_then_label, grouping, grouping_instance, noise
 from submetric_checks.engines.kit import (
+    ONE_PAIR,
     Edit,
     Given,
     Mutant,
+    NoSize,
     Prove,
     Trials,
     Verdict,
@@ -199,7 +201,7 @@ def rough_labels_give_the_error(times: Number = 4) -> Trials:
         error = absolute(sum(of_u) - sum(of_v)) - representative_distance(metric, r, u, v)
         return Verdict(absolute(error) < times * alpha_h)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, ONE_PAIR)]
 
 
 @checks(
@@ -216,4 +218,4 @@ def four_alpha_h_is_tight(instance: Callable[..., object] = grouping_instance) -
         given.assume((4 * alpha_l < error) & (error < 4 * alpha_h) & (4 * alpha_h <= 1))
         return puts_twins_apart(instance, learn_relaxed_submetric, alpha_l, alpha_h, error)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, NoSize())]

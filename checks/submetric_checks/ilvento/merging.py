@@ -11,6 +11,7 @@ from submetric_checks.engines.kit import (
     Edit,
     Explore,
     Given,
+    Induction,
     Mutant,
     Prove,
     Trials,
@@ -53,13 +54,13 @@ def a_mix_keeps_the_larger_error(error: Callable[[Iterable[Number]], Number] = m
         alpha = error(alphas.values())
         return Verdict(is_submetric(lambda u, v: source[u, v](u, v), metric, PAIR, alpha))
 
-    return [Prove(theorem)]
+    return [Prove(theorem, Induction("the number of submetrics"))]
 
 
 def _two_and_more(theorem: Callable[[Given, int], Verdict]) -> Trials:
     domain = "maxmerge of any k submetrics, at any pair"
     return [
-        Prove(lambda given: theorem(given, 2)),
+        Prove(lambda given: theorem(given, 2), Induction("the number of submetrics")),
         Explore(lambda verdict: verdict, theorem, domain, (5, 7), measure="k"),
     ]
 

@@ -13,6 +13,7 @@ from submetric.ilvento import (
     underestimator_submetric,
 )
 from submetric_checks.engines.kit import (
+    ONE_PAIR,
     Edit,
     Given,
     Mutant,
@@ -184,7 +185,7 @@ def loses_at_most_twice_the_distance_to_r(
         holds = loses_at_most_twice_the_nearer(estimate, metric, r, u, v, slack)
         return Verdict(holds, estimate=estimate)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, ONE_PAIR)]
 
 
 def _with_labels(view: LabelledView, share: Number, rounded: bool) -> Trials:
@@ -201,7 +202,7 @@ def _with_labels(view: LabelledView, share: Number, rounded: bool) -> Trials:
         holds = loses_at_most_twice_the_nearer(estimate, metric, r, u, v, share * alpha)
         return Verdict(holds, estimate=estimate)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, ONE_PAIR)]
 
 
 _LESS_ALPHA = Mutant("promises 99/100 of alpha", share=NEARLY)
@@ -247,6 +248,6 @@ def some_representative_loses_at_most_two_gamma(
         return judge(given, metric, chosen, x, y)
 
     return [
-        Prove(theorem),
+        Prove(theorem, ONE_PAIR),
         *explore(with_a_whole_net, "every pseudometric and net, at its last two members", (4, 7)),
     ]

@@ -12,6 +12,7 @@ from submetric_checks.engines.kit import (
     Edit,
     Given,
     Mutant,
+    NoSize,
     Prove,
     Trials,
     Verdict,
@@ -69,7 +70,7 @@ def any_error_below_2_alpha_h_is_possible(instance: Callable[..., Any] = noise_i
         given.assume(error < 2 * alpha_h)
         return puts_twins_apart(instance, ask_every_estimate, alpha_l, alpha_h, error)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, NoSize())]
 
 
 def _naive_method(referee: RelaxedReferee, case: RelaxedCase) -> LabelledSubmetric[str]:

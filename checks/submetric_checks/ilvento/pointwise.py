@@ -5,7 +5,7 @@ from fractions import Fraction
 from operator import le, lt
 
 from submetric.ilvento import subtract_alpha
-from submetric_checks.engines.kit import Given, Mutant, Prove, Trials, Verdict
+from submetric_checks.engines.kit import AllSizes, Given, Mutant, Prove, Trials, Verdict
 from submetric_checks.ilvento.inputs import any_three
 from submetric_spec.ilvento.representatives import representative_distance
 from submetric_spec.logic import Number, absolute
@@ -56,4 +56,6 @@ def holds_at_a_pair_without_error(
         given.assume(truth - to_keep >= far_share * loss)  # D >= loss / (1 - c)
         return Verdict(result(merged) >= to_keep)
 
-    return [Prove(theorem)]
+    return [
+        Prove(theorem, AllSizes("at one pair, only the largest h_r and the covering one matter"))
+    ]

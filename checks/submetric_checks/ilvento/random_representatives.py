@@ -7,6 +7,8 @@ from typing import TypeAlias
 
 from submetric.ilvento import draw_representatives, underestimator_submetric
 from submetric_checks.engines.kit import (
+    ONE_PAIR,
+    AllSizes,
     Edit,
     Exhaust,
     Given,
@@ -54,7 +56,7 @@ def a_hit_on_an_overlapping_ball_is_within_three_gamma(times: Number = 3) -> Tri
         metric, gamma = _hit_on_an_overlap(given)
         return Verdict(is_net(metric, "r", "u", times * gamma))
 
-    return [Prove(theorem)]
+    return [Prove(theorem, AllSizes("the statement speaks of four members of any universe"))]
 
 
 @checks(LEMMA_6, _UNDER_THREE, Mutant("promises 99/100 of 1/b balls", room=Fraction(99, 100)))
@@ -144,4 +146,4 @@ def a_hit_on_an_overlapping_ball_keeps_a_far_pair(
         estimate = view(labels.__getitem__)("u", "v")
         return Verdict(keeps(estimate, metric("u", "v"), c), estimate=estimate)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, ONE_PAIR)]

@@ -11,6 +11,7 @@ import numpy as np
 from submetric import Pseudometric, SimulatedArbiter, first_illegal_answer
 from submetric.relaxed_arbiters import ask_estimate
 from submetric_checks.engines.kit import (
+    AllSizes,
     Edit,
     Exhaust,
     Explore,
@@ -97,7 +98,7 @@ def _accepts_as_printed(members: str, accepts: Accepts = is_legal_transcript) ->
         holds = is_legal(answer) == _as_printed(members, answer, metric, *precision)
         return Verdict(holds & ((members == "ab") | any_of(map(is_legal, ANSWERS))))
 
-    return [Prove(theorem)]
+    return [Prove(theorem, AllSizes("the statement speaks of one query in any universe"))]
 
 
 checks(
@@ -124,7 +125,7 @@ def clamping_keeps_an_answer_legal(ask: Callable[..., Number] = ask_estimate) ->
         is_legal = is_legal_estimate(value, metric(*PAIR), referee.alpha_h)
         return Verdict(is_nearest & is_legal, value=value)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, AllSizes("the statement speaks of one query in any universe"))]
 
 
 def _comparison(name: str, old: str, new: str) -> Mutant:

@@ -20,10 +20,13 @@ from submetric.ilvento import (
 )
 from submetric.ilvento.voting import count_vote
 from submetric_checks.engines.kit import (
+    ONE_PAIR,
     Edit,
     Explore,
     Given,
+    Induction,
     Mutant,
+    NoSize,
     Prove,
     Repair,
     Trials,
@@ -249,7 +252,7 @@ def the_same_for_any_number_of_thresholds(
         error = absolute(vote_u - vote_v) - absolute(d_u - d_v)
         return Verdict(absolute(error) < bound(alpha_t, alpha_h))
 
-    return [Prove(the_vote), Prove(the_pair)]
+    return [Prove(the_vote, Induction("the turns of the vote")), Prove(the_pair, ONE_PAIR)]
 
 
 @checks(
@@ -264,7 +267,7 @@ def printed_constant_holds_for_wide_gaps(bound: Bound = vote_error) -> Trials:
         is_within_5 = implies(alpha_t > 2 * alpha_h, error < 5 * alpha_t)
         return Verdict(((error <= 4 * alpha_t) == (3 * alpha_t >= 8 * alpha_h)) & is_within_5)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, NoSize())]
 
 
 for _claim in (THM_26, SEC_7_2):

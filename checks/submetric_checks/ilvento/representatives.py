@@ -8,6 +8,8 @@ from typing import TypeAlias
 from submetric import Pseudometric
 from submetric.ilvento import representative_submetric
 from submetric_checks.engines.kit import (
+    ONE_PAIR,
+    SIZE_IS_AN_INPUT,
     Edit,
     Exhaust,
     Given,
@@ -65,7 +67,7 @@ def computes_the_difference_of_distances(view: View = representative_submetric) 
         value = view(Referee(metric), r)(u, v)
         return Verdict(value == representative_distance(metric, r, u, v), value=value)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, ONE_PAIR)]
 
 
 def _any_three_without_triangles(given: Given) -> tuple[Distance[str], str, str, str]:
@@ -99,7 +101,7 @@ def never_overestimates(
         "twins": admits(0, 0, 1) and admits(0, 0, 0),
         "and three points at distance 1": premise(lambda u, v: int(u != v), "ruv"),
     }
-    return [Prove(theorem), Stated(boundary)]
+    return [Prove(theorem, ONE_PAIR), Stated(boundary)]
 
 
 @checks(
@@ -117,7 +119,7 @@ def keeps_every_distance_from_the_representative(view: View = representative_sub
         holds = (there == metric(r, u)) & (back == metric(r, u)) & (still == 0)
         return Verdict(holds, values=(there, back, still))
 
-    return [Prove(theorem)]
+    return [Prove(theorem, ONE_PAIR)]
 
 
 @checks(
@@ -140,7 +142,10 @@ def those_pairs_weigh_at_least_one_in_n(
     def sizes(limit: int) -> range:
         return range(1, limit + 1)
 
-    return [Prove(theorem), Exhaust(counted, sizes, "counting the pairs for N <= {}", (30, 100))]
+    return [
+        Prove(theorem, SIZE_IS_AN_INPUT),
+        Exhaust(counted, sizes, "counting the pairs for N <= {}", (30, 100)),
+    ]
 
 
 @checks(SEC_3, Mutant("promises 99/100 of c_max", share=Fraction(99, 100)))
@@ -151,4 +156,4 @@ def an_underestimator_loses_at_most_its_contraction(share: Number = 1) -> Trials
         given.assume(contracts_by_at_most(estimate, representative_distance(metric, r, r, u), loss))
         return Verdict(contracts_by_at_most(estimate, metric(r, u), share * loss))
 
-    return [Prove(theorem)]
+    return [Prove(theorem, ONE_PAIR)]

@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from submetric.ilvento import largest_gap, round_down, threshold_underestimator
 from submetric_checks.engines.kit import (
+    AllSizes,
     Edit,
     Explore,
     Given,
@@ -159,7 +160,10 @@ def _in_general_and_in_code(
 
     domain = "threshold_underestimator at any pair, for every set of thresholds T"
     return [
-        Prove(lambda given: judge(_by_two_gaps(given, counts_top_gap))),
+        Prove(
+            lambda given: judge(_by_two_gaps(given, counts_top_gap)),
+            AllSizes("at one pair, only two gaps of any threshold set matter"),
+        ),
         Explore(judge, by_the_code, domain, (4, 7), measure="|T|"),
     ]
 

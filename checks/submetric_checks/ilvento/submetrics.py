@@ -7,6 +7,7 @@ from itertools import product
 from submetric import Pseudometric
 from submetric.ilvento import largest_overestimate, nontriviality, subtract_alpha
 from submetric_checks.engines.kit import (
+    ONE_PAIR,
     Edit,
     Explore,
     Given,
@@ -175,7 +176,7 @@ def never_overestimates(subtract: Callable[..., Distance[str]] = subtract_alpha)
         value = subtract(submetric, alpha)("u", v)
         return Verdict(overestimates_by_at_most(value, metric("u", v), 0), value=value)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, ONE_PAIR)]
 
 
 @checks(
@@ -190,4 +191,4 @@ def subtracts_no_more_than_alpha(subtract: Callable[..., Distance[str]] = subtra
         value = subtract(submetric, alpha)("u", v)
         return Verdict(is_maximum(value, [0, submetric("u", v) - alpha]), value=value)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, ONE_PAIR)]

@@ -9,10 +9,12 @@ from typing import TypeAlias
 from submetric import Pseudometric, SimulatedArbiter
 from submetric.ilvento import unambiguous_labels
 from submetric_checks.engines.kit import (
+    SIZE_IS_AN_INPUT,
     Edit,
     Exhaust,
     Given,
     Mutant,
+    NoSize,
     Prove,
     Repair,
     Trials,
@@ -75,7 +77,7 @@ def bands_end_where_stated(rule: Rule = is_unambiguous, clear: Rule = is_clear) 
             & (clear(x, t, alpha_h) == ((x <= t - 4 * alpha_h) | (x >= t + 4 * alpha_h)))
         )
 
-    return [Prove(theorem)]
+    return [Prove(theorem, NoSize())]
 
 
 @checks(DEF_22, _NARROWER, _LESS_CLEAR)
@@ -89,7 +91,7 @@ def the_clear_are_kept_and_the_kept_are_right(
         is_right = (label < t) == (d < t)
         return Verdict(implies(clear(d, t, alpha_h), is_kept) & implies(is_kept, is_right))
 
-    return [Prove(theorem)]
+    return [Prove(theorem, NoSize())]
 
 
 _NEAR_AND_FAR = {"u": _TENTH, "v": 9 * _TENTH}
@@ -209,7 +211,7 @@ def starved_thresholds_are_near_each_other(fewer: int = 1, times: Number = 4) ->
         fits_between = (middle - s > 2 * alpha_h) & (t - middle > 2 * alpha_h)
         return Verdict((neither >= 1) & (t - s <= times * alpha_h) & negation(fits_between))
 
-    return [Prove(theorem)]
+    return [Prove(theorem, SIZE_IS_AN_INPUT)]
 
 
 def _starves_at_most(

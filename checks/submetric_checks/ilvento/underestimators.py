@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from submetric.ilvento import largest_contraction, underestimator_submetric
 from submetric_checks.engines.kit import (
+    ONE_PAIR,
     Edit,
     Explore,
     Given,
@@ -183,7 +184,7 @@ def computes_the_difference_of_labels(build: FromLabels = underestimator_submetr
         value = build(labels.__getitem__)("u", v)
         return Verdict(value == underestimator_distance(labels, "u", v), value=value)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, ONE_PAIR)]
 
 
 @checks(
@@ -206,4 +207,4 @@ def never_overestimates_by_more_than_alpha(
         value = build(labels.__getitem__)(u, v)
         return Verdict(overestimates_by_at_most(value, metric(u, v), share * alpha), value=value)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, ONE_PAIR)]

@@ -13,6 +13,7 @@ from submetric_checks.engines.kit import (
     Exhaust,
     Explore,
     Given,
+    Induction,
     Mutant,
     Prove,
     Repair,
@@ -90,7 +91,7 @@ def _by_induction(turn: Turn, may_err: bool, places_for_each: Number = 2) -> Pro
         down, up = down + (errs and not is_above), up + (errs and is_above)
         return Verdict(invariant(p + 1, down, up, *after), after=after)
 
-    return Prove(theorem)
+    return Prove(theorem, Induction("the turns of the vote"))
 
 
 @checks(DEF_10, Repair("linear_vote", vote=repaired_vote))

@@ -8,9 +8,12 @@ from typing import TypeAlias
 from submetric.ruler import PairBounds
 from submetric.ruler.bounds import narrowed
 from submetric_checks.engines.kit import (
+    AllSizes,
+    AtSize,
     Edit,
     Exhaust,
     Given,
+    Induction,
     Mutant,
     Prove,
     Trials,
@@ -58,7 +61,7 @@ def one_more_representative_keeps_the_truth_inside(step: Step = narrowed) -> Tri
         after = step(before, *_any_row(given, metric)["r"].values())
         return Verdict(holds(after, metric("u", "v")), bounds=after)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, Induction("the representatives"))]
 
 
 @checks(
@@ -80,7 +83,7 @@ def one_more_representative_loses_at_most_2_alpha(
         keeps = keeps_what_a_representative_shows(after, metric, "r", "u", "v", times * alpha)
         return Verdict(keeps & (after[0] >= before[0]) & (after[1] <= before[1]), bounds=after)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, Induction("the representatives"))]
 
 
 class _UnsureOfItself(PairBounds[str]):
@@ -126,7 +129,7 @@ def narrows_by_each_representative(make: Bounds = PairBounds) -> Trials:
         return [(count, place) for place in range(count)]
 
     domain = "{} representatives, of whom any one has intervals for the pair"
-    return [Prove(theorem), Exhaust(hears, places, domain, (100, 500))]
+    return [Prove(theorem, AtSize("|R|", 2)), Exhaust(hears, places, domain, (100, 500))]
 
 
 @checks(
@@ -150,7 +153,7 @@ def gives_a_0_submetric_and_an_upper_bound(make: Bounds = PairBounds) -> Trials:
         is_above = between(metric(u, v), upper, 1)
         return Verdict(is_below & is_above & is_symmetric, lower=lower, upper=upper)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, AtSize("|R|", 1))]
 
 
 @checks(
@@ -172,7 +175,7 @@ def keeps_distances_up_to_2_alpha(
             keeps_what_a_representative_shows(found, metric, r, u, v, loss), bounds=found
         )
 
-    return [Prove(theorem)]
+    return [Prove(theorem, AtSize("|R|", 1))]
 
 
 def _estimates(old: str, new: str) -> Edit:
@@ -203,7 +206,11 @@ def the_estimate_exceeds_by_at_most_the_slack(make: Bounds = PairBounds) -> Tria
         is_bold = (estimate >= lower + slack) | (2 * estimate >= lower + upper)
         return Verdict(between(lower, estimate, upper) & is_safe & is_bold, estimate=estimate)
 
-    return [Prove(theorem)]
+    return [
+        Prove(
+            theorem, AllSizes("the estimate is made from one pair's bounds, which range over all")
+        )
+    ]
 
 
 @checks(
@@ -232,4 +239,8 @@ def likely_intervals_stay_within_the_bounds(make: Bounds = PairBounds) -> Trials
         is_safe = implies(holds(likely, distance), estimate <= distance + slack)
         return Verdict(is_inside & is_safe, estimate=estimate)
 
-    return [Prove(theorem)]
+    return [
+        Prove(
+            theorem, AllSizes("the estimate is made from one pair's bounds, which range over all")
+        )
+    ]

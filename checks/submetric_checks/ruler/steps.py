@@ -6,7 +6,16 @@ from typing import Any, TypeAlias
 from submetric.ruler import Question, Ruler
 from submetric.ruler._ledger import End, Ledger
 from submetric.ruler.questions import Pair
-from submetric_checks.engines.kit import Edit, Given, Mutant, Prove, Trials, Verdict, checks
+from submetric_checks.engines.kit import (
+    Edit,
+    Given,
+    Induction,
+    Mutant,
+    Prove,
+    Trials,
+    Verdict,
+    checks,
+)
 from submetric_checks.ilvento.inputs import any_pseudometric
 from submetric_checks.ruler.bounds import any_interval
 from submetric_checks.ruler.cases import Make
@@ -103,7 +112,7 @@ def an_answer_keeps_the_truth_inside(
         ruler._learn(question, answer, 0)
         return _has_only_narrowed(ruler._ledger, metric, before)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, Induction("the ruler's steps"))]
 
 
 @checks(
@@ -126,4 +135,4 @@ def a_triangle_keeps_the_truth_inside(ledger: type[Ledger[str]] = Ledger) -> Tri
         state.conflicts += state.use_triangles(("r", "u"), ["s"])
         return _has_only_narrowed(state, metric, before)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, Induction("the ruler's steps"))]

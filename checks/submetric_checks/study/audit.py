@@ -18,6 +18,7 @@ from submetric.study.audit import (
     pair_verdict,
 )
 from submetric_checks.engines.kit import (
+    ONE_PAIR,
     Edit,
     Examples,
     Exhaust,
@@ -81,7 +82,7 @@ def a_cleared_pair_is_fair(judge: Judge = pair_verdict) -> Trials:
         is_fair, found = _is_fair_within_its_bounds(given, pair), pair.judged_by(judge)
         return Verdict(implies(found == CLEARED, is_fair), verdict=found.name)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, ONE_PAIR)]
 
 
 @checks(
@@ -98,7 +99,7 @@ def a_violation_is_real(judge: Judge = pair_verdict) -> Trials:
         is_fair, found = _is_fair_within_its_bounds(given, pair), pair.judged_by(judge)
         return Verdict(implies(found == VIOLATION, negation(is_fair)), verdict=found.name)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, ONE_PAIR)]
 
 
 @checks(
@@ -116,7 +117,7 @@ def decides_whenever_it_can(judge: Judge = pair_verdict) -> Trials:
         found = pair.judged_by(judge)
         return Verdict(implies(found == UNDETERMINED, allow_both), verdict=found.name)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, ONE_PAIR)]
 
 
 @checks(
@@ -139,7 +140,7 @@ def contradictory_bounds_must_agree(judge: Judge = pair_verdict) -> Trials:
         }
         return Verdict(wanted[found], verdict=found.name)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, ONE_PAIR)]
 
 
 @checks(

@@ -8,10 +8,13 @@ from typing import TypeAlias
 
 from submetric.tsepenekas import Group, draw_group, learn_from_samples
 from submetric_checks.engines.kit import (
+    ONE_PAIR,
+    AllSizes,
     Edit,
     Exhaust,
     Given,
     Mutant,
+    NoSize,
     Prove,
     Stated,
     Trials,
@@ -125,7 +128,7 @@ def proxies_cost_at_most_their_distances(
             & implies(all_of(m <= epsilon for m in moved), within(sharper(epsilon)))
         )
 
-    return [Prove(theorem)]
+    return [Prove(theorem, ONE_PAIR)]
 
 
 @checks(THM_6, SKIPS_A_SAMPLE, Mutant("promises 99/100 of the two distances", share=NEARLY))
@@ -148,7 +151,7 @@ def a_sample_in_a_meeting_ball_is_within_three_epsilon(times: Number = 3) -> Tri
         given.assume(balls_meet(d, "xzcs", "x", "c", epsilon) & (d("c", "s") <= epsilon))
         return Verdict(d("x", "s") <= times * epsilon)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, AllSizes("the statement speaks of four members of any group"))]
 
 
 @checks(THM_6, Mutant("promises 99/100 of 1/delta", room=NEARLY))
@@ -212,7 +215,7 @@ def the_bounds_add_up_both_groups(
             (published(delta, *masses) == union(1 / delta)) & (sharper(delta, *masses) == union(1))
         )
 
-    return [Prove(theorem)]
+    return [Prove(theorem, NoSize())]
 
 
 @checks(
@@ -248,7 +251,7 @@ def the_sharper_bound_implies_the_published_one(
         tighter = sharper(*lengths) <= published_tolerance(*lengths)
         return Verdict(tighter & (failure(*chances) <= published_failure(*chances)))
 
-    return [Prove(theorem)]
+    return [Prove(theorem, NoSize())]
 
 
 @checks(THM_1, UNDER_SHARPER, HALF_THE_SAMPLES, *FORGETS_A_RARE_MASS)

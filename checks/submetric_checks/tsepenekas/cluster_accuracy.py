@@ -16,6 +16,7 @@ from submetric.tsepenekas import (
 )
 from submetric.tsepenekas.proxies import proxy_of
 from submetric_checks.engines.kit import (
+    ONE_PAIR,
     Edit,
     Exhaust,
     Given,
@@ -113,7 +114,9 @@ def through_representatives(
 def near_samples_cost_at_most_the_tolerance(
     published: Tolerance = published_tolerance, sharper: Tolerance = sharper_tolerance
 ) -> Trials:
-    return [Prove(lambda given: through_representatives(given, DILATION, published, sharper))]
+    return [
+        Prove(lambda given: through_representatives(given, DILATION, published, sharper), ONE_PAIR)
+    ]
 
 
 @checks(

@@ -11,6 +11,8 @@ from numpy.random import Generator
 
 from submetric.tsepenekas import Group, draw_group, learn_from_representatives, smallest_cover
 from submetric_checks.engines.kit import (
+    AllSizes,
+    AtSize,
     Edit,
     Given,
     Mutant,
@@ -127,7 +129,7 @@ def no_covering_ball_holds_two_representatives(factor: Number = COVER_FACTOR) ->
         given.assume(is_cover(d, "cuv", "c", factor * epsilon))
         return Verdict(d("u", "v") <= DILATION * epsilon)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, AllSizes("the statement speaks of three members of any group"))]
 
 
 @checks(
@@ -159,7 +161,7 @@ def the_optimum_is_at_most_the_samples(covers: Callable[..., bool] = is_cover) -
         d, radius = any_metric(given, "uv"), any_size(given, "radius")
         return Verdict(covers(d, "uv", "uv", radius))
 
-    return [Prove(theorem)]
+    return [Prove(theorem, AtSize("N", 2))]
 
 
 @checks(

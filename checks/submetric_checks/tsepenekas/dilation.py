@@ -8,6 +8,7 @@ from math import ceil, comb
 
 from submetric.tsepenekas import Group, draw_group, learn_from_representatives
 from submetric_checks.engines.kit import (
+    ONE_PAIR,
     Edit,
     Exhaust,
     Given,
@@ -108,7 +109,7 @@ def the_tolerance_grows_with_the_factor(
     def theorem(given: Given) -> Verdict:
         return through_representatives(given, any_size(given, "rho"), published, sharper)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, ONE_PAIR)]
 
 
 @checks(REMARK_11, _SLOWER, HALF_THE_SAMPLES, *FORGETS_A_RARE_MASS)

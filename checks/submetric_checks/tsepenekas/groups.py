@@ -4,7 +4,17 @@ from collections.abc import Callable
 from itertools import product
 
 from submetric.tsepenekas import satisfies_m1, satisfies_m2
-from submetric_checks.engines.kit import Edit, Given, Mutant, Prove, Stated, Trials, Verdict, checks
+from submetric_checks.engines.kit import (
+    AllSizes,
+    Edit,
+    Given,
+    Mutant,
+    Prove,
+    Stated,
+    Trials,
+    Verdict,
+    checks,
+)
 from submetric_checks.tsepenekas.inputs import HAIR, any_metric, any_values, gap
 from submetric_spec.logic import Number, all_of
 from submetric_spec.tsepenekas.groups import DEF_MODEL, is_group_metric, is_similarity
@@ -87,7 +97,9 @@ def together_they_bound_any_move(
         )
         return Verdict(both == bounded, M1_and_M2=both, bounded=bounded)
 
-    return [Prove(theorem)]
+    return [
+        Prove(theorem, AllSizes("the statement speaks of two members of each of any two groups"))
+    ]
 
 
 @checks(

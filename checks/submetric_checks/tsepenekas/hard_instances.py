@@ -22,10 +22,12 @@ from submetric.tsepenekas import (
 from submetric.tsepenekas.groups import Groups, Member
 from submetric.tsepenekas.hard_instances import Learner
 from submetric_checks.engines.kit import (
+    AtSize,
     Edit,
     Examples,
     Given,
     Mutant,
+    NoSize,
     Prove,
     Repair,
     Sample,
@@ -94,7 +96,7 @@ def the_middle_is_the_best_guess(
         bound, middle = least(t, scale), missing(scale / 2, t, scale)
         return Verdict((missing(guess, t, scale) >= bound) & (middle == bound))
 
-    return [Prove(theorem)]
+    return [Prove(theorem, NoSize())]
 
 
 _TOO_WIDE = Mutant("draws sigma up to 101/100 of the scale", share=Fraction(101, 100))
@@ -115,7 +117,7 @@ def any_values_satisfy_the_properties(
         valid = is_similarity(lambda x, y: values[x][y], d, d, two, two)
         return Verdict(is_group_metric(d, range(3)) & valid)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, AtSize("N", 3))]
 
 
 _MISRUNS = (

@@ -15,10 +15,12 @@ from submetric.tsepenekas import (
 )
 from submetric.tsepenekas.groups import Member
 from submetric_checks.engines.kit import (
+    AllSizes,
     Edit,
     Examples,
     Exhaust,
     Given,
+    Induction,
     Mutant,
     Prove,
     Trials,
@@ -87,7 +89,7 @@ def one_more_answer_keeps_the_truth_inside(reach: Ends = (1, 1)) -> Trials:
         lower, upper = _overlap(ends, case.sigma("a", "b"), moved, reach)
         return Verdict(between(lower, truth, upper), lower=lower, upper=upper)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, Induction("the answers"))]
 
 
 @checks(ACROSS_INTERVAL, *_reaching(Fraction(101, 100)))
@@ -110,7 +112,7 @@ def one_more_answer_keeps_the_ends_valid(reach: Ends = (1, 1)) -> Trials:
         after = [_overlap(before[pair], answer, apart(pair, "ab"), reach) for pair in before]
         return Verdict(is_valid(*([*ends, _clipped(constant, ends)] for ends in after)))
 
-    return [Prove(theorem)]
+    return [Prove(theorem, Induction("the answers"))]
 
 
 @checks(ACROSS_INTERVAL, *_reaching(NEARLY))
@@ -124,7 +126,7 @@ def the_ends_repeat_each_answer(reach: Ends = (1, 1)) -> Trials:
         lower, upper = _overlap(own, other_answer, _apart(d, other_d)(pair, other), reach)
         return Verdict((lower == answer) & (upper == answer), lower=lower, upper=upper)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, AllSizes("the statement speaks of two answers among any number"))]
 
 
 @checks(

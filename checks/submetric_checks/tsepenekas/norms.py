@@ -6,10 +6,12 @@ from itertools import product
 from typing import TypeAlias
 
 from submetric_checks.engines.kit import (
+    AtSize,
     Edit,
     Exhaust,
     Given,
     Mutant,
+    NoSize,
     Prove,
     Stated,
     Trials,
@@ -49,7 +51,7 @@ def a_move_counts_no_more_across_groups(share: Number = 1) -> Trials:
         x, z = [given.real("the move")], [0]
         return Verdict(squared_euclidean([across], x, z) <= squared_euclidean([within], x, z))
 
-    return [Prove(theorem)]
+    return [Prove(theorem, NoSize())]
 
 
 def _splits(given: Given, power: Callable[[Number], Number], share: Number) -> Verdict:
@@ -61,7 +63,12 @@ def _splits(given: Given, power: Callable[[Number], Number], share: Number) -> V
 
 @checks(SEC_3, _SPLITS_BETTER)
 def squares_split_between_the_move_and_the_rest(share: Number = 1) -> Trials:
-    return [Prove(lambda given: _splits(given, lambda u: squared_euclidean([1], [u], [0]), share))]
+    return [
+        Prove(
+            lambda given: _splits(given, lambda u: squared_euclidean([1], [u], [0]), share),
+            NoSize(),
+        )
+    ]
 
 
 @checks(
@@ -97,7 +104,7 @@ def a_cubed_move_is_at_most_its_share(most: Number = 1) -> Trials:
         given.assume(between(0, a, most) & (absolute(u) <= length))
         return Verdict(cubed_l3([a], [0], [0], [u], [0]) <= length * u * u)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, AtSize("features", 1))]
 
 
 @checks(THM_A_1, _SPLITS_BETTER)
@@ -105,7 +112,7 @@ def cubes_split_between_the_move_and_the_rest(share: Number = 1) -> Trials:
     def cube(u: Number) -> Number:
         return cubed_l3([1], [0], [0], [u], [0])
 
-    return [Prove(lambda given: _splits(given, cube, share))]
+    return [Prove(lambda given: _splits(given, cube, share), NoSize())]
 
 
 @checks(

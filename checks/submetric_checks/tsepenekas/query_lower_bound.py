@@ -21,6 +21,7 @@ from submetric.tsepenekas.groups import Groups
 from submetric.tsepenekas.hard_instances import Learner
 from submetric.tsepenekas.proxies import ask_about_proxies
 from submetric_checks.engines.kit import (
+    SIZE_IS_AN_INPUT,
     Edit,
     Examples,
     Exhaust,
@@ -190,7 +191,7 @@ def the_bounds_are_a_constant_apart(factor: Number = OPTIMALITY_FACTOR, fewest: 
         given.assume((q <= 2 * inverse) & (other_q <= 2 * inverse))
         return Verdict(q * other_q <= factor * m * m / 2)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, SIZE_IS_AN_INPUT)]
 
 
 @checks(COR_12, _UNDER_THE_FACTOR)

@@ -157,6 +157,8 @@ THM_19 = Claim(
             Subject.MATHEMATICS,
             "If far pairs weigh p, covered individuals weigh a, and errors weigh epsilon, then far "
             "pairs with a covered member and no error weigh at least p - (1 - a)^2 - epsilon.",
+            unchecked="Summing any distribution of pairs into eight weights. The two draws are "
+            "independent, so pairs with no covered member weigh the uncovered weight squared.",
         ),
         FAILS_RARELY,
         replace(
