@@ -1,13 +1,20 @@
 """Everything that a checker is written with."""
 
 from submetric_checks.engines.checker import Trials, checks
-from submetric_checks.engines.enumeration import Exhaust, Stated, Witness
+from submetric_checks.engines.enumeration import Examples, Exhaust, Stated, Witness
 from submetric_checks.engines.evidence import counted
 from submetric_checks.engines.explorer import Explore
 from submetric_checks.engines.given import Given
 from submetric_checks.engines.mutation import Edit, Mutant, Repair
 from submetric_checks.engines.proof import Prove
-from submetric_checks.engines.scope import ONE_PAIR, AllSizes, AtSize, Induction, NoSize
+from submetric_checks.engines.scope import (
+    ONE_PAIR,
+    SIZE_IS_AN_INPUT,
+    AllSizes,
+    AtSize,
+    Induction,
+    NoSize,
+)
 from submetric_checks.engines.search import Search
 from submetric_checks.engines.statistics import Sample, require_meaningful
 from submetric_checks.engines.terms import without_forks
@@ -15,9 +22,11 @@ from submetric_checks.engines.verdict import Verdict
 
 __all__ = [
     "ONE_PAIR",
+    "SIZE_IS_AN_INPUT",
     "AllSizes",
     "AtSize",
     "Edit",
+    "Examples",
     "Exhaust",
     "Explore",
     "Given",

@@ -7,10 +7,13 @@ from itertools import combinations, permutations, product
 from submetric import Pseudometric
 from submetric.ilvento import representative_submetric, total_variation, unfair_pairs
 from submetric_checks.engines.kit import (
+    ONE_PAIR,
+    AllSizes,
     Edit,
     Explore,
     Given,
     Mutant,
+    NoSize,
     Prove,
     Stated,
     Trials,
@@ -26,7 +29,7 @@ from submetric_spec.ilvento.submetrics import (
     is_submetric,
     overestimates_by_at_most,
 )
-from submetric_spec.logic import Distance, Number, absolute, all_of, between, is_maximum
+from submetric_spec.logic import Distance, Number, absolute, all_of, implies, is_maximum
 
 _HALF, _HAIR = Fraction(1, 2), Fraction(1, 10**30)
 
@@ -123,7 +126,7 @@ def fairness_carries_over_up_to_alpha(share: Number = 1) -> Trials:
         given.assume(is_individually_fair(gap, submetric, PAIR))
         return Verdict(is_individually_fair(gap, metric, PAIR, slack=share * alpha))
 
-    return [Prove(theorem)]
+    return [Prove(theorem, ONE_PAIR)]
 
 
 @checks(
@@ -157,20 +160,21 @@ def a_clear_triplet_survives(share: Number = 1) -> Trials:
         given.assume(truth["c"] - truth["b"] > share * (alpha + loss))
         return Verdict(triplet_answer(lambda _, u: estimate[u], "a", "b", "c"))
 
-    return [Prove(theorem)]
+    return [Prove(theorem, AllSizes("the statement speaks of one triplet of any universe"))]
 
 
 @checks(SEC_8_6, Mutant("allows a third outcome", outcomes=3))
 def no_binary_classifier_keeps_three_equal_distances(outcomes: int = 2) -> Trials:
     def distribution(given: Given, u: str) -> dict[int, Number]:
-        chances = [given.unit(f"P({u} gets {outcome})") for outcome in range(1, outcomes)]
-        given.assume(between(0, sum(chances), 1))
-        return dict(enumerate([1 - sum(chances), *chances]))
+        chances = {outcome: given.unit(f"P({u} gets {outcome})") for outcome in range(outcomes)}
+        given.assume(sum(chances.values()) == 1)
+        return chances
 
     def theorem(given: Given) -> Verdict:
         p, q, r = (distribution(given, u) for u in "abc")
         gaps = [total_variation(*pair) for pair in combinations((p, q, r), 2)]
-        given.assume((gaps[0] == gaps[1]) & (gaps[1] == gaps[2]))
-        return Verdict(all_of((p[o] == q[o]) & (q[o] == r[o]) for o in p), gaps=gaps)
+        are_equally_far = (gaps[0] == gaps[1]) & (gaps[1] == gaps[2])
+        are_the_same = all_of((p[o] == q[o]) & (q[o] == r[o]) for o in p)
+        return Verdict(implies(are_equally_far, are_the_same), gaps=gaps)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, NoSize())]

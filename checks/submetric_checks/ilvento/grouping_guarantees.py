@@ -8,9 +8,11 @@ from itertools import product
 from submetric import LabelledSubmetric, learn_relaxed_submetric
 from submetric.ilvento import group_pairs_then_label, grouping, grouping_instance, noise
 from submetric_checks.engines.kit import (
+    ONE_PAIR,
     Edit,
     Given,
     Mutant,
+    NoSize,
     Prove,
     Trials,
     Verdict,
@@ -190,15 +192,16 @@ def rough_labels_give_the_error(times: Number = 4) -> Trials:
     def theorem(given: Given) -> Verdict:
         (metric, r, u, v), alpha_h = any_three(given), given.unit("alpha_H")
 
-        def label(x: str, name: str) -> Number:
+        def leader_and_noise(x: str, name: str) -> tuple[Number, Number]:
             leader, noise = given.unit(f"leader of {name}"), given.real(f"noise for {name}")
             given.assume((absolute(leader - metric(r, x)) < alpha_h) & (absolute(noise) <= alpha_h))
-            return leader + noise
+            return leader, noise
 
-        error = absolute(label(u, "u") - label(v, "v")) - representative_distance(metric, r, u, v)
+        of_u, of_v = leader_and_noise(u, "u"), leader_and_noise(v, "v")
+        error = absolute(sum(of_u) - sum(of_v)) - representative_distance(metric, r, u, v)
         return Verdict(absolute(error) < times * alpha_h)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, ONE_PAIR)]
 
 
 @checks(
@@ -215,4 +218,4 @@ def four_alpha_h_is_tight(instance: Callable[..., object] = grouping_instance) -
         given.assume((4 * alpha_l < error) & (error < 4 * alpha_h) & (4 * alpha_h <= 1))
         return puts_twins_apart(instance, learn_relaxed_submetric, alpha_l, alpha_h, error)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, NoSize())]

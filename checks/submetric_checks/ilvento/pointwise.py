@@ -5,7 +5,7 @@ from fractions import Fraction
 from operator import le, lt
 
 from submetric.ilvento import subtract_alpha
-from submetric_checks.engines.kit import Given, Mutant, Prove, Trials, Verdict
+from submetric_checks.engines.kit import AllSizes, Given, Mutant, Prove, Trials, Verdict
 from submetric_checks.ilvento.inputs import any_three
 from submetric_spec.ilvento.representatives import representative_distance
 from submetric_spec.logic import Number, absolute
@@ -18,7 +18,9 @@ NEAR_MISSES = (
 
 def a_representative_in_the_pair(given: Given, distance: Number) -> tuple[Number, Number]:
     """gamma, and the part of the distance that is to be kept."""
-    return 0, distance / 2
+    kept = given.unit("D / 2")
+    given.assume(2 * kept == distance)
+    return 0, kept
 
 
 def a_representative_within_3_gamma(given: Given, distance: Number) -> tuple[Number, Number]:
@@ -54,4 +56,6 @@ def holds_at_a_pair_without_error(
         given.assume(truth - to_keep >= far_share * loss)  # D >= loss / (1 - c)
         return Verdict(result(merged) >= to_keep)
 
-    return [Prove(theorem)]
+    return [
+        Prove(theorem, AllSizes("at one pair, only the largest h_r and the covering one matter"))
+    ]

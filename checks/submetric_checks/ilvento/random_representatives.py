@@ -7,6 +7,8 @@ from typing import TypeAlias
 
 from submetric.ilvento import draw_representatives, underestimator_submetric
 from submetric_checks.engines.kit import (
+    ONE_PAIR,
+    AllSizes,
     Edit,
     Exhaust,
     Given,
@@ -54,7 +56,7 @@ def a_hit_on_an_overlapping_ball_is_within_three_gamma(times: Number = 3) -> Tri
         metric, gamma = _hit_on_an_overlap(given)
         return Verdict(is_net(metric, "r", "u", times * gamma))
 
-    return [Prove(theorem)]
+    return [Prove(theorem, AllSizes("the statement speaks of four members of any universe"))]
 
 
 @checks(LEMMA_6, _UNDER_THREE, Mutant("promises 99/100 of 1/b balls", room=Fraction(99, 100)))
@@ -73,9 +75,9 @@ def few_balls_need_a_hit(times: Number = 3, room: Number = 1) -> Trials:
         def is_hit(u: str, radius: Number) -> bool:
             return any_of(drawn[r] & is_net(metric, [r], [u], radius) for r in everyone)
 
-        given.assume(all_of(is_hit(z, gamma) for z in family))
+        are_hit = all_of(is_hit(z, gamma) for z in family)
         covers = all_of(implies(is_dense[u], is_hit(u, times * gamma)) for u in everyone)
-        return Verdict(covers & (len(family) * b <= room), centres=family)
+        return Verdict(implies(are_hit, covers) & (len(family) * b <= room), centres=family)
 
     domain = f"every pseudometric, gamma, b and R, {THREE_DISTRIBUTIONS}, for the first-fit family"
     return explore(judge, domain, (4, 6))
@@ -139,8 +141,9 @@ def a_hit_on_an_overlapping_ball_keeps_a_far_pair(
     def theorem(given: Given) -> Verdict:
         metric, gamma = _hit_on_an_overlap(given, "v")
         c, contraction = any_fraction(given), given.unit("alpha'")
-        estimate = view(any_labels(given, metric, "r", "uv", contraction).__getitem__)("u", "v")
+        labels = any_labels(given, metric, "r", "uv", contraction)
         given.assume(metric("u", "v") >= share * far_enough(times * gamma, c, contraction))
+        estimate = view(labels.__getitem__)("u", "v")
         return Verdict(keeps(estimate, metric("u", "v"), c), estimate=estimate)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, ONE_PAIR)]

@@ -18,7 +18,9 @@ from submetric.study.audit import (
     pair_verdict,
 )
 from submetric_checks.engines.kit import (
+    ONE_PAIR,
     Edit,
+    Examples,
     Exhaust,
     Given,
     Mutant,
@@ -80,7 +82,7 @@ def a_cleared_pair_is_fair(judge: Judge = pair_verdict) -> Trials:
         is_fair, found = _is_fair_within_its_bounds(given, pair), pair.judged_by(judge)
         return Verdict(implies(found == CLEARED, is_fair), verdict=found.name)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, ONE_PAIR)]
 
 
 @checks(
@@ -97,7 +99,7 @@ def a_violation_is_real(judge: Judge = pair_verdict) -> Trials:
         is_fair, found = _is_fair_within_its_bounds(given, pair), pair.judged_by(judge)
         return Verdict(implies(found == VIOLATION, negation(is_fair)), verdict=found.name)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, ONE_PAIR)]
 
 
 @checks(
@@ -115,7 +117,7 @@ def decides_whenever_it_can(judge: Judge = pair_verdict) -> Trials:
         found = pair.judged_by(judge)
         return Verdict(implies(found == UNDETERMINED, allow_both), verdict=found.name)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, ONE_PAIR)]
 
 
 @checks(
@@ -138,7 +140,7 @@ def contradictory_bounds_must_agree(judge: Judge = pair_verdict) -> Trials:
         }
         return Verdict(wanted[found], verdict=found.name)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, ONE_PAIR)]
 
 
 @checks(
@@ -240,7 +242,7 @@ def all_pairs_get_the_plain_verdict(audit: Auditor = audit_scores) -> Trials:
         "each number of people up to {} in blocks of each height and of one pair, on one shuffled "
         "table of intervals and scores for each, with ties and contradictions"
     )
-    return [Exhaust(compare, cases, domain, (10, 30))]
+    return [Examples(compare, cases, domain, (10, 30))]
 
 
 def _on_a_grid(size: int, rng: np.random.Generator) -> tuple[PairBounds[int], dict[int, float]]:

@@ -22,10 +22,12 @@ from submetric.tsepenekas import (
 from submetric.tsepenekas.groups import Groups, Member
 from submetric.tsepenekas.hard_instances import Learner
 from submetric_checks.engines.kit import (
+    AtSize,
     Edit,
-    Exhaust,
+    Examples,
     Given,
     Mutant,
+    NoSize,
     Prove,
     Repair,
     Sample,
@@ -94,7 +96,7 @@ def the_middle_is_the_best_guess(
         bound, middle = least(t, scale), missing(scale / 2, t, scale)
         return Verdict((missing(guess, t, scale) >= bound) & (middle == bound))
 
-    return [Prove(theorem)]
+    return [Prove(theorem, NoSize())]
 
 
 _TOO_WIDE = Mutant("draws sigma up to 101/100 of the scale", share=Fraction(101, 100))
@@ -108,14 +110,14 @@ def any_values_satisfy_the_properties(
 ) -> Trials:
     def theorem(given: Given) -> Verdict:
         scale, two = any_positive(given, "s"), range(2)
-        d = partial(metric, uniform_instance(Fraction(1, 3), scale=scale))
         values = [[given.real(f"sigma({x}, {y})") for y in two] for x in two]
         for value in (*values[0], *values[1]):
             given.assume(between(0, value, share * scale))
+        d = partial(metric, uniform_instance(Fraction(1, 3), scale=scale))
         valid = is_similarity(lambda x, y: values[x][y], d, d, two, two)
         return Verdict(is_group_metric(d, range(3)) & valid)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, AtSize("N", 3))]
 
 
 _MISRUNS = (
@@ -180,7 +182,7 @@ def a_run_is_drawn_and_judged_as_stated(run: Runner = run_learner) -> Trials:
         return product(instances, (None, 1, 3), (0, 3, 12), range(seeds))
 
     domain = "both instances, with 1, 3 or all samples, three query budgets, and seeds below {}"
-    return [Exhaust(judge, cases, domain, (10, 200))]
+    return [Examples(judge, cases, domain, (10, 200))]
 
 
 def guess_the_middle(oracle: Oracle, groups: Groups) -> Oracle:

@@ -21,7 +21,9 @@ from submetric.tsepenekas.groups import Groups
 from submetric.tsepenekas.hard_instances import Learner
 from submetric.tsepenekas.proxies import ask_about_proxies
 from submetric_checks.engines.kit import (
+    SIZE_IS_AN_INPUT,
     Edit,
+    Examples,
     Exhaust,
     Given,
     Mutant,
@@ -189,7 +191,7 @@ def the_bounds_are_a_constant_apart(factor: Number = OPTIMALITY_FACTOR, fewest: 
         given.assume((q <= 2 * inverse) & (other_q <= 2 * inverse))
         return Verdict(q * other_q <= factor * m * m / 2)
 
-    return [Prove(theorem)]
+    return [Prove(theorem, SIZE_IS_AN_INPUT)]
 
 
 @checks(COR_12, _UNDER_THE_FACTOR)
@@ -231,4 +233,4 @@ def the_hard_instance_is_learned_within_twice_the_bound(
         return Verdict(holds, gamma=groups, delta=delta, queries=run.queries, needed=needed)
 
     domain = "2 to 4 groups and 8 <= m <= {}, with one sigma drawn for each"
-    return [Exhaust(judge, lambda most: product((2, 3, 4), _deltas(most, 8)), domain, (12, 30))]
+    return [Examples(judge, lambda most: product((2, 3, 4), _deltas(most, 8)), domain, (12, 30))]
