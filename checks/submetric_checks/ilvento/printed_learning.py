@@ -22,13 +22,23 @@ def printed_gap(thresholds: Sequence[Number]) -> Number:
     return max((above - below for below, above in pairwise(thresholds)), default=0)
 
 
-def printed_place(within: Sequence[bool]) -> int:
-    """Definition 10 as printed, with ties to the lowest."""
-    return max(range(len(within)), key=lambda i: i - sum(within[:i]) + sum(within[i:]))
+def printed_label(distance: Number, threshold: Number) -> int:
+    """Definition 18 as printed."""
+    return 1 if distance <= threshold else 0
+
+
+def printed_point(candidate: Number, voter: Number, says: int) -> int:
+    """What the hypothesis for the threshold `voter` adds to a candidate's score, as printed."""
+    return 1 - says if voter < candidate else says
 
 
 def printed_vote(distance: Number, thresholds: Sequence[Number]) -> Number:
-    return thresholds[printed_place([bool(distance <= t) for t in thresholds])]
+    """Definition 10 as printed, with ties to the lowest. Thresholds are compared by index."""
+    labels = [printed_label(distance, t) for t in thresholds]
+    scores = [
+        sum(printed_point(i, *vote) for vote in enumerate(labels)) for i in range(len(labels))
+    ]
+    return thresholds[scores.index(max(scores))]
 
 
 def repaired_vote(distance: Number, thresholds: Sequence[Number]) -> Number:

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias, cast
 
 from submetric.ilvento.voting import count_vote, linear_vote, linear_votes
 from submetric_checks.engines.kit import (
+    AllSizes,
     Edit,
     Exhaust,
     Explore,
@@ -25,7 +26,8 @@ from submetric_checks.engines.kit import (
 from submetric_checks.ilvento.inputs import any_thresholds
 from submetric_checks.ilvento.printed_learning import (
     RightVote,
-    printed_place,
+    printed_label,
+    printed_point,
     printed_vote,
     repaired_vote,
 )
@@ -102,17 +104,34 @@ def printed_vote_rounds_down(vote: RightVote = printed_vote) -> Trials:
     return [Witness([Verdict(holds, thresholds=thresholds, distance=distance, vote=value)])]
 
 
+_STRICT = Edit("<= threshold", "< threshold", printed_label)
+_AS_REPAIRED = Edit("< candidate", "<= candidate", printed_point)
+
+
 @checks(
     DEF_10,
-    Mutant("has a strict threshold function", vote=Edit("distance <= t", "distance < t")),
-    Mutant("lags one place", turn=LAGS),
-    Mutant("is the repaired vote, unshifted", place=winning_place),
+    Mutant("has a strict threshold function", vote=_STRICT, label=_STRICT),
+    Mutant("scores as the repaired vote does", vote=_AS_REPAIRED, point=_AS_REPAIRED),
 )
 def printed_vote_rounds_up(
     vote: RightVote = printed_vote,
-    place: Callable[[Sequence[bool]], int] = printed_place,
-    turn: Turn = count_vote,
+    label: Callable[[Number, Number], int] = printed_label,
+    point: Callable[[Number, Number, int], int] = printed_point,
 ) -> Trials:
+    def outscores_any_rival(given: Given) -> Verdict:
+        """`up` is the distance rounded up, and `rival` and `voter` are any thresholds."""
+        distance, up, rival, voter = map(given.unit, ("distance", "up", "rival", "voter"))
+        given.assume(rival != up)
+        for t in (rival, voter):
+            given.assume(implies((t >= distance) & (up >= distance), up <= t))
+            given.assume(implies(up < distance, t <= up))
+
+        def lead(t: Number) -> int:
+            says = label(distance, t)
+            return point(up, t, says) - point(rival, t, says)
+
+        return Verdict((lead(voter) >= 0) & (lead(min(up, rival)) > 0))
+
     def rounds_up(both: tuple[Number, Sequence[Number]]) -> Verdict:
         distance, thresholds = both
         value = vote(distance, thresholds)
@@ -123,13 +142,10 @@ def printed_vote_rounds_up(
         )
         return Verdict(holds, vote=value)
 
-    def is_shifted(votes: tuple[bool, ...]) -> Verdict:
-        return Verdict(place(votes) == winning_place([False, *votes[:-1]]), hypotheses=votes)
-
+    scope = AllSizes("a score is a sum, and the statement speaks of one term of two such sums")
     return [
-        _by_induction(turn, may_err=False),
+        Prove(outscores_any_rival, scope),
         Explore(rounds_up, _any_distance, "every distance and set T", (12, 40), measure="|T|"),
-        _every_vote(is_shifted),
     ]
 
 
@@ -148,6 +164,7 @@ class _Watched:
 @checks(
     DEF_10,
     Mutant("ties go to the highest", vote=Edit("score > best", "score >= best", count_vote)),
+    Mutant("reads each yes again", vote=Edit("below[place])", "below[place] and below[place])")),
     Mutant("the bulk form is upside down", bulk=Edit("argmax", "argmin")),
 )
 def picks_the_most_agreed_threshold(

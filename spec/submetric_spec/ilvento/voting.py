@@ -44,8 +44,8 @@ DEF_10 = Claim(
             Subject.MODEL,
             "As printed, with every hypothesis right, the vote is the smallest threshold that is "
             "at least the distance, or the top one if there is none.",
-            unchecked=_INDUCTION + " And, past the sizes tried, that the printed vote is the "
-            "repaired one with each hypothesis moved one place up.",
+            unchecked="Adding up the scores. The solvers check that no hypothesis favours a rival "
+            "over that threshold, and that one favours that threshold.",
         ),
         Clause(
             "picks_the_most_agreed_threshold",
