@@ -64,15 +64,23 @@ class Adversary:
         return lambda u: below[u[0]] != is_wrong(u)
 
     def learn_distance(self, alpha: Number, r: Person, budget: Budget) -> Distance[Person]:
-        """As a learner of D_r. It says 1 where it errs, and D_r - alpha elsewhere."""
+        """As a learner of D_r. It says 1 where it errs, and is off by alpha elsewhere.
+
+        That is upwards for the nearest pairs, and downwards for the rest.
+        """
         is_wrong, metric = self._errors(budget, max(self.world.sites)), self.world.metric
-        return lambda u, v: (
-            1 if is_wrong(u) else max(0, representative_distance(metric, r, u, v) - alpha)
-        )
+
+        def off_by_alpha(u: Person, v: Person) -> Number:
+            exact = representative_distance(metric, r, u, v)
+            return exact + alpha if exact < alpha else exact - alpha
+
+        return lambda u, v: 1 if is_wrong(u) else off_by_alpha(u, v)
 
     def _errors(self, budget: Budget, site: int) -> Callable[[Person], bool]:
         world, fails = self.world, (self._coin - self.spent[-1]) % 1 < budget.delta
         self.spent.append(self.spent[-1] + Fraction(budget.delta))
+        if fails and not world.crowded:
+            return lambda u: u[0] == site
         if fails:
             for crowd in world.crowded:
                 self.cuts[crowd].add(world.population(crowd) // 2)

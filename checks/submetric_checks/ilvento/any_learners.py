@@ -12,13 +12,21 @@ from submetric.ilvento import (
     subtract_alpha,
 )
 from submetric.ilvento.random_representatives import Draw
-from submetric_checks.engines.kit import Edit, Mutant, Repair, Trials, Verdict, Witness, checks
+from submetric_checks.engines.kit import Repair, Trials, Verdict, Witness, checks
 from submetric_checks.ilvento import pointwise, worlds
 from submetric_checks.ilvento.adversaries import Adversary
 from submetric_checks.ilvento.combining import with_right_hypotheses
-from submetric_checks.ilvento.end_to_end import TOO_FEW, UNDIVIDED, each_representative_gets
+from submetric_checks.ilvento.end_to_end import (
+    C_FOR_1_MINUS_C,
+    TOO_FEW,
+    UNDIVIDED,
+    each_representative_gets,
+    scales,
+    subtracts_times,
+)
 from submetric_checks.ilvento.experiments import (
     Experiment,
+    Premises,
     Run,
     exceeds,
     sampled,
@@ -111,7 +119,8 @@ def _drawn_less_alpha(e: Experiment, draw: Draw[Person], adversary: Adversary) -
 _exceeds, _exceeds_at_all = partial(exceeds, _ALPHA), partial(exceeds, 0)
 
 
-_SUBTRACTS_THRICE = Mutant("subtracts 3 alpha", run=Edit("- alpha", "- 3 * alpha", subtract_alpha))
+_SCALES = scales("17/16"), scales("15/16")
+_SUBTRACTS_AMISS = subtracts_times("15/16"), subtracts_times("17/16")
 _A_QUARTER_MORE = each_representative_gets(
     "gives each learner 5/4 of its epsilon",
     "budget.epsilon * 5 / (4 * len(chosen)), budget.delta / len(chosen)",
@@ -122,26 +131,31 @@ _CLAUSE = "fails_with_chance_at_most_delta"
 def _with_given_representatives(run: Run, subtracts: bool) -> Trials:
     fault, far = (_exceeds_at_all, 4 * _ALPHA) if subtracts else (_exceeds, 2 * _ALPHA)
     eight = [(site, 0) for site in range(8)]
-    return [sampled(run, with_representatives(worlds.EIGHT_AND_A_CROWD, fault, eight, far), 150)]
-
-
-def _with_drawn_representatives(run: Run, subtracts: bool) -> Trials:
-    fault, loss = (_exceeds_at_all, 2 * _ALPHA) if subtracts else (_exceeds, _ALPHA)
     return [
-        sampled(run, with_density(worlds.TWO_CROWDS, fault, worlds.HAIR, _HALF, loss), 200),
-        sampled(run, with_density(worlds.FOUR_FAR_APART, fault, 0, Fraction(1, 4), loss), 800),
+        sampled(run, with_representatives(worlds.EIGHT_AND_A_CROWD, fault, eight, far), 150),
+        sampled(run, with_representatives(worlds.two_at(far), fault, eight[:1], far), 100),
     ]
 
 
-checks(COR_17_1, _A_QUARTER_MORE, *UNDIVIDED, clause=_CLAUSE)(
+def _with_drawn_representatives(
+    run: Run, subtracts: bool, premises: Premises = with_density
+) -> Trials:
+    fault, loss = (_exceeds_at_all, 2 * _ALPHA) if subtracts else (_exceeds, _ALPHA)
+    return [
+        sampled(run, premises(worlds.TWO_CROWDS, fault, worlds.HAIR, _HALF, loss), 200),
+        sampled(run, premises(worlds.FOUR_FAR_APART, fault, 0, Fraction(1, 4), loss), 800),
+    ]
+
+
+checks(COR_17_1, _A_QUARTER_MORE, *UNDIVIDED, *_SCALES, clause=_CLAUSE)(
     partial(_with_given_representatives, run=_given, subtracts=False)
 )
-checks(COR_17_2, _A_QUARTER_MORE, _SUBTRACTS_THRICE, clause=_CLAUSE)(
+checks(COR_17_2, _A_QUARTER_MORE, *_SUBTRACTS_AMISS, clause=_CLAUSE)(
     partial(_with_given_representatives, run=_given_less_alpha, subtracts=True)
 )
-checks(COR_19_1, _A_QUARTER_MORE, TOO_FEW, clause=_CLAUSE)(
+checks(COR_19_1, _A_QUARTER_MORE, TOO_FEW, *_SCALES, *C_FOR_1_MINUS_C, clause=_CLAUSE)(
     partial(_with_drawn_representatives, run=_drawn, subtracts=False)
 )
-checks(COR_19_2, _SUBTRACTS_THRICE, TOO_FEW, clause=_CLAUSE)(
+checks(COR_19_2, TOO_FEW, *_SUBTRACTS_AMISS, *C_FOR_1_MINUS_C, clause=_CLAUSE)(
     partial(_with_drawn_representatives, run=_drawn_less_alpha, subtracts=True)
 )

@@ -1,7 +1,6 @@
 """Theorems 7, 16, 17 and 19 from end to end: sample, ask, train, and weigh every fresh pair."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 
@@ -12,10 +11,11 @@ from submetric.ilvento import (
     combine_thresholds,
     draw_and_combine,
     learn_pac_submetric,
+    maxmerge,
+    subtract_alpha,
     train_by_asking,
 )
 from submetric.ilvento.random_representatives import Draw
-from submetric.ilvento.voting import count_vote
 from submetric_checks.engines.kit import (
     Edit,
     Mutant,
@@ -26,6 +26,7 @@ from submetric_checks.ilvento import worlds
 from submetric_checks.ilvento.adversaries import Adversary
 from submetric_checks.ilvento.experiments import (
     Experiment,
+    Premises,
     Run,
     chance_of_failure,
     computed,
@@ -41,6 +42,7 @@ from submetric_checks.ilvento.supports import supports
 from submetric_checks.ilvento.worlds import ALPHA_T, THRESHOLDS, Person, World
 from submetric_spec.ilvento.combining import THM_16, THM_17
 from submetric_spec.ilvento.generalising import THM_7, THM_19
+from submetric_spec.ilvento.net_nontriviality import far_enough
 from submetric_spec.logic import Distance, Number
 
 BALLS: BallLearner[Person] = BallLearner(lambda r, u: abs(worlds.position(r) - worlds.position(u)))
@@ -86,6 +88,29 @@ def each_representative_gets(name: str, share: str) -> Mutant:
     return Mutant(name, run=Edit(old, f"Budget({share})", combine_representatives))
 
 
+def scales(factor: str) -> Mutant:
+    """Above 1 it can only break the bound on overestimates, and below 1 only nontriviality."""
+    edit = Edit("max(part(u, v)", f"{float(Fraction(factor))} * max(part(u, v)", maxmerge)
+    return Mutant(f"multiplies every distance by {factor}", run=edit)
+
+
+def subtracts_times(factor: str) -> Mutant:
+    """Below 1 it can only break the bound on overestimates, and above 1 only nontriviality."""
+    edit = Edit("- alpha", f"- alpha * {factor}", subtract_alpha)
+    return Mutant(f"subtracts {factor} of what it should", run=edit)
+
+
+#: Each is the theorem itself at c = 1/2. A larger c reveals the first, and a smaller the second.
+C_FOR_1_MINUS_C = (
+    Mutant(
+        "divides by c for 1 - c, if that promises more",
+        premises=Edit("(1 - fraction)", "max(fraction, 1 - fraction)", far_enough),
+    ),
+    Mutant(
+        "promises 1 - c for c, if that is more",
+        premises=Edit("Promise(c, ", "Promise(max(c, 1 - c), "),
+    ),
+)
 _NO_TWO = each_threshold_gets(
     "forgets that a pair has two members", "budget.epsilon / 5, budget.delta / 5"
 )
@@ -135,43 +160,41 @@ def _theorem_17() -> Experiment:
     return with_representatives(worlds.EIGHT_AND_A_CROWD, _exceeds, eight, 2 * ALPHA_T)
 
 
-_KEEPS_LITTLE = Mutant(
-    "never votes above the second threshold",
-    run=Edit("score > best", "score > best and place < 2", count_vote),
-)
+_AGAINST_THEOREM_17 = (*UNDIVIDED, scales("9/8"), scales("23/32"))
 
 
-@checks(THM_17, *UNDIVIDED, _KEEPS_LITTLE, clause="fails_with_chance_at_most_delta")
+@checks(THM_17, *_AGAINST_THEOREM_17, clause="fails_with_chance_at_most_delta")
 def _theorem_17_sampled(run: Run = _given_representatives) -> Trials:
     return [sampled(run, _theorem_17(), 100)]
 
 
-@checks(THM_17, *UNDIVIDED, clause="exact_chance_is_at_most_delta")
+@checks(THM_17, *_AGAINST_THEOREM_17, clause="exact_chance_is_at_most_delta")
 def _theorem_17_computed(run: Run = _given_representatives) -> Trials:
     return [computed(over_the_coin, run, _theorem_17())]
 
 
-def _hard_to_cover() -> Experiment:
-    experiment = with_density(worlds.FOUR_FAR_APART, _reaches, 0, Fraction(1, 4), ALPHA_T)
-    return replace(experiment, budget=Budget(Fraction(1, 16), Fraction(1, 10)))
+def _hard_to_cover(premises: Premises) -> Experiment:
+    budget = Budget(Fraction(1, 16), Fraction(1, 10))
+    return premises(worlds.FOUR_FAR_APART, _reaches, 0, Fraction(1, 4), ALPHA_T, budget=budget)
+
+
+_AGAINST_THEOREM_19 = (TOO_FEW, scales("17/16"), scales("15/16"), *C_FOR_1_MINUS_C)
 
 
 @checks(
     THM_19,
     *UNDIVIDED,
-    TOO_FEW,
+    *_AGAINST_THEOREM_19,
     Mutant("promises as much for a = 3/4 as for a = 1", premises=Edit("(far, a)", "(far, 1)")),
     clause="fails_with_chance_at_most_delta",
 )
-def _theorem_19_sampled(
-    run: Run = _whole_learner, premises: Callable[..., Experiment] = with_density
-) -> Trials:
-    loners = premises(worlds.TWO_AND_FOUR_LONERS, _reaches, 0, 3 / 8, ALPHA_T, a=3 / 4)
-    loners = replace(loners, budget=Budget(Fraction(1, 64), Fraction(1, 10)))
-    hard_to_learn = with_density(worlds.TWO_CROWDS, _reaches, worlds.HAIR, Fraction(1, 2), ALPHA_T)
+def _theorem_19_sampled(run: Run = _whole_learner, premises: Premises = with_density) -> Trials:
+    strict = Budget(Fraction(1, 64), Fraction(1, 10))
+    loners = premises(worlds.TWO_AND_FOUR_LONERS, _reaches, 0, 3 / 8, ALPHA_T, 3 / 4, strict)
+    hard_to_learn = premises(worlds.TWO_CROWDS, _reaches, worlds.HAIR, Fraction(1, 2), ALPHA_T)
     return [
         sampled(run, hard_to_learn, 150),
-        sampled(run, _hard_to_cover(), 300),
+        sampled(run, _hard_to_cover(premises), 300),
         sampled(run, loners, 400),
     ]
 
@@ -194,17 +217,30 @@ def _over_the_draw_and_the_coin(run: Run, experiment: Experiment) -> Number:
     )
 
 
-@checks(THM_19, TOO_FEW, clause="exact_chance_is_at_most_delta")
-def _theorem_19_computed(run: Run = _whole_learner) -> Trials:
-    return [computed(_over_the_draw_and_the_coin, run, _hard_to_cover())]
+@checks(
+    THM_19,
+    *_AGAINST_THEOREM_19,
+    each_representative_gets(
+        "gives every threshold learner the whole of delta / 2",
+        "budget.epsilon / len(chosen), budget.delta * 5",
+    ),
+    clause="exact_chance_is_at_most_delta",
+)
+def _theorem_19_computed(run: Run = _whole_learner, premises: Premises = with_density) -> Trials:
+    hard_to_learn = premises(worlds.THREE_ROUND_A_THRESHOLD, _reaches, 0, Fraction(1, 4), ALPHA_T)
+    experiments = hard_to_learn, _hard_to_cover(premises)
+    return [computed(_over_the_draw_and_the_coin, run, experiment) for experiment in experiments]
 
 
 @checks(
     THM_7,
     ONLY_ONE,
+    scales("17/16"),
+    scales("5/8"),
     Mutant("trains on 8 examples", run=Edit("learner.sample_size(budget)", "8", train_by_asking)),
     clause="fails_with_chance_at_most_delta",
 )
 def _theorem_7_sampled(run: Run = _with_balls) -> Trials:
-    experiment = with_density(worlds.CLUSTERS, _reaches, 21 / 1024, Fraction(1, 4), ALPHA_T)
-    return [sampled(run, replace(experiment, budget=_LOOSE), 60, "BallLearner")]
+    gamma, b = 21 / 1024, Fraction(1, 4)
+    experiment = with_density(worlds.CLUSTERS, _reaches, gamma, b, ALPHA_T, budget=_LOOSE)
+    return [sampled(run, experiment, 60, "BallLearner")]

@@ -16,6 +16,7 @@ from submetric.ilvento import (
     relaxed_error_bound,
     subtract_alpha,
     train_on_unambiguous,
+    underestimator_submetric,
 )
 from submetric.ilvento.random_representatives import Draw
 from submetric_checks.engines.kit import Edit, Mutant, Sample, Trials, Verdict, checks
@@ -23,17 +24,28 @@ from submetric_checks.ilvento import worlds
 from submetric_checks.ilvento.adversaries import Adversary
 from submetric_checks.ilvento.end_to_end import (
     BALLS,
-    ONLY_ONE,
+    C_FOR_1_MINUS_C,
     THE_ONE,
     TOO_FEW,
     UNDIVIDED,
     each_threshold_gets,
+    scales,
+    subtracts_times,
 )
-from submetric_checks.ilvento.experiments import Experiment, exceeds, reaches, with_density
+from submetric_checks.ilvento.experiments import (
+    Experiment,
+    Premises,
+    exceeds,
+    reaches,
+    with_density,
+)
 from submetric_checks.ilvento.worlds import THRESHOLDS, Person, World
 from submetric_spec.ilvento.relaxed_learning import LEMMA_25, SEC_7_2, THM_26, vote_error
 from submetric_spec.ilvento.representatives import representative_distance
 from submetric_spec.logic import Distance, Number, absolute
+
+#: The error that is promised, from alpha_T and alpha_H.
+Bound: TypeAlias = Callable[[Number, Number], Number]
 
 _CLAUSE = "fails_with_chance_at_most_delta"
 
@@ -58,10 +70,17 @@ class _Setting:
     thresholds: tuple[float, ...] = THRESHOLDS
     has_real_learner: bool = False
 
-    @property
-    def error(self) -> Number:
-        return vote_error(self.thresholds[1], self.alpha_h)
+    def error(self, bound: Bound) -> Number:
+        return bound(self.thresholds[1], self.alpha_h)
 
+
+_REAL = _Setting(1 / 128, has_real_learner=True)
+#: alpha_T is 32/15 alpha_H: the paper allows it, and our bound is 4.75 alpha_T.
+_DISPUTED = _Setting(15 / 1024, tuple(n / 32 for n in range(33)))
+_AS_PRINTED = Mutant(
+    "promises 4 alpha_T, if that is less",
+    bound=Edit("alpha_t + 8 * alpha_h", "min(4 * alpha_t, alpha_t + 8 * alpha_h)"),
+)
 
 Run: TypeAlias = Callable[..., Distance[Person]]
 
@@ -82,8 +101,8 @@ def _sampled(run: Run, experiment: Experiment, setting: _Setting, runs: int) -> 
 
     domain = (
         f"{'BallLearner' if setting.has_real_learner else 'a worst-case learner'} at epsilon = "
-        f"{budget.epsilon}, with random and adversarial arbiters at alpha_H = {Fraction(alpha_h)}, "
-        f"on {world.description}"
+        f"{budget.epsilon}, with random and adversarial arbiters at alpha_H = {Fraction(alpha_h)} "
+        f"and alpha_T = {Fraction(setting.thresholds[1])}, on {experiment.description}"
     )
     return Sample(once, budget.delta, domain, (runs, 8 * runs), experiment.promised)
 
@@ -111,6 +130,11 @@ _EIGHT_EXAMPLES = Mutant(
 @checks(
     LEMMA_25,
     Mutant("promises 7.5 alpha_H", bound=Edit("8 * alpha_h", "7.5 * alpha_h")),
+    _AS_PRINTED,
+    Mutant(
+        "multiplies every distance by 7/8",
+        run=Edit("v: absolute(", "v: 7 / 8 * absolute(", underestimator_submetric),
+    ),
     each_threshold_gets(
         "does not divide epsilon among thresholds", "budget.epsilon, budget.delta / 5"
     ),
@@ -120,14 +144,15 @@ _EIGHT_EXAMPLES = Mutant(
     _EIGHT_EXAMPLES,
     clause=_CLAUSE,
 )
-def _lemma_25(run: Run = _one_representative, bound: Callable[..., Number] = vote_error) -> Trials:
+def _lemma_25(run: Run = _one_representative, bound: Bound = vote_error) -> Trials:
     def trial(world: World, setting: _Setting, runs: int) -> Sample:
-        error = bound(worlds.ALPHA_T, setting.alpha_h)
-        return _sampled(run, Experiment(world, partial(_strays, error)), setting, runs)
+        experiment = Experiment(world, partial(_strays, setting.error(bound)))
+        return _sampled(run, experiment, setting, runs)
 
     return [
         trial(_TWIN_CROWDS, _Setting(33 / 1024), 300),
-        trial(worlds.CLUSTERS, _Setting(1 / 128, has_real_learner=True), 100),
+        trial(worlds.CLUSTERS, _REAL, 100),
+        trial(worlds.TWO_PULLED_APART, _DISPUTED, 60),
     ]
 
 
@@ -135,23 +160,36 @@ def _lemma_25(run: Run = _one_representative, bound: Callable[..., Number] = vot
     THM_26,
     *UNDIVIDED,
     TOO_FEW,
-    ONLY_ONE,
-    _EIGHT_EXAMPLES,
+    _AS_PRINTED,
+    scales("33/32"),
+    scales("7/8"),
+    *C_FOR_1_MINUS_C,
     clause=_CLAUSE,
 )
-def _theorem_26(run: Run = learn_relaxed_pac_submetric) -> Trials:
+def _theorem_26(
+    run: Run = learn_relaxed_pac_submetric,
+    bound: Bound = vote_error,
+    premises: Premises = with_density,
+) -> Trials:
     def trial(
-        world: World, gamma: Number, b: Number, setting: _Setting, budget: Budget, runs: int
+        world: World, gamma: Number, b: Number, setting: _Setting, delta: Number, runs: int
     ) -> Sample:
-        experiment = with_density(world, partial(reaches, setting.error), gamma, b, setting.error)
-        return _sampled(run, replace(experiment, budget=budget), setting, runs)
+        error, budget = setting.error(bound), Budget(1 / 16, delta)
+        experiment = premises(world, partial(reaches, error), gamma, b, error, budget=budget)
+        return _sampled(run, experiment, setting, runs)
 
-    real = _Setting(1 / 128, has_real_learner=True)
     return [
-        trial(_CLEAR_CROWDS, worlds.HAIR, 1 / 2, _Setting(1 / 512), Budget(1 / 16, 0.2), 200),
-        trial(worlds.FOUR_FAR_APART, 0, 1 / 4, _Setting(1 / 64), Budget(1 / 16, 0.1), 300),
-        trial(worlds.CLUSTERS, 21 / 1024, 1 / 4, real, Budget(1 / 16, 0.2), 40),
+        trial(_CLEAR_CROWDS, worlds.HAIR, 1 / 2, _Setting(1 / 512), 0.3, 200),
+        trial(worlds.FOUR_FAR_APART, 0, 1 / 4, _Setting(1 / 512), 0.1, 300),
+        trial(worlds.TWO_PULLED_APART, 0, 1 / 4, _DISPUTED, 0.2, 30),
     ]
+
+
+@checks(THM_26, _EIGHT_EXAMPLES, scales("21/16"), scales("9/16"))
+def holds_with_a_learner_that_ships(run: Run = learn_relaxed_pac_submetric) -> Trials:
+    error = _REAL.error(vote_error)
+    experiment = with_density(worlds.CLUSTERS, partial(reaches, error), 21 / 1024, 1 / 4, error)
+    return [_sampled(run, experiment, _REAL, 40)]
 
 
 def _less_the_error(
@@ -168,13 +206,26 @@ def _less_the_error(
 
 @checks(
     SEC_7_2,
-    Mutant("subtracts 3/4 of the error", run=Edit("- alpha", "- alpha * 3 / 4", subtract_alpha)),
-    Mutant("subtracts it three times", run=Edit("- alpha", "- 3 * alpha", subtract_alpha)),
+    subtracts_times("15/16"),
+    subtracts_times("9/8"),
+    each_threshold_gets(
+        "does not divide epsilon among thresholds", "budget.epsilon, budget.delta / 9"
+    ),
+    Mutant(
+        "subtracts 4 alpha_T, if that is less",
+        run=Edit("alpha_t + 8 * alpha_h", "min(4 * alpha_t, alpha_t + 8 * alpha_h)", vote_error),
+    ),
+    *C_FOR_1_MINUS_C,
     clause=_CLAUSE,
 )
-def _section_7_2(run: Run = _less_the_error) -> Trials:
-    setting = _Setting(1 / 512, tuple(n / 8 for n in range(9)))
-    experiment = with_density(
-        worlds.TWO_CROWDS, partial(exceeds, 0), worlds.HAIR, 1 / 2, 2 * setting.error
-    )
-    return [_sampled(run, experiment, setting, 100)]
+def _section_7_2(run: Run = _less_the_error, premises: Premises = with_density) -> Trials:
+    def trial(world: World, gamma: Number, b: Number, setting: _Setting, runs: int) -> Sample:
+        experiment = premises(world, partial(exceeds, 0), gamma, b, 2 * setting.error(vote_error))
+        return _sampled(run, experiment, setting, runs)
+
+    eighths = _Setting(1 / 512, tuple(n / 8 for n in range(9)))
+    return [
+        trial(worlds.TWO_CROWDS, worlds.HAIR, 1 / 2, eighths, 100),
+        trial(worlds.FOUR_FAR_APART, 0, 1 / 4, _Setting(1 / 512), 60),
+        trial(worlds.TWO_PULLED_APART, 0, 1 / 4, _DISPUTED, 30),
+    ]

@@ -2,7 +2,8 @@
 
 Individuals live at a few sites. A crowded site holds a million twins, so that a learner can be
 wrong on almost exactly the weight that it is allowed. Weights and distances are short binary
-fractions, which floats add and multiply exactly.
+fractions, which floats add and multiply exactly. Each world has pairs that are near enough to be
+overestimated, and pairs that are far enough to be lost.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -78,13 +79,35 @@ TWO_CROWDS = World(
     crowded=(0, 1, 2, 3),
 )
 
-FOUR_FAR_APART = World("four individuals at distance 1", lambda s, t: 1, (1 / 4,) * 4)
+THREE_ROUND_A_THRESHOLD = World(
+    "three individuals, two of whom straddle the threshold 3/4 as seen from the third",
+    lambda s, t: 3 / 4 - HAIR * (1 in (s, t)) if 0 in (s, t) else HAIR,
+    (1 / 2, 1 / 4, 1 / 4),
+)
+
+FOUR_FAR_APART = World(
+    "four individuals, at distances just short of the thresholds 1/2 and 3/4",
+    lambda s, t: (1 / 2 if s // 2 == t // 2 else 3 / 4) - HAIR,
+    (1 / 4,) * 4,
+)
 
 TWO_AND_FOUR_LONERS = World(
-    "six individuals at distance 1, of whom two are dense and weigh a = 3/4",
-    lambda s, t: 1,
+    "six individuals at distance 47/64, of whom two are dense and weigh a = 3/4",
+    lambda s, t: 3 / 4 - HAIR,
     (3 / 8, 3 / 8, *[1 / 16] * 4),
 )
+
+#: In steps of 1/32. At alpha_H = 15/1024, the unclear thresholds of the two span five steps.
+_PULLED_APART = (0, 24 + 3 / 16, 23 + 13 / 16)
+TWO_PULLED_APART = World(
+    "three individuals, two of whom are 3/256 apart and can be voted 5/32 apart",
+    lambda s, t: abs(_PULLED_APART[s] - _PULLED_APART[t]) / 32,
+    (1 / 2, 1 / 4, 1 / 4),
+)
+
+
+def two_at(distance: float) -> World:
+    return World(f"two individuals at distance {distance}", lambda s, t: distance, (1 / 2, 1 / 2))
 
 
 def position(u: Person) -> float:

@@ -29,8 +29,8 @@ _POINTWISE = Clause(
 _FAILS_RARELY = Clause(
     "fails_with_chance_at_most_delta",
     Subject.CODE,
-    "With a legal learner that shrinks every distance by alpha, and spends its whole epsilon and "
-    "delta, it misses the conclusion with chance at most delta.",
+    "With a legal learner that overstates near pairs by alpha, understates the rest by alpha, and "
+    "spends its whole epsilon and delta, it misses the conclusion with chance at most delta.",
     unchecked=EVERY_INSTANCE,
 )
 

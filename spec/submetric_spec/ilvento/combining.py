@@ -11,7 +11,7 @@ _TRAINING = "submetric.ilvento.generalising.train_by_asking"
 UNION_BOUND = "The union bound itself: a union of events weighs no more than their sum."
 EVERY_INSTANCE = (
     "Every other metric, distribution and legal learner. Those follow from the pointwise clauses "
-    "and the union bounds of Algorithms 6 to 8. Running time is not checked."
+    "and the union bounds of Algorithms 6 to 8."
 )
 
 ALG_6 = Claim(
@@ -138,6 +138,6 @@ THM_17 = Claim(
         COMPUTED_CHANCE,
     ),
     note="The text counts pairs 'greater than' that far apart. Counting the boundary is stronger. "
-    "Our runs count only pairs that are apart as kept, which is stricter than Definition 5. We "
+    "Our runs count only far pairs as kept, which is stricter than Definition 5. We "
     "read the chance 'greater than' 1 - delta as at least that.",
 )

@@ -168,7 +168,7 @@ THM_19 = Claim(
             "for the learner to spend any epsilon on.",
         ),
     ),
-    note="Our runs count only pairs that are apart as kept, which is stricter than Definition 5. "
+    note="Our runs count only far pairs as kept, which is stricter than Definition 5. "
     "We read the chance 'greater than' 1 - delta as at least that.",
 )
 

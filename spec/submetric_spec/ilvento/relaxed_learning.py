@@ -29,8 +29,7 @@ _HOW_OFTEN = (
 _FAILS_RARELY = replace(
     FAILS_RARELY,
     unchecked="Every other metric, distribution, legal arbiter and legal learner. Those follow "
-    "from the pointwise clauses, Algorithm 11's labels and the union bounds of Algorithms 6 to 8. "
-    "Running time is not checked.",
+    "from the pointwise clauses, Algorithm 11's labels and the union bounds of Algorithms 6 to 8.",
 )
 
 ALG_12 = Claim(
@@ -158,8 +157,13 @@ THM_26 = Claim(
             "that is far enough, if one of the pair is within 3 gamma of a representative.",
         ),
         _FAILS_RARELY,
+        replace(
+            _FAILS_RARELY,
+            name="holds_with_a_learner_that_ships",
+            sentence="The same holds with BallLearner in place of a worst-case learner.",
+        ),
     ),
-    note="Our runs count only pairs that are apart as kept, which is stricter than Definition 5. "
+    note="Our runs count only far pairs as kept, which is stricter than Definition 5. "
     "We read the chance 'greater than' 1 - delta as at least that.",
 )
 
