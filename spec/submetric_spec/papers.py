@@ -35,10 +35,11 @@ ILVENTO = Paper(
         "1.5": "def-6 lemma-4 def-7 def-8",
         "3": "def-11 def-12 def-13 def-14 lemma-8 prop-9 lemma-10 cor-10.1 cor-10.2 def-15 sec-3",
         "4.2": "alg-4 lemma-13 thm-14 alg-5 thm-15",
-        "5.2": "alg-6 thm-16 alg-7 thm-17 cor-17.1 cor-17.2",
+        "5.2": "alg-6 thm-16 thm-16-calls alg-7 thm-17 thm-17-calls cor-17.1 cor-17.2",
         "6.4.1": "lemma-18 cor-18.1 lemma-5 cor-5.1 cor-5.2",
         "7.1": "alg-9 thm-21 alg-10 thm-22 prop-23",
-        "7.2": "def-22 alg-11 lemma-24 assumption-2 alg-12 lemma-25 thm-26 thm-27 sec-7.2",
+        "7.2": "def-22 alg-11 lemma-24 assumption-2 alg-12 lemma-25 thm-26 thm-26-calls thm-27 "
+        "thm-27-samples sec-7.2",
     },
 )
 
