@@ -12,6 +12,7 @@ from submetric.ilvento import (
     combine_representatives,
     combine_thresholds,
     largest_gap,
+    maxmerge,
     round_down,
 )
 from submetric.ilvento.voting import count_vote
@@ -64,6 +65,7 @@ def _adds_up(share: Budget, whole: Budget, errors: Number, failures: Number) -> 
     Mutant(
         "forgets that a pair has two members", kind=Edit("2 * thr", "thr", Budget.per_threshold)
     ),
+    Mutant("does not divide delta", kind=Edit("delta / thresholds", "delta", Budget.per_threshold)),
     clause="shares_add_up_to_the_budget",
 )
 def _threshold_shares(kind: Callable[[Number, Number], Budget] = Budget) -> Trials:
@@ -78,6 +80,7 @@ def _threshold_shares(kind: Callable[[Number, Number], Budget] = Budget) -> Tria
     ALG_6,
     Mutant("passes on the whole budget", combine=Edit(".per_threshold(len(thresholds))", "")),
     Mutant("reads the hypotheses backwards", combine=Edit("in hypotheses", "in hypotheses[::-1]")),
+    Mutant("asks for the threshold below", combine=Edit("thresholds[1:]]", "thresholds[:-1]]")),
 )
 def votes_on_what_each_learner_returns(combine: Combine = combine_thresholds) -> Trials:
     def theorem(given: Given, count: int) -> Verdict:
@@ -110,6 +113,10 @@ def votes_on_what_each_learner_returns(combine: Combine = combine_thresholds) ->
         "does not divide delta",
         kind=Edit("delta / representatives", "delta", Budget.per_representative),
     ),
+    Mutant(
+        "does not divide epsilon",
+        kind=Edit("epsilon / representatives", "epsilon", Budget.per_representative),
+    ),
     clause="shares_add_up_to_the_budget",
 )
 def _representative_shares(kind: Callable[[Number, Number], Budget] = Budget) -> Trials:
@@ -124,6 +131,8 @@ def _representative_shares(kind: Callable[[Number, Number], Budget] = Budget) ->
     ALG_7,
     Mutant("passes on the whole budget", combine=Edit(".per_representative(len(chosen))", "")),
     Mutant("drops a third representative", combine=Edit("in chosen]", "in chosen[:2]]")),
+    Mutant("trains the first one twice", combine=Edit("in chosen]", "in [*chosen, chosen[0]]]")),
+    Mutant("takes the smallest", combine=Edit("max(part", "min(part", maxmerge)),
 )
 def merges_what_each_learner_returns(combine: Combine = combine_representatives) -> Trials:
     def theorem(given: Given, count: int) -> Verdict:
@@ -171,23 +180,32 @@ def with_right_hypotheses(
     return combine(thresholds, learn, Budget(1, 1), **options)
 
 
+def _to_the_nearest(distance: Number, thresholds: Sequence[Number]) -> Number:
+    return min(thresholds, key=lambda t: absolute(t - distance))
+
+
 @checks(
     THM_16,
-    Mutant("promises 99/100 of alpha_T", share=Fraction(99, 100)),
+    Mutant("promises 99/100 of alpha_T from D_r", from_d_r=Fraction(99, 100)),
+    Mutant("promises 99/100 of alpha_T above D", above_d=Fraction(99, 100)),
+    Mutant("promises the distances rounded to the nearest threshold", rounded=_to_the_nearest),
     Mutant("lags one place", combine=Edit("score, place) if", "score, place - 1) if", count_vote)),
 )
 def right_hypotheses_give_the_rounded_distance(
-    combine: Combine = combine_thresholds, share: Number = 1
+    combine: Combine = combine_thresholds,
+    rounded: RightVote = round_down,
+    from_d_r: Number = 1,
+    above_d: Number = 1,
 ) -> Trials:
     def theorem(given: Given, count: int) -> Verdict:
         (metric, r, u, v), thresholds = any_three(given), any_thresholds(given, count)
         value = with_right_hypotheses(combine, metric, thresholds)(u, v)
-        first, second = (round_down(metric(r, x), thresholds) for x in (u, v))
-        alpha = share * largest_gap(thresholds)
+        first, second = (rounded(metric(r, x), thresholds) for x in (u, v))
+        alpha = largest_gap(thresholds)
         holds = (
             (value == absolute(first - second))
-            & (absolute(value - representative_distance(metric, r, u, v)) <= alpha)
-            & (value < metric(u, v) + alpha)
+            & (absolute(value - representative_distance(metric, r, u, v)) <= from_d_r * alpha)
+            & (value < metric(u, v) + above_d * alpha)
         )
         return Verdict(holds, value=value)
 

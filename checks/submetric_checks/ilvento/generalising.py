@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
-from itertools import pairwise, product
+from itertools import cycle, islice, pairwise, product
 from math import ceil, log
 
 from submetric import Pseudometric
@@ -15,6 +15,7 @@ from submetric.ilvento import (
     draw_and_combine,
     largest_gap,
     learn_pac_submetric,
+    maxmerge,
     order_then_label,
     remap_thresholds,
     train_by_asking,
@@ -81,6 +82,7 @@ def printed_form_admits_the_metric_itself(
     DEF_9,
     Mutant("counts D + alpha as an error", accepts=Edit(" > truth", " >= truth", is_overestimate)),
     Mutant("rejects a weight of exactly epsilon", accepts=Edit("<= epsilon", "< epsilon")),
+    Mutant("overlooks the diagonal", accepts=Edit("v: is_over", "v: u != v and is_over")),
     Mutant(
         "weighs the first draw twice",
         accepts=Edit("distribution[v]", "distribution[u]", weight_of_pairs),
@@ -147,6 +149,14 @@ class Listener:
         ),
     ),
     Mutant("labels anew for each learner", learn=Edit("@cache", "", train_by_asking)),
+    Mutant("draws one example more", learn=Edit("draw, size)", "draw, size + 1)", train_by_asking)),
+    Mutant(
+        "tells each learner twice its delta",
+        learn=Edit(
+            "labels, budget)", "labels, Budget(budget.epsilon, 2 * budget.delta))", train_by_asking
+        ),
+    ),
+    Mutant("asks every real query twice", learn=training_data.ASKS_TWICE),
 )
 def trains_on_one_sample_with_true_labels(
     learn: Callable[..., object] = learn_pac_submetric,
@@ -157,7 +167,9 @@ def trains_on_one_sample_with_true_labels(
 
         def draw(count: int) -> Sequence[str]:
             sizes.append(count)
-            return sample if sizes[1:] else [*case.representatives] * count
+            return (
+                list(islice(cycle(sample), count)) if sizes[1:] else [*case.representatives] * count
+            )
 
         learn(referee, draw, listener, thresholds, Fraction(1, 2), Budget(0.1, 0.3))
         wanted = list(product(case.representatives, thresholds[1:]))
@@ -206,6 +218,7 @@ def remapping_trades_distance_for_error(combine: Combine = combine_thresholds) -
 @checks(
     ALG_8,
     Mutant("keeps no delta for the draw", kind=Edit("delta / 2", "delta", Budget.after_drawing)),
+    Mutant("halves epsilon too", kind=Edit("epsilon,", "epsilon / 2,", Budget.after_drawing)),
 )
 def shares_add_up_to_the_budget(kind: Callable[[Number, Number], Budget] = Budget) -> Trials:
     def theorem(given: Given) -> Verdict:
@@ -223,6 +236,7 @@ def shares_add_up_to_the_budget(kind: Callable[[Number, Number], Budget] = Budge
     ALG_8,
     Mutant("draws for the whole delta", learn=Edit("half.delta", "budget.delta")),
     Mutant("learns with the whole delta", learn=Edit("), half)", "), budget)")),
+    Mutant("adds the hypotheses up", learn=Edit("max(part", "sum(part", maxmerge)),
 )
 def draws_and_then_combines(learn: Callable[..., Distance[int]] = draw_and_combine) -> Trials:
     def judge(shape: tuple[int, ...]) -> Verdict:
@@ -232,7 +246,7 @@ def draws_and_then_combines(learn: Callable[..., Distance[int]] = draw_and_combi
 
         def learner(r: int, share: Budget) -> Distance[int]:
             calls.append((r, share))
-            return lambda u, v: Fraction(r == u)
+            return lambda u, v: Fraction(1 + (r == u), 2)
 
         def draw(size: int) -> list[int]:
             calls.append((size, whole))
@@ -242,7 +256,7 @@ def draws_and_then_combines(learn: Callable[..., Distance[int]] = draw_and_combi
         merged = learn(draw, lambda representatives: learner, b, whole)
         share = Budget(whole.epsilon / len(distinct), delta / (2 * len(distinct)))
         holds = calls == [(count, whole), *((r, share) for r in distinct)]
-        holds &= all(merged(r, -1) == 1 for r in distinct) and merged(-1, -1) == 0
+        holds &= all(merged(r, -1) == 1 for r in distinct) and 2 * merged(-1, -1) == 1
         return Verdict(holds, b=b, delta=delta, should_draw=count, calls=calls[:2])
 
     def shapes(limit: int) -> Iterator[tuple[int, ...]]:

@@ -10,6 +10,7 @@ from submetric import SimulatedArbiter
 from submetric.ilvento import (
     Budget,
     ThresholdTask,
+    draw_and_combine,
     learn_relaxed_pac_submetric,
     train_on_unambiguous,
 )
@@ -94,6 +95,12 @@ _LABELS_ANEW = _training("labels anew for each learner", "= cache(", "= (")
         "passes on the budget of a representative", "labels, budget)", "labels, Budget(1, 1))"
     ),
     _LABELS_ANEW,
+    _training("flips every label", "[label for", "[not label for"),
+    _training("drops the last example", "(threshold)]", "(threshold)][:-1]"),
+    Mutant(
+        "draws representatives for the whole delta",
+        learn=Edit("half.delta", "budget.delta", draw_and_combine),
+    ),
 )
 def trains_every_threshold_on_one_sample(learn: Learn = learn_relaxed_pac_submetric) -> Trials:
     def judge(case: RelaxedCase) -> Verdict:

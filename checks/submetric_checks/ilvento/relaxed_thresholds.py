@@ -58,6 +58,7 @@ def _spacing(name: str, old: str, new: str) -> Mutant:
     _spacing("takes gaps of just 2 alpha_H", "> 2 * alpha_h", ">= 2 * alpha_h"),
     _spacing("wants gaps of 2.01 alpha_H", "> 2 * alpha_h", "> alpha_h * 201 / 100"),
     _spacing("skips the first gap", "pairwise(thresholds)", "pairwise(thresholds[1:])"),
+    _spacing("does not name the condition", "2 alpha_h = ", ""),
     Mutant("draws before it looks", learn=Edit("require_spacing(thresholds, ", "(thresholds, ")),
 )
 def close_thresholds_are_refused(

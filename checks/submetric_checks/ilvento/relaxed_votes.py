@@ -208,6 +208,7 @@ def a_pair_without_clear_errors_is_close(
 @checks(
     LEMMA_25,
     Mutant("the vote lags one place", turn=Edit(LAGS.old, LAGS.new)),
+    Mutant("the vote counts a yes as a no", turn=Edit("-1 if below", "1 if below")),
     Mutant("promises 7.99 alpha_H", bound=Edit("8 * alpha_h", "alpha_h * 799 / 100")),
 )
 def the_same_for_any_number_of_thresholds(
@@ -259,12 +260,13 @@ def the_same_for_any_number_of_thresholds(
     LEMMA_25,
     Mutant("the bound has 8.01 alpha_H", bound=Edit("8 * alpha_h", "alpha_h * 801 / 100")),
     Mutant("the bound has 7.99 alpha_H", bound=Edit("8 * alpha_h", "alpha_h * 799 / 100")),
+    Mutant("promises 4.99 alpha_T", times=Fraction(499, 100)),
 )
-def printed_constant_holds_for_wide_gaps(bound: Bound = vote_error) -> Trials:
+def printed_constant_holds_for_wide_gaps(bound: Bound = vote_error, times: Number = 5) -> Trials:
     def theorem(given: Given) -> Verdict:
         alpha_t, alpha_h = given.unit("alpha_T"), given.unit("alpha_H")
         error = bound(alpha_t, alpha_h)
-        is_within_5 = implies(alpha_t > 2 * alpha_h, error < 5 * alpha_t)
+        is_within_5 = implies(alpha_t > 2 * alpha_h, error < times * alpha_t)
         return Verdict(((error <= 4 * alpha_t) == (3 * alpha_t >= 8 * alpha_h)) & is_within_5)
 
     return [Prove(theorem, NoSize())]

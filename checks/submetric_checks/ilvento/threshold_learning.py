@@ -75,7 +75,15 @@ def printed_labels_determine_the_rounding(below: Below = _within) -> Trials:
 _AS_PRINTED = Mutant("is true on the threshold, as printed", below=_within)
 
 
-@checks(DEF_18, _AS_PRINTED)
+_R_IS_BELOW = Mutant("puts r below 0", below=lambda d, r, t, u: (d(r, u) < t) | (d(r, u) == 0))
+
+
+@checks(
+    DEF_18,
+    _AS_PRINTED,
+    _R_IS_BELOW,
+    Mutant("is false just below", below=Edit("< threshold", "< threshold - Fraction(1, 10**20)")),
+)
 def is_false_on_the_threshold(below: Below = is_below) -> Trials:
     under, on, over = _labels(below, _HALF, [_HALF + _HAIR, _HALF, _HALF - _HAIR])
     (itself,) = _labels(below, 0, [0])
@@ -83,7 +91,12 @@ def is_false_on_the_threshold(below: Below = is_below) -> Trials:
     return [Stated({"10^-30 below the threshold": under}, false)]
 
 
-@checks(DEF_18, _AS_PRINTED)
+@checks(
+    DEF_18,
+    _AS_PRINTED,
+    _R_IS_BELOW,
+    Mutant("puts everyone below 1", below=lambda d, r, t, u: (d(r, u) < t) | (t == 1)),
+)
 def labels_determine_the_rounding(below: Below = is_below) -> Trials:
     def theorem(given: Given, count: int) -> Verdict:
         thresholds, d, e = any_thresholds(given, count), given.unit("d(u)"), given.unit("d(v)")
@@ -185,6 +198,10 @@ def finite_class_learner_meets_it(
         learner=Edit("budget.epsilon", "budget.epsilon * 3 / 2", BallLearner.sample_size),
     ),
     Mutant("takes the nearest positive", learner=Edit("max(in", "min(in", BallLearner.learn)),
+    Mutant(
+        "widens the ball by a quarter",
+        learner=Edit("u: self.proxy(r, u)", "u: 0.8 * self.proxy(r, u)", BallLearner.learn),
+    ),
 )
 def ball_learner_meets_it(learner: Callable[..., ThresholdLearner[float]] = BallLearner) -> Trials:
     budget, balls = Budget(Fraction(1, 20), Fraction(1, 10)), learner(lambda r, u: abs(r - u))

@@ -28,6 +28,12 @@ from submetric_spec.logic import Number, all_of
 _HALF = Fraction(1, 2)
 _HALVES = (0, _HALF, 1)
 
+ASKS_TWICE = Edit(
+    "ask_distance(arbiter, *pairs[place])",
+    "max(ask_distance(arbiter, *pairs[place]) for _ in range(2))",
+    label_sample,
+)
+
 
 def _with_thresholds(
     cases: Callable[[Given, int], Case], who: str, up_to: tuple[int, int]

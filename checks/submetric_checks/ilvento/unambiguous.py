@@ -155,6 +155,7 @@ def _band(name: str, width: str) -> Mutant:
     _band("leaves out 33/16 alpha_H either way", "33 / 16"),
     Mutant("has the printed labels", label=Edit("f[u] < t", "f[u] > t")),
     Mutant("drops repeats", label=Edit("in drawn if", "in everyone if")),
+    Mutant("reverses the sample", label=Edit("in drawn if", "in drawn[::-1] if")),
 )
 def labels_are_true_and_the_clear_are_kept(label: Label = unambiguous_labels) -> Trials:
     def judge(case: RelaxedCase) -> Verdict:
@@ -195,8 +196,11 @@ def printed_spacing_starves_at_most_one(alpha_h: Number = _TENTH) -> Trials:
     LEMMA_24,
     Mutant("needs only 2m - 2 samples", fewer=2),
     Mutant("promises 3.99 alpha_H", times=Fraction(399, 100)),
+    Mutant("takes gaps of 1.99 alpha_H", gap=Fraction(199, 100)),
 )
-def starved_thresholds_are_near_each_other(fewer: int = 1, times: Number = 4) -> Trials:
+def starved_thresholds_are_near_each_other(
+    fewer: int = 1, times: Number = 4, gap: Number = 2
+) -> Trials:
     def theorem(given: Given) -> Verdict:
         kinds = ("kept by both", "kept by s alone", "kept by t alone", "kept by neither", "m")
         both, s_alone, t_alone, neither, m = counts = [given.real(kind) for kind in kinds]
@@ -208,7 +212,7 @@ def starved_thresholds_are_near_each_other(fewer: int = 1, times: Number = 4) ->
         given.assume(
             negation(is_unambiguous(label, s, alpha_h) | is_unambiguous(label, t, alpha_h))
         )
-        fits_between = (middle - s > 2 * alpha_h) & (t - middle > 2 * alpha_h)
+        fits_between = (middle - s > gap * alpha_h) & (t - middle > gap * alpha_h)
         return Verdict((neither >= 1) & (t - s <= times * alpha_h) & negation(fits_between))
 
     return [Prove(theorem, SIZE_IS_AN_INPUT)]
