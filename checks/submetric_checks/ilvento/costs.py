@@ -22,7 +22,7 @@ from submetric.ilvento import (
     train_by_asking,
     train_on_unambiguous,
 )
-from submetric_checks.engines.kit import Edit, Exhaust, Mutant, Trials, Verdict, checks
+from submetric_checks.engines.kit import Edit, Examples, Mutant, Trials, Verdict, checks
 from submetric_checks.ilvento.referee import Referee
 from submetric_spec.claims import Claim
 from submetric_spec.ilvento import costs
@@ -65,7 +65,7 @@ def _on_instances(judge: Callable[[_Instance], Verdict], up_to: tuple[int, int])
             yield _Instance(size, thresholds, Budget(epsilon, delta))
 
     domain = "|T| - 1 and any |R| or 1/b from 1 to {}, with epsilon and delta each 1/2 or 1/5"
-    return [Exhaust(judge, instances, domain, up_to)]
+    return [Examples(judge, instances, domain, up_to)]
 
 
 Run: TypeAlias = Callable[[_Instance, ThresholdLearner[int]], Distance[int]]
