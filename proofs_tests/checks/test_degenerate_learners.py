@@ -9,8 +9,9 @@ from submetric import ExactArbiter, LabelledSubmetric, learning
 from submetric.ilvento import ask_every_distance
 from submetric_checks.engines.evidence import Kind
 from submetric_checks.engines.settings import Settings
-from submetric_checks.ilvento import guarantees, tampering
-from submetric_checks.ilvento.cases import ONE_REPRESENTATIVE, Scope
+from submetric_checks.ilvento.instances.cases import ONE_REPRESENTATIVE, Scope
+from submetric_checks.ilvento.judging import guarantees
+from submetric_checks.ilvento.mutants import tampering
 
 SCOPE = Scope([replace(ONE_REPRESENTATIVE.proofs[0], up_to=(3, 3))])
 CONCLUSIONS = {

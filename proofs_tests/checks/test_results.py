@@ -7,7 +7,7 @@ from submetric_checks.engines.checker import Check
 from submetric_checks.engines.evidence import BrokenTrialError, Evidence, Kind
 from submetric_checks.engines.kit import Edit, Mutant, Repair, Stated, checks
 from submetric_checks.engines.settings import Settings
-from submetric_checks.ilvento.referee import Referee
+from submetric_checks.ilvento.judging.referee import Referee
 from submetric_checks.suite.results import ClaimResult, ClauseResult, VariantResult
 from submetric_spec.ilvento.ordering import ALG_3
 

@@ -9,9 +9,10 @@ import pytest
 from submetric_checks.engines.evidence import Kind
 from submetric_checks.engines.kit import Explore, Verdict
 from submetric_checks.engines.settings import Settings
-from submetric_checks.ilvento import labelling, one_representative, printed
-from submetric_checks.ilvento.cases import any_case, any_sorted_case
-from submetric_checks.ilvento.referee import Referee
+from submetric_checks.ilvento import labelling, one_representative
+from submetric_checks.ilvento.instances.cases import any_case, any_sorted_case
+from submetric_checks.ilvento.judging.referee import Referee
+from submetric_checks.ilvento.printed import exact as printed
 from submetric_spec.ilvento.findings import REAL_QUERY_COUNT
 from submetric_spec.ilvento.labelling import real_query_bound
 from submetric_spec.ilvento.lower_bound import real_query_lower_bound

@@ -16,7 +16,7 @@ from submetric.ilvento import (
     linear_vote,
     linear_votes,
 )
-from submetric_checks.ilvento.referee import Referee
+from submetric_checks.ilvento.judging.referee import Referee
 
 QUARTERS = [0, 0.25, 0.5, 0.75]
 BALLS = BallLearner(lambda u, v: abs(u - v))

@@ -17,7 +17,7 @@ from submetric import (
     learn_submetric,
 )
 from submetric.ilvento import label_ordering, label_orderings
-from submetric_checks.ilvento.referee import Referee
+from submetric_checks.ilvento.judging.referee import Referee
 
 LINE = Pseudometric.on_line({"a": 0, "b": Fraction(1, 3), "c": Fraction(1, 2), "d": 1})
 

@@ -35,8 +35,8 @@ from submetric.ilvento import (
 from submetric_checks.engines.evidence import Kind
 from submetric_checks.engines.settings import Settings
 from submetric_checks.engines.verdict import Verdict
-from submetric_checks.ilvento.guarantees import read
-from submetric_checks.ilvento.relaxed_cases import Reach
+from submetric_checks.ilvento.instances.relaxed_cases import Reach
+from submetric_checks.ilvento.judging.guarantees import read
 from submetric_spec.ilvento.submetrics import is_submetric
 
 

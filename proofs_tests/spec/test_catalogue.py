@@ -3,6 +3,7 @@
 import pkgutil
 import subprocess
 import sys
+from importlib import import_module
 
 import pytest
 
@@ -34,6 +35,14 @@ def test_each_clause_has_one_checker_and_each_checker_a_clause():
     clauses = {(claim.id, clause.name) for claim in CLAIMS.values() for clause in claim.clauses}
     assert all(find_check(*clause) for clause in clauses)
     assert set(REGISTERED) == clauses
+
+
+def test_the_checkers_of_the_first_paper_mirror_its_spec():
+    def modules(package):
+        return {found.name for found in pkgutil.iter_modules(import_module(package).__path__)}
+
+    checkers = modules("submetric_checks.ilvento") - {"instances", "judging", "mutants", "printed"}
+    assert checkers == modules("submetric_spec.ilvento") - {"findings"}
 
 
 def test_claims_name_code_and_claims_that_exist():

@@ -112,8 +112,6 @@ def test_the_summaries_count_the_findings(page):
         assert phrase in text
 
 
-
-
 HOLDS = Clause("holds", Subject.CODE, "It holds.")
 FAILS = Clause("fails", Subject.MODEL, "It holds as printed.", Expected.REFUTED)
 ERRATUM = Erratum(Flaw.REFUTED, "printed", "witness", "repair", "survives")

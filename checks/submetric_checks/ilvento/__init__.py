@@ -1,1 +1,4 @@
-"""Checkers for Ilvento's claims: one module for each module of the spec, and what they share."""
+"""Checkers for Ilvento's claims, in a module or package for each module of the spec.
+
+Four packages support them: `instances`, `judging`, `mutants` and `printed`.
+"""

@@ -13,10 +13,8 @@ from submetric.ilvento import (
 )
 from submetric.ilvento.random_representatives import Draw
 from submetric_checks.engines.kit import Repair, Trials, Verdict, Witness, checks
-from submetric_checks.ilvento import pointwise, worlds
-from submetric_checks.ilvento.adversaries import Adversary
 from submetric_checks.ilvento.combining import with_right_hypotheses
-from submetric_checks.ilvento.end_to_end import (
+from submetric_checks.ilvento.generalising.end_to_end import (
     C_FOR_1_MINUS_C,
     TOO_FEW,
     UNDIVIDED,
@@ -24,7 +22,11 @@ from submetric_checks.ilvento.end_to_end import (
     scales,
     subtracts_times,
 )
-from submetric_checks.ilvento.experiments import (
+from submetric_checks.ilvento.instances import worlds
+from submetric_checks.ilvento.instances.adversaries import Adversary
+from submetric_checks.ilvento.instances.worlds import Person
+from submetric_checks.ilvento.judging import pointwise
+from submetric_checks.ilvento.judging.experiments import (
     Experiment,
     Premises,
     Run,
@@ -33,8 +35,7 @@ from submetric_checks.ilvento.experiments import (
     with_density,
     with_representatives,
 )
-from submetric_checks.ilvento.printed_learning import EPSILON, equally_far, keeps_half_of_three
-from submetric_checks.ilvento.worlds import Person
+from submetric_checks.ilvento.printed.learning import EPSILON, equally_far, keeps_half_of_three
 from submetric_spec.ilvento.any_learners import COR_17_1, COR_17_2, COR_19_1, COR_19_2
 from submetric_spec.ilvento.density import weight_of_pairs
 from submetric_spec.ilvento.representatives import representative_distance

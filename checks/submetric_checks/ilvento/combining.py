@@ -30,9 +30,16 @@ from submetric_checks.engines.kit import (
     checks,
     without_forks,
 )
-from submetric_checks.ilvento import pointwise, printed_learning
-from submetric_checks.ilvento.inputs import PAIR, any_table, any_three, any_thresholds, letters
-from submetric_checks.ilvento.printed_learning import RightVote, printed_vote, repaired_vote
+from submetric_checks.ilvento.instances.symbolic import (
+    PAIR,
+    any_table,
+    any_three,
+    any_thresholds,
+    letters,
+)
+from submetric_checks.ilvento.judging import pointwise
+from submetric_checks.ilvento.printed import learning as printed_learning
+from submetric_checks.ilvento.printed.learning import RightVote, printed_vote, repaired_vote
 from submetric_spec.ilvento.combining import ALG_6, ALG_7, THM_16, THM_17
 from submetric_spec.ilvento.density import weight_of_pairs
 from submetric_spec.ilvento.representatives import representative_distance

@@ -23,7 +23,7 @@ from submetric.ilvento import (
     train_on_unambiguous,
 )
 from submetric_checks.engines.kit import Edit, Examples, Mutant, Trials, Verdict, checks
-from submetric_checks.ilvento.referee import Referee
+from submetric_checks.ilvento.judging.referee import Referee
 from submetric_spec.claims import Claim
 from submetric_spec.ilvento import costs
 from submetric_spec.ilvento.costs import most_representatives, sample_bound

@@ -18,8 +18,8 @@ from submetric_checks.engines.kit import (
     Verdict,
     checks,
 )
-from submetric_checks.ilvento.inputs import any_three
-from submetric_checks.ilvento.relaxed_cases import Query, any_precision, any_referee
+from submetric_checks.ilvento.instances.relaxed_cases import Query, any_precision, any_referee
+from submetric_checks.ilvento.instances.symbolic import any_three
 from submetric_spec.ilvento.error_floor import SEC_7
 from submetric_spec.ilvento.relaxed_arbiters import (
     CLOSER,

@@ -20,8 +20,8 @@ from submetric_checks.engines.kit import (
     Verdict,
     checks,
 )
-from submetric_checks.ilvento.inputs import PAIR, any_pseudometric, any_table, letters
-from submetric_checks.ilvento.referee import Referee
+from submetric_checks.ilvento.instances.symbolic import PAIR, any_pseudometric, any_table, letters
+from submetric_checks.ilvento.judging.referee import Referee
 from submetric_spec.ilvento.arbiters import triplet_answer
 from submetric_spec.ilvento.fairness import DEF_1, SEC_1_3, SEC_8_6, is_individually_fair
 from submetric_spec.ilvento.submetrics import (

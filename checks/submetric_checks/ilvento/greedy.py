@@ -23,9 +23,9 @@ from submetric_checks.engines.kit import (
     Verdict,
     checks,
 )
-from submetric_checks.ilvento.guarantees import SCANS
-from submetric_checks.ilvento.inputs import any_pseudometric, letters
-from submetric_checks.ilvento.referee import Referee
+from submetric_checks.ilvento.instances.symbolic import any_pseudometric, letters
+from submetric_checks.ilvento.judging.guarantees import SCANS
+from submetric_checks.ilvento.judging.referee import Referee
 from submetric_spec.ilvento.greedy import REMARK_1, is_separated, vetting_query_bound
 from submetric_spec.ilvento.labelling import is_rounded_by_at_most, real_query_bound
 from submetric_spec.ilvento.nets import is_net

@@ -20,11 +20,13 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.ilvento import guarantees, printed, tampering
-from submetric_checks.ilvento.cases import LABELLING, Case, any_sorted_case, on_line
-from submetric_checks.ilvento.extremes import clumps, sizes_and_alphas
-from submetric_checks.ilvento.guarantees import Method, promises
-from submetric_checks.ilvento.referee import Referee
+from submetric_checks.ilvento.instances.cases import LABELLING, Case, any_sorted_case, on_line
+from submetric_checks.ilvento.instances.extremes import clumps, sizes_and_alphas
+from submetric_checks.ilvento.judging import guarantees
+from submetric_checks.ilvento.judging.guarantees import Method, promises
+from submetric_checks.ilvento.judging.referee import Referee
+from submetric_checks.ilvento.mutants import tampering
+from submetric_checks.ilvento.printed import exact as printed
 from submetric_spec.ilvento.labelling import ALG_4, LEMMA_13, real_query_bound, splitting_cost
 from submetric_spec.logic import Number, all_of, any_of
 

@@ -11,7 +11,7 @@ from typing import TypeAlias
 from submetric import Arbiter, Pseudometric
 from submetric.ilvento import Adversary, hard_instance, order_then_label
 from submetric_checks.engines.kit import Edit, Exhaust, Mutant, Trials, Verdict, checks
-from submetric_checks.ilvento.referee import Referee
+from submetric_checks.ilvento.judging.referee import Referee
 from submetric_spec.ilvento.arbiters import quad_answer
 from submetric_spec.ilvento.lower_bound import LOWER_BOUND, hidden_jumps, real_query_lower_bound
 from submetric_spec.logic import Distance, Number, absolute

@@ -17,16 +17,24 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.ilvento import guarantees, labelling, printed, tampering
-from submetric_checks.ilvento.cases import MANY_REPRESENTATIVES, MANY_TO_SORT, Case, on_line
-from submetric_checks.ilvento.extremes import (
+from submetric_checks.ilvento import labelling
+from submetric_checks.ilvento.instances.cases import (
+    MANY_REPRESENTATIVES,
+    MANY_TO_SORT,
+    Case,
+    on_line,
+)
+from submetric_checks.ilvento.instances.extremes import (
     clumps,
     farthest_first,
     sizes_and_alphas,
     slow_to_merge,
 )
-from submetric_checks.ilvento.guarantees import Method, promises
-from submetric_checks.ilvento.referee import Referee
+from submetric_checks.ilvento.judging import guarantees
+from submetric_checks.ilvento.judging.guarantees import Method, promises
+from submetric_checks.ilvento.judging.referee import Referee
+from submetric_checks.ilvento.mutants import tampering
+from submetric_checks.ilvento.printed import exact as printed
 from submetric_spec.ilvento.many_representatives import (
     ALG_5,
     THM_15,

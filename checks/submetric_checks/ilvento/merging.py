@@ -19,9 +19,9 @@ from submetric_checks.engines.kit import (
     checks,
     without_forks,
 )
-from submetric_checks.ilvento.cases import MANY_REPRESENTATIVES, Case
-from submetric_checks.ilvento.inputs import PAIR, any_table, letters
-from submetric_checks.ilvento.referee import Referee
+from submetric_checks.ilvento.instances.cases import MANY_REPRESENTATIVES, Case
+from submetric_checks.ilvento.instances.symbolic import PAIR, any_table, letters
+from submetric_checks.ilvento.judging.referee import Referee
 from submetric_spec.ilvento.merging import COR_10_1, COR_10_2, DEF_15, LEMMA_10
 from submetric_spec.ilvento.representatives import representative_distance
 from submetric_spec.ilvento.submetrics import is_submetric

@@ -25,8 +25,7 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.ilvento.inputs import any_pseudometric, any_three, letters
-from submetric_checks.ilvento.populations import (
+from submetric_checks.ilvento.instances.populations import (
     HAIR,
     THREE_DISTRIBUTIONS,
     any_leaders,
@@ -34,7 +33,8 @@ from submetric_checks.ilvento.populations import (
     explore,
     on_a_line,
 )
-from submetric_checks.ilvento.referee import Referee
+from submetric_checks.ilvento.instances.symbolic import any_pseudometric, any_three, letters
+from submetric_checks.ilvento.judging.referee import Referee
 from submetric_checks.ilvento.representatives import ONE_SIDED
 from submetric_spec.ilvento.density import weight_of
 from submetric_spec.ilvento.labelling import is_rounded_by_at_most

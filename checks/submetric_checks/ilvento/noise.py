@@ -19,8 +19,7 @@ from submetric_checks.engines.kit import (
     checks,
     without_forks,
 )
-from submetric_checks.ilvento import tampering
-from submetric_checks.ilvento.relaxed_cases import (
+from submetric_checks.ilvento.instances.relaxed_cases import (
     Reach,
     RelaxedCase,
     RelaxedReferee,
@@ -28,6 +27,7 @@ from submetric_checks.ilvento.relaxed_cases import (
     at_random,
     transcribing,
 )
+from submetric_checks.ilvento.mutants import tampering
 from submetric_spec.ilvento.noise import PROP_23
 from submetric_spec.ilvento.relaxed_arbiters import is_legal_transcript
 from submetric_spec.ilvento.representatives import representative_distance

@@ -15,8 +15,8 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.ilvento import guarantees, labelling, printed, tampering
-from submetric_checks.ilvento.cases import (
+from submetric_checks.ilvento import labelling
+from submetric_checks.ilvento.instances.cases import (
     HANDED_ON,
     LABELLING,
     ONE_REPRESENTATIVE,
@@ -24,9 +24,12 @@ from submetric_checks.ilvento.cases import (
     Scope,
     on_line,
 )
-from submetric_checks.ilvento.extremes import clumps, sizes_and_alphas
-from submetric_checks.ilvento.guarantees import Method, promises
-from submetric_checks.ilvento.referee import Referee
+from submetric_checks.ilvento.instances.extremes import clumps, sizes_and_alphas
+from submetric_checks.ilvento.judging import guarantees
+from submetric_checks.ilvento.judging.guarantees import Method, promises
+from submetric_checks.ilvento.judging.referee import Referee
+from submetric_checks.ilvento.mutants import tampering
+from submetric_checks.ilvento.printed import exact as printed
 from submetric_spec.claims import Claim
 from submetric_spec.ilvento.labelling import is_rounded_by_at_most, real_query_bound
 from submetric_spec.ilvento.lower_bound import real_query_lower_bound

@@ -19,11 +19,12 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.ilvento import printed, tampering
-from submetric_checks.ilvento.cases import ORDERING, Case, on_line
-from submetric_checks.ilvento.extremes import farthest_first
-from submetric_checks.ilvento.guarantees import promises, triplet_queries_within_bound
-from submetric_checks.ilvento.referee import Referee
+from submetric_checks.ilvento.instances.cases import ORDERING, Case, on_line
+from submetric_checks.ilvento.instances.extremes import farthest_first
+from submetric_checks.ilvento.judging.guarantees import promises, triplet_queries_within_bound
+from submetric_checks.ilvento.judging.referee import Referee
+from submetric_checks.ilvento.mutants import tampering
+from submetric_checks.ilvento.printed import exact as printed
 from submetric_spec.ilvento.ordering import (
     ALG_3,
     DEF_16,

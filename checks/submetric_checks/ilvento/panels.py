@@ -18,8 +18,8 @@ from submetric_checks.engines.kit import (
     Verdict,
     checks,
 )
-from submetric_checks.ilvento.inputs import PAIR, any_table
-from submetric_checks.ilvento.referee import Referee
+from submetric_checks.ilvento.instances.symbolic import PAIR, any_table
+from submetric_checks.ilvento.judging.referee import Referee
 from submetric_spec.ilvento.panels import SEC_8_3
 from submetric_spec.ilvento.submetrics import is_submetric, overestimates_by_at_most
 from submetric_spec.logic import Distance, all_of, is_maximum

@@ -24,8 +24,7 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.ilvento.inputs import PAIR, any_pseudometric
-from submetric_checks.ilvento.relaxed_cases import (
+from submetric_checks.ilvento.instances.relaxed_cases import (
     ANSWERS,
     KINDS,
     Query,
@@ -33,6 +32,7 @@ from submetric_checks.ilvento.relaxed_cases import (
     any_precision,
     any_referee,
 )
+from submetric_checks.ilvento.instances.symbolic import PAIR, any_pseudometric
 from submetric_spec.ilvento.relaxed_arbiters import (
     DEF_19,
     DEF_20,

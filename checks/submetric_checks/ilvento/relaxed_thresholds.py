@@ -26,9 +26,9 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.ilvento.generalising import Listener
-from submetric_checks.ilvento.relaxed_cases import RelaxedReferee, refereeing
-from submetric_checks.ilvento.supports import supports
+from submetric_checks.ilvento.generalising.steps import Listener
+from submetric_checks.ilvento.instances.relaxed_cases import RelaxedReferee, refereeing
+from submetric_checks.ilvento.judging.supports import supports
 from submetric_spec.ilvento.relaxed_thresholds import ASSUMPTION_2
 from submetric_spec.logic import Number
 

@@ -20,8 +20,8 @@ from submetric_checks.engines.kit import (
     Verdict,
     checks,
 )
-from submetric_checks.ilvento.inputs import any_table, any_three
-from submetric_checks.ilvento.referee import Referee
+from submetric_checks.ilvento.instances.symbolic import any_table, any_three
+from submetric_checks.ilvento.judging.referee import Referee
 from submetric_spec.ilvento.representatives import (
     DEF_12,
     LEMMA_1,

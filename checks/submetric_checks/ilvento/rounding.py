@@ -22,10 +22,10 @@ from submetric_checks.engines.kit import (
     checks,
     without_forks,
 )
-from submetric_checks.ilvento.cases import on_line
-from submetric_checks.ilvento.inputs import any_pseudometric, any_thresholds
-from submetric_checks.ilvento.printed_learning import STOPS_SHORT, printed_gap
-from submetric_checks.ilvento.referee import Referee
+from submetric_checks.ilvento.instances.cases import on_line
+from submetric_checks.ilvento.instances.symbolic import any_pseudometric, any_thresholds
+from submetric_checks.ilvento.judging.referee import Referee
+from submetric_checks.ilvento.printed.learning import STOPS_SHORT, printed_gap
 from submetric_spec.ilvento.representatives import representative_distance
 from submetric_spec.ilvento.rounding import DEF_17, LEMMA_11, is_largest_gap, is_rounded_down
 from submetric_spec.ilvento.submetrics import contracts_by_at_most, overestimates_by_at_most

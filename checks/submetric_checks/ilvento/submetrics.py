@@ -20,7 +20,7 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.ilvento.inputs import PAIR, Estimate, any_estimate, any_table
+from submetric_checks.ilvento.instances.symbolic import PAIR, Estimate, any_estimate, any_table
 from submetric_spec.ilvento.submetrics import (
     DEF_4,
     DEF_5,

@@ -31,8 +31,9 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.ilvento.inputs import any_thresholds
-from submetric_checks.ilvento.printed_learning import (
+from submetric_checks.ilvento.instances.symbolic import any_thresholds
+from submetric_checks.ilvento.judging.supports import supports
+from submetric_checks.ilvento.printed.learning import (
     STOPS_SHORT,
     equally_far,
     keeps_half_of_three,
@@ -40,7 +41,6 @@ from submetric_checks.ilvento.printed_learning import (
     printed_gap,
     printed_vote,
 )
-from submetric_checks.ilvento.supports import supports
 from submetric_spec.ilvento.threshold_learning import (
     ASSUMPTION_1,
     DEF_18,

@@ -17,10 +17,17 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.ilvento import guarantees
-from submetric_checks.ilvento.cases import Case, Proof, Scope, any_case, any_case_led_by, on_line
-from submetric_checks.ilvento.inputs import any_thresholds
-from submetric_checks.ilvento.referee import Referee
+from submetric_checks.ilvento.instances.cases import (
+    Case,
+    Proof,
+    Scope,
+    any_case,
+    any_case_led_by,
+    on_line,
+)
+from submetric_checks.ilvento.instances.symbolic import any_thresholds
+from submetric_checks.ilvento.judging import guarantees
+from submetric_checks.ilvento.judging.referee import Referee
 from submetric_spec.ilvento.rounding import is_largest_gap, is_rounded_down
 from submetric_spec.ilvento.training_data import THM_20, training_query_bounds
 from submetric_spec.logic import Number, all_of

@@ -22,8 +22,8 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.ilvento import printed_relaxed
-from submetric_checks.ilvento.relaxed_cases import Reach, RelaxedCase, at_random
+from submetric_checks.ilvento.instances.relaxed_cases import Reach, RelaxedCase, at_random
+from submetric_checks.ilvento.printed import relaxed as printed_relaxed
 from submetric_spec.ilvento.grouping import is_roughly_labelled
 from submetric_spec.ilvento.threshold_learning import is_below
 from submetric_spec.ilvento.unambiguous import ALG_11, DEF_22, LEMMA_24, is_clear, is_unambiguous

@@ -21,10 +21,10 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.ilvento import printed
-from submetric_checks.ilvento.cases import Case, on_line
-from submetric_checks.ilvento.inputs import any_pseudometric, any_three, letters
-from submetric_checks.ilvento.referee import Referee
+from submetric_checks.ilvento.instances.cases import Case, on_line
+from submetric_checks.ilvento.instances.symbolic import any_pseudometric, any_three, letters
+from submetric_checks.ilvento.judging.referee import Referee
+from submetric_checks.ilvento.printed import exact as printed
 from submetric_spec.ilvento.representatives import representative_distance
 from submetric_spec.ilvento.submetrics import overestimates_by_at_most
 from submetric_spec.ilvento.underestimators import (

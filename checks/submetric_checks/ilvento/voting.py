@@ -23,8 +23,8 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.ilvento.inputs import any_thresholds
-from submetric_checks.ilvento.printed_learning import (
+from submetric_checks.ilvento.instances.symbolic import any_thresholds
+from submetric_checks.ilvento.printed.learning import (
     RightVote,
     printed_label,
     printed_point,

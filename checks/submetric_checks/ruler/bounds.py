@@ -21,7 +21,7 @@ from submetric_checks.engines.kit import (
     checks,
     without_forks,
 )
-from submetric_checks.ilvento.inputs import any_pseudometric, any_three
+from submetric_checks.ilvento.instances.symbolic import any_pseudometric, any_three
 from submetric_spec.ilvento.submetrics import overestimates_by_at_most
 from submetric_spec.logic import Distance, Number, between, implies
 from submetric_spec.ruler.bounds import PAIR_BOUNDS, keeps_what_a_representative_shows

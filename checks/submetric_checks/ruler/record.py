@@ -11,7 +11,7 @@ from submetric.ruler import FARTHER, TOO_CLOSE, Question, Ruler
 from submetric.ruler._ledger import Ledger
 from submetric.ruler._survey import Survey
 from submetric_checks.engines.kit import Edit, Mutant, Trials, Verdict, checks, without_forks
-from submetric_checks.ilvento.inputs import any_pseudometric
+from submetric_checks.ilvento.instances.symbolic import any_pseudometric
 from submetric_checks.ruler.cases import Case, Make, Record, intervals_of, is_legal, told
 from submetric_checks.ruler.scopes import Scope
 from submetric_checks.ruler.seeded import Seeded

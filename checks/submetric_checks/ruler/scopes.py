@@ -9,8 +9,8 @@ from submetric.ruler import Question
 from submetric.ruler._marks import Mark
 from submetric.ruler.questions import Answer
 from submetric_checks.engines.kit import Explore, Given, counted
-from submetric_checks.ilvento.inputs import any_pseudometric, letters
-from submetric_checks.ilvento.relaxed_cases import ANSWERS
+from submetric_checks.ilvento.instances.relaxed_cases import ANSWERS
+from submetric_checks.ilvento.instances.symbolic import any_pseudometric, letters
 from submetric_checks.ruler.cases import Case, Judge, Reply, is_legal, named
 from submetric_spec.logic import Distance, Number, absolute, all_of
 

@@ -12,8 +12,8 @@ from submetric import ExactArbiter
 from submetric.ruler import Question
 from submetric.ruler.questions import Answer
 from submetric_checks.engines.kit import Examples, Search
-from submetric_checks.ilvento.cases import FAMILIES, random_case
-from submetric_checks.ilvento.relaxed_cases import KINDS, simulated
+from submetric_checks.ilvento.instances.cases import FAMILIES, random_case
+from submetric_checks.ilvento.instances.relaxed_cases import KINDS, simulated
 from submetric_checks.ruler.cases import Case, Judge
 
 _ARBITERS = ("exact", *KINDS, "exact", "exact")

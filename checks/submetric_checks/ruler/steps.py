@@ -16,7 +16,7 @@ from submetric_checks.engines.kit import (
     Verdict,
     checks,
 )
-from submetric_checks.ilvento.inputs import any_pseudometric
+from submetric_checks.ilvento.instances.symbolic import any_pseudometric
 from submetric_checks.ruler.bounds import any_interval
 from submetric_checks.ruler.cases import Make
 from submetric_checks.ruler.scopes import any_answer

@@ -13,7 +13,7 @@ from submetric.ruler import TOO_CLOSE, Question, Ruler
 from submetric.ruler._ledger import Ledger
 from submetric.ruler.questions import Answer, Pair
 from submetric_checks.engines.kit import Edit, Exhaust, Mutant, Trials, Verdict, checks
-from submetric_checks.ilvento.cases import on_line
+from submetric_checks.ilvento.instances.cases import on_line
 from submetric_checks.ruler.cases import Case, Make, told
 from submetric_checks.ruler.faults import IN_ANY_INTERVIEW, STOPS_EARLY
 from submetric_checks.ruler.guarantees import Limit, compares_little, guarantees

@@ -24,7 +24,7 @@ from submetric_checks.engines.kit import (
     checks,
     without_forks,
 )
-from submetric_checks.ilvento.inputs import any_pseudometric, letters
+from submetric_checks.ilvento.instances.symbolic import any_pseudometric, letters
 from submetric_checks.ruler.faults import HASTY, STOPS_EARLY
 from submetric_checks.study.audit import (
     CLEARED,

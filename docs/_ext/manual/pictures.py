@@ -21,8 +21,8 @@ from submetric.ilvento import (
     representative_submetric,
 )
 from submetric.tsepenekas import Group, rare_instance, uniform_instance
-from submetric_checks.ilvento.extremes import clumps
-from submetric_checks.ilvento.referee import Referee
+from submetric_checks.ilvento.instances.extremes import clumps
+from submetric_checks.ilvento.judging.referee import Referee
 from submetric_spec.ilvento.labelling import real_query_bound
 from submetric_spec.ilvento.lower_bound import real_query_lower_bound
 from submetric_spec.ilvento.ordering import triplet_query_bound

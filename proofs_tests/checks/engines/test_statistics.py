@@ -11,8 +11,8 @@ from submetric_checks.engines.evidence import Kind
 from submetric_checks.engines.kit import Sample, Verdict
 from submetric_checks.engines.settings import Settings
 from submetric_checks.engines.statistics import LEVEL, MOST_TESTS, rejection_count
-from submetric_checks.ilvento import worlds
-from submetric_checks.ilvento.adversaries import Adversary
+from submetric_checks.ilvento.instances import worlds
+from submetric_checks.ilvento.instances.adversaries import Adversary
 from submetric_checks.suite.running import find_check
 from submetric_spec.ilvento.density import weight_of_pairs
 from submetric_spec.ilvento.representatives import representative_distance

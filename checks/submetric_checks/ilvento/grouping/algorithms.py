@@ -1,0 +1,293 @@
+"""Algorithms 9 and 10."""
+
+import warnings
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import partial
+from itertools import pairwise
+from typing import TypeAlias
+
+from submetric import LabelledSubmetric, Pseudometric, SimulatedArbiter
+from submetric.ilvento import group_pairs_then_label, group_then_label, grouping
+from submetric.relaxed_arbiters import ask_estimate
+from submetric_checks.engines.kit import (
+    Edit,
+    Explore,
+    Given,
+    Induction,
+    Mutant,
+    Prove,
+    Repair,
+    Trials,
+    Verdict,
+    Witness,
+    checks,
+)
+from submetric_checks.ilvento.instances.relaxed_cases import (
+    ANSWERS,
+    Reach,
+    RelaxedCase,
+    RelaxedReferee,
+    any_precision,
+    any_referee,
+    at_random,
+)
+from submetric_checks.ilvento.mutants import tampering
+from submetric_checks.ilvento.printed import relaxed as printed_relaxed
+from submetric_checks.ilvento.printed.exact import repeated_call
+from submetric_spec.ilvento.grouping import ALG_9, ALG_10, is_roughly_labelled
+from submetric_spec.ilvento.ordering import insertion_cost
+from submetric_spec.ilvento.relaxed_arbiters import TOO_CLOSE, is_legal_comparison
+from submetric_spec.logic import Number, absolute, all_of, between, implies
+
+#: An algorithm, called with the arguments that a case holds for it.
+Method: TypeAlias = Callable[[RelaxedReferee, RelaxedCase], LabelledSubmetric[str]]
+Judge: TypeAlias = Callable[[RelaxedCase], Verdict]
+
+
+def algorithm_9(referee: RelaxedReferee, case: RelaxedCase) -> LabelledSubmetric[str]:
+    return group_then_label(referee, case.individuals, case.representatives[0])
+
+
+def algorithm_10(referee: RelaxedReferee, case: RelaxedCase) -> LabelledSubmetric[str]:
+    return group_pairs_then_label(referee, case.individuals, case.representatives)
+
+
+def with_one(judge: Judge) -> Trials:
+    return [
+        *Reach(1, (5, 6)).explore(judge),
+        *Reach(1, (3, 5), in_any_place=True).explore(judge),
+        *at_random(judge, [1]),
+    ]
+
+
+def with_many(judge: Judge, alone_up_to: int = 5) -> Trials:
+    """Five is the least size at which one representative breaks a bound of 3 alpha_H."""
+    return [
+        *Reach(2, (3, 4)).explore(judge),
+        *Reach(1, (alone_up_to, alone_up_to)).explore(judge),
+        *Reach(3, (2, 3), in_any_place=True).explore(judge),
+        *at_random(judge, [3, 2, 5]),
+    ]
+
+
+def _on_line(*positions: Number) -> SimulatedArbiter[str]:
+    line = Pseudometric.on_line({"r": 0, **dict(zip("xy", positions, strict=False))})
+    return SimulatedArbiter.never_unsure(line, Fraction(1, 10), Fraction(1, 5))
+
+
+def _ending(run: Callable[..., object], individuals: Sequence[str], **options: object) -> Verdict:
+    shown = {"distance of x": Fraction(1, 2), **options}
+    try:
+        call = repeated_call(partial(run, _on_line(Fraction(1, 2)), individuals, "r", **options))
+    except IndexError:
+        return Verdict(False, **shown, reads="a member of an empty list")
+    return Verdict(call is None, **shown, calls_itself=call)
+
+
+@checks(ALG_9, Repair("group_then_label", run=group_then_label), clause="printed_form_ends")
+def _algorithm_9_ends(run: Callable[..., object] = printed_relaxed.triplet_ordering) -> Trials:
+    return [Witness([_ending(run, ["r", "x"])])]
+
+
+@checks(
+    ALG_10,
+    Repair("group_pairs_then_label", run=lambda a, u, r, start: group_pairs_then_label(a, u, [r])),
+    clause="printed_form_ends",
+)
+def _algorithm_10_ends(run: Callable[..., object] = printed_relaxed.pair_ordering) -> Trials:
+    return [Witness([_ending(run, ["x", "r"], start=start) for start in ([], [("r", "r")])])]
+
+
+def _repaired_order(arbiter: SimulatedArbiter[str], individuals: str, r: str) -> list[str]:
+    groups = [[(r, r)]]
+    for u in individuals:
+        grouping.insert_or_join(groups, (r, u), lambda new, old: arbiter.compare_pairs(*new, *old))
+    return [group[0][1] for group in groups]
+
+
+@checks(ALG_9, Repair("insert_or_join", order=_repaired_order))
+def printed_insertion_keeps_the_order(
+    order: Callable[..., list[str]] = partial(printed_relaxed.triplet_ordering, repair_search=True),
+) -> Trials:
+    arbiter = _on_line(1, Fraction(1, 2))
+    distances = [arbiter.metric("r", u) for u in order(arbiter, "xy", "r")]
+    return [Witness([Verdict(distances == sorted(distances), distances_in_order=distances)])]
+
+
+def _labels_everyone(learned: LabelledSubmetric[str], case: RelaxedCase) -> bool:
+    labelled = {r: set(f) for r, f in learned.labels.items()}
+    return labelled == {r: set(case.individuals) for r in case.representatives}
+
+
+def _labels_are_close(
+    method: Method, scope: Callable[[Judge], Trials], share: Number = 1
+) -> Trials:
+    def judge(case: RelaxedCase) -> Verdict:
+        with warnings.catch_warnings(record=True, action="always") as warned:
+            learned = method(referee := case.referee(), case)
+        if warned or not _labels_everyone(learned, case):
+            return Verdict(False, labels=learned.labels, warns=bool(warned))
+        holds = all_of(
+            (f[r] == 0) & is_roughly_labelled(f[u], case.metric(r, u), share * referee.alpha_h)
+            for r, f in learned.labels.items()
+            for u in f
+        )
+        return Verdict(holds, labels=learned.labels)
+
+    return scope(judge)
+
+
+def _ends_whatever(method: Method, reaches: Sequence[Reach]) -> Trials:
+    def judge(case: RelaxedCase) -> Verdict:
+        learned = method(referee := case.referee(), case)
+        pairs, asked = len(case.representatives) * (len(case.individuals) - 1), referee.counts()
+        relative = asked["triplet"] + asked["quad"]
+        holds = asked["real"] <= pairs and relative <= insertion_cost(pairs + 1)
+        in_range = all_of(between(0, x, 1) for f in learned.labels.values() for x in f.values())
+        holds = holds and _labels_everyone(learned, case)
+        return Verdict(in_range & holds, labels=learned.labels, queries=dict(asked))
+
+    return [trial for reach in reaches for trial in reach.explore(judge, is_legal=False)]
+
+
+def inside(function: Callable[..., object], name: str, old: str, new: str) -> Mutant:
+    return Mutant(name, method=Edit(old, new, function))
+
+
+NEVER_CLAMPS = inside(ask_estimate, "does not clamp above", "answer > 1, 1", "answer > 2, 1")
+JOINS_THE_WRONG_GROUP = inside(
+    grouping.insert_or_join, "joins the lowest open group", "groups[middle].app", "groups[low].app"
+)
+ASKS_TWICE = inside(
+    grouping.insert_or_join,
+    "asks each comparison twice",
+    "answer = c",
+    "compare(pair, pair); answer = c",
+)
+SCANS = inside(grouping.insert_or_join, "scans instead of halving", "(low + high) // 2", "low")
+ASKS_FOR_ONE_MORE = tampering.also_asking(
+    "asks one real query more",
+    lambda referee, case: referee.estimate(case.representatives[0], case.representatives[0]),
+)
+_NEVER_CLAMPS_BELOW = inside(
+    ask_estimate, "does not clamp below", "answer < 0, 0", "answer < -1, 0"
+)
+_MOVES_R = tampering.relabelling(
+    "labels the representative alpha_H/4", lambda r, f, alpha: {**f, r: alpha / 16}
+)
+_WARNS_TOO_SOON = inside(
+    grouping._warn_unless_possible, "warns of a legal arbiter", "value + alpha_h", "value"
+)
+
+_THREE_PAIRS = Reach(1, (4, 4))  # with fewer, a binary search is no shorter than a scan
+
+for _claim, _method, _scope, _reaches in (
+    (ALG_9, algorithm_9, with_one, [_THREE_PAIRS]),
+    (ALG_10, algorithm_10, with_many, [Reach(2, (2, 2), in_any_place=True), _THREE_PAIRS]),
+):
+    checks(
+        _claim,
+        Mutant("promises 15/16 of that", share=Fraction(15, 16)),
+        NEVER_CLAMPS,
+        _NEVER_CLAMPS_BELOW,
+        JOINS_THE_WRONG_GROUP,
+        _WARNS_TOO_SOON,
+        _MOVES_R(_method),
+        tampering.LEAVES_ONE_OUT(_method),
+        clause="labels_are_within_2_alpha_h",
+    )(partial(_labels_are_close, method=_method, scope=_scope))
+    checks(
+        _claim,
+        NEVER_CLAMPS,
+        _NEVER_CLAMPS_BELOW,
+        ASKS_TWICE,
+        SCANS,
+        ASKS_FOR_ONE_MORE(_method),
+        tampering.LEAVES_ONE_OUT(_method),
+        clause="ends_whatever_the_answers",
+    )(partial(_ends_whatever, method=_method, reaches=_reaches))
+
+
+_SKIPS_ONE = Edit("middle + 1, high", "middle + 2, high", grouping.narrow)
+_WIDER = Mutant("promises gaps of 1.01 alpha_L", gap_share=Fraction(101, 100))
+
+
+@checks(
+    ALG_9,
+    _WIDER,
+    Mutant("skips a leader", insert=_SKIPS_ONE),
+    Mutant("joins the lowest open group", insert=Edit("groups[middle].app", "groups[low].app")),
+    Mutant("loses a newcomer who joins", insert=Edit("groups[middle].append(pair)", "pass")),
+)
+def one_insertion_keeps_leaders_apart(
+    insert: Callable[..., None] = grouping.insert_or_join, gap_share: Number = 1
+) -> Trials:
+    def theorem(given: Given, count: int) -> Verdict:
+        leaders = [f"leader {place}" for place in range(count)]
+        at = {u: given.unit(f"d({u})") for u in (*leaders, "x")}
+        referee = any_referee(given, lambda r, u: at[u])
+
+        def rise(names: Sequence[str], gap: Number) -> bool:
+            return all_of(at[v] - at[u] > gap for u, v in pairwise(names))
+
+        given.assume(rise(leaders, gap_share * referee.alpha_l))
+        groups = [[("r", u)] for u in leaders]
+        insert(groups, ("r", "x"), lambda new, old: referee.compare(*new, old[1]))
+        members = [[u for _, u in group] for group in groups]
+        is_whole = sorted(u for group in members for u in group) == sorted(at)
+        are_near = all_of(absolute(at[g[-1]] - at[g[0]]) < referee.alpha_h for g in members)
+        are_apart = rise([group[0] for group in members], gap_share * referee.alpha_l)
+        return Verdict(are_apart & are_near & is_whole, groups=members)
+
+    domain = "all distances, alpha_L, alpha_H and legal answers"
+    return [Explore(lambda verdict: verdict, theorem, domain, (12, 40), measure="groups")]
+
+
+@checks(
+    ALG_9,
+    _WIDER,
+    Mutant("skips a leader", turn=Edit("middle + 1, high", "middle + 2, high")),
+    Mutant("skips a leader below", turn=Edit("(low, middle)", "(low, max(low, middle - 1))")),
+    Mutant("keeps the midpoint, as printed", turn=Edit("middle + 1, high", "middle, high")),
+)
+def the_search_keeps_its_invariant(
+    turn: Callable[..., tuple[Number, Number]] = grouping.narrow, gap_share: Number = 1
+) -> Trials:
+    """Places are reals here. `below` and `above` are the leaders at low - 1 and at high."""
+
+    def theorem(given: Given) -> Verdict:
+        (alpha_l, alpha_h), x, size = any_precision(given), given.unit("d(x)"), given.real("size")
+        given.assume(size >= 0)
+
+        def invariant(low: Number, high: Number, below: Number, above: Number) -> bool:
+            gap = gap_share * alpha_l
+            are_apart = implies(low > 0, x - below > gap) & implies(high < size, above - x > gap)
+            return between(0, low, high) & (high <= size) & are_apart
+
+        below, above = given.unit("below"), given.unit("above")
+        stage = given.choice("stage", ["start", "turn", "end"])
+        if stage == "start":
+            return Verdict(invariant(0, size, below, above))
+        low, high = given.real("low"), given.real("high")
+        given.assume(invariant(low, high, below, above))
+        if stage == "end":  # x goes in at low, between just those two
+            given.assume(low >= high)
+            return Verdict((low == high) & invariant(low, low, below, above))
+        middle, leader = given.real("middle"), given.unit("the leader at middle")
+        answer = given.choice("answer", ANSWERS)
+        given.assume(between(low, middle, high - 1))
+        given.assume(is_legal_comparison(answer, x, leader, alpha_l, alpha_h))
+        if answer == TOO_CLOSE:
+            return Verdict(absolute(x - leader) < alpha_h)
+
+        def at(place: Number) -> Number:
+            known = ((middle, leader), (low - 1, below), (high, above))
+            return next((d for where, d in known if place == where), unknown)
+
+        unknown = given.unit("any other leader")
+        new_low, new_high = turn(low, middle, high, answer)
+        shrinks = new_high - new_low <= high - low - 1
+        return Verdict(shrinks & invariant(new_low, new_high, at(new_low - 1), at(new_high)))
+
+    return [Prove(theorem, Induction("the turns of the search"))]

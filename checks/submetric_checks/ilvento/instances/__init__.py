@@ -1,0 +1,1 @@
+"""What the checkers run on: metrics, distributions, arbiters and learners."""

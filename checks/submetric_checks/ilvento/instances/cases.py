@@ -1,0 +1,172 @@
+"""The inputs on which an algorithm is judged: all small ones, and random larger ones."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from itertools import permutations
+from random import Random
+from typing import Any
+
+import numpy as np
+from hypothesis import strategies
+
+from submetric import Pseudometric, families
+from submetric_checks.engines.kit import Explore, Given, Search, Trials, Verdict
+from submetric_checks.ilvento.instances.symbolic import any_pseudometric, letters
+from submetric_spec.ilvento.ordering import is_consistent_ordering
+from submetric_spec.logic import Distance, Number
+
+
+@dataclass(frozen=True)
+class Case:
+    metric: Distance[str]
+    individuals: Sequence[str]
+    representatives: Sequence[str]
+    alpha: Number = 0
+    recipe: str = ""
+    thresholds: Sequence[Number] = ()
+
+    @property
+    def size(self) -> int:
+        return len(self.individuals)
+
+    def ordering(self, representative: str) -> list[str]:
+        """A consistent ordering, with ties in input order, found without the code under check."""
+        others = (u for u in self.individuals if u != representative)
+        return [representative, *sorted(others, key=partial(self.metric, representative))]
+
+    def __str__(self) -> str:
+        return self.recipe
+
+
+def on_line(positions: Sequence[Number], alpha: Number = 0, representatives: int = 1) -> Case:
+    """Individuals p0, p1, ... at these points, of whom the first few are the representatives."""
+    metric = Pseudometric.on_line({f"p{place}": at for place, at in enumerate(positions)})
+    return Case(metric, metric.individuals, metric.individuals[:representatives], alpha)
+
+
+def any_sorted_case(given: Given, size: int) -> Case:
+    everyone = letters(size)
+    metric = any_pseudometric(given, everyone)
+    given.assume(is_consistent_ordering(everyone, metric, everyone[0], everyone))
+    return Case(metric, everyone, everyone[:1], given.unit("alpha"))
+
+
+def any_case(given: Given, size: int, most: int = 1) -> Case:
+    """It has up to `most` representatives, from any places and in any order."""
+    everyone = letters(size)
+    options = [r for count in range(most) for r in permutations(everyone, count + 1)]
+    representatives = given.choice("representatives", options)
+    return Case(any_pseudometric(given, everyone), everyone, representatives, given.unit("alpha"))
+
+
+def any_case_led_by(given: Given, size: int, count: int) -> Case:
+    everyone = letters(size)
+    metric = any_pseudometric(given, everyone)
+    return Case(metric, everyone, everyone[:count], given.unit("alpha"))
+
+
+FAMILIES = ("line", "plane", "clustered", "tree", "weighted_euclidean", "equidistant")
+_BITS = (20, 6, 3, 12)
+_DUPLICATES = (0.25, 0)
+_SEEDS = strategies.integers(0, 99)
+# Like the distances, these are short binary fractions, so that float arithmetic is exact.
+_ALPHAS = (1 / 8, 1 / 16, 3 / 16, 1 / 4, 3 / 64, 1 / 256, 0, 5 / 16, 1 / 2, 1)
+
+
+def random_case(
+    size: int, seed: int, family: str, bits: int, duplicates: float, alpha: float, count: int
+) -> Case:
+    rng = np.random.default_rng(seed)
+    metric = getattr(families, family)(size, rng, bits=bits, duplicates=duplicates)
+    number = {f"p{index}": index for index in metric.individuals}
+    chosen = [f"p{index}" for index in rng.permutation(size)[:count]]
+    return Case(
+        cache(lambda u, v: metric(number[u], number[v])),
+        list(number),
+        chosen,
+        alpha,
+        f"families.{family}({size}, default_rng({seed}), bits={bits}, duplicates={duplicates}), "
+        f"with alpha = {alpha} and the representatives {', '.join(chosen)}",
+    )
+
+
+@dataclass(frozen=True)
+class Proof:
+    """What the explorer covers: `instance` at each size, up to one limit for quick and for deep."""
+
+    instance: Callable[[Given, int], Case]
+    domain: str
+    up_to: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Scope:
+    proofs: Sequence[Proof]
+    representatives: tuple[int, ...] = (1,)
+    is_sorted: bool = False
+
+    def trials(self, judge: Callable[[Case], Verdict], *, reads_every_pair: bool = False) -> Trials:
+        """A judge that reads every pair takes quadratic time, so it gets fewer large cases."""
+        domain = "from the seeded families, with ties and duplicates, at N "
+        sizes, examples = ((200, 400), (6, 16)) if reads_every_pair else ((300, 900), (24, 100))
+        return [
+            *(Explore(judge, proof.instance, proof.domain, proof.up_to) for proof in self.proofs),
+            Search(judge, self._small, domain + "<= {}", (24, 60), (60, 400)),
+            Search(judge, self._large, domain + "= {}", sizes, examples),
+        ]
+
+    def _small(self, limit: int) -> strategies.SearchStrategy[Case]:
+        options = (strategies.sampled_from(values) for values in self._options)
+        return strategies.builds(self._case, strategies.integers(1, limit), _SEEDS, *options)
+
+    def _large(self, size: int) -> strategies.SearchStrategy[Case]:
+        """The seed picks the options, since Hypothesis makes its first few cases much alike."""
+
+        def case(seed: int) -> Case:
+            pick = Random(seed).choice
+            return self._case(size, seed, *(pick(values) for values in self._options))
+
+        return _SEEDS.map(case)
+
+    @property
+    def _options(self) -> Sequence[Sequence[Any]]:
+        return FAMILIES, _BITS, _DUPLICATES, _ALPHAS, self.representatives
+
+    def _case(self, *recipe: Any) -> Case:
+        case = random_case(*recipe)
+        if self.is_sorted:
+            return replace(case, individuals=case.ordering(case.representatives[0]))
+        return case
+
+
+_ANY_PLACE = "every pseudometric, with the representative at any place in the input"
+_FIRST_ALONE = "every pseudometric and alpha, with the first as the only representative"
+_SORTED = "every pseudometric and alpha, and every consistent ordering"
+
+ORDERING = Scope([Proof(any_case, _ANY_PLACE, (6, 7))])
+LABELLING = Scope([Proof(any_sorted_case, _SORTED, (9, 12))], is_sorted=True)
+ONE_REPRESENTATIVE = Scope([Proof(any_case, _ANY_PLACE + ", and every alpha", (5, 6))])
+#: For a function that only hands its arguments on to one that is judged on ONE_REPRESENTATIVE.
+HANDED_ON = Scope(
+    [
+        Proof(partial(any_case_led_by, count=1), _FIRST_ALONE, (5, 6)),
+        replace(ONE_REPRESENTATIVE.proofs[0], up_to=(4, 6)),
+    ]
+)
+MANY_REPRESENTATIVES = Scope(
+    [
+        Proof(
+            partial(any_case, most=3),
+            "every pseudometric and alpha, and every list of representatives",
+            (3, 3),
+        ),
+        Proof(partial(any_case_led_by, count=1), _FIRST_ALONE, (4, 6)),
+    ],
+    representatives=(3, 2, 5, 1),
+)
+#: Up to N = 4 the bound on triplet queries is the number of all pairs, which binds nobody.
+MANY_TO_SORT = replace(
+    MANY_REPRESENTATIVES,
+    proofs=[MANY_REPRESENTATIVES.proofs[0], replace(MANY_REPRESENTATIVES.proofs[1], up_to=(5, 6))],
+)

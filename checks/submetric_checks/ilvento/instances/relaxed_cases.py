@@ -1,0 +1,176 @@
+"""The inputs on which a relaxed algorithm is judged, and the arbiters that answer it."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import permutations
+from random import Random
+from typing import TypeAlias
+
+import numpy as np
+from hypothesis import strategies
+
+from submetric import SimulatedArbiter
+from submetric_checks.engines.kit import Explore, Given, Search, Trials, Verdict, counted
+from submetric_checks.ilvento.instances.cases import FAMILIES, random_case
+from submetric_checks.ilvento.instances.symbolic import any_pseudometric, letters
+from submetric_spec.ilvento.relaxed_arbiters import (
+    CLOSER,
+    FARTHER,
+    TOO_CLOSE,
+    Exchange,
+    is_legal_answer,
+)
+from submetric_spec.logic import Distance, Number
+
+ANSWERS = (TOO_CLOSE, CLOSER, FARTHER)
+Query: TypeAlias = tuple[str, ...]
+
+
+@dataclass
+class RelaxedReferee:
+    """Answers as `reply` says, and keeps a transcript, so that no count rests on the code."""
+
+    alpha_l: Number
+    alpha_h: Number
+    reply: Callable[[Query], Number]
+    transcript: list[Exchange[str]] = field(default_factory=list)
+
+    def estimate(self, *query: str) -> Number:
+        self.transcript.append((query, answer := self.reply(query)))
+        return answer
+
+    def compare(self, *query: str) -> int:
+        return int(self.estimate(*query))
+
+    compare_pairs = compare
+
+    def counts(self) -> Counter[str]:
+        kinds = {2: "real", 3: "triplet", 4: "quad"}
+        return Counter(kinds[len(query)] for query, _ in self.transcript)
+
+
+@dataclass(frozen=True)
+class RelaxedCase:
+    """`referee` makes the arbiter. `given` is there for further inputs, if the case is symbolic."""
+
+    metric: Distance[str]
+    individuals: Sequence[str]
+    representatives: Sequence[str]
+    referee: Callable[[], RelaxedReferee]
+    recipe: str = ""
+    given: Given | None = None
+
+    def __str__(self) -> str:
+        return self.recipe
+
+
+def any_precision(given: Given) -> tuple[Number, Number]:
+    alpha_l, alpha_h = given.unit("alpha_L"), given.unit("alpha_H")
+    given.assume(alpha_l < alpha_h)
+    return alpha_l, alpha_h
+
+
+def any_referee(given: Given, metric: Distance[str], is_legal: bool = True) -> RelaxedReferee:
+    """The solver picks each answer afresh, so even a repeated query may get another one."""
+    alpha_l, alpha_h = any_precision(given)
+
+    def reply(query: Query) -> Number:
+        name = f"answer {len(referee.transcript) + 1}, about {' '.join(query)}"
+        answer = given.real(name) if len(query) == 2 else given.choice(name, ANSWERS)
+        if is_legal:
+            given.assume(is_legal_answer((query, answer), metric, alpha_l, alpha_h))
+        return answer
+
+    referee = RelaxedReferee(alpha_l, alpha_h, reply)
+    return referee
+
+
+def transcribing(arbiter: SimulatedArbiter[str]) -> RelaxedReferee:
+    methods: dict[int, Callable[..., Number]]
+    methods = {2: arbiter.estimate, 3: arbiter.compare, 4: arbiter.compare_pairs}
+    return RelaxedReferee(
+        arbiter.alpha_l, arbiter.alpha_h, lambda query: methods[len(query)](*query)
+    )
+
+
+def refereeing(arbiter: SimulatedArbiter[str]) -> RelaxedReferee:
+    """A simulated arbiter's answers, each of which must be legal."""
+    ask = transcribing(arbiter).reply
+
+    def reply(query: Query) -> Number:
+        answer = ask(query)
+        if not is_legal_answer((query, answer), arbiter.metric, arbiter.alpha_l, arbiter.alpha_h):
+            raise ValueError(f"the premise fails: {answer} is not a legal answer to {query}")
+        return answer
+
+    return RelaxedReferee(arbiter.alpha_l, arbiter.alpha_h, reply)
+
+
+@dataclass(frozen=True)
+class Reach:
+    """What the explorer covers: the first few as representatives, or any list of that many."""
+
+    representatives: int
+    up_to: tuple[int, int]
+    in_any_place: bool = False
+
+    def case(self, is_legal: bool, given: Given, size: int) -> RelaxedCase:
+        everyone, most = letters(size), self.representatives
+        lists = [r for count in range(most) for r in permutations(everyone, count + 1)]
+        chosen = given.choice("representatives", lists) if self.in_any_place else everyone[:most]
+        metric = any_pseudometric(given, everyone)
+        referee = partial(any_referee, given, metric, is_legal)
+        return RelaxedCase(metric, everyone, chosen, referee, given=given)
+
+    def explore(self, judge: Callable[[RelaxedCase], Verdict], is_legal: bool = True) -> Trials:
+        many = self.representatives
+        who = f"{counted(many, 'representative')} at the start of the input"
+        if self.in_any_place:
+            who = f"any list of at most {counted(many, 'representative')}"
+        arbiter = "legal arbiter" if is_legal else "sequence of answers, legal or not"
+        domain = f"every pseudometric, alpha_L, alpha_H and {arbiter}, with {who}"
+        return [Explore(judge, partial(self.case, is_legal), domain, self.up_to)]
+
+
+KINDS = ("adversarial", "random", "always_unsure", "never_unsure")
+# Short binary fractions, like the distances and the noise, so that float arithmetic is exact.
+_PRECISIONS = ((1 / 64, 1 / 32), (1 / 32, 1 / 16), (1 / 256, 1 / 16), (3 / 32, 1 / 8), (0, 1 / 64))
+
+
+def simulated(
+    kind: str, metric: Distance[str], alpha_l: Number, alpha_h: Number, seed: int = 0
+) -> SimulatedArbiter[str]:
+    if kind == "random":
+        return SimulatedArbiter.random(metric, alpha_l, alpha_h, np.random.default_rng(seed))
+    arbiter: SimulatedArbiter[str] = getattr(SimulatedArbiter, kind)(metric, alpha_l, alpha_h)
+    return arbiter
+
+
+def _random_case(size: int, counts: Sequence[int], seed: int) -> RelaxedCase:
+    """The seed picks the options, since Hypothesis makes its first few cases much alike."""
+    pick = Random(seed * 1000 + size).choice
+    kind, (alpha_l, alpha_h) = pick(KINDS), pick(_PRECISIONS)
+    options = pick(FAMILIES), pick((20, 6, 12)), pick((0.25, 0))
+    case = random_case(size, seed, *options, alpha_h, pick(counts))
+    return RelaxedCase(
+        case.metric,
+        case.individuals,
+        case.representatives,
+        lambda: refereeing(simulated(kind, case.metric, alpha_l, alpha_h, seed)),
+        f"{case}; alpha is alpha_H, alpha_L = {alpha_l}, and the arbiter is {kind}",
+    )
+
+
+def at_random(judge: Callable[[RelaxedCase], Verdict], counts: Sequence[int]) -> Trials:
+    """`counts` holds the numbers of representatives to try."""
+
+    def cases(limit: int) -> strategies.SearchStrategy[RelaxedCase]:
+        sizes = strategies.sampled_from([limit // 2, limit // 8, limit, limit // 4])
+        return strategies.builds(
+            _random_case, sizes, strategies.just(counts), strategies.integers(0, 99)
+        )
+
+    domain = "from the seeded families, with the four simulated arbiters, at N <= {}"
+    return [Search(judge, cases, domain, (64, 256), (24, 100))]

@@ -1,0 +1,1 @@
+"""What several checkers share, in running an algorithm and judging its result."""

@@ -1,0 +1,1 @@
+"""Slightly wrong code that is more than an edit of one line."""

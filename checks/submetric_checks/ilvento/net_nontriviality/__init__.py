@@ -1,0 +1,1 @@
+"""Lemmas 18 and 5, with their corollaries."""

@@ -1,0 +1,1 @@
+"""Lemma 6 and Corollary 6.1."""

@@ -1,0 +1,231 @@
+"""Lemma 25, Theorem 26 and section 7.2 from end to end, with a noisy arbiter."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+from typing import TypeAlias
+
+from numpy.random import Generator
+
+from submetric import SimulatedArbiter
+from submetric.ilvento import (
+    Budget,
+    ThresholdLearner,
+    learn_relaxed_pac_submetric,
+    relaxed_error_bound,
+    subtract_alpha,
+    train_on_unambiguous,
+    underestimator_submetric,
+)
+from submetric.ilvento.random_representatives import Draw
+from submetric_checks.engines.kit import Edit, Mutant, Sample, Trials, Verdict, checks
+from submetric_checks.ilvento.generalising.end_to_end import (
+    BALLS,
+    C_FOR_1_MINUS_C,
+    THE_ONE,
+    TOO_FEW,
+    UNDIVIDED,
+    each_threshold_gets,
+    scales,
+    subtracts_times,
+)
+from submetric_checks.ilvento.instances import worlds
+from submetric_checks.ilvento.instances.adversaries import Adversary
+from submetric_checks.ilvento.instances.worlds import THRESHOLDS, Person, World
+from submetric_checks.ilvento.judging.experiments import (
+    Experiment,
+    Premises,
+    exceeds,
+    reaches,
+    with_density,
+)
+from submetric_spec.ilvento.relaxed_learning import LEMMA_25, SEC_7_2, THM_26, vote_error
+from submetric_spec.ilvento.representatives import representative_distance
+from submetric_spec.logic import Distance, Number, absolute
+
+#: The error that is promised, from alpha_T and alpha_H.
+Bound: TypeAlias = Callable[[Number, Number], Number]
+
+_CLAUSE = "fails_with_chance_at_most_delta"
+
+_TWIN_CROWDS = World(
+    "one representative, and two crowds of twins at 5/8 from it",
+    lambda s, t: 5 / 8 * (0 in (s, t)),
+    (1 / 4, 3 / 8, 3 / 8),
+    crowded=(1, 2),
+)
+_CLEAR_CROWDS = replace(
+    worlds.TWO_CROWDS,
+    description=worlds.TWO_CROWDS.description + ", but is clear of it",
+    apart=lambda s, t: worlds.TWO_CROWDS.apart(s, t) + worlds.HAIR / 2 * (s // 2 != t // 2),
+)
+
+
+@dataclass(frozen=True)
+class _Setting:
+    """What the code under check is given, beside the experiment."""
+
+    alpha_h: float
+    thresholds: tuple[float, ...] = THRESHOLDS
+    has_real_learner: bool = False
+
+    def error(self, bound: Bound) -> Number:
+        return bound(self.thresholds[1], self.alpha_h)
+
+
+_REAL = _Setting(1 / 128, has_real_learner=True)
+#: alpha_T is 32/15 alpha_H: the paper allows it, and our bound is 4.75 alpha_T.
+_DISPUTED = _Setting(15 / 1024, tuple(n / 32 for n in range(33)))
+_AS_PRINTED = Mutant(
+    "promises 4 alpha_T, if that is less",
+    bound=Edit("alpha_t + 8 * alpha_h", "min(4 * alpha_t, alpha_t + 8 * alpha_h)"),
+)
+
+Run: TypeAlias = Callable[..., Distance[Person]]
+
+
+def _sampled(run: Run, experiment: Experiment, setting: _Setting, runs: int) -> Sample:
+    world, budget, alpha_h = experiment.world, experiment.budget, setting.alpha_h
+
+    def once(rng: Generator) -> Verdict:
+        adversary = Adversary(world, rng.random(), experiment.is_fault, alpha_h, setting.thresholds)
+        arbiter = (
+            SimulatedArbiter.random(world.metric, alpha_h / 4, alpha_h, rng)
+            if rng.integers(2)
+            else SimulatedArbiter.adversarial(world.metric, alpha_h / 4, alpha_h)
+        )
+        learner = BALLS if setting.has_real_learner else adversary
+        learned = run(arbiter, world.draw(rng), learner, setting.thresholds, experiment.b, budget)
+        return experiment.judge(learned, adversary.cuts)
+
+    domain = (
+        f"{'BallLearner' if setting.has_real_learner else 'a worst-case learner'} at epsilon = "
+        f"{budget.epsilon}, with random and adversarial arbiters at alpha_H = {Fraction(alpha_h)} "
+        f"and alpha_T = {Fraction(setting.thresholds[1])}, on {experiment.description}"
+    )
+    return Sample(once, budget.delta, domain, (runs, 8 * runs), experiment.promised)
+
+
+def _one_representative(
+    arbiter: SimulatedArbiter[Person],
+    draw: Draw[Person],
+    learner: ThresholdLearner[Person],
+    thresholds: Sequence[Number],
+    b: Number,
+    budget: Budget,
+) -> Distance[Person]:
+    return train_on_unambiguous(arbiter, draw, learner, thresholds, [THE_ONE])(THE_ONE, budget)
+
+
+def _strays(error: Number, world: World, value: Number, u: Person, v: Person) -> bool:
+    return absolute(value - representative_distance(world.metric, THE_ONE, u, v)) >= error
+
+
+_EIGHT_EXAMPLES = Mutant(
+    "trains on 8 examples", run=Edit("learner.sample_size(budget)", "8", train_on_unambiguous)
+)
+
+
+@checks(
+    LEMMA_25,
+    Mutant("promises 7.5 alpha_H", bound=Edit("8 * alpha_h", "7.5 * alpha_h")),
+    _AS_PRINTED,
+    Mutant(
+        "multiplies every distance by 7/8",
+        run=Edit("v: absolute(", "v: 7 / 8 * absolute(", underestimator_submetric),
+    ),
+    each_threshold_gets(
+        "does not divide epsilon among thresholds", "budget.epsilon, budget.delta / 5"
+    ),
+    each_threshold_gets(
+        "does not divide delta among thresholds", "budget.epsilon / 10, budget.delta"
+    ),
+    _EIGHT_EXAMPLES,
+    clause=_CLAUSE,
+)
+def _lemma_25(run: Run = _one_representative, bound: Bound = vote_error) -> Trials:
+    def trial(world: World, setting: _Setting, runs: int) -> Sample:
+        experiment = Experiment(world, partial(_strays, setting.error(bound)))
+        return _sampled(run, experiment, setting, runs)
+
+    return [
+        trial(_TWIN_CROWDS, _Setting(33 / 1024), 300),
+        trial(worlds.CLUSTERS, _REAL, 100),
+        trial(worlds.TWO_PULLED_APART, _DISPUTED, 60),
+    ]
+
+
+@checks(
+    THM_26,
+    *UNDIVIDED,
+    TOO_FEW,
+    _AS_PRINTED,
+    scales("33/32"),
+    scales("7/8"),
+    *C_FOR_1_MINUS_C,
+    clause=_CLAUSE,
+)
+def _theorem_26(
+    run: Run = learn_relaxed_pac_submetric,
+    bound: Bound = vote_error,
+    premises: Premises = with_density,
+) -> Trials:
+    def trial(
+        world: World, gamma: Number, b: Number, setting: _Setting, delta: Number, runs: int
+    ) -> Sample:
+        error, budget = setting.error(bound), Budget(1 / 16, delta)
+        experiment = premises(world, partial(reaches, error), gamma, b, error, budget=budget)
+        return _sampled(run, experiment, setting, runs)
+
+    return [
+        trial(_CLEAR_CROWDS, worlds.HAIR, 1 / 2, _Setting(1 / 512), 0.3, 200),
+        trial(worlds.FOUR_FAR_APART, 0, 1 / 4, _Setting(1 / 512), 0.1, 300),
+        trial(worlds.TWO_PULLED_APART, 0, 1 / 4, _DISPUTED, 0.2, 30),
+    ]
+
+
+@checks(THM_26, _EIGHT_EXAMPLES, scales("21/16"), scales("9/16"))
+def holds_with_a_learner_that_ships(run: Run = learn_relaxed_pac_submetric) -> Trials:
+    error = _REAL.error(vote_error)
+    experiment = with_density(worlds.CLUSTERS, partial(reaches, error), 21 / 1024, 1 / 4, error)
+    return [_sampled(run, experiment, _REAL, 40)]
+
+
+def _less_the_error(
+    arbiter: SimulatedArbiter[Person],
+    draw: Draw[Person],
+    learner: ThresholdLearner[Person],
+    thresholds: Sequence[Number],
+    b: Number,
+    budget: Budget,
+) -> Distance[Person]:
+    learned = learn_relaxed_pac_submetric(arbiter, draw, learner, thresholds, b, budget)
+    return subtract_alpha(learned, relaxed_error_bound(thresholds, arbiter.alpha_h))
+
+
+@checks(
+    SEC_7_2,
+    subtracts_times("15/16"),
+    subtracts_times("9/8"),
+    each_threshold_gets(
+        "does not divide epsilon among thresholds", "budget.epsilon, budget.delta / 9"
+    ),
+    Mutant(
+        "subtracts 4 alpha_T, if that is less",
+        run=Edit("alpha_t + 8 * alpha_h", "min(4 * alpha_t, alpha_t + 8 * alpha_h)", vote_error),
+    ),
+    *C_FOR_1_MINUS_C,
+    clause=_CLAUSE,
+)
+def _section_7_2(run: Run = _less_the_error, premises: Premises = with_density) -> Trials:
+    def trial(world: World, gamma: Number, b: Number, setting: _Setting, runs: int) -> Sample:
+        experiment = premises(world, partial(exceeds, 0), gamma, b, 2 * setting.error(vote_error))
+        return _sampled(run, experiment, setting, runs)
+
+    eighths = _Setting(1 / 512, tuple(n / 8 for n in range(9)))
+    return [
+        trial(worlds.TWO_CROWDS, worlds.HAIR, 1 / 2, eighths, 100),
+        trial(worlds.FOUR_FAR_APART, 0, 1 / 4, _Setting(1 / 512), 60),
+        trial(worlds.TWO_PULLED_APART, 0, 1 / 4, _DISPUTED, 30),
+    ]
