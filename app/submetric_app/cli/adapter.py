@@ -5,20 +5,10 @@ from collections.abc import Iterable
 from typing import Any, BinaryIO
 
 from submetric_app.cli.streams import stop_if_unheard
-from submetric_checks.conformance.failures import Failure
-from submetric_checks.conformance.reading import read_answer, read_opening
-from submetric_checks.conformance.reference import solve
+from submetric_checks.conformance.protocol import Failure, Message, decode, excerpt, trimmed
+from submetric_checks.conformance.readers import anything, entry
+from submetric_checks.conformance.serving import serve_case
 from submetric_checks.conformance.tasks import TASKS
-from submetric_checks.conformance.wire import (
-    Ask,
-    Message,
-    anything,
-    decode,
-    entry,
-    excerpt,
-    printable,
-    trimmed,
-)
 
 
 class BadInputError(Exception):
@@ -44,20 +34,7 @@ def serve(source: Iterable[bytes], sink: BinaryIO) -> None:
         for opening in messages:
             if not isinstance(entry(opening, "task", anything), str):
                 raise Failure(f'"task" must be an id, in {excerpt(opening)}')
-            result = _solved(opening, ask)
-            send({"unsupported": True} if result is None else {"result": result})
+            task = TASKS.get(opening["task"])
+            send({"result": serve_case(task, opening, ask)} if task else {"unsupported": True})
     except Failure as failure:
         raise BadInputError(failure.detail) from None
-
-
-def _solved(opening: Message, ask: Ask) -> Message | None:
-    if opening["task"] not in TASKS:
-        return None
-    told = read_opening(opening)
-    try:
-        return solve(told, lambda question: read_answer(told, question, ask(question)))
-    except Failure as failure:
-        reason = failure.detail
-    except (ArithmeticError, LookupError, TypeError, ValueError) as error:
-        reason = str(error)
-    raise Failure(f"cannot do {excerpt(opening)}: {printable(reason)}")

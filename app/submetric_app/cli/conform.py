@@ -9,14 +9,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fnmatch import fnmatchcase
+from typing import Any
 
-from submetric_checks.conformance.failures import Hang
 from submetric_checks.conformance.program import CannotStartError, Program
-from submetric_checks.conformance.report import account, as_record
+from submetric_checks.conformance.protocol import Hang, Message, printable
+from submetric_checks.conformance.report import as_record, describe_failure
 from submetric_checks.conformance.running import Outcome, Status, run_task
+from submetric_checks.conformance.task import Task
 from submetric_checks.conformance.tasks import TASKS
-from submetric_checks.conformance.tasks.task import Task
-from submetric_checks.conformance.wire import Message, printable
 
 DEFAULT_TIMEOUT = 10.0
 
@@ -63,7 +63,7 @@ def conform_program(
     return ok, {"format": 1, "ok": ok, "command": list(command), "seed": seed, "tasks": records}
 
 
-def _select(patterns: Sequence[str]) -> list[Task]:
+def _select(patterns: Sequence[str]) -> list[Task[Any]]:
     def fits(task_id: str, pattern: str) -> bool:
         names = task_id, task_id.partition(".")[2]
         return any(fnmatchcase(name, pattern.lower()) for name in names)
@@ -77,13 +77,13 @@ def _select(patterns: Sequence[str]) -> list[Task]:
 @contextmanager
 def _started(command: Sequence[str], timeout: float) -> Iterator[Program]:
     """The program has a session of its own, so a signal that ends us must first end it."""
-    endings = [signal.SIGTERM, signal.SIGHUP]
+    signals = [signal.SIGTERM, signal.SIGHUP]
     if threading.current_thread() is not threading.main_thread():
-        endings = []
+        signals = []
     before = {
-        ending: signal.signal(ending, lambda number, _: sys.exit(128 + number))
-        for ending in endings
-        if signal.getsignal(ending) != signal.SIG_IGN
+        signum: signal.signal(signum, lambda number, _: sys.exit(128 + number))
+        for signum in signals
+        if signal.getsignal(signum) != signal.SIG_IGN
     }
     program = Program(command, timeout)
     try:
@@ -93,32 +93,32 @@ def _started(command: Sequence[str], timeout: float) -> Iterator[Program]:
         raise UsageError(f"{error}. {hint}") from None
     finally:
         program.stop()
-        for ending, handler in before.items():
-            signal.signal(ending, handler)
+        for signum, handler in before.items():
+            signal.signal(signum, handler)
 
 
 def _row(outcome: Outcome) -> str:
-    said = {
+    details = {
         Status.PASSED: f"cases: {outcome.cases}, questions: {outcome.questions:,}",
         Status.FAILED: f"at the case {outcome.case_name}",
         Status.SKIPPED: "unsupported",
         Status.NOT_RUN: "after a time-out; choose tasks with --task",
     }
     status = "FAILED" if outcome.failure else outcome.status.replace("-", " ")
-    return f"{outcome.task.id:<23}{status:<9}{said[outcome.status]}"
+    return f"{outcome.task.id:<23}{status:<9}{details[outcome.status]}"
 
 
 def _print_failures(outcomes: Sequence[Outcome], replays: Sequence[str]) -> None:
-    """A program that is broken in one way for every task gets one account of it."""
+    """A break of the protocol that several tasks share is described only once."""
     first_with: dict[tuple[str, ...], str] = {}
     for outcome, replay in zip(outcomes, replays, strict=True):
         if failure := outcome.failure:
             task_id = outcome.task.id
-            first = first_with.setdefault((failure.detail, *failure.notes), task_id)
-            if failure.rule is None and first != task_id:
+            first = first_with.setdefault((failure.detail, *failure.stderr), task_id)
+            if failure.clause is None and first != task_id:
                 print(f"{task_id} gave no valid result, in the same way as {first}")
             else:
-                print("", *account(outcome), f"  Replay: {replay}", sep="\n")
+                print("", *describe_failure(outcome), f"  Replay: {replay}", sep="\n")
 
 
 def _replay(
@@ -145,6 +145,6 @@ def _quoted(word: str) -> str:
 
 
 def files_named(command: Sequence[str]) -> list[str]:
-    """Whatever may be the program or one of its inputs, as in `--config=FILE`. Most are no file."""
+    """Every word that might name the program or one of its input files, as in `--config=FILE`."""
     words = [shutil.which(command[0]), *command, *(word.partition("=")[2] for word in command)]
     return [word for word in words if word]

@@ -4,8 +4,7 @@ from pathlib import Path
 
 from submetric_app.cli.messages import refuse
 from submetric_app.cli.outputs import make_folder, require_writable, write_files
-from submetric_checks.conformance.tasks import TASKS
-from submetric_checks.conformance.unseen import UNSEEN, why_unseen
+from submetric_checks.conformance.tasks import TASKS, undetectable_mutants
 from submetric_checks.conformance.vectors import find_vectors, vector_files
 
 
@@ -21,18 +20,19 @@ def write_vectors(folder: Path, force: bool) -> None:
                 "give --force"
             )
     write_files(contents)
-    caught = {mistake for vector in vectors for mistake, _ in vector.catches}
+    caught = {mutant for vector in vectors for mutant, _ in vector.catches}
     print(f"Wrote {len(vectors)} vectors for {len(TASKS)} tasks, and their schema, to {folder}.")
-    judged = {m for vector in vectors for m, failure in vector.catches if failure.rule}
+    by_clause = {m for vector in vectors for m, failure in vector.catches if failure.clause}
     print(
         f"They catch {len(caught)} of the {len(caught) + len(missed)} mutants of that code: "
-        f"{len(judged)} break a clause, and {len(caught - judged)} give no result."
+        f"{len(by_clause)} break a clause, and {len(caught - by_clause)} give no result."
     )
-    for reason in (*UNSEEN, None):
-        if alike := [mistake for mistake in missed if why_unseen(mistake) == reason]:
+    reasons = undetectable_mutants()
+    for reason in (*dict.fromkeys(reasons.values()), None):
+        if alike := [mutant for mutant in missed if reasons.get(mutant.label) == reason]:
             print(f"These pass every vector, {f'as {reason}' if reason else 'and may be wrong'}:")
-        for mistake in alike:
-            print(f"  {mistake.label} ({mistake.claim})")
+        for mutant in alike:
+            print(f"  {mutant.label} ({mutant.claim})")
 
 
 def _differs(path: Path, text: bytes) -> bool:

@@ -2,14 +2,12 @@
 
 import inspect
 from collections.abc import Callable
-from copy import deepcopy
 
-from submetric_checks.conformance.asking import Questions, as_json
-from submetric_checks.conformance.failures import Failure
-from submetric_checks.conformance.report import account
+from submetric_checks.conformance.protocol import Ask, Failure, Message, printable
+from submetric_checks.conformance.questions import Questions
+from submetric_checks.conformance.report import describe_failure
 from submetric_checks.conformance.running import run_task
 from submetric_checks.conformance.tasks import TASKS
-from submetric_checks.conformance.wire import Ask, Message, printable
 
 
 def assert_conforms(task: str, function: Callable[..., object], *, seed: int = 0) -> None:
@@ -29,8 +27,8 @@ def assert_conforms(task: str, function: Callable[..., object], *, seed: int = 0
     if not callable(function):
         raise TypeError(f"function must be callable, not {function!r}")
     chosen = TASKS[task]
-    cases, (key, *other_keys) = chosen.named_cases(seed), chosen.result_keys
-    for names in dict.fromkeys(tuple(chosen.opening(case)) for case in cases.values()):
+    cases = chosen.named_cases(seed)
+    for _, *names in dict.fromkeys(tuple(chosen.opening(case)) for case in cases.values()):
         try:
             inspect.signature(function).bind(None, **dict.fromkeys(names))
         except TypeError as error:
@@ -38,17 +36,13 @@ def assert_conforms(task: str, function: Callable[..., object], *, seed: int = 0
             raise TypeError(f"{task} calls function({call}), but {error}") from None
 
     def solve(opening: Message, ask: Ask) -> Message:
-        told = {name: deepcopy(value) for name, value in opening.items() if name != "task"}
         try:
-            result = as_json(function(Questions(ask), **told))
+            return chosen.call(function, Questions(ask), opening)
         except Failure:
             raise
         except Exception as crash:
-            failure = Failure(printable(f"it raised {type(crash).__name__}: {crash}"))
-            raise failure from crash
-        is_whole = isinstance(result, dict) and (key in result or other_keys)
-        return dict(result) if is_whole else {key: result}
+            raise Failure(printable(f"it raised {type(crash).__name__}: {crash}")) from crash
 
     outcome = run_task(chosen, cases, solve)
     if outcome.failure:
-        raise AssertionError("\n".join(account(outcome))) from outcome.failure.__cause__
+        raise AssertionError("\n".join(describe_failure(outcome))) from outcome.failure.__cause__

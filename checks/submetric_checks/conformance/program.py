@@ -1,4 +1,4 @@
-"""The program under test: talking to it in bounded time and memory, and leaving nothing of it."""
+"""The program under test: talking to it in bounded time and memory, and killing it afterwards."""
 
 import os
 import select
@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from time import monotonic
 
-from submetric_checks.conformance.failures import Failure, Hang
-from submetric_checks.conformance.wire import (
+from submetric_checks.conformance.protocol import (
     Ask,
+    Failure,
+    Hang,
     Message,
     decode,
     encode,
@@ -21,10 +22,10 @@ from submetric_checks.conformance.wire import (
 from submetric_checks.suite.signals import signals_put_off
 
 _LONGEST_LINE = 2**20
-_KEPT_OF_ERRORS = 2048
+_STDERR_BYTES_KEPT = 2048
 _SECONDS_PER_QUESTION = 0.01
 _SECONDS_TO_EXIT = 1.0
-_SECONDS_BETWEEN_LOOKS = 0.1
+_SECONDS_BETWEEN_POLLS = 0.1
 
 
 class CannotStartError(Exception):
@@ -51,7 +52,7 @@ class Program:
         deadline = monotonic() + self._timeout
         try:
             message = process.exchange(opening, deadline)
-            # One record with every field writes an unused "ask" as null or, in Go, as "".
+            # A program with one type for all messages writes an unused "ask" as null or as "".
             while message.get("ask") not in (None, ""):
                 deadline += _SECONDS_PER_QUESTION
                 message = process.exchange({"answer": ask(message)}, deadline)
@@ -113,9 +114,9 @@ class _Process:
                 if text := trimmed(bytes(line)):
                     return decode(text)
             elif self._out not in self._open:
-                raise Failure(f"{self._ending()} before it gave a result")
+                raise Failure(f"{self._how_it_ended()} before it gave a result")
             elif not self._wait(deadline):
-                raise Hang(self._silence())
+                raise Hang(self._why_it_is_silent())
 
     def _write(self) -> None:
         try:
@@ -126,11 +127,11 @@ class _Process:
             self._unsent.clear()
 
     def _wait(self, deadline: float) -> bool:
-        """Move some bytes. It is False once the time is up."""
+        """Read and write whatever is ready. Returns False once the time is up."""
         if (seconds := deadline - monotonic()) <= 0:
             return False
         has_exited = self._child.poll() is not None
-        seconds = 0 if has_exited else min(seconds, _SECONDS_BETWEEN_LOOKS)
+        seconds = 0 if has_exited else min(seconds, _SECONDS_BETWEEN_POLLS)
         readable, writable, _ = select.select(
             self._open, [self._in] if self._unsent else [], [], seconds
         )
@@ -150,9 +151,9 @@ class _Process:
             elif end == self._out:
                 self._unread += chunk
             else:
-                self.errors[:] = (self.errors + chunk)[-_KEPT_OF_ERRORS:]
+                self.errors[:] = (self.errors + chunk)[-_STDERR_BYTES_KEPT:]
 
-    def _ending(self) -> str:
+    def _how_it_ended(self) -> str:
         deadline = monotonic() + _SECONDS_TO_EXIT
         while self._open and self._wait(deadline):
             pass
@@ -164,7 +165,7 @@ class _Process:
             return f"it was killed by signal {-status} ({signal.strsignal(-status)})"
         return f"it exited with status {status}"
 
-    def _silence(self) -> str:
+    def _why_it_is_silent(self) -> str:
         if self._child.poll() is not None:
             return f"it exited with status {self._child.returncode} before it gave a result"
         if self._unread:

@@ -1,50 +1,56 @@
-"""An outcome, for a reader and as JSON."""
+"""An outcome, as text for a reader and as JSON."""
 
 import json
 from collections.abc import Iterator
+from typing import Any
 
-from submetric_checks.conformance.case import Case
-from submetric_checks.conformance.running import Outcome
-from submetric_checks.conformance.tasks.task import Attempt, Task
-from submetric_checks.conformance.wire import Message, encode, excerpt
+from submetric_checks.conformance.case import Case, tabulate
+from submetric_checks.conformance.protocol import Failure, Message, encode, excerpt
+from submetric_checks.conformance.running import Attempt, Outcome
+from submetric_checks.conformance.task import Task
 
 _SHOWN_FIRST, _SHOWN_LAST, _WIDEST, _LARGEST_SHOWN = 12, 4, 400, 12
 
 
-def hidden(task: Task, case: Case) -> Message:
-    """All that decides the answers, and that the implementation is not told."""
-    kinds = {*task.bounds(case), *task.other_questions}
-    everyone = range(case.size)
-    world: Message = {}
+def hidden(task: Task[Any], case: Case) -> Message:
+    """All that decides the answers, and that the implementation is not inputs."""
+
+    def similarity(u: int, v: int) -> float | None:
+        return None if case.groups[u] == case.groups[v] else case.similarity(u, v)
+
     if case.groups:
-        world["similarities"] = [
-            [None if case.groups[u] == case.groups[v] else case.similarity(u, v) for v in everyone]
-            for u in everyone
-        ]
-        world["draws_by_group"] = [case.stream(group) for group in sorted(set(case.groups))]
-        return world
-    if kinds:
-        world["distances"] = case.distances
+        return {
+            "similarities": tabulate(case.size, similarity),
+            "draws_by_group": [case.draws_from(group) for group in sorted(set(case.groups))],
+        }
+    kinds = set(task.question_kinds(case))
+    data: Message = {"distances": case.distances} if kinds else {}
     if case.alpha_h:
-        world |= {"alpha_l": case.alpha_l, "alpha_h": case.alpha_h, "unsure": list(case.unsure)}
-        world["estimates"] = [[case.estimate(u, v) for v in everyone] for u in everyone]
+        data |= {"alpha_l": case.alpha_l, "alpha_h": case.alpha_h, "unsure": list(case.unsure)}
+        data["estimates"] = tabulate(case.size, case.estimate)
     if "draw" in kinds:
-        world["draws"] = case.stream()
+        data["draws"] = list(case.draws)
     if "train" in kinds:
-        world["sample_size"] = case.sample_size
+        data["sample_size"] = case.sample_size
     if "learn_threshold" in kinds:
-        world["representative"] = case.representatives[0]
+        data["representative"] = case.representative
     if kinds & {"train", "learn_threshold"}:
-        world["wrong"] = [list(slot) for slot in case.wrong]
-    return world
+        data["wrong"] = [list(pair) for pair in case.wrong]
+    return data
 
 
 def exchanges(tried: Attempt) -> list[Message]:
     return [{"question": question, "answer": answer} for question, answer in tried.transcript]
 
 
-def account(outcome: Outcome) -> Iterator[str]:
-    """A failure's lines. Whatever came from the implementation is already printable."""
+def broken_clause(task: Task[Any], failure: Failure) -> Message:
+    if clause := failure.clause:
+        return {"claim": clause.claim.id, "clause": clause.name}
+    return {"claim": task.id, "clause": None}
+
+
+def describe_failure(outcome: Outcome) -> Iterator[str]:
+    """The lines that explain a failure. Text from the implementation is already printable."""
     tried, failure = outcome.smallest, outcome.failure
     assert tried
     assert failure
@@ -52,17 +58,17 @@ def account(outcome: Outcome) -> Iterator[str]:
         yield f"{outcome.task.id} fails a case that does not fail in a fresh process"
         yield "  It may keep something from an earlier case, serve only one, write a line too many,"
         yield "  or not be deterministic. After the earlier cases:"
-    elif rule := failure.rule:
-        yield f"{outcome.task.id} breaks {rule.claim.id}, clause {rule.clause}"
+    elif clause := failure.clause:
+        yield f"{outcome.task.id} breaks {clause.claim.id}, clause {clause.name}"
     else:
         yield f"{outcome.task.id} gave no valid result"
     yield f"  {failure.detail}"
     which = "The instance" if outcome.passes_alone else "The smallest instance found"
     yield f"  {which}, from the case {outcome.case_name}:"
     yield from (f"    {line}" for line in _transcript(tried))
-    if world := hidden(outcome.task, tried.case):
+    if data := hidden(outcome.task, tried.case):
         yield "  Hidden from the implementation:"
-    for name, value in world.items():
+    for name, value in data.items():
         if name not in ("distances", "estimates", "similarities"):
             yield f"    {name}: {_clipped(value)}"
         elif len(value) <= _LARGEST_SHOWN:
@@ -70,19 +76,19 @@ def account(outcome: Outcome) -> Iterator[str]:
             yield from (f"      {_clipped(row)}" for row in value)
         else:
             yield f"    {name}: {len(value)} rows, too many to show"
-    if failure.notes:
+    if failure.stderr:
         yield "  Its last standard error:"
-        yield from (f"    {line}" for line in failure.notes)
+        yield from (f"    {line}" for line in failure.stderr)
 
 
 def _transcript(tried: Attempt) -> Iterator[str]:
     yield f"> {_clipped(tried.opening)}"
     left_out = range(_SHOWN_FIRST, len(tried.transcript) - _SHOWN_LAST)
-    for place, (question, answer) in enumerate(tried.transcript):
-        if place not in left_out:
+    for index, (question, answer) in enumerate(tried.transcript):
+        if index not in left_out:
             yield f"< {_clipped(question)}"
             yield f"> {_clipped({'answer': answer})}"
-        elif place == left_out[0]:
+        elif index == left_out[0]:
             yield f"... and {len(left_out):,} more"
     if tried.result is not None:
         yield f"< {excerpt({'result': tried.result}, _WIDEST)}"
@@ -101,10 +107,8 @@ def as_record(outcome: Outcome, replay: str) -> Message:
         "failure": None,
     }
     if (tried := outcome.smallest) and (failure := tried.failure):
-        rule = failure.rule
         record["failure"] = {
-            "claim": rule.claim.id if rule else outcome.task.id,
-            "clause": rule.clause if rule else None,
+            **broken_clause(outcome.task, failure),
             "message": failure.detail,
             "case": outcome.case_name,
             "passes_alone": outcome.passes_alone,
@@ -112,7 +116,7 @@ def as_record(outcome: Outcome, replay: str) -> Message:
             "hidden": hidden(outcome.task, tried.case),
             "transcript": exchanges(tried),
             "result": _writable(tried.result),
-            "stderr": failure.notes,
+            "stderr": failure.stderr,
             "replay": replay,
         }
     return record

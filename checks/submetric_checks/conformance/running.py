@@ -3,17 +3,95 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Any
 
 from submetric_checks.conformance.case import Case
-from submetric_checks.conformance.failures import Failure, Hang, Refusal
+from submetric_checks.conformance.dialogue import Dialogue
 from submetric_checks.conformance.program import Program
-from submetric_checks.conformance.shrinking import shrink
-from submetric_checks.conformance.tasks.task import Attempt, Task, attempt
-from submetric_checks.conformance.wire import Solver
+from submetric_checks.conformance.protocol import Failure, Hang, Message, Refusal, Runaway, Solver
+from submetric_checks.conformance.task import Bounds, Task
 
-# Shrinking is bounded by work and not by the clock, so that a replay ends at the same case. The
-# unit is a question, and an attempt that had to be stopped may cost a restart.
+# Shrinking is limited by work and not by time, so that a replay ends at the same case. The unit is
+# one question. An attempt that gives no result may force a restart of the program.
 _WORK, _WORK_OF_AN_ATTEMPT, _WORK_OF_A_RESTART = 40_000, 50, 2_000
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """The last round of a case. With neither a result nor a failure, the task is unsupported."""
+
+    case: Case
+    opening: Message
+    transcript: list[tuple[Message, Any]]
+    result: Message | None
+    failure: Failure | None
+    #: The number of questions in all the rounds.
+    questions: int
+
+
+def attempt(task: Task[Any], case: Case, solver: Solver) -> Attempt:
+    results, questions = [], 0
+    for turn in range(case.rounds):
+        tried = _round(task, replace(case, seed=case.seed + turn) if turn else case, solver)
+        questions += tried.questions
+        if tried.failure or tried.result is None:
+            break
+        results.append(tried.result)
+    else:
+        try:
+            task.judge_rounds(case, results)
+        except Failure as failure:
+            tried = replace(tried, failure=failure)
+    return replace(tried, case=case, questions=questions)
+
+
+def _round(task: Task[Any], case: Case, solver: Solver) -> Attempt:
+    """Questions past a bound are answered for a while, so that the report can give their number."""
+    bounds, opening = task.bounds(case), task.opening(case)
+    allowed = task.spare_questions(case) + 2 * sum(most for most, _ in bounds.values())
+    dialogue = Dialogue(case, task.question_kinds(case), allowed)
+    result = failure = None
+    try:
+        result = solver(opening, dialogue.ask)
+        if result is not None:
+            dialogue.result = result
+            task.judge(dialogue)
+            failure = _exceeded_bound(dialogue, bounds)
+    except Runaway as runaway:
+        ending = ", and was still asking when it was stopped"
+        failure = _exceeded_bound(dialogue, bounds, ending) or runaway
+    except Failure as raised:
+        failure = raised
+    return Attempt(case, opening, dialogue.transcript, result, failure, len(dialogue.transcript))
+
+
+def _exceeded_bound(dialogue: Dialogue[Any], bounds: Bounds, ending: str = "") -> Failure | None:
+    for kind, (most, clause) in bounds.items():
+        if (count := dialogue.counts[kind]) > most:
+            queries = "query" if count == 1 else "queries"
+            return clause.broken(
+                f"it asked {count:,} {kind} {queries}, over the bound of {most:,}{ending}"
+            )
+    return None
+
+
+def shrink(failed: Attempt, run: Callable[[Case], Attempt]) -> Attempt:
+    """Move to the first simpler case that breaks the same clause, for as long as there is one."""
+    assert failed.failure
+    if isinstance(failed.failure, Hang | Refusal):  # each smaller case could cost another time-out
+        return failed
+    clause, work, seen = failed.failure.clause, _WORK, {failed.case}
+    candidates = failed.case.simpler()
+    while work > 0 and (case := next((c for c in candidates if c not in seen), None)):
+        seen.add(case)
+        tried = run(case)
+        work -= len(tried.transcript)
+        work -= _WORK_OF_A_RESTART if tried.result is None else _WORK_OF_AN_ATTEMPT
+        if isinstance(tried.failure, Hang):
+            break
+        if tried.failure and tried.failure.clause == clause and type(tried.failure) is not Refusal:
+            failed, candidates = tried, case.simpler()
+    return failed
 
 
 class Status(StrEnum):
@@ -25,7 +103,7 @@ class Status(StrEnum):
 
 @dataclass(frozen=True)
 class Outcome:
-    task: Task
+    task: Task[Any]
     status: Status
     #: How many cases passed, and how many questions they took.
     cases: int = 0
@@ -42,54 +120,34 @@ class Outcome:
 
 
 def run_task(
-    task: Task, cases: Mapping[str, Case], solver: Solver, *, is_required: bool = False
+    task: Task[Any], cases: Mapping[str, Case], solver: Solver, *, is_required: bool = False
 ) -> Outcome:
-    """A task that is required fails if it is unsupported."""
+    """An unsupported task is skipped, unless it `is_required`."""
     passed = questions = 0
 
-    def judged(case: Case) -> Attempt:
+    def run(case: Case) -> Attempt:
         tried = attempt(task, case, solver)
         if not tried.failure and tried.result is None and (passed or is_required):
             why = "answered others of the task" if passed else "--task asks for it by its full id"
             refusal = Refusal(f"it called this case unsupported, but {why}")
             tried = replace(tried, failure=refusal)
         if tried.failure and isinstance(solver, Program):
-            tried.failure.notes = solver.last_errors()
+            tried.failure.stderr = solver.last_errors()
         return tried
 
     for name, case in cases.items():
-        tried = judged(case)
+        tried = run(case)
         if tried.failure and isinstance(solver, Program) and not solver.was_fresh:
-            # What it kept from one case can fail another, which a replay of that one would hide.
+            # State left by an earlier case may be the cause, so try again in a new process.
             solver.stop(0)
-            if not (alone := judged(case)).failure:
+            if not (alone := run(case)).failure:
                 return Outcome(
                     task, Status.FAILED, passed, questions, name, tried, passes_alone=True
                 )
             tried = alone
         if tried.failure:
-            return Outcome(task, Status.FAILED, passed, questions, name, smallest(tried, judged))
+            return Outcome(task, Status.FAILED, passed, questions, name, shrink(tried, run))
         if tried.result is None:
             return Outcome(task, Status.SKIPPED)
         passed, questions = passed + 1, questions + tried.questions
     return Outcome(task, Status.PASSED, passed, questions)
-
-
-def smallest(failed: Attempt, judged: Callable[[Case], Attempt]) -> Attempt:
-    """The attempt at the smallest case found that breaks the same rule."""
-    assert failed.failure
-    rule, work = failed.failure.rule, 0 if isinstance(failed.failure, Hang | Refusal) else _WORK
-
-    def still_fails(case: Case) -> bool:
-        nonlocal failed, work
-        tried = judged(case)
-        work -= len(tried.transcript)
-        work -= _WORK_OF_A_RESTART if tried.result is None else _WORK_OF_AN_ATTEMPT
-        if isinstance(tried.failure, Hang):
-            work = 0
-        elif tried.failure and tried.failure.rule == rule and type(tried.failure) is not Refusal:
-            failed = tried
-        return failed is tried
-
-    shrink(failed.case, still_fails, lambda: work > 0)
-    return failed

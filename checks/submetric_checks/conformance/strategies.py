@@ -14,7 +14,7 @@ _STEPS = 1024
 
 
 def pseudometrics(*, min_size: int = 1, max_size: int = 8) -> st.SearchStrategy[Pseudometric[int]]:
-    """Pseudometrics on 0 to N - 1, with values in [0, 1]. Ties and twins are common.
+    """Pseudometrics on 0 to N - 1, with values in [0, 1]. Ties and distances of 0 are common.
 
     Distances are multiples of 2^-20, so `matrix()` gives them as floats exactly. An example shrinks
     towards few individuals on a line, with round distances.

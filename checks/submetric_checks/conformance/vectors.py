@@ -1,99 +1,96 @@
-"""Test vectors: small cases, each with a right result and the mistakes that it exposes."""
+"""Test vectors: small cases, each with a right result and the mutants that it catches."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from importlib.resources import files
+from typing import Any
 
-from submetric_checks.conformance import reference
 from submetric_checks.conformance.case import Case
-from submetric_checks.conformance.failures import Failure
-from submetric_checks.conformance.mistakes import Mistake, mistakes_in
-from submetric_checks.conformance.report import exchanges, hidden
-from submetric_checks.conformance.running import smallest
-from submetric_checks.conformance.tasks import TASKS
-from submetric_checks.conformance.tasks.task import Task, attempt
-from submetric_checks.conformance.unseen import why_unseen
-from submetric_checks.conformance.wire import Message, encode
+from submetric_checks.conformance.mutants import ReferenceMutant, attempt_mutant, mutants_reached
+from submetric_checks.conformance.protocol import Failure, Message, encode
+from submetric_checks.conformance.report import broken_clause, exchanges, hidden
+from submetric_checks.conformance.running import attempt, shrink
+from submetric_checks.conformance.task import Task
+from submetric_checks.conformance.tasks import TASKS, undetectable_mutants
 
-#: Vectors are for reading, so larger cases are kept only as far as a mistake needs them.
-_LARGEST_WHOLE = 12
-_LARGEST_SEARCHED = 16
-#: A mistake shows best in the tasks that run the least other code.
+#: Vectors are for reading, so only small cases are used as they are, or searched and then shrunk.
+_LARGEST_UNSHRUNK, _LARGEST_SEARCHED = 12, 16
+#: A mutant is searched for in this many tasks: those that run the least other code.
 _TASKS_SEARCHED = 2
 
 
 @dataclass
 class Vector:
-    task: Task
+    task: Task[Any]
     name: str
     case: Case
-    catches: list[tuple[Mistake, Failure]] = field(default_factory=list)
+    catches: list[tuple[ReferenceMutant, Failure]] = field(default_factory=list)
 
 
-def find_vectors(*, doubting: bool = False) -> tuple[list[Vector], list[Mistake]]:
-    """The vectors, and the mistakes that none of them catches.
+def find_vectors(*, try_undetectable: bool = False) -> tuple[list[Vector], list[ReferenceMutant]]:
+    """The vectors, and the mutants that none of them catches.
 
-    A task's boundary cases come first. A mistake that none of those shows in any task is looked
-    for in the other cases, and the first that shows it is shrunk. That search is long if it
-    finds nothing, so those known to be unseen are tried only when `doubting`.
+    The hand-made cases come first. For a mutant that none of those catches, the other cases are
+    searched, and the first that catches it is shrunk. A search that finds nothing is slow, so the
+    mutants that a task lists as undetectable are tried only on request.
     """
+    skipped = {} if try_undetectable else undetectable_mutants()
     vectors: list[Vector] = []
-    searches: dict[Mistake, list[tuple[Task, list[Case]]]] = {}
-    breadth: dict[str, int] = {}
+    searches: dict[ReferenceMutant, list[tuple[Task[Any], list[Case]]]] = {}
+    mutant_counts: dict[str, int] = {}
     for task in TASKS.values():
         cases = {n: c for n, c in task.named_cases(0).items() if _is_searched(c)}
-        stated = [Vector(task, n, c) for n, c in cases.items() if _is_stated(n, c)]
-        mistakes = mistakes_in(task, (vector.case for vector in stated))
-        breadth[task.id] = len(mistakes)
-        for mistake in mistakes:
-            places = searches.setdefault(mistake, [])
-            if why_unseen(mistake) and not doubting:
+        hand_made = [Vector(task, n, c) for n, c in cases.items() if _is_used_unshrunk(task, n, c)]
+        mutants = mutants_reached(task, (vector.case for vector in hand_made))
+        mutant_counts[task.id] = len(mutants)
+        for mutant in mutants:
+            searches.setdefault(mutant, [])
+            if mutant.label in skipped:
                 continue
-            places.append((task, list(cases.values())))
-            for vector in stated:
-                failure = attempt(task, vector.case, mistake.solve).failure
-                if failure and failure.rule:
-                    vector.catches.append((mistake, failure))
-        vectors += [vector for vector in stated if vector.catches]
+            searches[mutant].append((task, list(cases.values())))
+            for vector in hand_made:
+                failure = attempt_mutant(mutant, task, vector.case).failure
+                if failure and failure.clause:
+                    vector.catches.append((mutant, failure))
+        vectors += [vector for vector in hand_made if vector.catches]
 
-    caught = {mistake for vector in vectors for mistake, _ in vector.catches}
+    caught = {mutant for vector in vectors for mutant, _ in vector.catches}
     shrunk: dict[tuple[str, Case], Vector] = {}
     missed = []
-    for mistake in (mistake for mistake in searches if mistake not in caught):
-        narrowest = sorted(searches[mistake], key=lambda search: breadth[search[0].id])
-        if found := _search(mistake, narrowest[:_TASKS_SEARCHED]):
+    for mutant in (mutant for mutant in searches if mutant not in caught):
+        narrowest = sorted(searches[mutant], key=lambda search: mutant_counts[search[0].id])
+        if found := _search(mutant, narrowest[:_TASKS_SEARCHED]):
             task, case, failure = found
             number = 1 + sum(vector.task is task for vector in shrunk.values())
             vector = shrunk.setdefault((task.id, case), Vector(task, f"shrunk-{number}", case))
-            vector.catches.append((mistake, failure))
+            vector.catches.append((mutant, failure))
         else:
-            missed.append(mistake)
+            missed.append(mutant)
     return [*vectors, *shrunk.values()], missed
 
 
 def _is_searched(case: Case) -> bool:
     """One run against an arbiter who errs shows nothing, so those cases make no vectors."""
-    return case.size <= _LARGEST_SEARCHED and not case.errs
+    return case.size <= _LARGEST_SEARCHED and not case.arbiter_errs
 
 
-def _is_stated(name: str, case: Case) -> bool:
-    if name.startswith("bits"):
-        return len(case.below) <= 4
-    return not name.startswith("random") and case.size <= _LARGEST_WHOLE
+def _is_used_unshrunk(task: Task[Any], name: str, case: Case) -> bool:
+    is_hand_made = not name.startswith("random")
+    return is_hand_made and case.size <= _LARGEST_UNSHRUNK and task.suits_a_vector(name, case)
 
 
 def _search(
-    mistake: Mistake, among: Iterable[tuple[Task, list[Case]]]
-) -> tuple[Task, Case, Failure] | None:
-    """A case that breaks a clause or, failing that, one on which the mistake gives no result."""
+    mutant: ReferenceMutant, among: Iterable[tuple[Task[Any], list[Case]]]
+) -> tuple[Task[Any], Case, Failure] | None:
+    """A case on which the mutant breaks a clause or, failing that, gives no result."""
     failures = []
     for task, cases in among:
-        judged = partial(attempt, task, solver=mistake.solve)
-        for tried in map(judged, cases):
-            if tried.failure and tried.failure.rule:
-                least = smallest(tried, judged)
-                return task, least.case, least.failure or tried.failure
+        run = partial(attempt_mutant, mutant, task)
+        for tried in map(run, cases):
+            if tried.failure and tried.failure.clause:
+                smallest = shrink(tried, run)
+                return task, smallest.case, smallest.failure or tried.failure
             if tried.failure:
                 failures.append((task, tried.case, tried.failure))
     return min(failures, key=lambda failed: failed[1].size, default=None)
@@ -105,8 +102,8 @@ def vector_files(vectors: Iterable[Vector]) -> dict[str, bytes]:
     for vector in vectors:
         records.setdefault(vector.task.id, []).append(_record(vector))
     written = {"schema.json": files(__package__).joinpath("schema.json").read_bytes()}
-    for task_id, listed in records.items():
-        body = ",\n".join(map(_one_key_a_line, listed))
+    for task_id, of_task in records.items():
+        body = ",\n".join(map(_one_key_a_line, of_task))
         head = f'"$schema": "schema.json", "format": 1, "task": "{task_id}"'
         written[f"{task_id}.json"] = f'{{{head}, "vectors": [\n{body}\n]}}\n'.encode()
     return written
@@ -119,20 +116,15 @@ def _one_key_a_line(record: Message) -> str:
 
 def _record(vector: Vector) -> Message:
     task, case = vector.task, vector.case
-    right = attempt(task, case, reference.solve)
+    right = attempt(task, case, task.solve)
     if right.failure:
         raise right.failure
     return {
         "name": vector.name,
         "claim": task.id,
         "catches": [
-            {
-                "mistake": mistake.name,
-                "in": mistake.target.__qualname__,
-                "claim": failure.rule.claim.id if failure.rule else task.id,
-                "clause": failure.rule.clause if failure.rule else None,
-            }
-            for mistake, failure in vector.catches
+            {"mistake": mutant.name, "in": mutant.target.__qualname__, **broken_clause(task, how)}
+            for mutant, how in vector.catches
         ],
         "input": right.opening,
         "hidden": hidden(task, case),

@@ -1,11 +1,10 @@
-"""The hand-built cases expose mistakes in training labels, whichever way a port takes people."""
+"""The hand-built cases expose errors in training labels, whichever way a port takes people."""
 
 import pytest
 
 from submetric.ilvento import grouping, unambiguous
-from submetric_checks.conformance import reference
+from submetric_checks.conformance.running import attempt
 from submetric_checks.conformance.tasks import TASKS
-from submetric_checks.conformance.tasks.task import attempt
 from submetric_checks.engines.mutation import Edit
 
 
@@ -19,8 +18,8 @@ def broken(request, monkeypatch):
     def clauses(task):
         cases = TASKS[task].named_cases(0)
         small = (case for name, case in cases.items() if not name.startswith(("random", "large")))
-        failures = (attempt(TASKS[task], case, reference.solve).failure for case in small)
-        return {failure.rule.clause for failure in failures if failure}
+        failures = (attempt(TASKS[task], case, TASKS[task].solve).failure for case in small)
+        return {failure.clause.name for failure in failures if failure}
 
     monkeypatch.setattr(unambiguous, "label_by_groups", in_order)
     return clauses

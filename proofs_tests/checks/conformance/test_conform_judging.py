@@ -11,12 +11,11 @@ import pytest
 from hypothesis import Phase, find, given, settings
 
 from submetric import RecordingArbiter, first_illegal_answer
-from submetric_checks.conformance import reference
-from submetric_checks.conformance.host import Host
+from submetric_checks.conformance.dialogue import Dialogue
+from submetric_checks.conformance.protocol import TICK
 from submetric_checks.conformance.report import hidden
 from submetric_checks.conformance.running import Status, run_task
 from submetric_checks.conformance.tasks import TASKS
-from submetric_checks.conformance.wire import TICK
 from submetric_checks.testing import (
     assert_conforms,
     exact_arbiters,
@@ -48,7 +47,7 @@ def merge_sort(arbiter, size, representative):
 
 def split_high(arbiter, size, ordering, alpha, start=0):
     """The upper midpoint. It asks about (r, r), or labels the others as a list of their own."""
-    at = cache(lambda place: arbiter.distance(ordering[0], ordering[place]))
+    at = cache(lambda index: arbiter.distance(ordering[0], ordering[index]))
     labels = {ordering[0]: 0, ordering[-1]: at(size - 1)}
 
     def split(first, last):
@@ -142,10 +141,10 @@ def test_near_misses_fail(task, function, complaint):
 
 def test_theorem_21s_error_is_nearly_reached_so_the_judge_has_no_slack():
     def error(case):
-        host = Host(case, ["real", "triplet"], 10**6)
-        told = {"task": "ilvento.alg-9", **TASKS["ilvento.alg-9"].opening(case)}
-        labels = np.array(reference.solve(told, host.ask)["labels"])
-        return (abs(labels[:, None] - labels) - case.table).max() / case.alpha_h
+        dialogue = Dialogue(case, ["real", "triplet"], 10**6)
+        task = TASKS["ilvento.alg-9"]
+        labels = np.array(task.solve(task.opening(case), dialogue.ask)["labels"])
+        return (abs(labels[:, None] - labels) - case.array).max() / case.alpha_h
 
     assert 3.999 < max(map(error, TASKS["ilvento.alg-9"].named_cases(0).values())) < 4
 
@@ -158,9 +157,9 @@ def zeroed(value):
 
 @pytest.mark.parametrize("task", TASKS.values(), ids=TASKS)
 def test_all_zeros_breaks_a_clause_of_every_task(task):
-    outcome = run_task(task, task.named_cases(0), lambda *both: zeroed(reference.solve(*both)))
+    outcome = run_task(task, task.named_cases(0), lambda *both: zeroed(task.solve(*both)))
     assert outcome.status is Status.FAILED
-    assert outcome.failure.rule
+    assert outcome.failure.clause
     assert outcome.smallest.case.size <= 3
 
 
@@ -177,21 +176,21 @@ def test_cases_keep_the_protocols_promises(task):
     for case in task.named_cases(2).values():
         sent = [
             task.opening(case),
-            hidden(task, case) if case.size < 20 else case.table[0].tolist(),
+            hidden(task, case) if case.size < 20 else case.array[0].tolist(),
         ]
         assert all((number / TICK).is_integer() for number in numbers(sent))
         assert case.size <= 300
-        assert case.table.max() <= 1
+        assert case.array.max() <= 1
 
 
 def test_the_relaxed_arbiter_that_conform_plays_is_legal_and_changes_its_mind():
     changes = 0
     for case in TASKS["ilvento.alg-9"].named_cases(0).values():
-        host, few = Host(case, ["real", "triplet"], 10**6), range(min(case.size, 5))
+        dialogue, few = Dialogue(case, ["real", "triplet"], 10**6), range(min(case.size, 5))
         for u, v in product(few, few):
-            host.ask({"ask": "real", "of": [u, v]})
-            changes += len({host.ask({"ask": "triplet", "of": [0, u, v]}) for _ in "12"}) - 1
-        heard = [(tuple(question["of"]), answer) for question, answer in host.transcript]
+            dialogue.ask({"ask": "real", "of": [u, v]})
+            changes += len({dialogue.ask({"ask": "triplet", "of": [0, u, v]}) for _ in "12"}) - 1
+        heard = [(tuple(question["of"]), answer) for question, answer in dialogue.transcript]
         assert is_legal_transcript(heard, case.metric, case.alpha_l, case.alpha_h)
     assert changes
 

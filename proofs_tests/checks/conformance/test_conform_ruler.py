@@ -14,19 +14,20 @@ from typer.testing import CliRunner
 
 from submetric import SimulatedArbiter
 from submetric_app.cli.app import app
-from submetric_checks.conformance.asking import Questions, as_json
-from submetric_checks.conformance.host import Host
-from submetric_checks.conformance.ruler_inputs import ROUNDS
+from submetric_checks.conformance.dialogue import Dialogue
+from submetric_checks.conformance.questions import Questions
 from submetric_checks.conformance.running import run_task
 from submetric_checks.conformance.tasks.ruler import (
     FALSE_ALARM,
     MAY_MISS,
-    TASK,
+    ROUNDS,
+    TASKS,
     _share_missed,
     misses_too_often,
 )
 from submetric_checks.testing import assert_conforms
 
+(TASK,) = TASKS
 CASES = TASK.named_cases(0)
 
 
@@ -70,8 +71,8 @@ def port(ask, size, representatives=(0,), alpha=1 / 16, budget=None, flip=0, noi
 
 
 def changed(**changes):
-    def function(ask, **told):
-        result = port(ask, **told)
+    def function(ask, **inputs):
+        result = port(ask, **inputs)
         return result | {key: change(result[key]) for key, change in changes.items()}
 
     return function
@@ -79,15 +80,15 @@ def changed(**changes):
 
 def told_that(**lies):
     """The port, but with another value for each of these inputs that it is given."""
-    return lambda ask, **told: port(
-        ask, **{k: lies.get(k, lambda v: v)(v) for k, v in told.items()}
+    return lambda ask, **inputs: port(
+        ask, **{k: lies.get(k, lambda v: v)(v) for k, v in inputs.items()}
     )
 
 
-def nobody_for_a_small_budget(ask, **told):
-    if told.get("budget", 20) >= 20:
-        return port(ask, **told)
-    zeros = np.zeros((told["size"],) * 2)
+def nobody_for_a_small_budget(ask, **inputs):
+    if inputs.get("budget", 20) >= 20:
+        return port(ask, **inputs)
+    zeros = np.zeros((inputs["size"],) * 2)
     return {"representatives": [], "lower": [], "upper": [], "distances": zeros}
 
 
@@ -104,14 +105,14 @@ def test_other_legal_rulers_pass(function):
     assert_conforms("ext.ruler", function, seed=1)
 
 
-def compares_too_much(ask, **told):
-    for _ in range(told.get("budget", 0)):
+def compares_too_much(ask, **inputs):
+    for _ in range(inputs.get("budget", 0)):
         ask.is_closer(0, 0, 0), ask.is_closer_pair(0, 0, 0, 0)
-    return port(ask, **told)
+    return port(ask, **inputs)
 
 
-def idle_under_errors(ask, **told):
-    return port(ask, **told | ({"budget": 0} if "budget" in told and "flip" in told else {}))
+def idle_under_errors(ask, **inputs):
+    return port(ask, **inputs | ({"budget": 0} if "budget" in inputs and "flip" in inputs else {}))
 
 
 @pytest.mark.parametrize(
@@ -134,9 +135,7 @@ def idle_under_errors(ask, **told):
 )
 def test_near_misses_fail(function, case, complaint):
     def solve(opening, ask):
-        return as_json(
-            function(Questions(ask), **{k: opening[k] for k in opening.keys() - {"task"}})
-        )
+        return TASK.call(function, Questions(ask), opening)
 
     assert re.search(complaint, run_task(TASK, {case: CASES[case]}, solve).failure.detail)
 
@@ -156,8 +155,8 @@ def test_a_representative_s_own_interval_does_not_dilute_the_misses():
 
 def test_the_arbiter_that_conform_plays_errs_as_it_says():
     def answers(case, kind, *of):
-        host = Host(CASES[case], [kind], 10**6)
-        return [host.ask({"ask": kind, "of": list(of)}) for _ in range(2000)]
+        dialogue = Dialogue(CASES[case], [kind], 10**6)
+        return [dialogue.ask({"ask": kind, "of": list(of)}) for _ in range(2000)]
 
     assert fmean(answers("flip", "triplet", 0, 1, 0)) == pytest.approx(CASES["flip"].flip, abs=0.04)
     numbers = np.array(answers("noise", "real", 0, 0))
@@ -179,8 +178,8 @@ def play():
         print(json.dumps(message), file=adapter.stdin)
         return json.loads(adapter.stdout.readline())
 
-    def one_case(answer, **told):
-        asked, message = [], exchange({"task": "ext.ruler", "size": len(TRUE), **told})
+    def one_case(answer, **inputs):
+        asked, message = [], exchange({"task": "ext.ruler", "size": len(TRUE), **inputs})
         while "ask" in message:
             asked.append(message)
             message = exchange({"answer": answer(*message["of"])})
@@ -243,11 +242,11 @@ def test_the_adapter_reports_answers_that_no_metric_gives(play):
     asked, result = play(at_random, representatives=list(range(6)), alpha=0.1)
     worst = result["contradictions"][0]
     assert worst["size"] == max(found["size"] for found in result["contradictions"]) > 0
-    assert set(worst["people"]) & {u for place in worst["answers"] for u in asked[place]["of"]}
+    assert set(worst["people"]) & {u for index in worst["answers"] for u in asked[index]["of"]}
 
 
 @pytest.mark.parametrize(
-    ("told", "complaint"),
+    ("inputs", "complaint"),
     [
         ({"alpha": 0.1}, "give a budget, or both"),
         ({"budget": 2.5}, "a budget is an integer"),
@@ -258,8 +257,8 @@ def test_the_adapter_reports_answers_that_no_metric_gives(play):
         ({"budget": 40, "flip": 0.1}, "must be from 0 to 1"),
     ],
 )
-def test_the_adapter_refuses_bad_input(told, complaint):
-    lines = json.dumps({"task": "ext.ruler", "size": 3, **told}) + '\n{"answer": 1.5}\n'
+def test_the_adapter_refuses_bad_input(inputs, complaint):
+    lines = json.dumps({"task": "ext.ruler", "size": 3, **inputs}) + '\n{"answer": 1.5}\n'
     result = CliRunner().invoke(app, ["adapter"], input=lines)
     assert result.exit_code == 2
     assert complaint in result.stderr

@@ -15,19 +15,17 @@ from typer.testing import CliRunner
 
 from submetric_app.cli import vectors as command
 from submetric_app.cli.app import app
-from submetric_checks.conformance import reference
-from submetric_checks.conformance.mistakes import mistakes_in
+from submetric_checks.conformance.mutants import attempt_mutant, mutants_reached
 from submetric_checks.conformance.report import hidden
-from submetric_checks.conformance.slips import SLIPS
-from submetric_checks.conformance.tasks import TASKS
-from submetric_checks.conformance.tasks.task import attempt
-from submetric_checks.conformance.unseen import LEGAL, UNSEEN, why_unseen
+from submetric_checks.conformance.running import attempt
+from submetric_checks.conformance.task import LEGAL
+from submetric_checks.conformance.tasks import TASKS, undetectable_mutants
 from submetric_checks.conformance.vectors import find_vectors, vector_files
 
 
 @pytest.fixture(scope="module")
 def found():
-    return find_vectors(doubting=True)
+    return find_vectors(try_undetectable=True)
 
 
 def player(world):
@@ -68,7 +66,8 @@ def test_the_files_fit_their_schema_and_are_enough_to_run_each_vector(found):
         Draft202012Validator(schema).validate(document := json.loads(text))
         assert len({v["name"] for v in document["vectors"]}) == len(document["vectors"])
         for vector in document["vectors"]:
-            assert reference.solve(vector["input"], player(vector["hidden"])) == vector["result"]
+            solve = TASKS[document["task"]].solve
+            assert solve(vector["input"], player(vector["hidden"])) == vector["result"]
             ask = player(vector["hidden"])
             assert all(ask(said["question"]) == said["answer"] for said in vector["transcript"])
 
@@ -91,39 +90,43 @@ def test_together_they_kill_every_mutant_that_an_output_can_show(found):
     """The mutants are those of the registry, in any code that the reference runs for a task."""
     everyone, killed = set(), set()
     for task in TASKS.values():
-        cases = (case for case in task.named_cases(0).values() if case.size < 8 and not case.errs)
-        everyone |= set(mistakes_in(task, cases))
+        cases = (
+            case for case in task.named_cases(0).values() if case.size < 8 and not case.arbiter_errs
+        )
+        everyone |= set(mutants_reached(task, cases))
     for vector in found[0]:
-        for mistake in {mistake for mistake, _ in vector.catches} - killed:
-            assert attempt(vector.task, vector.case, mistake.solve).failure
-            killed.add(mistake)
+        for mutant in {mutant for mutant, _ in vector.catches} - killed:
+            assert attempt_mutant(mutant, vector.task, vector.case).failure
+            killed.add(mutant)
     assert len(killed) > 90
-    assert sorted(m.label for m in everyone - killed) == sorted(set().union(*UNSEEN.values()))
+    assert sorted(m.label for m in everyone - killed) == sorted(undetectable_mutants())
     assert everyone - killed == set(found[1])
 
 
-def test_a_port_of_one_algorithm_meets_a_vector_for_each_of_its_slips(found):
-    caught = {(m.name, v.task.id) for v in found[0] for m, failure in v.catches if failure.rule}
-    assert {(name, claim.id) for name, claim, _, _ in SLIPS} <= caught
+def test_a_port_of_one_algorithm_meets_a_vector_for_each_of_its_own_mutants(found):
+    """A checker may make the same change under another name, so names are not compared."""
+    judged = ((v.task.id, m) for v in found[0] for m, failure in v.catches if failure.clause)
+    own = {(task.id, *change) for task in TASKS.values() for change in task.mutants.values()}
+    assert own <= {(task_id, m.target, m.change) for task_id, m in judged}
 
 
 def test_a_mutant_that_passes_for_no_known_reason_is_set_apart(found, tmp_path, monkeypatch):
-    mistake, _ = found[0][0].catches[0]
-    monkeypatch.setattr(command, "find_vectors", lambda: ([], [mistake]))
+    mutant, _ = found[0][0].catches[0]
+    monkeypatch.setattr(command, "find_vectors", lambda: ([], [mutant]))
     output = CliRunner().invoke(app, ["vectors", str(tmp_path)]).stdout
-    assert f"and may be wrong:\n  {mistake.label}" in output
+    assert f"and may be wrong:\n  {mutant.label}" in output
 
 
 def test_a_result_that_is_called_unique_is_shared_by_every_variant_that_passes(found):
-    legal = [m for m in found[1] if why_unseen(m) == LEGAL]
+    legal = [m for m in found[1] if undetectable_mutants().get(m.label) == LEGAL]
     differed = 0
-    for vector, mistake in ((v, m) for v in found[0] for m in legal):
+    for vector, mutant in ((v, m) for v in found[0] for m in legal):
         task, case = vector.task, vector.case
         if differed and not task.is_unique(case):
             continue
-        variant = attempt(task, case, mistake.solve)
+        variant = attempt_mutant(mutant, task, case)
         assert not variant.failure
-        if variant.result != attempt(task, case, reference.solve).result:
+        if variant.result != attempt(task, case, task.solve).result:
             assert not task.is_unique(case), (vector.name, hidden(task, case))
             differed += 1
     assert differed
@@ -134,10 +137,10 @@ def test_another_process_writes_the_same_bytes(found, tmp_path):
     words = [Path(sys.executable).with_name("submetric"), "vectors", folder]
     output = subprocess.check_output(words, env={**os.environ, "PYTHONHASHSEED": "7"}, text=True)
     assert {path.name: path.read_bytes() for path in folder.iterdir()} == vector_files(found[0])
-    accounts = output.split("These pass every vector, as ")[1:]
-    for account, (reason, labels) in zip(accounts, UNSEEN.items(), strict=True):
-        assert account.startswith(reason)
-        assert all(label in account for label in labels)
+    sections = output.split("These pass every vector, as ")[1:]
+    by_reason = dict(section.split(":\n", 1) for section in sections)
+    assert set(by_reason) == set(undetectable_mutants().values())
+    assert all(label in by_reason[reason] for label, reason in undetectable_mutants().items())
 
 
 def test_a_file_that_differs_is_replaced_only_by_force(found, tmp_path, monkeypatch):

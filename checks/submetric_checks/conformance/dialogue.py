@@ -1,15 +1,22 @@
-"""Playing the arbiter, the draw, the learners and the oracle, and keeping the record."""
+"""One case's dialogue with an implementation: the answers to its questions, and its result."""
 
 from collections import Counter
 from collections.abc import Callable, Collection
 from itertools import cycle
 from random import Random
-from typing import Any
+from typing import Any, Generic
 
-from submetric_checks.conformance import wire
-from submetric_checks.conformance.case import Case
-from submetric_checks.conformance.failures import Failure, Runaway
-from submetric_checks.conformance.wire import TICK, Message, entry, listed, number
+from submetric_checks.conformance import readers
+from submetric_checks.conformance.case import AnyCase
+from submetric_checks.conformance.protocol import TICK, Failure, Message, Runaway, excerpt
+from submetric_checks.conformance.readers import (
+    Reader,
+    array_of,
+    entry,
+    integer_below,
+    list_of,
+    number,
+)
 from submetric_spec.ilvento.arbiters import quad_answer, triplet_answer
 from submetric_spec.ilvento.relaxed_arbiters import (
     CLOSER,
@@ -18,19 +25,23 @@ from submetric_spec.ilvento.relaxed_arbiters import (
     distances_in,
     is_legal_comparison,
 )
-from submetric_spec.ilvento.representatives import representative_distance
 
+#: The arbiter's kinds of question, and how many individuals each names.
 ARITY = {"real": 2, "triplet": 3, "quad": 4}
 
 _MOST_DRAWS = 10_000
 _MOST_EXAMPLES = 200_000
 
 
-class Host:
-    """Answers one case's questions. No count rests on the code under test."""
+class Dialogue(Generic[AnyCase]):
+    """It answers as the arbiter, the draw, the learners and the oracle, and then goes to the judge.
 
-    def __init__(self, case: Case, kinds: Collection[str], most_questions: int) -> None:
+    It counts the questions itself, so no count depends on the code under test.
+    """
+
+    def __init__(self, case: AnyCase, kinds: Collection[str], most_questions: int) -> None:
         self.case = case
+        self.result: Message = {}
         #: Each question, with its known keys only, and its answer.
         self.transcript: list[tuple[Message, Any]] = []
         self.counts = Counter[str]()
@@ -38,26 +49,26 @@ class Host:
         self.drawn = Counter[int | None]()
         self._kinds, self._most_questions = kinds, most_questions
         self._unsure, self._examples = cycle(case.unsure), 0
-        self._individual = wire.individual(case.size)
+        self._individual = readers.individual(case.size)
         self._rng = Random(case.seed)
 
     def ask(self, message: Message) -> Any:
         kind = message.get("ask")
         if not isinstance(kind, str) or kind not in self._kinds:
             allowed = ", ".join(self._kinds) or "none"
-            raise Failure(f"it asked {wire.excerpt(kind)}; this task's questions are: {allowed}")
+            raise Failure(f"it asked {excerpt(kind)}; this task's questions are: {allowed}")
         if len(self.transcript) >= self._most_questions:
             raise Runaway(f"it was still asking after {self._most_questions:,} questions")
         question: Message = {"ask": kind}
 
-        def read(key: str, reader: wire.Reader[wire.Value]) -> wire.Value:
-            question[key] = value = entry(message, key, reader)
-            return value
+        def read(key: str, reader: Reader[Any]) -> Any:
+            question[key] = entry(message, key, reader)
+            return question[key]
 
         try:
             answer = self._answer(kind, read)
         except Failure as failure:
-            raise type(failure)(f"{failure.detail}, in {wire.excerpt(message)}") from None
+            raise type(failure)(f"{failure.detail}, in {excerpt(message)}") from None
         self.counts[kind] += 1
         self.transcript.append((question, answer))
         return answer
@@ -65,38 +76,46 @@ class Host:
     def asked(self, kind: str) -> list[Message]:
         return [question for question, _ in self.transcript if question["ask"] == kind]
 
-    def _answer(self, kind: str, read: Callable[[str, wire.Reader[Any]], Any]) -> Any:
+    def numbers(self, key: str, *lengths: int) -> Any:
+        """The result's entry `key`, which must be numbers in nested lists of these lengths."""
+        return entry(self.result, key, array_of(number, *lengths))
+
+    def individuals(self, key: str, *lengths: int | None) -> Any:
+        return entry(self.result, key, array_of(self._individual, *lengths))
+
+    def _answer(self, kind: str, read: Callable[[str, Reader[Any]], Any]) -> Any:
         case = self.case
         if kind in ARITY:
-            return self._arbitrate(read("of", listed(self._individual, ARITY[kind])))
+            arbiter = self._erring_arbiter if case.arbiter_errs else self._arbiter
+            return arbiter(read("of", list_of(self._individual, ARITY[kind])))
         if kind == "oracle":
-            u, v = read("of", listed(self._individual, 2))
+            u, v = read("of", list_of(self._individual, 2))
             if case.groups[u] == case.groups[v]:
                 raise Failure(f"{u} and {v} are of the same group")
             return case.similarity(u, v)
         if kind == "draw":
-            groups = wire.whole(len(set(case.groups)), "the groups are the integers")
+            groups = integer_below(len(set(case.groups)), "the groups are the integers")
             group = read("group", groups) if case.groups else None
-            return self._draw(read("count", wire.whole(_MOST_DRAWS + 1, "it must be")), group)
-        named = kind in ("train", "learn_representative")
-        r = read("representative", self._individual) if named else case.representatives[0]
-        t = read("threshold", self._threshold) if kind in ("train", "learn_threshold") else 0.0
+            return self._draw(read("count", integer_below(_MOST_DRAWS + 1, "it must be")), group)
+        r, t = case.representative, 0.0
+        if kind in ("train", "learn_representative"):
+            r = read("representative", self._individual)
+        if kind in ("train", "learn_threshold"):
+            t = read("threshold", self._threshold)
         read("epsilon", number)
         read("delta", number)
         if kind == "sample_size":
             return case.sample_size
         if kind == "learn_representative":
-            return learned_matrix(case, r)
+            return case.representative_distances(r)
         if kind == "train":
-            self._examples += len(read("examples", wire.examples(case.size)))
+            self._examples += len(read("examples", readers.examples(case.size)))
             if self._examples > _MOST_EXAMPLES:
                 raise Runaway(f"it had sent over {_MOST_EXAMPLES:,} examples")
         return case.hypothesis(r, t)
 
-    def _arbitrate(self, of: list[int]) -> float:
+    def _arbiter(self, of: list[int]) -> float:
         case = self.case
-        if case.errs:
-            return self._err(of)
         if len(of) == 2:
             return case.estimate(*of)
         if not case.alpha_h:
@@ -110,7 +129,7 @@ class Host:
         ]
         return legal[next(self._unsure) if len(legal) > 1 else 0]
 
-    def _err(self, of: list[int]) -> float:
+    def _erring_arbiter(self, of: list[int]) -> float:
         case, rng = self.case, self._rng
         seen = [rng.gauss(float(d), case.deviation) for d in distances_in(tuple(of), case.metric)]
         if len(of) == 2:
@@ -129,11 +148,3 @@ class Host:
         if threshold not in self.case.thresholds:
             raise Failure(f"{threshold} is not one of the thresholds")
         return threshold
-
-
-def learned_matrix(case: Case, representative: int) -> list[list[float]]:
-    everyone = range(case.size)
-    return [
-        [float(representative_distance(case.metric, representative, u, v)) for v in everyone]
-        for u in everyone
-    ]

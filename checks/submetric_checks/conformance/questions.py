@@ -1,4 +1,4 @@
-"""The implementation's side of the protocol, as methods."""
+"""The protocol's questions as methods, for an implementation in Python to call."""
 
 from collections.abc import Iterable
 from numbers import Integral, Real
@@ -6,7 +6,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from submetric_checks.conformance.wire import Ask
+from submetric_checks.conformance.protocol import Ask
 from submetric_spec.logic import Number
 
 
@@ -52,8 +52,8 @@ class Questions:
     def learn_representative(
         self, representative: int, epsilon: Number, delta: Number
     ) -> list[list[float]]:
-        told = {"representative": representative, "epsilon": epsilon, "delta": delta}
-        return [list(row) for row in self._put("learn_representative", **told)]
+        fields = {"representative": representative, "epsilon": epsilon, "delta": delta}
+        return [list(row) for row in self._put("learn_representative", **fields)]
 
     def train(
         self,
@@ -63,15 +63,17 @@ class Questions:
         delta: Number,
         examples: Iterable[tuple[int, int]],
     ) -> list[int]:
-        whose = {"representative": representative, "threshold": threshold}
-        return list(self._put("train", **whose, epsilon=epsilon, delta=delta, examples=[*examples]))
+        target = {"representative": representative, "threshold": threshold}
+        return list(
+            self._put("train", **target, epsilon=epsilon, delta=delta, examples=[*examples])
+        )
 
-    def _put(self, kind: str, **told: object) -> Any:
-        return self._ask({"ask": kind, **as_json(told)})
+    def _put(self, kind: str, **fields: object) -> Any:
+        return self._ask({"ask": kind, **as_json(fields)})
 
 
 def as_json(value: object) -> Any:
-    """Fractions, arrays, tuples and dicts by individual, as the numbers and lists of JSON.
+    """A copy in which fractions are numbers, and arrays, tuples and dicts by individual are lists.
 
     >>> from fractions import Fraction
     >>> as_json({"labels": {1: Fraction(1, 4), 0: np.int8(0)}})
