@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from submetric_app.cli import reproduce
+from submetric_app.reading.datasets import CREDIT
 from submetric_checks.experiments import people, plan
-from submetric_checks.experiments.data.datasets import CREDIT
 
 SMALL = partial(
     plan.Plan, deltas=(0.2, 0.1), budgets=(9, 16), test_pairs=20, trees=2, histogram_trials=51

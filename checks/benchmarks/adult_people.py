@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import pdist
 
-from submetric_checks.experiments.data.datasets import ADULT
-from submetric_checks.experiments.data.loading import read_table
+from submetric_app.reading.datasets import ADULT
+from submetric_app.reading.uci import read_features
 
 Rows = NDArray[np.float64]
 
@@ -26,7 +26,7 @@ def find_file(folder: Path, name: str) -> Path:
 
 def read_people(folder: Path, name: str) -> Rows:
     """Six features from 0 to 1: age, education, hours, log capital gain, married, and male."""
-    table = read_table(ADULT, find_file(folder, name), print)
+    table = read_features(ADULT, find_file(folder, name), print)
     features = [
         (table["age"] - 17) / 73,
         (table["education-num"] - 1) / 15,

@@ -17,8 +17,8 @@ from scipy.sparse.csgraph import dijkstra
 from scipy.spatial.distance import cdist
 from sklearn.datasets import load_breast_cancer, load_wine
 
-from submetric_checks.experiments.data.datasets import ADULT, CREDIT, Dataset
-from submetric_checks.experiments.data.loading import read_table
+from submetric_app.reading.datasets import ADULT, CREDIT, Dataset
+from submetric_app.reading.uci import read_features
 
 
 class World:
@@ -104,7 +104,7 @@ def tables(data: Path) -> dict[str, Family]:
         return of_points(varying / varying.std(axis=0))
 
     def coded(name: str, dataset: Dataset) -> Rows:
-        table = read_table(dataset, find_file(data, name), print)
+        table = read_features(dataset, find_file(data, name), print)
         for column in table.select_dtypes(exclude="number"):
             table[column] = table[column].factorize(sort=True)[0]
         return np.asarray(table.to_numpy(np.float64))

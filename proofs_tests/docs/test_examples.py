@@ -14,7 +14,7 @@ from zipfile import ZipFile
 import numpy as np
 import pandas as pd
 import pytest
-from test_reproduce_data import TEST, TRAIN
+from test_reading_uci import TEST, TRAIN
 from typer.testing import CliRunner
 from waitress.server import BaseWSGIServer
 

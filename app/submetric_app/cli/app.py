@@ -95,7 +95,10 @@ def check(
     json_file: JsonFile = None,
     metric: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Run the algorithms on your distances: CSV or .npy."),
+        typer.Option(
+            metavar="FILE",
+            help="Run the algorithms on your distances: CSV, Parquet, JSON, a workbook or .npy.",
+        ),
     ] = None,
     alpha: Annotated[
         float | None,
@@ -131,6 +134,7 @@ def check(
         if alpha is not None and not 0 <= alpha <= 1:
             refuse(f"--alpha must be from 0 to 1, a share of the largest distance, not {alpha}")
         from submetric_app.cli.matrix import check_matrix
+        from submetric_app.reading.messages import ReadingError
         from submetric_checks.own_matrix.errors import MatrixError
 
         try:
@@ -146,7 +150,7 @@ def check(
                 answers=answers,
                 margin=margin,
             )
-        except MatrixError as error:
+        except (MatrixError, ReadingError) as error:
             refuse(str(error))
     if json_file is not None:
         write_json(json_file, report)
@@ -208,11 +212,11 @@ def reproduce(
 ) -> None:
     """Run Tsepenekas and Brugere's experiments, beside the published figures."""
     from submetric_app.cli.reproduce import reproduce_experiments
-    from submetric_checks.experiments.data.datasets import DataError
+    from submetric_app.reading.messages import ReadingError
 
     try:
         reproduce_experiments(name.value, data, plots, json_file, runs, seed, jobs)
-    except DataError as error:
+    except ReadingError as error:
         refuse(str(error))
 
 

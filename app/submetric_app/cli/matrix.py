@@ -8,10 +8,10 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
+from submetric_app.reading.matrix import read_matrix
 from submetric_checks.own_matrix.account import Paragraph, describe_outcomes, describe_setting
 from submetric_checks.own_matrix.errors import MatrixError, quoted
 from submetric_checks.own_matrix.outcomes import run_algorithm
-from submetric_checks.own_matrix.reading.files import read_matrix
 from submetric_checks.own_matrix.relaxed.arbiters import Answering
 from submetric_checks.own_matrix.relaxed.precision import choose_precision, require_share
 from submetric_checks.own_matrix.relaxed.rater import seat_rater
@@ -42,7 +42,7 @@ def check_matrix(
 ) -> tuple[bool, dict[str, object]]:
     """Print an account of the algorithms on the matrix; return the verdict and the JSON report.
 
-    Raises MatrixError if a file, an option or the choice of claims cannot be used.
+    Raises ReadingError for a file, and MatrixError for an option, that cannot be used.
     """
     out, err = Console(), Console(stderr=True)
     remarks: list[str] = []

@@ -9,9 +9,10 @@ from joblib import cpu_count
 
 from submetric_app.cli.outputs import make_folder, require_writable, write_files, write_json
 from submetric_app.cli.terminal import Page, progress_bar
+from submetric_app.reading.datasets import DATASETS
+from submetric_app.reading.messages import ReadingError
+from submetric_app.reading.uci import Loaded, load
 from submetric_checks.experiments import people
-from submetric_checks.experiments.data.datasets import DATASETS, DataError
-from submetric_checks.experiments.data.loading import Loaded, load
 from submetric_checks.experiments.findings import findings
 from submetric_checks.experiments.plan import Plan
 from submetric_checks.experiments.plots import figures
@@ -35,10 +36,10 @@ def reproduce_experiments(
 ) -> None:
     """Print the tables, and write the report and the plots.
 
-    Raises DataError, before the run, for data that cannot be used.
+    Raises ReadingError, before the run, for data that cannot be used.
     """
     if name not in DATASETS and data is not None:
-        raise DataError(f"{name} is generated and reads no file; leave out --data")
+        raise ReadingError(f"{name} is generated and reads no file; leave out --data")
     loaded = load(DATASETS[name], data, _remark) if name in DATASETS else None
     plan, inputs = Plan(name, runs, seed), loaded.files if loaded else []
     require_writable([json_file], inputs, "the data ")  # first, so that a refusal makes no folder
@@ -87,7 +88,7 @@ def _make_folder(folder: Path, json_file: Path | None) -> Path:
         folder.resolve(),
         *folder.resolve().parents,
     ):
-        raise DataError(f"--json names {json_file}, which the plots need as a folder")
+        raise ReadingError(f"--json names {json_file}, which the plots need as a folder")
     make_folder(folder, "give another --plots")
     return folder.resolve()
 

@@ -149,7 +149,7 @@ def test_every_fault_in_the_scores_is_named_at_once():
     result = audit("--json", "out.json", html=True)
     assert (result.exit_code, result.stdout) == (2, "")
     for words in (
-        "not in the file: '007'",
+        "lacks 1 of the study's 16 ids: '007'",
         "not in the study: '7'",
         "leading zeros",
         "missing: 'p1' in row 6",
@@ -158,6 +158,19 @@ def test_every_fault_in_the_scores_is_named_at_once():
     ):
         assert words in result.stderr
     assert sorted(path.name for path in Path().iterdir()) == ["s.study", "scores.csv"]
+
+
+def test_scores_on_another_scale_are_rescaled_and_the_outputs_say_so():
+    write(UNFAIR)
+    plain = findings()
+    write({person: 300 + 512 * score for person, score in UNFAIR.items()})
+    assert "--score-range LOW HIGH" in audit().stderr
+    scaled = findings("--score-range", "300", "812")
+    assert (plain["rescaled_from"], scaled["rescaled_from"]) == (None, [300, 812])
+    assert scaled["violations"] == plain["violations"] != []
+    result = audit("--score-range", "300", "812", "--html", "out.html", html=True)
+    for text in (said(result), Path("out.html").read_text(encoding="utf-8")):
+        assert "scores rescaled from 300 to 812" in text
 
 
 def test_a_repeated_id_is_named():
@@ -171,6 +184,8 @@ def test_a_repeated_id_is_named():
         ("--lipschitz 0", "above 0"),
         ("--lipschitz nan", "above 0"),
         ("--tolerance -1", "from 0 to 1"),
+        ("--score-range 850 300", "the lower first"),
+        ("--score-range 0 inf", "finite"),
         ("--risk 1", "below 1"),
         ("--column applicant", "holds the ids"),
         ("--column chance", "no column 'chance'"),

@@ -10,26 +10,41 @@ import typer
 
 from submetric_app.cli.messages import refuse, remark
 from submetric_app.cli.outputs import require_writable
-from submetric_app.cli.study.options import StudyFile, refusing, require_earlier
+from submetric_app.cli.study.options import (
+    TABLE_HELP,
+    UNNAMED_HELP,
+    StudyFile,
+    refusing,
+    require_earlier,
+)
 
 _WORST = 20
 
 
 def audit(
     file: StudyFile,
-    scores: Annotated[
-        Path, typer.Option(metavar="FILE", help="CSV or xlsx: a header, and a row for each person.")
-    ],
+    scores: Annotated[Path, typer.Option(metavar="FILE", help=TABLE_HELP)],
     column: Annotated[
-        str, typer.Option(metavar="NAME", help="The column of scores, each from 0 to 1.")
+        str,
+        typer.Option(metavar="NAME", help="The column of scores, from 0 to 1 or in --score-range."),
     ],
     id_column: Annotated[
         str | None,
-        typer.Option("--id", metavar="COLUMN", help="The default is the name that the study used."),
+        typer.Option(
+            "--id",
+            metavar="COLUMN",
+            help="The default is the name that the study used." + UNNAMED_HELP,
+        ),
     ] = None,
     sheet: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="The default is the first sheet with the id column."),
+    ] = None,
+    score_range: Annotated[
+        tuple[float, float] | None,
+        typer.Option(
+            metavar="LOW HIGH", help="The scores' scale, such as 300 850. Its ends become 0 and 1."
+        ),
     ] = None,
     lipschitz: Annotated[
         float, typer.Option(metavar="L", help="A fair gap is at most L times the distance.")
@@ -57,15 +72,17 @@ def audit(
 ) -> None:
     """Judge a model's scores on every pair of people. It exits 1 if there is a violation."""
     _require_numbers(lipschitz, tolerance, risk)
+    if score_range and not 0 < score_range[1] - score_range[0] < inf:
+        refuse("--score-range takes two finite numbers, the lower first, such as 300 850")
     if no_html and html is not None:
         refuse("--html names a report and --no-html asks for none; give one of them")
     from submetric.study import Study
     from submetric.study.audit import audit_scores
     from submetric.study.audit_evidence import gather
     from submetric_app.cli.study.audit_output import print_report, write_html, write_json
+    from submetric_app.reading.scores import join_scores
+    from submetric_app.reading.table import read_table
     from submetric_app.reports.audit import describe
-    from submetric_checks.own_table.scores import join_scores
-    from submetric_checks.own_table.table import read_table
 
     with refusing():
         study = Study.open(file)
@@ -77,15 +94,18 @@ def audit(
         if html is not None:
             require_earlier(html, "<!doctype html>", ".html", ".htm")
         table = read_table(scores, id_column or study.people.id_column, remark, sheet)
-        joined = join_scores(table, column, study.people.ids, remark)
+        joined = join_scores(table, column, study.people.ids, remark, score_range)
         evidence = gather(study, risk)
         done = audit_scores(
             evidence.bounds, joined, lipschitz=lipschitz, tolerance=tolerance, worst=_WORST
         )
         subject = f"Audit of {column!r} in {scores.name!r}, against {file.name!r}"
+        if score_range:
+            low, high = score_range
+            subject += f", with scores rescaled from {low:.10g} to {high:.10g} onto 0 to 1"
         report = describe(done, evidence, joined, subject)
         if json_file is not None:
-            write_json(json_file, done, evidence, report)
+            write_json(json_file, done, evidence, report, score_range)
         if html is not None:
             write_html(html, done, report, study.people)
     print_report(report, html)

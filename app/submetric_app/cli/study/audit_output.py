@@ -40,7 +40,13 @@ def print_report(report: Report, html: Path | None) -> None:
         page.line(inert(f"The report is {html}"))
 
 
-def write_json(path: Path, audit: Audit[str], evidence: Evidence, report: Report) -> None:
+def write_json(
+    path: Path,
+    audit: Audit[str],
+    evidence: Evidence,
+    report: Report,
+    score_range: tuple[float, float] | None,
+) -> None:
     """The violations come last and are streamed, since there may be many millions."""
     head = {
         "format": 1,
@@ -49,6 +55,7 @@ def write_json(path: Path, audit: Audit[str], evidence: Evidence, report: Report
         "contradictory": audit.contradictory,
         "lipschitz": audit.lipschitz,
         "tolerance": audit.tolerance,
+        "rescaled_from": score_range,
         "risk": evidence.risk,
         "simulated": evidence.is_simulated,
         "contradictions": evidence.contradictions,

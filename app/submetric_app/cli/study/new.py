@@ -6,7 +6,13 @@ from typing import Annotated
 import typer
 
 from submetric_app.cli.messages import inert, remark
-from submetric_app.cli.study.options import StudyFile, refusing, remark_on_budget
+from submetric_app.cli.study.options import (
+    TABLE_HELP,
+    UNNAMED_HELP,
+    StudyFile,
+    refusing,
+    remark_on_budget,
+)
 from submetric_checks.engines.evidence import counted
 
 _COLUMNS = " Repeat it, or put commas between names."
@@ -14,11 +20,12 @@ _COLUMNS = " Repeat it, or put commas between names."
 
 def new(
     file: StudyFile,
-    people: Annotated[
-        Path, typer.Option(metavar="FILE", help="CSV or xlsx: a header, and a row for each person.")
-    ],
+    people: Annotated[Path, typer.Option(metavar="FILE", help=TABLE_HELP)],
     id_column: Annotated[
-        str, typer.Option("--id", metavar="COLUMN", help="The column that names each person.")
+        str,
+        typer.Option(
+            "--id", metavar="COLUMN", help="The column that names each person." + UNNAMED_HELP
+        ),
     ],
     show: Annotated[
         list[str] | None,
@@ -48,13 +55,19 @@ def new(
     """Make a study from a table of people. It never overwrites a file."""
     from submetric.study import Study
     from submetric.study.storage import require_free
-    from submetric_checks.own_table.people import choose_people
-    from submetric_checks.own_table.table import read_table
+    from submetric_app.reading.people import read_people
 
     with refusing():
         require_free(file)
-        table = read_table(people, id_column, remark, sheet)
-        chosen = choose_people(table, show or [], hide or [], sensitive or [], remark)
+        chosen = read_people(
+            people,
+            id_column,
+            remark,
+            sheet=sheet,
+            show=show or [],
+            hide=hide or [],
+            sensitive=sensitive or [],
+        )
         questions = Study.create(file, chosen, budget=budget, seed=seed).budget
     size = len(chosen.ids)
     remark_on_budget(

@@ -10,6 +10,9 @@ import typer
 
 from submetric_app.cli.messages import refuse, remark
 
+TABLE_HELP = "A row for each person: CSV, Parquet, JSON records or a workbook. It may be gzipped."
+UNNAMED_HELP = " Write 'unnamed' for a first column with no name, as pandas and R save it."
+
 StudyFile = Annotated[
     Path, typer.Argument(metavar="STUDY", help="The study's file, such as loans.study.")
 ]
@@ -46,12 +49,13 @@ def why_none_left(answered: int, budget: int) -> str:
 
 @contextmanager
 def refusing() -> Iterator[None]:
-    """Turn a StudyError into its message and exit status 2."""
+    """Turn a StudyError or a ReadingError into its message and exit status 2."""
     from submetric.study import StudyError
+    from submetric_app.reading.messages import ReadingError
 
     try:
         yield
-    except StudyError as error:
+    except (StudyError, ReadingError) as error:
         refuse(str(error))
 
 

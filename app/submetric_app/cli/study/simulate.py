@@ -11,7 +11,7 @@ from submetric_app.cli.study.options import StudyFile, refusing
 def simulate(
     file: StudyFile,
     metric: Annotated[
-        Path, typer.Option(metavar="FILE", help="A CSV matrix of distances, with rows named by id.")
+        Path, typer.Option(metavar="FILE", help="A matrix of distances, with rows named by id.")
     ],
     budget: Annotated[
         int, typer.Option(metavar="N", help="Answer until the study holds this many.")

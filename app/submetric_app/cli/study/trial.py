@@ -13,11 +13,11 @@ from submetric.study.simulating import require_run
 from submetric_app.cli.messages import remark
 from submetric_app.cli.study.options import remark_on_budget
 from submetric_app.cli.terminal import progress_bar
+from submetric_app.reading.matching import find_ids
+from submetric_app.reading.matrix import read_matrix
 from submetric_checks.engines.evidence import counted
-from submetric_checks.own_matrix.errors import MatrixError, quoted
+from submetric_checks.own_matrix.errors import quoted
 from submetric_checks.own_matrix.matrix import Floats
-from submetric_checks.own_matrix.reading.files import read_matrix
-from submetric_checks.own_table.matching import find_ids
 
 
 def run_trial(
@@ -61,8 +61,6 @@ def _read_distances(study: Study, path: Path) -> tuple[Floats, float]:
     remarks: list[str] = []
     try:
         matrix = read_matrix(path, remarks.append, may_be_zero=True)
-    except MatrixError as error:
-        raise StudyError(str(error)) from None
     finally:
         for sentence in remarks:
             remark(sentence)

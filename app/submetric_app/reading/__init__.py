@@ -1,0 +1,5 @@
+"""Reading a user's files.
+
+`files` opens any file as rows of cells. `table` finds a table with ids in those rows, for `people`
+and `scores`; `matrix` finds distances; and `uci` finds the two published data sets.
+"""

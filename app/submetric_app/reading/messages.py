@@ -1,0 +1,44 @@
+"""Refusing a file, and the phrases that the messages share."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from submetric_checks.own_matrix.errors import quoted
+
+_LISTED = 20
+
+
+class ReadingError(ValueError):
+    """A file cannot be used. The message names the place, the cause and the remedy."""
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Put the file's name in front of any refusal."""
+    try:
+        yield
+    except OSError as error:
+        raise ReadingError(f"cannot read {str(path)!r}: {error.strerror}") from None
+    except ReadingError as error:
+        raise ReadingError(f"{quoted(path.name)}: {error}") from None
+
+
+def some(phrases: Sequence[str], between: str = ", ") -> str:
+    more = f" and {len(phrases) - _LISTED:,} more" if phrases[_LISTED:] else ""
+    return between.join(phrases[:_LISTED]) + more
+
+
+def listed(names: Sequence[str]) -> str:
+    return some([quoted(name) for name in names])
+
+
+def numbered_rows(numbers: Sequence[int]) -> str:
+    """
+    >>> numbered_rows([3]), numbered_rows([3, 5, 9])
+    ('row 3', 'rows 3, 5 and 9')
+    """
+    *others, last = words = [str(number) for number in numbers]
+    if len(words) > _LISTED:
+        return f"rows {some(words)}"
+    return f"rows {some(others)} and {last}" if others else f"row {last}"

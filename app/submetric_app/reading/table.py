@@ -1,0 +1,153 @@
+"""A table whose rows are named by an id. Every id and cell is text, as it was typed."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+
+from submetric_app.reading.files import open_grids, read_bytes
+from submetric_app.reading.footers import find_footers
+from submetric_app.reading.header import UNNAMED, Header, find_header, find_name
+from submetric_app.reading.messages import ReadingError, naming, numbered_rows, some
+from submetric_app.reading.records import require_cells
+from submetric_checks.own_matrix.errors import quoted
+from submetric_checks.own_matrix.matrix import Remark
+
+_MOST_COLUMNS = 1_000
+_BATCH_ROWS = 500
+_SPARE_ROWS = 500  # for footers
+_RULE = frozenset("-+:| ")  # the line under a header, in Markdown or from a database
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`cells` has the named columns, ids included. Its index numbers rows as a spreadsheet does."""
+
+    id_column: str
+    cells: pd.DataFrame
+
+
+def read_table(
+    path: Path,
+    id_column: str,
+    remark: Remark,
+    sheet: str | None = None,
+    *,
+    most_rows: int = 1_000_000,
+    most_bytes: int = 256 * 2**20,
+) -> Table:
+    """Read a file of any format, or raise a ReadingError that names it."""
+    with naming(path), path.open("rb") as file:
+        grids = open_grids(read_bytes(file, most_bytes), path.name, most_bytes, remark)
+        header = find_header(grids, id_column, sheet, remark)
+        names = header.names
+        if len(names) > _MOST_COLUMNS:
+            raise ReadingError(
+                f"it has {len(names):,} columns, over the limit of {_MOST_COLUMNS:,}; keep fewer"
+            )
+        id_column = find_name(id_column, list(names.values()))
+        id_place = next(place for place, name in names.items() if name == id_column)
+        cells, uneven = _read_body(header, most_rows + _SPARE_ROWS, remark)
+        if len(cells) <= most_rows + _SPARE_ROWS and (
+            footers := find_footers(cells, header, id_place, remark)
+        ):
+            cells = cells.drop(footers)
+        if len(cells) > most_rows:
+            raise ReadingError(
+                f"it has more rows than the limit of {most_rows:,} people; keep fewer"
+            )
+        if cells.empty:
+            raise ReadingError(f"there is nobody below the header in row {header.row}")
+        _require_even({row: n for row, n in uneven.items() if row in cells.index}, header, remark)
+        for place in (place for place in cells if place not in names):
+            for example in cells[place][cells[place] != ""].iloc[:1]:
+                remark(
+                    f"Column {place + 1} has no name, and was skipped; it holds {quoted(example)}."
+                )
+        _require_one_table(cells, header, id_place)
+        _require_ids(cells[id_place], id_column)
+        return Table(id_column, cells[list(names)].rename(columns=names))
+
+
+def _read_body(header: Header, most: int, remark: Remark) -> tuple[pd.DataFrame, dict[int, int]]:
+    """Up to one row more than `most`, and the length of each that differs from the header's.
+
+    Batches of rows are packed into Arrow's columns, which take a fifth of the memory of strings.
+    """
+    width = len(header.cells)
+    rows = islice(_below(header, remark), most + 1)
+    numbers, uneven = [], {}
+    chunks: list[list[pa.Array]] = [[] for _ in range(width)]
+    while batch := dict(islice(rows, _BATCH_ROWS)):
+        numbers += list(batch)
+        require_cells(len(numbers) * width)
+        for number, row in batch.items():
+            if len(row) < width or any(row[width:]):
+                uneven[number] = len(row)
+            row[width:] = [""] * (width - len(row))
+        for own, cells in zip(chunks, zip(*batch.values(), strict=True), strict=True):
+            own.append(pa.array(cells, pa.string()))
+    columns = (pd.arrays.ArrowStringArray(pa.chunked_array(own, pa.string())) for own in chunks)
+    return pd.DataFrame(dict(enumerate(columns)), numbers), uneven
+
+
+def _below(header: Header, remark: Remark) -> Iterator[tuple[int, list[str]]]:
+    """The rows below the header, without its rule and its repeats."""
+    skipped, own = [], header.cells
+    for number, row in header.grid.rows():
+        if number == header.row:
+            own = row
+        elif number < header.row or row == own:
+            skipped.append(number)
+        elif number > header.row + 1 or not (
+            "---" in (text := "".join(row)) and set(text) <= _RULE
+        ):
+            yield number, row
+    if skipped:
+        remark(f"The header is row {header.row}. Skipped as a title: {numbered_rows(skipped)}.")
+
+
+def _require_even(uneven: dict[int, int], header: Header, remark: Remark) -> None:
+    width, last = len(header.cells), max(header.names)
+    for number, length in uneven.items():
+        if length > width or header.grid.separator == " ":  # spaces cannot show a missing cell
+            raise ReadingError(
+                f"the header has {width} cells, but row {number} has {length}; put quotes around a "
+                "cell that holds the separator, and give each column a name"
+                + (f", or give --id {UNNAMED} for R's row names" if length == width + 1 else "")
+            )
+    if short := [number for number, length in uneven.items() if length <= last]:
+        remark(f"The last cells of {numbered_rows(short)} are absent, and were taken as missing.")
+
+
+def _require_one_table(cells: pd.DataFrame, header: Header, id_place: int) -> None:
+    """Under another header the columns mean something else."""
+    name = header.cells[id_place]
+    for number, *row in cells[(cells == name).astype(bool).any(axis=1)].itertuples():
+        heads_ids = row[id_place] == name and not any(cell[:1].isdigit() for cell in row)
+        if heads_ids or sorted(row) == sorted(header.cells):
+            raise ReadingError(
+                f"row {number} is another header, unlike that in row {header.row}; keep one table, "
+                "with one header"
+            )
+
+
+def _require_ids(ids: pd.Series, id_column: str) -> None:
+    rows: defaultdict[str, list[int]] = defaultdict(list)
+    ids = ids.map(partial(unicodedata.normalize, "NFC"))
+    for number, person in ids[ids.duplicated(keep=False) | (ids == "")].items():
+        rows[person].append(number)
+    faults = [f"it is missing in {numbered_rows(rows.pop(''))}"] if "" in rows else []
+    faults += [f"{quoted(u)} is in {numbered_rows(at)}" for u, at in rows.items()]
+    if faults:
+        raise ReadingError(
+            f"each row needs an id of its own in the column {quoted(id_column)}, but "
+            f"{some(faults, '; ')}. Correct the ids, or delete rows that are no person's, such as "
+            "units"
+        )

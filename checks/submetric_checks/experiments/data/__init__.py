@@ -1,1 +1,0 @@
-"""The two UCI data sets, from a file, a folder or OpenML."""

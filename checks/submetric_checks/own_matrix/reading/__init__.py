@@ -1,1 +1,0 @@
-"""From a file to a `Matrix`: bytes, rows, layout, names, a square table, and then its axioms."""
