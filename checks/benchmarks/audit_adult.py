@@ -14,9 +14,9 @@ from sklearn.linear_model import LogisticRegression
 from submetric import ExactArbiter
 from submetric.ruler import NoisyArbiter, NoisyRuler, PairBounds, Ruler
 from submetric.study.audit import audit_scores
-from submetric.study.audit_evidence import RISK, delta_for
+from submetric.study.audit_evidence import RISK
 from submetric.study.audit_verdicts import TOLERANCE
-from submetric.study.record import DELTA
+from submetric.study.ruler_method import DELTA, delta_for
 
 PEOPLE = 200
 BUDGETS = (500, 1_000, 2_500, 5_000, 10_000)

@@ -12,7 +12,7 @@ from study_speed import made_up_study
 from submetric.ruler import NoisyRuler
 from submetric.study import Answer, storage, tables
 from submetric.study.answers import reply_for
-from submetric.study.record import DELTA
+from submetric.study.ruler_method import DELTA
 
 SIZES = (1_000, 10_000)
 ANSWERS_EACH = 10

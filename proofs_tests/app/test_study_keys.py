@@ -57,7 +57,7 @@ def test_a_terminal_takes_single_keys_and_stops_at_ctrl_c(study):
 def test_each_terminal_s_arrows_choose_their_own_side(monkeypatch, keys, reply):
     monkeypatch.setattr("sys.stdin.isatty", lambda: True)
     monkeypatch.setattr("typer.getchar", iter(keys).__next__)
-    assert [_listen(2) for _ in keys] == [reply] * len(keys)
+    assert [_listen("triplet") for _ in keys] == [reply] * len(keys)
 
 
 def test_a_distance_typed_at_a_comparison_chooses_no_side(study, monkeypatch, capsys):

@@ -42,7 +42,7 @@ def create_app(study: Study, by: str) -> Flask:
         token, reply, prompt = _field("token"), read_reply(_field("reply")), study.prompt()
         if prompt is not None and prompt.token == token:
             try:
-                require_reply(reply, len(prompt.pairs))
+                require_reply(reply, prompt.kind)
             except StudyError as error:
                 return page(f"That answer was not counted: {error}.", HTTPStatus.BAD_REQUEST)
             if study.submit(token, reply, by):

@@ -22,18 +22,15 @@ class Lineup:
 
 def line_up(people: People, prompt: Prompt) -> Lineup:
     """Someone who is in both pairs stands once, in the middle. The first pair is on the left."""
-    first, last = prompt.pairs[0], prompt.pairs[-1]
-    shared = set(first) & set(last)
-    shape: Literal["pair", "triplet", "quad"]
-    if len(shared) == 1:
-        (middle,), (left,), (right,) = shared, set(first) - shared, set(last) - shared
-        shape, partners = "triplet", [(left, middle), (middle, middle), (right, middle)]
+    if prompt.kind == "triplet":
+        first, second = map(set, prompt.pairs)
+        (middle,), (left,), (right,) = first & second, first - second, second - first
+        partners = [(left, middle), (middle, middle), (right, middle)]
     else:
-        shape = "pair" if len(prompt.pairs) == 1 else "quad"
         partners = [both for u, v in prompt.pairs for both in ((u, v), (v, u))]
     cells = [(people.cells(person), people.cells(partner)) for person, partner in partners]
     rows = {
         column: [Cell(own[column], own[column] != other[column]) for own, other in cells]
         for column in prompt.columns
     }
-    return Lineup(shape, rows)
+    return Lineup("pair" if prompt.kind == "real" else prompt.kind, rows)

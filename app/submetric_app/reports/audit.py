@@ -145,10 +145,10 @@ def _proof(
     )
     if violation.upper >= 1:
         return Proof(violation, finding, "No two people are more than 1 apart.", [])
-    through, to_a, to_b = evidence.route(a, b)
     allowing = "" if evidence.risk is None else ", taken together and allowing for errors,"
     route = f"The answers{allowing} put them at most {violation.upper:.{digits}g} apart"
-    if through not in (a, b):
+    if (detour := evidence.route(a, b)) and detour[0] not in (a, b):
+        through, to_a, to_b = detour
         route += (
             f", since {a!r} is within {to_a:.{digits}g} of {through!r}, and {b!r} is within "
             f"{to_b:.{digits}g} of {through!r}"
@@ -159,16 +159,16 @@ def _proof(
 def _in_reading_order(answers: Sequence[Answer]) -> list[Answer]:
     """Each distance stands just above the first comparison that uses its pair."""
     first_use: dict[frozenset[str], int] = {}
-    for comparison in (answer for answer in answers if len(answer.pairs) == 2):
+    for comparison in (answer for answer in answers if answer.question.kind != "real"):
         for pair in comparison.pairs:
             first_use.setdefault(frozenset(pair), comparison.number)
 
-    def place(answer: Answer) -> tuple[int, int]:
-        if len(answer.pairs) == 2:
+    def position(answer: Answer) -> tuple[int, int]:
+        if answer.question.kind != "real":
             return answer.number, 2
         return first_use.get(frozenset(answer.pairs[0]), answer.number), 1
 
-    return sorted(answers, key=place)
+    return sorted(answers, key=position)
 
 
 def _counted(count: int, one: str, many: str = "") -> str:

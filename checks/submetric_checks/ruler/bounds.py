@@ -117,19 +117,21 @@ def narrows_by_each_representative(make: Bounds = PairBounds) -> Trials:
         least, most = (without_forks(partial(folded, end)) for end in (0, 1))
         return Verdict((lower == least) & (upper == most), lower=lower, upper=upper)
 
-    def hears(case: tuple[int, int]) -> Verdict:
-        count, place = case
+    def judge(case: tuple[int, int]) -> Verdict:
+        count, position = case
         rows: dict[str, dict[str, Interval]] = {f"r{k}": {} for k in range(count)}
-        rows[f"r{place}"] = {"u": (0, 0.125), "v": (0.375, 0.5)}
+        rows[f"r{position}"] = {"u": (0, 0.125), "v": (0.375, 0.5)}
         bounds = make([*rows, "u", "v"], rows)
         found = bounds.lower("u", "v"), bounds.upper("u", "v")
-        return Verdict(found == (0.25, 0.625), representatives=count, place=place, bounds=found)
+        return Verdict(
+            found == (0.25, 0.625), representatives=count, position=position, bounds=found
+        )
 
-    def places(count: int) -> list[tuple[int, int]]:
-        return [(count, place) for place in range(count)]
+    def positions(count: int) -> list[tuple[int, int]]:
+        return [(count, position) for position in range(count)]
 
     domain = "{} representatives, of whom any one has intervals for the pair"
-    return [Prove(theorem, AtSize("|R|", 2)), Exhaust(hears, places, domain, (100, 500))]
+    return [Prove(theorem, AtSize("|R|", 2)), Exhaust(judge, positions, domain, (100, 500))]
 
 
 @checks(

@@ -14,7 +14,7 @@ from submetric_spec.ruler.intervals import PATIENCE, Intervals
 
 Make: TypeAlias = type[Ruler[str]]
 Reply: TypeAlias = Callable[[Question[str]], Answer]
-Record: TypeAlias = Sequence[tuple[Question[str], Answer]]
+Answers: TypeAlias = Sequence[tuple[Question[str], Answer]]
 
 # Among more individuals than this, reading every interval after each answer is too slow.
 _FEW, _SOME_STOPS = 24, (1, 16, 256)
@@ -24,7 +24,7 @@ _FEW, _SOME_STOPS = 24, (1, 16, 256)
 class Case:
     """`alpha_h` is None for the exact arbiter. The `opening` is recorded before any question.
 
-    `advice` takes the adviser's place, and `patience` comparisons for each distance may be advised.
+    `advice` replaces the adviser, and `patience` comparisons for each distance may be advised.
     `given` is there for further inputs, if the case is symbolic.
     """
 
@@ -35,7 +35,7 @@ class Case:
     alpha_h: Number | None
     reply: Reply
     budget: int | None = None
-    opening: Record = ()
+    opening: Answers = ()
     advice: Callable[[list[Mark[str]]], Mark[str]] | None = None
     patience: int = PATIENCE
     given: Given | None = None
@@ -57,7 +57,7 @@ class Case:
             alpha_h=0 if self.alpha_h is None else self.alpha_h,
         )
 
-    def stops(self, ruler: Ruler[str]) -> Iterator[Record]:
+    def stops(self, ruler: Ruler[str]) -> Iterator[Answers]:
         """The answers so far: before each question, or some if the case is large, and at the end.
 
         A question that is asked again ends the interview, which might otherwise never end.
@@ -75,7 +75,7 @@ class Case:
             asked.add(question)
         yield record
 
-    def finish(self, ruler: Ruler[str]) -> Record:
+    def finish(self, ruler: Ruler[str]) -> Answers:
         return list(self.stops(ruler))[-1]
 
 
@@ -94,16 +94,16 @@ def is_legal(
 ) -> bool:
     """An answer that is legal at any alpha_L is legal at 0, so that covers every arbiter."""
     first, *second = (metric(*pair) for pair in question.pairs)
+    if question.kind == "real":
+        return answer == first if alpha_h is None else is_legal_estimate(answer, first, alpha_h)
     if alpha_h is None:
-        return (first < second[0]) == (answer == CLOSER) if second else answer == first
-    if second:
-        return is_legal_comparison(answer, first, second[0], 0, alpha_h)
-    return is_legal_estimate(answer, first, alpha_h)
+        return (first < second[0]) == (answer == CLOSER)
+    return is_legal_comparison(answer, first, second[0], 0, alpha_h)
 
 
-def told(record: Record) -> dict[str, Answer]:
+def told(record: Answers) -> dict[str, Answer]:
     """For a witness."""
-    return {f"{place}. {named(q)}": answer for place, (q, answer) in enumerate(record)}
+    return {f"{index}. {named(q)}": answer for index, (q, answer) in enumerate(record)}
 
 
 def named(question: Question[str]) -> str:

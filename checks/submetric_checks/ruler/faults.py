@@ -36,7 +36,7 @@ class _Forgetful(Ruler[str]):
     def next_question(self) -> Question[str] | None:
         question, answers = super().next_question(), self.answers
         if question is None and len(answers) != self.budget:
-            return next((asked for asked, _ in answers if asked.second), None)
+            return next((asked for asked, _ in answers if asked.kind != "real"), None)
         return question
 
 
@@ -44,11 +44,14 @@ HASTY = Mutant("trims 1/100 from each end of an interval until it has finished",
 SUSPICIOUS = Mutant("reports two equal numbers as a contradiction", make=_Suspicious)
 FORGETFUL = Mutant("ends by asking its first comparison again", make=_Forgetful)
 STOPS_EARLY = Mutant(
-    "stops at 9/8 of alpha", make=Edit("<= self.alpha", "<= self.alpha * 9 / 8", Ruler._is_open)
+    "stops at 9/8 of alpha",
+    make=Edit("<= self.alpha", "<= self.alpha * 9 / 8", Ruler._needs_question),
 )
 DROPS_A_ROW = Mutant(
     "gives no intervals for its last representative",
-    make=Edit("in self._named", "in list(self._named)[:-1]", Ruler.bounds),
+    make=Edit(
+        "self._schedule.representatives", "[*self._schedule.representatives][:-1]", Ruler.bounds
+    ),
 )
 
 #: For the guarantees that every interview keeps, even with a skip or a budget.

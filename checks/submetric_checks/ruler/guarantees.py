@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from submetric.ruler import TOO_CLOSE
 from submetric_checks.engines.kit import Verdict
-from submetric_checks.ruler.cases import Case, Make, Record, intervals_of, told
+from submetric_checks.ruler.cases import Answers, Case, Make, intervals_of, told
 from submetric_spec.logic import all_of
 from submetric_spec.ruler.intervals import (
     are_narrow,
@@ -29,7 +29,7 @@ def guarantees(make: Make, case: Case, limit: Limit = most_comparisons) -> Verdi
     if case.budget is None and all(answer is not None for _, answer in record):
         assert case.alpha is not None
         is_narrow = are_narrow(intervals, case.alpha)
-    real = sum(question.second is None for question, _ in record[len(case.opening) :])
+    real = sum(question.kind == "real" for question, _ in record[len(case.opening) :])
     conclusions = {
         "true_at_each_stop": is_true,
         "no_contradiction": is_consistent,
@@ -51,25 +51,26 @@ def guarantees(make: Make, case: Case, limit: Limit = most_comparisons) -> Verdi
     )
 
 
-def _repeats_nothing(case: Case, record: Record) -> bool:
+def _repeats_nothing(case: Case, record: Answers) -> bool:
     """A pair is the same in either order."""
     questions = [tuple(map(frozenset, question.pairs)) for question, _ in record]
     recorded, asked = questions[: len(case.opening)], questions[len(case.opening) :]
     return len(set(asked)) == len(asked) and set(asked).isdisjoint(recorded)
 
 
-def compares_little(case: Case, record: Record, limit: Limit = most_comparisons) -> bool:
+def compares_little(case: Case, record: Answers, limit: Limit = most_comparisons) -> bool:
     """A comparison counts against the pair in it that no real answer has made a mark."""
     marks, stalled = set[frozenset[str]](), set[frozenset[str]]()
     turns = Counter[tuple[str, str]]()
-    for place, ((first, second), answer) in enumerate(record):
-        subject = second if second and frozenset(first) in marks else first
-        if answer is None or (second and answer == TOO_CLOSE):
+    for index, (question, answer) in enumerate(record):
+        first, is_comparison = question.first, question.kind != "real"
+        subject = question.pairs[-1] if frozenset(first) in marks else first
+        if answer is None or (is_comparison and answer == TOO_CLOSE):
             stalled.add(frozenset(subject))
-        if second and place >= len(case.opening):
+        if is_comparison and index >= len(case.opening):
             turns[subject] += 1
             if turns[subject] > limit(len(marks), frozenset(subject) in stalled, case.patience):
                 return False
-        elif not second and answer is not None:
+        elif not is_comparison and answer is not None:
             marks.add(frozenset(first))
     return True

@@ -18,7 +18,7 @@ from submetric_spec.ruler.intervals import RULER, Interval, are_narrow, holds
 _R, _U = -1, -2  # the marks' other ends are numbered from 0
 _MOST_ANSWERS, _ALPHA = 12, 0.02
 
-_Record: TypeAlias = list[tuple[Question[int], float]]
+_Answers: TypeAlias = list[tuple[Question[int], float]]
 _Chances: TypeAlias = dict[float, Fraction]
 _Make: TypeAlias = type[NoisyRuler[int]]
 
@@ -47,22 +47,22 @@ class _Turn:
             delta=self.spends * float(self.delta),
         )
 
-    def opening(self) -> _Record:
+    def opening(self) -> _Answers:
         return [(Question((_R, other)), value) for other, value in enumerate(self.marks)]
 
-    def _after(self, record: _Record) -> tuple[Interval, Question[int] | None]:
+    def _after(self, record: _Answers) -> tuple[Interval, Question[int] | None]:
         ruler = self.ruler()
         for exchange in record:
             ruler.record(*exchange)
         return ruler.bounds().interval(_R, _U), ruler.next_question()
 
-    def endings(self, record: _Record) -> Iterator[Interval]:
+    def endings(self, record: _Answers) -> Iterator[Interval]:
         """The last interval of every run of answers. A number is that of the first mark."""
         interval, question = self._after(record)
         if question is None:
             yield interval
         else:
-            for answer in (CLOSER, FARTHER) if question.second else self.marks[:1]:
+            for answer in self.marks[:1] if question.kind == "real" else (CLOSER, FARTHER):
                 yield from self.endings([*record, (question, answer)])
 
     def worst_chance(self) -> tuple[Fraction, float]:
@@ -72,13 +72,13 @@ class _Turn:
         self._walk(self.opening(), dict.fromkeys(missed, Fraction(1)), missed)
         return max((chance, distance) for distance, chance in missed.items())
 
-    def _walk(self, record: _Record, chances: _Chances, missed: _Chances) -> None:
+    def _walk(self, record: _Answers, chances: _Chances, missed: _Chances) -> None:
         """`chances` holds this record's chance, at each distance that it has not yet missed."""
         (interval, question), flip = self._after(record), Fraction(self.errors.flip)
         inside = {at: chance for at, chance in chances.items() if holds(interval, at)}
         for distance in chances.keys() - inside:
             missed[distance] += chances[distance]
-        if question is None or question.second is None:  # a number is exact, and ends the turn
+        if question is None or question.kind == "real":  # an exact number ends the turn
             return
         truths = {at: question.put_to(ExactArbiter(self._metric(at))) for at in inside}
         for answer in CLOSER, FARTHER:
@@ -151,15 +151,15 @@ def the_exact_chance_under_reversals_is_within_delta(told: float = 1, spends: fl
     RULER,
     Mutant(
         "stops at twice alpha",
-        make=Edit("<= self.alpha", "<= self.alpha * 2", NoisyRuler._is_open),
+        make=Edit("<= self.alpha", "<= self.alpha * 2", NoisyRuler._needs_question),
     ),
     Mutant(
         "stops when the marks run out",
-        make=Edit("self._may_ask_number(pair) or ", "", NoisyRuler._is_open),
+        make=Edit("self._may_ask_number(pair) or ", "", NoisyRuler._needs_question),
     ),
     Mutant(
         "gives every interval as 0 to 1",
-        make=Edit("belief.interval(risk)", "(0, 1)", NoisyRuler.bounds),
+        make=Edit("likelihood.interval(risk)", "(0, 1)", NoisyRuler.bounds),
     ),
 )
 def ends_narrow_under_reversals(make: _Make = NoisyRuler) -> Trials:

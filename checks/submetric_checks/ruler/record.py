@@ -1,4 +1,4 @@
-"""The record of answers: it restores the ruler, and it holds the proof of each upper bound."""
+"""A ruler's answers restore it, and they hold the proof of each upper bound."""
 
 from dataclasses import replace
 from functools import partial
@@ -8,21 +8,20 @@ from random import Random
 import numpy as np
 
 from submetric.ruler import FARTHER, TOO_CLOSE, Question, Ruler
-from submetric.ruler._ledger import Ledger
-from submetric.ruler._survey import Survey
+from submetric.ruler._proved import ProvedIntervals
 from submetric_checks.engines.kit import Edit, Mutant, Trials, Verdict, checks, without_forks
 from submetric_checks.ilvento.instances.symbolic import any_pseudometric
-from submetric_checks.ruler.cases import Case, Make, Record, intervals_of, is_legal, told
+from submetric_checks.ruler.cases import Answers, Case, Make, intervals_of, is_legal, told
 from submetric_checks.ruler.scopes import Scope
 from submetric_checks.ruler.seeded import Seeded
-from submetric_checks.ruler.steps import learns, with_ledger
+from submetric_checks.ruler.steps import MakeProved, learns, with_parts
 from submetric_spec.logic import Number, all_of, implies
 from submetric_spec.ruler.intervals import RULER, Intervals
 
 
 class _Stale(Ruler[str]):
-    def _adopt(self, r: str) -> None:
-        Survey._adopt(self, r)
+    def _add_representative(self, r: str) -> None:
+        self._schedule.add_representative(r)
 
 
 class _Restless(Ruler[str]):
@@ -33,17 +32,17 @@ class _Restless(Ruler[str]):
 
 class _Revising(Ruler[str]):
     @property
-    def answers(self) -> Record:
+    def answers(self) -> Answers:
         return [(q, TOO_CLOSE if answer is None else answer) for q, answer in super().answers]
 
 
 @checks(
     RULER,
     Mutant("lists a skip as too close to call", make=_Revising),
-    Mutant("keeps stale bounds", make=learns("    self._closed = None\n", "")),
+    Mutant("keeps stale bounds", make=learns("    self._propagated = None\n", "")),
     Mutant("keeps stale bounds after a skip", make=_Stale),
     Mutant("loses patience as it is read", make=_Restless),
-    Mutant("learns as it is read", make=Edit("_ledger.copy()", "_ledger", Ruler._close)),
+    Mutant("learns as it is read", make=Edit("_proved.copy()", "_proved", Ruler._propagate)),
 )
 def a_replay_restores_it(make: Make = Ruler) -> Trials:
     def judge(case: Case) -> Verdict:
@@ -93,20 +92,20 @@ def _holds_in_any_other_metric(case: Case, make: Make) -> Verdict:
     def metric(u: str, v: str) -> Number:
         return other(u.upper(), v.upper())
 
-    def fits(place: int) -> bool:
-        question, answer = record[place]
+    def fits(index: int) -> bool:
+        question, answer = record[index]
         return answer is not None and is_legal(question, answer, metric, case.alpha_h)
 
     reasons = {pair: ruler.reasons(*pair) for pair in combinations(case.individuals, 2)}
     upper = {pair: without_forks(partial(bounds.upper, *pair)) for pair in reasons}
     holds = all_of(
-        implies(all_of(map(fits, places)), metric(*pair) <= upper[pair])
-        for pair, places in reasons.items()
+        implies(all_of(map(fits, indices)), metric(*pair) <= upper[pair])
+        for pair, indices in reasons.items()
     )
     return Verdict(holds, answers=told(record), reasons=reasons, upper=upper)
 
 
-def _derived_upper(answers: Record, u: str, v: str, give: float) -> float:
+def _derived_upper(answers: Answers, u: str, v: str, alpha_h: float) -> float:
     """From these answers and the triangle inequality, without the ruler's code.
 
     The cases' numbers are short binary fractions, so floats are exact.
@@ -118,11 +117,11 @@ def _derived_upper(answers: Record, u: str, v: str, give: float) -> float:
         first, *second = ((people.index(a), people.index(b)) for a, b in question.pairs)
         if answer is None:
             continue
-        if not second:
-            low[first] = max(low[first], float(answer) - give)
-            high[first] = min(high[first], float(answer) + give)
+        if question.kind == "real":
+            low[first] = max(low[first], float(answer) - alpha_h)
+            high[first] = min(high[first], float(answer) + alpha_h)
         elif answer == TOO_CLOSE:
-            orders += [(first, second[0], give), (second[0], first, give)]
+            orders += [(first, second[0], alpha_h), (second[0], first, alpha_h)]
         else:
             orders.append((second[0], first, 0) if answer == FARTHER else (first, second[0], 0))
     before = None
@@ -139,22 +138,25 @@ def _derived_upper(answers: Record, u: str, v: str, give: float) -> float:
 @checks(
     RULER,
     Mutant("names one leg of the detour", make=Edit("(*best)", "(*best[:1])", Ruler.reasons)),
-    Mutant("forgets the mark's own answer", ledger=Edit("(far_high,)", "()", Ledger.learn_order)),
-    Mutant("looks before the last triangles", make=Edit("_close()", "_ledger", Ruler.reasons)),
+    Mutant(
+        "forgets the mark's own answer",
+        proved=Edit("(far_high,)", "()", ProvedIntervals.learn_order),
+    ),
+    Mutant("looks before the last triangles", make=Edit("_propagate()", "_proved", Ruler.reasons)),
 )
 def its_reasons_prove_the_upper_bound(
-    make: Make = Ruler, ledger: type[Ledger[str]] = Ledger
+    make: Make = Ruler, proved: MakeProved = ProvedIntervals
 ) -> Trials:
     def on_any_metric(case: Case) -> Verdict:
-        return _holds_in_any_other_metric(case, with_ledger(make, ledger))
+        return _holds_in_any_other_metric(case, with_parts(make, proved))
 
     def on_some_pairs(case: Case) -> Verdict:
         """At the end of the opening, if there is one."""
-        ruler = case.new(with_ledger(make, ledger))
+        ruler = case.new(with_parts(make, proved))
         record = next(case.stops(ruler)) if case.opening else case.finish(ruler)
         bounds = ruler.bounds()
         for u, v in Random(0).sample(list(combinations(case.individuals, 2)), 40):
-            named = [record[place] for place in ruler.reasons(u, v)]
+            named = [record[index] for index in ruler.reasons(u, v)]
             derived, upper = (
                 _derived_upper(named, u, v, float(case.alpha_h or 0)),
                 bounds.upper(u, v),

@@ -22,10 +22,11 @@ def any_answer(
     given: Given, name: str, question: Question[str], metric: Distance[str], alpha_h: Number | None
 ) -> Number:
     """The solver picks a relaxed arbiter's answer afresh."""
+    is_real = question.kind == "real"
     if alpha_h is None:
         first, *second = (metric(*pair) for pair in question.pairs)
-        return int(bool(first < second[0])) if second else first
-    answer = given.choice(name, ANSWERS) if question.second else given.real(name)
+        return first if is_real else int(bool(first < second[0]))
+    answer = given.real(name) if is_real else given.choice(name, ANSWERS)
     given.assume(is_legal(question, answer, metric, alpha_h))
     return answer
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 from submetric.ruler import Question, Ruler
-from submetric.ruler._ledger import End, Ledger
+from submetric.ruler._history import History
+from submetric.ruler._proved import End, ProvedIntervals
 from submetric.ruler.questions import Pair
 from submetric_checks.engines.kit import (
     Edit,
@@ -24,34 +25,40 @@ from submetric_spec.logic import Distance, Number, all_of
 from submetric_spec.ruler.intervals import RULER, Interval, holds
 
 Known: TypeAlias = dict[Pair[str], Interval]
+MakeProved: TypeAlias = type[ProvedIntervals[str]]
+MakeHistory: TypeAlias = type[History[str]]
 
 
-def with_ledger(make: Make, ledger: type[Ledger[str]]) -> Make:
-    """The ruler, with a mutant's ledger if it has one."""
+def with_parts(
+    make: Make, proved: MakeProved = ProvedIntervals, history: MakeHistory = History
+) -> Make:
+    """The ruler, holding parts of these classes, which may be mutants."""
 
     def start(self: Ruler[str], individuals: Iterable[str], **options: Any) -> None:
-        Ruler.__init__(self, individuals, **options)
-        self._ledger = ledger()
+        make.__init__(self, individuals, **options)
+        self._proved.__class__, self._history.__class__ = proved, history
 
-    return make if ledger is Ledger else type(make.__name__, (make,), {"__init__": start})
+    return type(make.__name__, (make,), {"__init__": start})
 
 
 def _any_state(given: Given, metric: Distance[str], pairs: Iterable[Pair[str]]) -> Known:
     return {pair: any_interval(given, " to ".join(pair), metric(*pair)) for pair in pairs}
 
 
-def _load(ledger: Ledger[str], known: Known) -> None:
+def _load(proved: ProvedIntervals[str], known: Known) -> None:
     for pair, (low, high) in known.items():
-        ledger._write(pair, End(low), End(high))
+        proved._set(pair, End(low), End(high))
 
 
-def _has_only_narrowed(ledger: Ledger[str], metric: Distance[str], before: Known) -> Verdict:
-    after = {pair: (ledger.ends(pair)[0].value, ledger.ends(pair)[1].value) for pair in before}
+def _has_only_narrowed(
+    proved: ProvedIntervals[str], metric: Distance[str], before: Known
+) -> Verdict:
+    after = {pair: (proved.ends(pair)[0].value, proved.ends(pair)[1].value) for pair in before}
     is_kept = all_of(
         holds((low, high), metric(*pair)) & (low >= before[pair][0]) & (high <= before[pair][1])
         for pair, (low, high) in after.items()
     )
-    found = len(ledger.conflicts)
+    found = len(proved.conflicts)
     return Verdict(is_kept & (found == 0), intervals=after, contradictions=found)
 
 
@@ -60,39 +67,39 @@ def learns(old: str, new: str) -> Edit:
 
 
 def _orders(old: str, new: str) -> Edit:
-    return Edit(old, new, Ledger.learn_order)
+    return Edit(old, new, ProvedIntervals.learn_order)
 
 
-class _LosesAnUpperEnd(Ledger[str]):
-    def learn_range(self, pair: Pair[str], least: Number, most: Number, place: int) -> None:
-        super().learn_range(pair, least, most, place)
-        self._write(pair, self.ends(pair)[0], End(most, place))
+class _LosesAnUpperEnd(ProvedIntervals[str]):
+    def learn_range(self, pair: Pair[str], least: Number, most: Number, index: int) -> None:
+        super().learn_range(pair, least, most, index)
+        self._set(pair, self.ends(pair)[0], End(most, index))
 
 
 @checks(
     RULER,
     Mutant(
         "allows a number 99/100 of its noise",
-        make=learns("answer - give", "answer - give * 99 / 100"),
+        make=learns("answer - margin", "answer - margin * 99 / 100"),
     ),
     Mutant(
         "takes too close as within 99/100 of alpha_H",
-        make=learns("first, give,", "first, give * 99 / 100,"),
+        make=learns("first, margin,", "first, margin * 99 / 100,"),
     ),
-    Mutant("takes farther as farther by alpha_H", make=learns("first, 0,", "first, -give,")),
+    Mutant("takes farther as farther by alpha_H", make=learns("first, 0,", "first, -margin,")),
     Mutant(
         "bounds the nearer by the farther's lower end",
-        ledger=_orders("far_high.value +", "far_low.value +"),
+        proved=_orders("far_high.value +", "far_low.value +"),
     ),
-    Mutant("reports a tie", ledger=_orders("> most.value", ">= most.value")),
+    Mutant("reports a tie", proved=_orders("> most.value", ">= most.value")),
     Mutant(
         "forgets on a number",
-        ledger=Edit("max(new_low, low, key=_value)", "new_low", Ledger.learn_range),
+        proved=Edit("max(new_low, low, key=_value)", "new_low", ProvedIntervals.learn_range),
     ),
-    Mutant("forgets its upper end on a number", ledger=_LosesAnUpperEnd),
+    Mutant("forgets its upper end on a number", proved=_LosesAnUpperEnd),
 )
 def an_answer_keeps_the_truth_inside(
-    make: Make = Ruler, ledger: type[Ledger[str]] = Ledger
+    make: Make = Ruler, proved: MakeProved = ProvedIntervals
 ) -> Trials:
     """Any two values are the distances of two pairs, whether or not these share an individual."""
 
@@ -107,10 +114,10 @@ def an_answer_keeps_the_truth_inside(
 
         before = _any_state(given, metric, question.pairs)
         answer = any_answer(given, "answer", question, metric, alpha_h)
-        ruler = with_ledger(make, ledger)(list("rsuv"), budget=0, alpha_h=alpha_h or 0)
-        _load(ruler._ledger, before)
+        ruler = with_parts(make, proved)(list("rsuv"), budget=0, alpha_h=alpha_h or 0)
+        _load(ruler._proved, before)
         ruler._learn(question, answer, 0)
-        return _has_only_narrowed(ruler._ledger, metric, before)
+        return _has_only_narrowed(ruler._proved, metric, before)
 
     return [Prove(theorem, Induction("the ruler's steps"))]
 
@@ -119,17 +126,19 @@ def an_answer_keeps_the_truth_inside(
     RULER,
     Mutant(
         "lengthens the longer side",
-        ledger=Edit("from_r[s],", "(from_r[s][1],) * 2,", Ledger.use_triangles),
+        proved=Edit("from_r[s],", "(from_r[s][1],) * 2,", ProvedIntervals.use_triangles),
     ),
     Mutant(
         "reports a flat triangle",
-        ledger=Edit("> high.value", ">= high.value", Ledger.use_triangles),
+        proved=Edit("> high.value", ">= high.value", ProvedIntervals.use_triangles),
     ),
-    Mutant("forgets what it knew", ledger=Edit("(known,", "(_UNKNOWN,", Ledger.use_triangles)),
+    Mutant(
+        "forgets what it knew", proved=Edit("(known,", "(_UNKNOWN,", ProvedIntervals.use_triangles)
+    ),
 )
-def a_triangle_keeps_the_truth_inside(ledger: type[Ledger[str]] = Ledger) -> Trials:
+def a_triangle_keeps_the_truth_inside(proved: MakeProved = ProvedIntervals) -> Trials:
     def theorem(given: Given) -> Verdict:
-        metric, state = any_pseudometric(given, "rsu"), ledger()
+        metric, state = any_pseudometric(given, "rsu"), proved()
         before = _any_state(given, metric, [("r", "u"), ("r", "s"), ("s", "u")])
         _load(state, before)
         state.conflicts += state.use_triangles(("r", "u"), ["s"])

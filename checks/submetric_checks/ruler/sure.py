@@ -10,7 +10,8 @@ from typing import Any
 
 from submetric import ExactArbiter
 from submetric.ruler import TOO_CLOSE, Question, Ruler
-from submetric.ruler._ledger import Ledger
+from submetric.ruler._history import History
+from submetric.ruler._proved import ProvedIntervals
 from submetric.ruler.questions import Answer, Pair
 from submetric_checks.engines.kit import Edit, Exhaust, Mutant, Trials, Verdict, checks
 from submetric_checks.ilvento.instances.cases import on_line
@@ -19,7 +20,7 @@ from submetric_checks.ruler.faults import IN_ANY_INTERVIEW, STOPS_EARLY
 from submetric_checks.ruler.guarantees import Limit, compares_little, guarantees
 from submetric_checks.ruler.scopes import Scope
 from submetric_checks.ruler.seeded import Seeded
-from submetric_checks.ruler.steps import learns, with_ledger
+from submetric_checks.ruler.steps import MakeHistory, MakeProved, learns, with_parts
 from submetric_spec.ruler.intervals import PATIENCE, RULER, most_comparisons
 
 # Beside being near misses, these show that the cases reach each kind of step.
@@ -29,10 +30,10 @@ _TRUSTS_A_QUAD = Mutant(
 )
 _SKEWS_A_TRIANGLE = Mutant(
     "takes a side of a triangle at its lower end",
-    ledger=Edit("from_u[s])", "(from_u[s][0],) * 2)", Ledger.use_triangles),
+    proved=Edit("from_u[s])", "(from_u[s][0],) * 2)", ProvedIntervals.use_triangles),
 )
 _TOO_CLOSE_IS_NEARER = Mutant(
-    "takes too close as within alpha_H/2", make=learns("second, give,", "second, give / 2,")
+    "takes too close as within alpha_H/2", make=learns("second, margin,", "second, margin / 2,")
 )
 _NO_TIE_TEST = Mutant("no comparison is allowed for a tie", limit=Edit("else 1", "else 0"))
 _ONLY_HALVINGS = Mutant(
@@ -43,9 +44,9 @@ _ONLY_HALVINGS = Mutant(
 
 @checks(RULER, *IN_ANY_INTERVIEW, STOPS_EARLY, _TRUSTS_A_QUAD, _SKEWS_A_TRIANGLE, _NO_TIE_TEST)
 def sure_with_an_exact_arbiter(
-    make: Make = Ruler, ledger: type[Ledger[str]] = Ledger, limit: Limit = most_comparisons
+    make: Make = Ruler, proved: MakeProved = ProvedIntervals, limit: Limit = most_comparisons
 ) -> Trials:
-    judge = partial(guarantees, with_ledger(make, ledger), limit=limit)
+    judge = partial(guarantees, with_parts(make, proved), limit=limit)
     return [Scope().from_the_start(judge, 2, (3, 3)), Scope().from_the_start(judge, 1, (3, 5))]
 
 
@@ -55,7 +56,7 @@ def sure_with_an_exact_arbiter(
     STOPS_EARLY,
     _ONLY_HALVINGS,
     _TOO_CLOSE_IS_NEARER,
-    Mutant("allows a number 9/10 of its noise", make=learns("+ give", "+ give * 9 / 10")),
+    Mutant("allows a number 9/10 of its noise", make=learns("+ margin", "+ margin * 9 / 10")),
 )
 def sure_with_a_relaxed_arbiter(make: Make = Ruler, limit: Limit = most_comparisons) -> Trials:
     judge = partial(guarantees, make, limit=limit)
@@ -75,15 +76,15 @@ def sure_with_a_relaxed_arbiter(make: Make = Ruler, limit: Limit = most_comparis
     _TOO_CLOSE_IS_NEARER,
 )
 def sure_across_relaxed_representatives(
-    make: Make = Ruler, ledger: type[Ledger[str]] = Ledger, limit: Limit = most_comparisons
+    make: Make = Ruler, proved: MakeProved = ProvedIntervals, limit: Limit = most_comparisons
 ) -> Trials:
-    judge = partial(guarantees, with_ledger(make, ledger), limit=limit)
+    judge = partial(guarantees, with_parts(make, proved), limit=limit)
     return [Scope(is_relaxed=True, is_fixed=True).second_row(judge, (3, 3))]
 
 
 class _TakesASkipAsFarther(Ruler[str]):
     def record(self, question: Question[str], answer: Answer) -> None:
-        super().record(question, 0 if answer is None and question.second else answer)
+        super().record(question, 0 if answer is None and question.kind != "real" else answer)
 
 
 @checks(
@@ -126,13 +127,13 @@ class _MorePatient(Ruler[str]):
     _patience = PATIENCE + 1
 
 
-class _StalledOnlyBySkips(Ruler[str]):
-    def _is_stalled(self, pair: Pair[str]) -> bool:
-        return any(answer is None for _, answer in self.answers) and super()._is_stalled(pair)
+class _StalledOnlyBySkips(History[str]):
+    def is_stalled(self, pair: Pair[str]) -> bool:
+        return any(answer is None for _, answer in self.answers) and super().is_stalled(pair)
 
 
-class _NeverStalled(Ruler[str]):
-    def _is_stalled(self, pair: Pair[str]) -> bool:
+class _NeverStalled(History[str]):
+    def is_stalled(self, pair: Pair[str]) -> bool:
         return False
 
 
@@ -141,22 +142,22 @@ class _NeverStalled(Ruler[str]):
     _NO_TIE_TEST,
     Mutant("follows advice once more", make=_MorePatient),
     Mutant("cuts the marks at a third", make=Edit("// 2]", "// 3]", Ruler._question)),
-    Mutant("goes on after three skips", make=_NeverStalled),
-    Mutant("takes too close for no stall", make=_StalledOnlyBySkips),
+    Mutant("goes on after three skips", history=_NeverStalled),
+    Mutant("takes too close for no stall", history=_StalledOnlyBySkips),
     Mutant("allows nothing more for stalls", limit=Edit("(STALLS if", "(1 if")),
 )
 def bad_advice_wastes_few_comparisons(
-    make: Make = Ruler, limit: Limit = most_comparisons
+    make: Make = Ruler, history: MakeHistory = History, limit: Limit = most_comparisons
 ) -> Trials:
     def judge(case: Case) -> Verdict:
-        record = case.finish(case.new(make))
+        record = case.finish(case.new(with_parts(make, history=history)))
         return Verdict(
             compares_little(case, record, limit), answers=told(record[len(case.opening) :])
         )
 
     def cases(marks: int) -> Iterator[Case]:
-        for place, end, skips in product(range(2 * marks + 2), (0, -1), (False, True)):
-            yield _badly_advised(marks, place, end, skips)
+        for position, end, skips in product(range(2 * marks + 2), (0, -1), (False, True)):
+            yield _badly_advised(marks, position, end, skips)
 
     domain = (
         "a distance at or between any of {} even marks, where the advice is always the lowest mark "
@@ -175,9 +176,9 @@ def bad_advice_wastes_few_comparisons(
     return [Exhaust(judge, cases, domain, (31, 63)), Exhaust(judge, vague, crowded, (31, 63))]
 
 
-def _badly_advised(marks: int, place: int, end: int, skips: bool) -> Case:
+def _badly_advised(marks: int, position: int, end: int, skips: bool) -> Case:
     step, numbers = Fraction(1, 2 * marks + 2), count()
-    line = on_line([0, *(2 * step * (k + 1) for k in range(marks)), place * step])
+    line = on_line([0, *(2 * step * (k + 1) for k in range(marks)), position * step])
     arbiter, (r, *marked, _) = ExactArbiter(line.metric), line.individuals
 
     def reply(question: Question[str]) -> Answer:
@@ -190,12 +191,12 @@ def _badly_advised(marks: int, place: int, end: int, skips: bool) -> Case:
 
 def _crowded(marks: int, end: int, too_close: range) -> Case:
     alpha_h, numbers = Fraction(1, 8), count()
-    places = [Fraction(1, 2) + alpha_h * k / (marks + 1) for k in range(marks + 1)]
-    line = on_line([0, *(places if end == 0 else reversed(places))])
+    positions = [Fraction(1, 2) + alpha_h * k / (marks + 1) for k in range(marks + 1)]
+    line = on_line([0, *(positions if end == 0 else reversed(positions))])
     arbiter, (r, *marked, _) = ExactArbiter(line.metric), line.individuals
 
     def reply(question: Question[str]) -> Answer:
-        is_vague = question.second and next(numbers) in too_close
+        is_vague = question.kind != "real" and next(numbers) in too_close
         return TOO_CLOSE if is_vague else question.put_to(arbiter)
 
     opening = [(Question((r, u)), line.metric(r, u)) for u in marked]
@@ -203,9 +204,9 @@ def _crowded(marks: int, end: int, too_close: range) -> Case:
     return replace(case, opening=opening, advice=itemgetter(end))
 
 
-class _RoundsUp(Ruler[str]):
-    def _has_reals(self) -> bool:
-        return self.budget is None or 20 * self._reals < self.budget
+class _RoundsUp(History[str]):
+    def has_real_queries_left(self) -> bool:
+        return self.budget is None or 20 * self.real_queries < self.budget
 
 
 class _AsksOneMore(Ruler[str]):
@@ -216,10 +217,10 @@ class _AsksOneMore(Ruler[str]):
 class _NeverHalves(Ruler[str]):
     def _question(self, pair: Pair[str]) -> Question[str]:
         question, marks = super()._question(pair), self._marks_inside(pair)
-        return Question(pair, marks[0].pair) if question.second and marks else question
+        return Question(pair, marks[0].pair) if question.kind != "real" and marks else question
 
 
-_ROUNDS_UP = Mutant("rounds its share of real queries up", make=_RoundsUp)
+_ROUNDS_UP = Mutant("rounds its share of real queries up", history=_RoundsUp)
 _ASKS_ONE_MORE = Mutant("asks one question more", make=_AsksOneMore)
 
 
@@ -230,8 +231,11 @@ _ASKS_ONE_MORE = Mutant("asks one question more", make=_AsksOneMore)
     _ROUNDS_UP,
     _ASKS_ONE_MORE,
 )
-def sure_within_a_budget(make: Make = Ruler, limit: Limit = most_comparisons) -> Trials:
-    judge, budgets = partial(guarantees, make, limit=limit), [(21, 19), (39, 0), (40, 0)]
+def sure_within_a_budget(
+    make: Make = Ruler, history: MakeHistory = History, limit: Limit = most_comparisons
+) -> Trials:
+    judge = partial(guarantees, with_parts(make, history=history), limit=limit)
+    budgets = [(21, 19), (39, 0), (40, 0)]
     return [
         Scope(is_fixed=True).on_a_budget(judge, budgets, (3, 3)),
         Seeded(skips=0.1, beside_a_budget=True).listed(judge, 25, (21, 84)),
@@ -248,8 +252,10 @@ def sure_within_a_budget(make: Make = Ruler, limit: Limit = most_comparisons) ->
     _TRUSTS_A_QUAD,
     _SKEWS_A_TRIANGLE,
 )
-def sure_among_hundreds(make: Make = Ruler, ledger: type[Ledger[str]] = Ledger) -> Trials:
-    judge = partial(guarantees, with_ledger(make, ledger))
+def sure_among_hundreds(
+    make: Make = Ruler, proved: MakeProved = ProvedIntervals, history: MakeHistory = History
+) -> Trials:
+    judge = partial(guarantees, with_parts(make, proved, history))
     return [
         Seeded().listed(judge, 200, (5, 42)),
         Seeded(skips=0.05, on_a_budget=True).listed(judge, 200, (3, 42)),
@@ -266,15 +272,16 @@ def sure_among_hundreds(make: Make = Ruler, ledger: type[Ledger[str]] = Ledger) 
     ),
     Mutant(
         "hears an early order as an order by alpha/4",
-        make=Edit("far, 0,", "far, -self.alpha / 4,", Ruler._close),
+        make=Edit("far, 0,", "far, -self.alpha / 4,", Ruler._propagate),
     ),
     Mutant(
-        "reports any repeat", make=Edit(">= {CLOSER, FARTHER}", "and places[1:]", Ruler._reversals)
+        "reports any repeat",
+        history=Edit(">= {CLOSER, FARTHER}", "and indices[1:]", History.reversals),
     ),
     Mutant("asks an early comparison again", make=Edit(" or self._early", "", Ruler._marks_inside)),
 )
-def sure_whatever_was_recorded(make: Make = Ruler) -> Trials:
-    judge = partial(guarantees, make)
+def sure_whatever_was_recorded(make: Make = Ruler, history: MakeHistory = History) -> Trials:
+    judge = partial(guarantees, with_parts(make, history=history))
     return [
         Scope(is_fixed=True).unasked(judge, (3, 4)),
         Scope(is_relaxed=True, is_fixed=True).unasked(judge, (3, 3)),

@@ -16,7 +16,6 @@ from sphinx.application import Sphinx
 
 import submetric
 from manual import names
-from submetric.ruler._survey import Survey
 from submetric_checks import testing
 from submetric_spec.catalogue import all_claims
 from submetric_spec.claims import Claim
@@ -62,8 +61,7 @@ def pages() -> dict[str, str]:
         kind = "class" if inspect.isclass(code) else "function"
         options = "   :members:\n   :special-members: __call__\n" * inspect.isclass(code)
         is_protocol = Protocol in getattr(code, "__bases__", ())  # it has no constructor to show
-        inherits = is_protocol or Survey in getattr(code, "__mro__", ())
-        options += "   :inherited-members: Protocol, Generic, object\n" * inherits
+        options += "   :inherited-members: Protocol, Generic, object\n" * is_protocol
         entry = f".. auto{kind}:: {dotted}{'()' * is_protocol}\n{options}\n"
         result[f"api/{page}"] = result.get(f"api/{page}", opening) + entry
     return result

@@ -40,8 +40,8 @@ REVIEWED = {
     "_arguments.require_method": "getattr type",
     "_arguments.precision_of": "getattr",
     "_arguments.listed": "isinstance",
-    "ruler._ledger.places_behind": "id id",
-    "ruler._ledger.copy": "__class__",
+    "ruler._proved.answers_behind": "id id",
+    "ruler._proved.copy": "__class__",
     "ruler.questions.restored": "match",
     "tsepenekas.clustering._is_among": "suppress",
     "tsepenekas.intervals._is_pair": "suppress",
@@ -57,7 +57,7 @@ REVIEWED = {
     "_arguments.is_finite": "isinstance except",
     # These turn numpy's scalars into Python's, and pass a distance on as it is.
     "ruler.questions.plain": "isinstance",
-    "ruler.questions.put_to": "hasattr getattr getattr suppress isinstance",
+    "ruler.questions.put_to": "hasattr getattr suppress isinstance",
     # These work on floats. The ruler is checked for any advice, and `matrices` is the bulk path.
     "ruler._advice.choose": "float float float float",
     "ruler.bounds.matrices": "float",
@@ -202,9 +202,10 @@ def nodes_outside(node, exempt):
     ("module", "exempt"),
     [
         ("sure", {"contradictions"}),
-        ("_ledger", set()),
+        ("_proved", set()),
         ("_marks", set()),
-        ("_survey", set()),
+        ("_history", set()),
+        ("_schedule", set()),
         ("_planning", set()),
         ("bounds", {"matrices", "_bulk", "_ends"}),
     ],

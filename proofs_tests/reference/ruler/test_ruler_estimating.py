@@ -4,7 +4,7 @@ import pytest
 
 from submetric.ruler import Errors
 from submetric.ruler._estimating import estimate_errors
-from submetric.ruler._evidence import Reading, Says
+from submetric.ruler._likelihood import Observation, Says
 
 
 def well_guessed(repeat):
@@ -15,7 +15,7 @@ def well_guessed(repeat):
         (Says.BELOW, 0.46, 2),
         (repeat, 0.46, 2),
     ]
-    return [Reading(says, value, (9, mark)) for says, value, mark in said]
+    return [Observation(says, value, (9, mark)) for says, value, mark in said]
 
 
 @pytest.mark.parametrize(("disagree", "least", "most"), [(0, 0, 0.1), (48, 0.3, 0.4)])

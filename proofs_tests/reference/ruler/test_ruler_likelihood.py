@@ -12,7 +12,7 @@ from scipy.stats import norm
 
 from submetric.ruler import CLOSER, FARTHER, TOO_CLOSE, Errors, NoisyRuler, Question
 from submetric.ruler._estimating import _FLIPS, estimate_errors
-from submetric.ruler._evidence import Reading, Says
+from submetric.ruler._likelihood import Observation, Says
 
 RU, RV = ("r", "u"), ("r", "v")
 GRID, CELL = np.linspace(0, 1, 4001), 1 / 200
@@ -84,8 +84,8 @@ def test_the_bounds_use_the_errors_that_the_repeats_show():
 def test_the_flip_is_the_upper_quartile_of_its_posterior(right, wrong):
     """A distance near 0 is compared with marks near 1, so noise explains no wrong answer."""
     says = [Says.BELOW] * right + [Says.NOT_BELOW] * wrong
-    readings = [Reading(Says.EQUALS, 0.1, (0,))]
-    readings += [Reading(one, 0.9, (100 + mark, mark)) for mark, one in enumerate(says, 1)]
+    observations = [Observation(Says.EQUALS, 0.1, (0,))]
+    observations += [Observation(one, 0.9, (100 + mark, mark)) for mark, one in enumerate(says, 1)]
     weights = _FLIPS**wrong * (1 - _FLIPS) ** right
     wanted = min(flip for flip in _FLIPS if weights[flip >= _FLIPS].sum() >= 0.75 * weights.sum())
-    assert estimate_errors([readings], Errors(0.05, 0.05)).flip == wanted
+    assert estimate_errors([observations], Errors(0.05, 0.05)).flip == wanted

@@ -17,9 +17,9 @@ from submetric.ruler import (
     NoisyArbiter,
     NoisyRuler,
     Question,
-    _evidence,
+    _likelihood,
 )
-from submetric.ruler._evidence import Posterior
+from submetric.ruler._likelihood import Posterior
 
 
 @pytest.mark.parametrize("errors", [Errors(flip=0.05), Errors(noise=0.03)])
@@ -37,7 +37,7 @@ def test_distances_that_take_few_values_do_not_mislead_it(errors):
 @pytest.mark.parametrize("errors", [Errors(flip=0.05), None])
 def test_the_last_digits_of_a_chance_do_not_choose_the_question(errors, monkeypatch):
     def asked(factor):
-        monkeypatch.setattr(_evidence, "Posterior", lambda up_to: Posterior(up_to * factor))
+        monkeypatch.setattr(_likelihood, "Posterior", lambda up_to: Posterior(up_to * factor))
         ruler = NoisyRuler(range(30), budget=600, errors=errors)
         ruler.run(NoisyArbiter(families.plane(30, rng()), rng(), flip=0.05))
         return ruler.answers

@@ -12,8 +12,9 @@ import numpy as np
 from submetric import families
 from submetric.ruler import PairBounds
 from submetric.study import People, Study
-from submetric.study.audit_evidence import Evidence, gather
+from submetric.study.audit_evidence import gather
 from submetric.study.exporting import write_answers, write_bounds
+from submetric.study.ruler_method import shortest_route
 
 IDS = [f"p{number}" for number in range(12)]
 TRUTH = families.plane(len(IDS), np.random.default_rng(0)).matrix()
@@ -25,8 +26,7 @@ def new_study(folder):
 
 def test_the_route_is_the_one_that_gives_the_upper_bound():
     rows = {"r": {"a": (0, 0.25), "b": (0, 0.25)}, "s": {"a": (0, 0.0625), "b": (0, 0.375)}}
-    evidence = Evidence(PairBounds("rsab", rows), None, "", 4, False, 0, lambda a, b: [])
-    assert evidence.route("a", "b") == ("s", 0.0625, 0.375)
+    assert shortest_route(PairBounds("rsab", rows), "a", "b") == ("s", 0.0625, 0.375)
 
 
 def test_noise_alone_makes_verdicts_probable(tmp_path):

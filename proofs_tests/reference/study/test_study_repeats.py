@@ -9,18 +9,19 @@ from test_study import IDS, PEOPLE
 from submetric.ruler import Question
 from submetric.study.answers import Answer
 from submetric.study.consistency import Agreement, Consistency, consistency
+from submetric.study.contents import AnswerSet, Contents
 from submetric.study.prompting import next_prompt
-from submetric.study.record import Record, Track
+from submetric.study.ruler_method import RulerMethod
 from submetric.study.tables import Settings
-from submetric_app.cli.study.standing import _hiding
+from submetric_app.cli.study.status_output import _hiding
 
 R, U, V = IDS[:3]
 NUMBER, COMPARISON = Question((R, U)), Question((R, U), (R, V))
 
 
-def track(question, *replies, hidden=(), turned=()):
+def answer_set(question, *replies, hidden=(), turned=()):
     """`hidden` and `turned` hold numbers of answers, from 1."""
-    found = Track()
+    found = AnswerSet()
     for number, reply in enumerate(replies, 1):
         pairs = question.pairs[:: -1 if number in turned else 1]
         found.add(Answer(number, "", "tester", question, pairs, reply, number in hidden))
@@ -30,17 +31,17 @@ def track(question, *replies, hidden=(), turned=()):
 @pytest.mark.parametrize(
     ("answers", "plain", "hidden"),
     [
-        (track(NUMBER, 0.7, 0.8), (1, 1), (0, 0)),
-        (track(NUMBER, 0.7, 0.81), (0, 1), (0, 0)),
-        (track(NUMBER, 0.7, 0.59, hidden=[2]), (0, 0), (0, 1)),
-        (track(NUMBER, 0.7, 0.2, 0.7), (0, 1), (0, 0)),
-        (track(COMPARISON, "first", "skip"), (0, 0), (0, 0)),
-        (track(COMPARISON, "skip", "first"), (0, 0), (0, 0)),
-        (track(COMPARISON, "skip", "first", "skip", "first", hidden=[3]), (1, 1), (0, 0)),
-        (track(COMPARISON, "first", "first", turned=[2]), (0, 1), (0, 0)),
-        (track(COMPARISON, "first", "second", turned=[2], hidden=[2]), (0, 0), (1, 1)),
-        (track(COMPARISON, "too-close", "too-close", turned=[2]), (1, 1), (0, 0)),
-        (track(COMPARISON, "too-close", "second"), (0, 1), (0, 0)),
+        (answer_set(NUMBER, 0.7, 0.8), (1, 1), (0, 0)),
+        (answer_set(NUMBER, 0.7, 0.81), (0, 1), (0, 0)),
+        (answer_set(NUMBER, 0.7, 0.59, hidden=[2]), (0, 0), (0, 1)),
+        (answer_set(NUMBER, 0.7, 0.2, 0.7), (0, 1), (0, 0)),
+        (answer_set(COMPARISON, "first", "skip"), (0, 0), (0, 0)),
+        (answer_set(COMPARISON, "skip", "first"), (0, 0), (0, 0)),
+        (answer_set(COMPARISON, "skip", "first", "skip", "first", hidden=[3]), (1, 1), (0, 0)),
+        (answer_set(COMPARISON, "first", "first", turned=[2]), (0, 1), (0, 0)),
+        (answer_set(COMPARISON, "first", "second", turned=[2], hidden=[2]), (0, 0), (1, 1)),
+        (answer_set(COMPARISON, "too-close", "too-close", turned=[2]), (1, 1), (0, 0)),
+        (answer_set(COMPARISON, "too-close", "second"), (0, 1), (0, 0)),
     ],
 )
 def test_the_first_repeat_that_is_no_skip_is_held_to_the_first_answer(answers, plain, hidden):
@@ -49,11 +50,13 @@ def test_the_first_repeat_that_is_no_skip_is_held_to_the_first_answer(answers, p
 
 def test_hiding_the_order_of_the_pairs_and_each_pair_s_sides_have_a_fair_coin_each(monkeypatch):
     """With one coin for two, a liking for the left would pass for an effect of hiding."""
-    monkeypatch.setattr(Record, "next_question", lambda _: COMPARISON)
+    monkeypatch.setattr(Contents, "next_question", lambda _: COMPARISON)
     ways = Counter()
     for seed in range(1600):
-        record = Record(PEOPLE, Settings("", seed, 10), human=track(COMPARISON, "first"))
-        _, prompt = next_prompt(record)
+        contents = Contents(
+            PEOPLE, Settings("", seed, 10), RulerMethod, human=answer_set(COMPARISON, "first")
+        )
+        _, prompt = next_prompt(contents)
         ways[prompt.pairs, prompt.columns] += 1
     sides = product([(R, U), (U, R)], [(R, V), (V, R)])
     orders = [order for pairs in sides for order in (pairs, pairs[::-1])]

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Hashable, Sequence
-from typing import Any, TypeAlias, cast
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +15,6 @@ from submetric.ruler.questions import ROUNDING, Pair
 from submetric.transcripts import RecordingArbiter
 from submetric_spec.logic import Number
 from submetric_spec.ruler.intervals import distances_to_measure, most_comparisons
-
-AnyRuler: TypeAlias = Ruler[Hashable] | NoisyRuler[Hashable]
 
 #: Intervals are as wide as a step between thresholds, within these limits. That asks least.
 _NARROWEST, _WIDEST = 0.025, 0.1
@@ -33,7 +31,7 @@ def measure(
     """`alpha_h` is None unless the arbiter is relaxed, and `errors` unless it errs."""
     everyone = list(dict.fromkeys([*representatives, *sample]))
     width = min(_WIDEST, max(_NARROWEST, thresholds[-1] / (len(thresholds) - 1)))
-    ruler: AnyRuler
+    ruler: Ruler[Hashable] | NoisyRuler[Hashable]
     if errors is not None:
         width = min(1, width + 4 * errors.noise)
         ruler = NoisyRuler(everyone, representatives=representatives, alpha=width, errors=errors)
@@ -63,7 +61,9 @@ def measure(
 class _Interview:
     """Puts questions to the arbiter, counts them, and tells the ruler every answer."""
 
-    def __init__(self, ruler: AnyRuler, arbiter: AnyArbiter, is_relaxed: bool) -> None:
+    def __init__(
+        self, ruler: Ruler[Hashable] | NoisyRuler[Hashable], arbiter: AnyArbiter, is_relaxed: bool
+    ) -> None:
         self._ruler = ruler
         self._asked: CountingArbiter[Hashable] | RecordingArbiter[Hashable] = (
             RecordingArbiter(cast(RelaxedArbiter[Any], arbiter))
@@ -125,9 +125,9 @@ class _Gap:
         self._numbers: dict[frozenset[Hashable], Number] = {}
         self._under: tuple[Number, Pair[Hashable]] | None = None
         self._over: tuple[Number, Pair[Hashable]] | None = None
-        for (pair, other), answer in talk.answers.items():
-            if other is None:
-                self._mark(pair, answer)
+        for question, answer in talk.answers.items():
+            if question.kind == "real":
+                self._mark(question.first, answer)
 
     def is_below(self, pair: Pair[Hashable], low: float, high: float) -> bool:
         # Ends that come from triangles of floats may be a little off, and a tie must stay a tie.

@@ -3,6 +3,9 @@
 It keeps an interval for each person's distance to each representative. A few real queries make
 *marks*, pairs of known distance, and each comparison with a mark narrows an interval. `Ruler` gives
 sure bounds from an arbiter who is never wrong, and `NoisyRuler` probable ones from one who errs.
+
+Each holds a history of the answers, a schedule of the distances to measure, and the marks. They
+differ in what they infer from an answer, and in which question they ask about a distance.
 """
 
 from submetric.relaxed_arbiters import CLOSER, FARTHER, TOO_CLOSE

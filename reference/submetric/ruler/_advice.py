@@ -67,7 +67,7 @@ class Adviser(Generic[T]):
 def _best_cut(
     guesses: list[float], marks: list[float], low: float, high: float, width: float
 ) -> int:
-    """The place of the mark from which stepping outward, a width at a time, ends soonest."""
+    """The index of the mark from which stepping outward, a width at a time, ends soonest."""
     inside = [guess for guess in guesses if low <= guess <= high]
     likely = inside if len(inside) > 1 else guesses
     centre = min(max(median(likely), low), high)
@@ -83,15 +83,15 @@ def _best_cut(
 def _steps(marks: list[float], end: float, width: float, spread: float) -> list[float]:
     """For each mark, the mean number of further questions for distances between it and `end`.
 
-    Places are counted from the guess, whose error has Student's distribution with two degrees of
-    freedom: guesses are sometimes far out.
+    Distances are measured from the guess, whose error has Student's distribution with two degrees
+    of freedom, since guesses are sometimes far out.
     """
     steps, square = [0.0] * len(marks), spread * spread
     below_end = end / sqrt(square + end * end)
-    for place in range(bisect_left(marks, end - width) - 1, -1, -1):
-        mark = marks[place]
+    for index in range(bisect_left(marks, end - width) - 1, -1, -1):
+        mark = marks[index]
         following = bisect_right(marks, mark + width) - 1
         if marks[following] == mark:
             following = min(following + 1, len(marks) - 1)
-        steps[place] = (below_end - mark / sqrt(square + mark * mark)) / 2 + steps[following]
+        steps[index] = (below_end - mark / sqrt(square + mark * mark)) / 2 + steps[following]
     return steps

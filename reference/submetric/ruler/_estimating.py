@@ -1,11 +1,11 @@
-"""An arbiter's errors, from the readings of distances with a repeated question."""
+"""Estimating an arbiter's errors, from the distances about which a question was repeated."""
 
 from collections.abc import Sequence
 from math import sqrt
 
 import numpy as np
 
-from submetric.ruler._evidence import POINTS, TINY, Reading, Says, chance_of
+from submetric.ruler._likelihood import POINTS, TINY, Observation, Says, chance_of
 from submetric.ruler.bounds import Array
 from submetric.ruler.errors import Errors
 
@@ -14,7 +14,7 @@ _USUAL_FLIP = 0.1  # repeats never rule out so few, since a person may remember 
 _RULED_OUT = 3  # a log-likelihood this far below the best
 
 
-def estimate_errors(repeated: Sequence[Sequence[Reading]], assumed: Errors) -> Errors:
+def estimate_errors(repeated: Sequence[Sequence[Observation]], assumed: Errors) -> Errors:
     """Repeated numbers give the noise, with `assumed` counted as two of them. Given that noise, the
     flip is the upper quartile of its posterior, since too low a value costs more than too high.
 
@@ -22,7 +22,9 @@ def estimate_errors(repeated: Sequence[Sequence[Reading]], assumed: Errors) -> E
     truth does under a uniform prior. It does not fit a repeat that agrees. So a large flip counts
     only if it explains the repeats, given the other answers.
     """
-    numbers = [[r.value for r in readings if r.says is Says.EQUALS] for readings in repeated]
+    numbers = [
+        [r.value for r in observations if r.says is Says.EQUALS] for observations in repeated
+    ]
     squares = [float(np.var(given, ddof=1)) for given in numbers if len(given) > 1]
     noise = sqrt((sum(squares) + 2 * assumed.noise**2) / (len(squares) + 2))
     fit, fit_of_repeats = np.sum([_fits(r, noise, assumed.tie) for r in repeated], axis=0)
@@ -31,14 +33,14 @@ def estimate_errors(repeated: Sequence[Sequence[Reading]], assumed: Errors) -> E
     return Errors(_FLIPS[below.searchsorted(0.75 * below[-1])].item(), noise, assumed.tie)
 
 
-def _fits(readings: Sequence[Reading], noise: float, tie: float) -> tuple[Array, Array]:
+def _fits(observations: Sequence[Observation], noise: float, tie: float) -> tuple[Array, Array]:
     """Log-likelihoods of each flip: from all the answers, and from the repeats given the rest."""
     firsts, repeats = np.ones((2, len(_FLIPS), len(POINTS)))
     marks: set[tuple[int, ...]] = set()
-    for reading in readings:
-        mark, blur = reading.places[1:2], noise * sqrt(reading.variances)
+    for observation in observations:
+        mark, blur = observation.indices[1:2], noise * sqrt(observation.variances)
         joint = repeats if mark and mark in marks else firsts
-        joint *= chance_of(reading.says, reading.value, POINTS, _FLIPS[:, None], blur, tie)
+        joint *= chance_of(observation.says, observation.value, POINTS, _FLIPS[:, None], blur, tie)
         marks.add(mark)
     of_all, of_firsts = np.log(np.mean([firsts * repeats, firsts], axis=2) + TINY)
     return of_all, of_all - of_firsts

@@ -14,20 +14,20 @@ class Mark(NamedTuple, Generic[T]):
 
 
 class Marks(Generic[T]):
-    """In rising order."""
+    """The marks, sorted by distance."""
 
     def __init__(self) -> None:
         self._marks: list[Mark[T]] = []
         self._values: list[Number] = []
 
     def add(self, value: Number, pair: Pair[T]) -> None:
-        place = bisect_right(self._values, value)
-        self._values.insert(place, value)
-        self._marks.insert(place, Mark(value, pair))
+        index = bisect_right(self._values, value)
+        self._values.insert(index, value)
+        self._marks.insert(index, Mark(value, pair))
 
     def remove(self, value: Number, pair: Pair[T]) -> None:
-        place = self._marks.index(Mark(value, pair), bisect_left(self._values, value))
-        del self._values[place], self._marks[place]
+        index = self._marks.index(Mark(value, pair), bisect_left(self._values, value))
+        del self._values[index], self._marks[index]
 
     def between(self, low: Number, high: Number) -> list[Mark[T]]:
         """Those strictly above `low` and strictly below `high`."""

@@ -7,14 +7,30 @@ from collections.abc import Mapping, Sequence
 from heapq import nlargest
 from math import sqrt
 
-from submetric.ruler.bounds import Interval
+from submetric._arguments import require_unit_interval
+from submetric.ruler.bounds import SLACK, Interval
 from submetric_spec.logic import Number, T
 
 MOST_REPRESENTATIVES = 64  # that the ruler chooses; the work for each grows with their number
 
 
+def require_goal(budget: int | None, representatives: object, alpha: Number | None) -> None:
+    """A ruler must be told enough to know when to stop."""
+    if budget is None and (representatives is None or alpha is None):
+        raise ValueError("give a budget, or both representatives and alpha")
+    if alpha is not None:
+        require_unit_interval("alpha", alpha)
+        if not alpha > 0:
+            raise ValueError("alpha must be above 0, such as 0.1")
+
+
+def slack_for(alpha: Number, is_given: bool) -> Number:
+    """How far an estimate may stand above its lower bound."""
+    return alpha / 2 if is_given else min(SLACK, alpha)
+
+
 def scattered(individuals: Sequence[T]) -> list[T]:
-    """In steps of the golden ratio. Sorted individuals would each lie beyond the last mark.
+    """A fixed shuffle. In sorted order, each distance would lie beyond all the marks so far.
 
     >>> scattered(range(8))
     [0, 5, 2, 7, 4, 1, 6, 3]
@@ -48,11 +64,11 @@ def affordable_width(questions_each: float) -> float:
 
 
 def affordable_width_under_errors(questions_each: float, noise: float) -> float:
-    """Each answer is worth less, and noise makes narrow intervals dear."""
+    """Wider than without errors: each answer says less, and under noise much less."""
     width = 12 / max(120, questions_each)
     return min(0.5, width + 3.5 * noise * sqrt(10 * width) + 1 / max(1, questions_each))
 
 
 def numbers_for_a_mark(budget: int, size: int) -> int:
-    """Under noise. A mark's error shifts all who meet it, and matters once intervals are narrow."""
+    """How often to ask for a mark under noise. Its error shifts every distance compared with it."""
     return min(4, 2 * budget // (25 * min(size, 200)))

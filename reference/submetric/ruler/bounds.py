@@ -32,11 +32,11 @@ class Matrices(NamedTuple):
 class PairBounds(Generic[T]):
     """A lower bound, an upper bound and an estimate for every pair. Calling it gives the estimate.
 
-    `intervals[r][u]` holds D(r, u), and is 0 to 1 where it is absent. If every interval is true, so
-    is every bound, and no estimate exceeds its distance by more than `slack`. If the answers
-    contradict each other, a lower bound may exceed its upper bound.
+    `intervals[r][u]` is an interval for D(r, u), or 0 to 1 where it is absent. If every interval
+    contains its distance, every bound is true, and no estimate exceeds its distance by more than
+    `slack`. If the answers contradict each other, a lower bound may exceed its upper bound.
 
-    `likely` holds narrower intervals, on which the estimates then rest in place of `intervals`.
+    `likely` holds narrower intervals, on which the estimates then rest in index of `intervals`.
     An estimate is then within `slack` only if those are true as well.
 
     >>> bounds = PairBounds("rab", {"r": {"a": (0.125, 0.25), "b": (0.5, 0.625)}})
@@ -99,8 +99,8 @@ class PairBounds(Generic[T]):
         return bounds
 
     def _bulk(self, rows: slice) -> tuple[Array, Array]:
-        places = np.arange(len(self.individuals))
-        upper = (places[rows, None] != places).astype(np.float64)
+        indices = np.arange(len(self.individuals))
+        upper = (indices[rows, None] != indices).astype(np.float64)
         lower = np.zeros_like(upper)
         for low, high in self._ends:
             np.maximum(lower, low[rows, None] - high, out=lower)

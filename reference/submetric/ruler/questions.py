@@ -1,15 +1,16 @@
-"""What a ruler asks, and what it says of answers that cannot all be true."""
+"""Questions, their answers, and contradictions: answers that cannot all be true."""
 
+import warnings
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeAlias, cast
+from typing import Generic, Literal, NamedTuple, TypeAlias, cast
 
 from numpy import generic
 
-from submetric._answers import NO_NUMBER
-from submetric._arguments import require_method
-from submetric.arbiters import Arbiter
-from submetric.relaxed_arbiters import RelaxedArbiter
+from submetric._answers import NO_NUMBER, is_among
+from submetric._arguments import is_finite, require_method
+from submetric.arbiters import Arbiter, InconsistentArbiterWarning
+from submetric.relaxed_arbiters import CLOSER, FARTHER, TOO_CLOSE, RelaxedArbiter
 from submetric_spec.logic import Number, T
 
 #: A representative, then an individual.
@@ -21,14 +22,19 @@ Answer: TypeAlias = Number | None
 #: The default for `contradictions`: floats break a triangle by less than this through rounding.
 ROUNDING = 1e-9
 
-_EXACT = "distance", "is_closer", "is_closer_pair"
-_RELAXED = "estimate", "compare", "compare_pairs"
+#: A real query asks for a distance. A triplet query compares two distances from one representative,
+#: and a quad query compares distances from two.
+Kind: TypeAlias = Literal["real", "triplet", "quad"]
+
+_EXACT = {"real": "distance", "triplet": "is_closer", "quad": "is_closer_pair"}
+_RELAXED = {"real": "estimate", "triplet": "compare", "quad": "compare_pairs"}
 
 
 class Question(NamedTuple, Generic[T]):
     """Is the `first` pair closer than the `second`? Or with no second: how far apart is the first?
 
-    Each pair names its representative first. That is how a replay finds the representatives.
+    Each pair names its representative first. A ruler that is given old answers finds the
+    representatives there.
 
     >>> from submetric import ExactArbiter
     >>> arbiter = ExactArbiter(lambda a, b: abs(a - b) / 8)
@@ -43,16 +49,34 @@ class Question(NamedTuple, Generic[T]):
     def pairs(self) -> tuple[Pair[T], ...]:
         return (self.first,) if self.second is None else (self.first, self.second)
 
-    def put_to(self, arbiter: Arbiter[T] | RelaxedArbiter[T]) -> Answer:
-        """The arbiter's answer. Pairs with the same representative make a triplet query."""
-        real, triplet, quad = _RELAXED if hasattr(arbiter, "estimate") else _EXACT
-        require_method("arbiter", arbiter, triplet, "wrap a metric in ExactArbiter")
+    @property
+    def kind(self) -> Kind:
+        """One pair makes a "real" query. Two make a "triplet" if they have the same representative,
+        and otherwise a "quad".
+
+        >>> Question((0, 1)).kind, Question((0, 1), (0, 2)).kind, Question((0, 1), (2, 1)).kind
+        ('real', 'triplet', 'quad')
+        """
         if self.second is None:
-            return cast(Answer, getattr(arbiter, real)(*self.first))
-        (r, u), (s, v) = self.first, self.second
-        method, people = (triplet, (r, u, v)) if r == s else (quad, (r, u, s, v))
-        require_method("arbiter", arbiter, method, "without it, give one representative")
-        answer: Answer = getattr(arbiter, method)(*people)
+            return "real"
+        return "triplet" if self.first[0] == self.second[0] else "quad"
+
+    @property
+    def individuals(self) -> tuple[T, ...]:
+        """Everyone in the question, once each."""
+        return tuple(dict.fromkeys(self.first + (self.second or ())))
+
+    def put_to(self, arbiter: Arbiter[T] | RelaxedArbiter[T]) -> Answer:
+        """The answer of any arbiter: exact, relaxed or noisy."""
+        methods, kind = _RELAXED if hasattr(arbiter, "estimate") else _EXACT, self.kind
+        require_method("arbiter", arbiter, methods["triplet"], "wrap a metric in ExactArbiter")
+        if kind == "quad":
+            require_method("arbiter", arbiter, methods[kind], "without it, give one representative")
+        (r, u), (s, v) = self.first, self.pairs[-1]
+        arguments = {"real": (r, u), "triplet": (r, u, v), "quad": (r, u, s, v)}[kind]
+        answer: Answer = getattr(arbiter, methods[kind])(*arguments)
+        if kind == "real":
+            return answer
         # Anything else is left for `record` to refuse: int would read a confidence of 0.9 as a no.
         with suppress(*NO_NUMBER):
             whole = int(cast(Number, answer))
@@ -76,12 +100,33 @@ def restored(question: Question[T]) -> Question[T]:
     raise ValueError(f"a question is such as Question((r, u), (s, v)), not {question!r}")
 
 
+def require_answer(question: Question[T], answer: Answer, margin: Number) -> None:
+    """A distance may lie outside [0, 1] by `margin`, which allows for the arbiter's error."""
+    if answer is None:
+        return
+    if question.kind == "real":
+        if not (is_finite(answer) and (-margin <= answer) & (answer <= 1 + margin)):
+            raise ValueError(
+                f"the arbiter put {question.first!r} at {answer!r}; scale distances to [0, 1]"
+            )
+    elif not is_among(answer, (CLOSER, FARTHER, TOO_CLOSE)):
+        raise ValueError(
+            f"a comparison is answered 1, 0, -1 or None, not {answer!r}; the question was "
+            f"whether {question.first!r} is closer than {question.second!r}"
+        )
+
+
+def warn_of_contradictions() -> None:
+    message = "the answers contradict each other, so the bounds may not hold; see contradictions()"
+    warnings.warn(message, InconsistentArbiterWarning, stacklevel=3)
+
+
 @dataclass(frozen=True)
 class Contradiction(Generic[T]):
     """Answers about `people` that no pseudometric gives.
 
-    `answers` holds their places in the ruler's record, and `size` is the distance by which they
-    miss each other. A comparison that was answered both ways has size 1.
+    `answers` holds their indices in the ruler's `answers`, and `size` is the distance by which they
+    disagree. A comparison that was answered both ways has size 1.
     """
 
     reason: str

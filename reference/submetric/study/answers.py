@@ -7,6 +7,7 @@ from numbers import Real
 from typing import TypeAlias
 
 from submetric.ruler import CLOSER, FARTHER, TOO_CLOSE, Question
+from submetric.ruler.questions import Kind
 from submetric.study.errors import StudyError
 
 Pair: TypeAlias = tuple[str, str]
@@ -29,17 +30,24 @@ _COMPARISONS = {"first": CLOSER, "second": FARTHER, "too-close": TOO_CLOSE}
 class Prompt:
     """One pair (how far apart?) or two (which is more alike?), in the order to show them.
 
-    `token` names this question at this state of the record. `columns` are those to show now.
+    `token` names this question at this point in the study. `columns` are those to show now.
     """
 
     token: str
     pairs: tuple[Pair, ...]
     columns: tuple[str, ...]
 
+    @property
+    def kind(self) -> Kind:
+        """As shown: "real" for one pair, "triplet" for two that share a person, or else "quad"."""
+        if len(self.pairs) == 1:
+            return "real"
+        return "quad" if set(self.pairs[0]).isdisjoint(self.pairs[1]) else "triplet"
+
 
 @dataclass(frozen=True)
 class Answer:
-    """`question` is what the ruler asked, `pairs` is how it was shown, and `reply` speaks of those.
+    """`question` is what was asked, `pairs` is how it was shown, and `reply` refers to those.
 
     `time` is in UTC. `hidden` says that the sensitive columns were left out. `simulation` numbers
     the simulated run that gave the answer, and is None for a person's.
@@ -61,7 +69,7 @@ class Answer:
 
     @property
     def value(self) -> float | None:
-        """The reply in the ruler's terms, whichever pair was shown first. None is a skip."""
+        """The reply as an answer to `question`, whichever pair was shown first. None is a skip."""
         if self.reply == SKIP:
             return None
         if not isinstance(self.reply, str):
@@ -81,14 +89,14 @@ class Answer:
         if self.reply == "too-close":
             return f"{pairs[0]} are about as alike as {pairs[1]}"
         nearer, farther = pairs if self.reply == "first" else reversed(pairs)
-        if self.simulation is not None and self.reply == "second":  # it answers a tie so, too
+        if self.simulation is not None and self.reply == "second":  # also its reply to a tie
             return f"{nearer} are at least as alike as {farther}"
         return f"{nearer} are more alike than {farther}"
 
 
 def reply_for(question: Question[str], value: float) -> Reply:
     """An arbiter's answer as a reply to the question, shown in its own order."""
-    if question.second is None:
+    if question.kind == "real":
         return float(value)
     return next(word for word, meaning in _COMPARISONS.items() if meaning == value)
 
@@ -105,10 +113,10 @@ def read_reply(typed: str) -> Reply:
     return typed
 
 
-def require_reply(reply: object, pairs: int) -> Reply:
-    if isinstance(reply, str) and (reply == SKIP or (pairs == 2 and reply in _COMPARISONS)):
+def require_reply(reply: object, kind: Kind) -> Reply:
+    if isinstance(reply, str) and (reply == SKIP or (kind != "real" and reply in _COMPARISONS)):
         return reply
-    if pairs == 2:
+    if kind != "real":
         raise StudyError("a comparison takes the reply 'first', 'second', 'too-close' or 'skip'")
     if isinstance(reply, Real) and not isinstance(reply, bool) and not reply < 0 and reply <= 1:
         return abs(float(reply))  # -0.0 is 0

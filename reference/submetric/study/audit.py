@@ -1,4 +1,4 @@
-"""Holding a model's scores to the bounds on every pair's distance."""
+"""Checking a model's scores against the bounds on every pair's distance."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from submetric._arguments import is_finite, require_unit_interval, whole_number
-from submetric.ruler import PairBounds
 from submetric.study.audit_verdicts import TOLERANCE, PairVerdict, pair_verdict
+from submetric.study.method import Bounds
 from submetric_spec.logic import Number, T
 
 __all__ = ["Audit", "PairVerdict", "Violation", "audit_scores", "pair_verdict"]
@@ -60,12 +60,12 @@ class Audit(Generic[T]):
         """Every violation once, in the order of the individuals."""
         everyone = self.individuals
         for a, bits in zip(everyone, self._bits, strict=True):
-            for place in np.unpackbits(bits).nonzero()[0].tolist():
-                yield a, everyone[place]
+            for index in np.unpackbits(bits).nonzero()[0].tolist():
+                yield a, everyone[index]
 
 
 def audit_scores(
-    bounds: PairBounds[T],
+    bounds: Bounds[T],
     scores: Mapping[T, Number],
     *,
     lipschitz: Number = 1,
@@ -75,6 +75,7 @@ def audit_scores(
 ) -> Audit[T]:
     """Give every pair its `pair_verdict`, on floats and about `pairs_at_once` at a time.
 
+    >>> from submetric.ruler import PairBounds
     >>> bounds = PairBounds("rab", {"r": {"r": (0, 0), "a": (0.1, 0.2), "b": (0.5, 0.6)}})
     >>> audit = audit_scores(bounds, {"r": 0.5, "a": 0.25, "b": 0.9})
     >>> audit.cleared, audit.undetermined, list(audit.violations())
@@ -150,7 +151,7 @@ def _tally(verdicts: NDArray[np.intp], gap: Floats, bound: Floats) -> NDArray[np
 
 
 def _largest(values: Floats, count: int) -> NDArray[np.intp]:
-    """The places of the largest values, the earliest among equals, without sorting them all."""
+    """The indices of the largest values, the earliest among equals, without sorting them all."""
     least = np.partition(values, -count)[-count] if 0 < count < len(values) else -np.inf
-    places = np.flatnonzero(values >= least)
-    return places[np.argsort(-values[places], kind="stable")[:count]]
+    indices = np.flatnonzero(values >= least)
+    return indices[np.argsort(-values[indices], kind="stable")[:count]]

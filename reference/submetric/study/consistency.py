@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from submetric.study.answers import SKIP, Answer
-from submetric.study.record import Track
+from submetric.study.contents import AnswerSet
 
 #: Two answers on the scale agree if they differ by no more.
 AGREEMENT = 0.1
@@ -46,11 +46,11 @@ class Consistency:
         return None if min(self.plain.repeats, self.hidden.repeats) < FEWEST_REPEATS else False
 
 
-def consistency(track: Track) -> Consistency:
+def consistency(answer_set: AnswerSet) -> Consistency:
     """Only a question's first repeat counts, since later ones are not independent of it."""
-    waiting = dict(track.originals)
+    waiting = dict(answer_set.originals)
     agreed: dict[bool, list[bool]] = {False: [], True: []}
-    for answer in track.answers:
+    for answer in answer_set.answers:
         original = waiting.get(answer.question)
         if original is not None and answer.number > original.number and answer.reply != SKIP:
             agreed[answer.hidden].append(_agree(waiting.pop(answer.question), answer))

@@ -7,8 +7,9 @@ from typing import TextIO
 
 import numpy as np
 
-from submetric.ruler import Matrices, PairBounds
+from submetric.ruler import Matrices
 from submetric.ruler.questions import ROUNDING
+from submetric.study.method import Bounds
 from submetric.study.study import Study
 
 ANSWERS_HEADER = (
@@ -19,7 +20,7 @@ ANSWERS_HEADER = (
 _BLOCK = 2**18  # pairs in memory at once
 
 
-def blocks(bounds: PairBounds[str]) -> Iterator[tuple[slice, Matrices]]:
+def blocks(bounds: Bounds[str]) -> Iterator[tuple[slice, Matrices]]:
     """Every pair's bounds, a few rows at a time."""
     size = len(bounds.individuals)
     height = max(1, _BLOCK // size)
@@ -30,7 +31,7 @@ def blocks(bounds: PairBounds[str]) -> Iterator[tuple[slice, Matrices]]:
 
 def write_bounds(study: Study, file: TextIO, on_rows: Callable[[int], object] = int) -> int:
     """Write every pair's bounds, and return how many pairs have a lower bound above the upper."""
-    bounds, status = study.ruler().bounds(), study.status()
+    bounds, status = study.method().bounds(), study.status()
     head = {
         "format": 1,
         "answers": status.answered,
@@ -44,8 +45,8 @@ def write_bounds(study: Study, file: TextIO, on_rows: Callable[[int], object] = 
     for name in ("lower", "upper"):
         file.write(f',\n"{name}": [')
         for rows, block in blocks(bounds):
-            for place, row in enumerate(getattr(_uncrossed(block), name), rows.start):
-                file.write(f"{',' if place else ''}\n{json.dumps(row.tolist())}")
+            for index, row in enumerate(getattr(_uncrossed(block), name), rows.start):
+                file.write(f"{',' if index else ''}\n{json.dumps(row.tolist())}")
             if name == "lower":
                 crossed += int((block.lower > block.upper + ROUNDING).sum())
             on_rows(len(block.lower))
@@ -66,13 +67,14 @@ def _uncrossed(block: Matrices) -> Matrices:
 def write_answers(study: Study, file: TextIO) -> int:
     """Write every answer in the file, as it was shown, and return how many there are."""
     history = study.history()
-    file.write(f"\ufeff{ANSWERS_HEADER}\r\n")  # without the mark, Excel misreads accents
+    file.write(f"\ufeff{ANSWERS_HEADER}\r\n")  # without the byte order mark, Excel misreads accents
     writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
     for answer, undo in history:
         people = [person for pair in answer.pairs for person in pair]
+        is_real = answer.question.kind == "real"
         row = (
             *(answer.number, answer.time, answer.by),
-            *(("distance", *people, "", "") if len(people) == 2 else ("comparison", *people)),
+            *(("distance", *people, "", "") if is_real else ("comparison", *people)),
             *(answer.reply, int(answer.hidden), answer.simulation or ""),
             *(("", "") if undo is None else (undo.time, undo.by)),
         )

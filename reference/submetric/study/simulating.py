@@ -1,4 +1,4 @@
-"""A simulated expert, whose answers go in the study beside a person's but never among them."""
+"""A simulated expert, whose answers are stored in the study but never mixed with a person's."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -14,10 +14,11 @@ from submetric.ruler import Errors, NoisyArbiter, Question
 from submetric.ruler.questions import ROUNDING
 from submetric.study import tables
 from submetric.study.answers import Answer, Reply, reply_for
+from submetric.study.contents import AnswerSet, Contents
 from submetric.study.errors import StudyError
-from submetric.study.ledger import Ledger
+from submetric.study.method import Questioner
 from submetric.study.people import People
-from submetric.study.record import AnyRuler, Record, Track
+from submetric.study.shared_file import SharedFile
 from submetric.study.tables import Simulation, require_settings
 
 _BATCH = 1_000  # answers to a transaction, since each one waits for the disk
@@ -25,7 +26,7 @@ _BATCH = 1_000  # answers to a transaction, since each one waits for the disk
 
 @dataclass(frozen=True, eq=False)
 class Expert:
-    places: Mapping[str, int]
+    indices: Mapping[str, int]
     distances: NDArray[np.float64]
     run: Simulation
 
@@ -51,11 +52,11 @@ class Expert:
             raise StudyError("a matrix of distances must be symmetric, with 0 on its diagonal")
         digest = sha256(np.ascontiguousarray(distances).data).hexdigest()
         run = Simulation(digest, float(scale), float(flip), float(noise), seed, budget)
-        places = {person: place for place, person in enumerate(people.ids)}
-        return Expert(places, distances, replace(run, seed=0) if run.exact else run)
+        indices = {person: index for index, person in enumerate(people.ids)}
+        return Expert(indices, distances, replace(run, seed=0) if run.exact else run)
 
     def distance(self, u: str, v: str) -> float:
-        return float(self.distances[self.places[u], self.places[v]])
+        return float(self.distances[self.indices[u], self.indices[v]])
 
     def arbiter(self, held: int) -> Arbiter[str]:
         """A resumed run must not draw the same errors again."""
@@ -77,45 +78,46 @@ def require_run(budget: int, flip: float, noise: float, seed: int) -> None:
         raise StudyError(str(error)) from None
 
 
-def simulate(ledger: Ledger, expert: Expert, on_batch: Callable[[int], object]) -> None:
+def simulate(file: SharedFile, expert: Expert, on_batch: Callable[[int], object]) -> None:
     run = expert.run
-    with ledger.reading() as record:
-        _require_no_person(record)
-        resumes = record.simulation == run
-        number = record.run if resumes else record.run + 1
-        earlier = list(record.simulated.answers) if resumes else []
-        last = len(record.answers)
+    with file.reading() as contents:
+        _require_no_person(contents)
+        resumes = contents.simulation == run
+        number = contents.run if resumes else contents.run + 1
+        earlier = list(contents.simulated.answers) if resumes else []
+        last, start = len(contents.answers), contents.start_method
     if len(earlier) >= run.budget:
         return
-    ruler = Track(earlier).ruler(ledger.people, run.budget, sure=run.exact)
-    asked = islice(_ask(ruler, expert.arbiter(len(earlier))), run.budget - len(earlier))
+    method = AnswerSet(earlier).method(start, file.people, run.budget, run.exact)
+    questioner = method.questioner
+    asked = islice(_ask(questioner, expert.arbiter(len(earlier))), run.budget - len(earlier))
     answers = (
-        Answer(place, tables.now(), "simulation", question, question.pairs, reply, False, number)
-        for place, (question, reply) in enumerate(asked, last + 1)
+        Answer(n, tables.now(), "simulation", question, question.pairs, reply, False, number)
+        for n, (question, reply) in enumerate(asked, last + 1)
     )
     while batch := list(islice(answers, _BATCH)):
-        with ledger.writing() as (record, database):
-            _require_no_person(record)
-            if len(record.answers) + 1 != batch[0].number:
+        with file.writing() as (contents, database):
+            _require_no_person(contents)
+            if len(contents.answers) + 1 != batch[0].number:
                 raise StudyError("another program is adding answers; simulate again when it ends")
             tables.write_simulation(database, number, run)
             tables.write_answers(database, batch)
-        on_batch(len(ruler.answers))
-    with ledger.reading() as record:
-        if record.run == number and len(record.simulated.answers) == len(ruler.answers):
-            record.simulated.replayed = {run.budget: ruler}  # a replay would build the same
+        on_batch(len(questioner.answers))
+    with file.reading() as contents:
+        if contents.run == number and len(contents.simulated.answers) == len(questioner.answers):
+            contents.simulated.replayed = {run.budget: method}  # a replay would build the same
 
 
-def _ask(ruler: AnyRuler, arbiter: Arbiter[str]) -> Iterator[tuple[Question[str], Reply]]:
-    while (question := ruler.next_question()) is not None:
+def _ask(questioner: Questioner, arbiter: Arbiter[str]) -> Iterator[tuple[Question[str], Reply]]:
+    while (question := questioner.next_question()) is not None:
         value = question.put_to(arbiter)
         assert value is not None
-        ruler.record(question, value)
+        questioner.record(question, value)
         yield question, reply_for(question, float(value))
 
 
-def _require_no_person(record: Record) -> None:
-    if record.human.answers:
+def _require_no_person(contents: Contents) -> None:
+    if contents.human.answers:
         raise StudyError(
             "this study holds a person's answers, and simulated ones never join them; make another "
             "from the same people with `submetric study new`, and simulate there"

@@ -1,4 +1,4 @@
-"""Where a study stands, and what its bounds assume."""
+"""A study's counts of answers, and what its bounds assume."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 from submetric.study.answers import SKIP
 from submetric.study.consistency import Consistency, consistency
-from submetric.study.record import Record
+from submetric.study.contents import Contents
 from submetric.study.tables import Simulation
 
 
 @dataclass(frozen=True)
 class Status:
-    """Counts of the answers in force: those of `simulation`, or if that is None, of people.
+    """Counts of the answers in use: those of `simulation`, or if that is None, of people.
 
-    `by` counts them by who gave them. `set_aside` counts the simulated ones that are not in force.
+    `by` counts them by who gave them. `set_aside` counts the simulated ones that are not in use.
     """
 
     simulation: Simulation | None
@@ -31,39 +31,35 @@ class Status:
         return sum(self.by.values())
 
 
-def status(record: Record) -> Status:
-    answers = record.in_force.answers
+def status(contents: Contents) -> Status:
+    answers = contents.in_use.answers
     replies = Counter(a.reply if isinstance(a.reply, str) else "distance" for a in answers)
-    simulated = sum(answer.simulation is not None for answer in record.answers)
+    simulated = sum(answer.simulation is not None for answer in contents.answers)
     return Status(
-        record.simulation,
+        contents.simulation,
         Counter(answer.by for answer in answers),
         replies["distance"],
         replies["too-close"],
         replies[SKIP],
-        len(record.undos),
-        simulated - (0 if record.simulation is None else len(answers)),
-        consistency(record.in_force),
+        len(contents.undos),
+        simulated - (0 if contents.simulation is None else len(answers)),
+        consistency(contents.in_use),
     )
 
 
-def assumption(record: Record) -> str:
-    run = record.simulation
-    matrix = "a matrix" if run is None or run.scale == 1 else f"a matrix divided by {run.scale:g}"
-    if run is not None and run.exact:
-        return (
-            f"The answers are simulated from {matrix}, with no errors. The bounds are sure if its "
-            "distances obey the triangle inequality."
-        )
-    source = (
-        "The answers are a person's."
-        if run is None
-        else f"The answers are simulated from {matrix}, with a share of {run.flip:g} of "
-        f"comparisons reversed and noise of {run.noise:g} on each distance."
-    )
-    if not record.in_force.answers:
+def assumption(contents: Contents) -> str:
+    run = contents.simulation
+    if not contents.in_use.answers:
         return "There are no answers yet, so the bounds on every pair are 0 and 1."
+    source = "a person's" if run is None else _simulated_from(run)
+    return f"The answers are {source}. {contents.method().assumption()}"
+
+
+def _simulated_from(run: Simulation) -> str:
+    matrix = "a matrix" if run.scale == 1 else f"a matrix divided by {run.scale:g}"
+    if run.exact:
+        return f"simulated from {matrix}, with no errors"
     return (
-        f"{source} The bounds are probable, not sure: they assume that the expert judges by one "
-        "fixed metric, and errs at random, about as often as the repeated questions show."
+        f"simulated from {matrix}, with a share of {run.flip:g} of comparisons reversed and noise "
+        f"of {run.noise:g} on each distance"
     )

@@ -6,13 +6,15 @@ from pathlib import Path
 
 from numpy.typing import ArrayLike
 
+from submetric.ruler import NoisyRuler, Ruler
 from submetric.study import simulating, storage, tables
 from submetric.study.answers import Answer, Prompt, Reply, require_reply
 from submetric.study.errors import StudyError
-from submetric.study.ledger import Ledger
+from submetric.study.method import Method
 from submetric.study.people import People, require_name
 from submetric.study.prompting import Progress, next_prompt, progress
-from submetric.study.record import AnyRuler
+from submetric.study.ruler_method import RulerMethod, ruler_of
+from submetric.study.shared_file import SharedFile
 from submetric.study.status import Status, assumption, status
 from submetric.study.tables import Undo, require_settings
 
@@ -23,10 +25,10 @@ class Study:
     Each call first reads what others have added. Bad input and a bad file raise a `StudyError`.
     """
 
-    def __init__(self, ledger: Ledger) -> None:
-        self.path, self.people, self._ledger = ledger.path, ledger.people, ledger
-        with ledger.reading() as record:
-            self._ruled = record.in_force.answers
+    def __init__(self, ledger: SharedFile) -> None:
+        self.path, self.people, self._file = ledger.path, ledger.people, ledger
+        with ledger.reading() as contents:
+            self._recorded = contents.in_use.answers
 
     @classmethod
     def create(
@@ -46,18 +48,18 @@ class Study:
     @classmethod
     def open(cls, path: str | PathLike[str]) -> "Study":
         """Open a study. Nothing is made or changed."""
-        return cls(Ledger(Path(path)))
+        return cls(SharedFile(Path(path), RulerMethod))
 
     @property
     def budget(self) -> int:
         """How many questions a person is asked in all."""
-        with self._ledger.reading() as record:
-            return record.settings.budget
+        with self._file.reading() as contents:
+            return contents.settings.budget
 
     def prompt(self) -> Prompt | None:
         """The question for a person to answer now, or None when none is left."""
-        with self._ledger.reading() as record:
-            return next_prompt(record)[1]
+        with self._file.reading() as contents:
+            return next_prompt(contents)[1]
 
     def submit(self, token: str, reply: Reply, by: str) -> bool:
         """Store a reply to the prompt with this token. It is on the disk when this returns.
@@ -66,69 +68,76 @@ class Study:
         more alike, or "too-close". Either takes "skip". A stale or used token gives False.
         """
         require_name(by)
-        with self._ledger.writing() as (record, database):
-            question, prompt = next_prompt(record)
+        with self._file.writing() as (contents, database):
+            question, prompt = next_prompt(contents)
             if question is None or prompt is None or prompt.token != token:
                 return False
-            reply = require_reply(reply, len(prompt.pairs))
+            reply = require_reply(reply, question.kind)
             hidden = len(prompt.columns) < len(self.people.columns)
-            number = len(record.answers) + 1
+            number = len(contents.answers) + 1
             answer = Answer(number, tables.now(), by, question, prompt.pairs, reply, hidden)
             tables.write_answers(database, [answer])
         return True
 
     def undo(self, token: str, by: str) -> bool:
-        """Withdraw a person's last standing answer, given `progress().token`. The file keeps it."""
+        """Withdraw a person's latest answer, given `progress().token`. The file keeps it."""
         require_name(by)
-        with self._ledger.writing() as (record, database):
-            if not record.human.answers or token != progress(record).token:
+        with self._file.writing() as (contents, database):
+            if not contents.human.answers or token != progress(contents).token:
                 return False
-            last = record.human.answers[-1]
+            last = contents.human.answers[-1]
             tables.write_undo(database, Undo(tables.now(), by, last.number))
         return True
 
     def progress(self) -> Progress:
-        with self._ledger.reading() as record:
-            return progress(record)
+        with self._file.reading() as contents:
+            return progress(contents)
 
     def extend(self, budget: int) -> None:
         """Raise the number of questions that a person is asked in all."""
         require_settings(budget)
-        with self._ledger.writing() as (record, database):
-            if budget < record.settings.budget:
+        with self._file.writing() as (contents, database):
+            if budget < contents.settings.budget:
                 raise StudyError(
-                    f"the budget is already {record.settings.budget:,} questions in all; give a "
+                    f"the budget is already {contents.settings.budget:,} questions in all; give a "
                     "larger total"
                 )
             tables.write_budget(database, budget)
 
-    def ruler(self) -> AnyRuler:
-        """The ruler of the answers in force: a person's, or if there are none, the simulated ones.
+    def method(self) -> Method:
+        """What chooses the questions and gives the bounds. Read it, but record nothing on it.
+
+        It has a person's answers, or if there are none, the simulated ones.
+        """
+        with self._file.reading() as contents:
+            self._recorded = contents.in_use.answers
+            return contents.method()
+
+    def ruler(self) -> Ruler[str] | NoisyRuler[str]:
+        """The ruler, with a person's answers, or if there are none, the simulated ones.
 
         Read it, but record nothing on it.
         """
-        with self._ledger.reading() as record:
-            self._ruled = record.in_force.answers
-            return record.ruler()
+        return ruler_of(self.method())
 
     def answer_at(self, place: int) -> Answer:
-        """The stored answer behind `ruler().answers[place]`, as of the last call of `ruler`."""
-        return self._ruled[place]
+        """The stored answer behind `ruler().answers[place]`, as of the last `ruler` or `method`."""
+        return self._recorded[place]
 
     def assumption(self) -> str:
         """What the bounds assume of the expert, and whether the answers are simulated."""
-        with self._ledger.reading() as record:
-            return assumption(record)
+        with self._file.reading() as contents:
+            return assumption(contents)
 
     def status(self) -> Status:
-        with self._ledger.reading() as record:
-            return status(record)
+        with self._file.reading() as contents:
+            return status(contents)
 
     def history(self) -> list[tuple[Answer, Undo | None]]:
         """Every answer in the file, simulated ones too, each with the undo that withdrew it."""
-        with self._ledger.reading() as record:
-            undos = {undo.answer: undo for undo in record.undos}
-            return [(answer, undos.get(answer.number)) for answer in record.answers]
+        with self._file.reading() as contents:
+            undos = {undo.answer: undo for undo in contents.undos}
+            return [(answer, undos.get(answer.number)) for answer in contents.answers]
 
     def simulate(
         self,
@@ -148,4 +157,4 @@ class Study:
         aside. It ends early if no question is left. `on_batch` is told how many answers are stored.
         """
         expert = simulating.Expert.of(self.people, distances, scale, flip, noise, seed, budget)
-        simulating.simulate(self._ledger, expert, on_batch)
+        simulating.simulate(self._file, expert, on_batch)

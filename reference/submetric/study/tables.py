@@ -105,13 +105,14 @@ def write_answers(database: Connection, answers: Iterable[Answer]) -> None:
 def read_answers(database: Connection, people: People, start: int) -> Iterator[Answer]:
     """The answers from that number on. A row that makes no sense raises a ValueError."""
     rows = database.execute("SELECT * FROM answers WHERE number >= ? ORDER BY number", (start,))
-    for number, time, by, question, shown, reply, hidden, simulation in rows:
-        asked, pairs = _pairs(question), _pairs(shown)
+    for number, time, by, stored, shown, reply, hidden, simulation in rows:
+        asked, pairs = _pairs(stored), _pairs(shown)
         same = sorted(map(sorted, asked)) == sorted(map(sorted, pairs))
         if not same or any(u == v or not people.rows.keys() >= {u, v} for u, v in asked):
             raise ValueError(f"answer {number} names the wrong people")
-        reply = require_reply(reply, len(pairs))
-        yield Answer(number, time, by, Question(*asked), pairs, reply, bool(hidden), simulation)
+        question = Question(*asked)
+        reply = require_reply(reply, question.kind)
+        yield Answer(number, time, by, question, pairs, reply, bool(hidden), simulation)
 
 
 def write_undo(database: Connection, undo: Undo) -> None:

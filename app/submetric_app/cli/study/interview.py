@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import typer
 
+from submetric.ruler.questions import Kind
 from submetric.study import SCALE, Prompt, Study, StudyError
 from submetric.study.answers import SKIP, Reply, read_reply, require_reply
 from submetric.study.people import require_name
@@ -69,7 +70,7 @@ def _turn(study: Study, by: str, page: Page) -> bool:
         )
         _show(study, prompt, page)
     stop_if_unheard()
-    reply = _listen(0 if prompt is None else len(prompt.pairs))
+    reply = _listen(None if prompt is None else prompt.kind)
     if reply == _QUIT:
         return False
     if reply == _UNDO and not progress.can_undo:
@@ -87,7 +88,7 @@ def _show(study: Study, prompt: Prompt, page: Page) -> None:
     rows = [[inert(column), *map(_marked, cells)] for column, cells in lineup.rows.items()]
     page.columns([["(* differs)", *(f"  {letter}" for letter in letters)], *rows], indent=2)
     page.line(question, "bold")
-    if lineup.shape == "pair":
+    if prompt.kind == "real":
         page.columns([(f"{value:g}", words) for value, words in SCALE], indent=2)
     page.line(f"{keys}  [s] skip  [u] undo  [q] quit")
 
@@ -96,27 +97,28 @@ def _marked(cell: Cell) -> str:
     return f"{'*' if cell.differs else ' '} {inert(cell.text) or '(missing)'}"
 
 
-def _listen(pairs: int) -> Reply:
-    """A reply to a question about this many pairs, or a command. Anything else is asked again."""
-    keys = _ALWAYS | _COMPARING if pairs == 2 else _ALWAYS
+def _listen(kind: Kind | None) -> Reply:
+    """A command, or a reply to the question if there is one. Anything else is asked again."""
+    is_comparison = kind in ("triplet", "quad")
+    keys = _ALWAYS | _COMPARING if is_comparison else _ALWAYS
     while True:
-        if pairs != 1 and sys.stdin.isatty():
+        if kind != "real" and sys.stdin.isatty():
             key = typer.getchar().lower()
             if not key:
                 raise EOFError
-            if (reply := keys.get(_ARROWS.get(key, key))) and (pairs or reply != SKIP):
+            if (reply := keys.get(_ARROWS.get(key, key))) and (kind or reply != SKIP):
                 typer.echo(f"> {reply}")
                 return reply
             if key.startswith(_NUMBER_STARTS):
                 _pass_over_number(key)
             if key.strip():
-                remark(f"Press {'1, 2, t, s, ' * bool(pairs)}u or q.")
+                remark(f"Press {'1, 2, t, s, ' * is_comparison}u or q.")
         elif typed := _read_line():
             if typed in keys or typed in keys.values():
                 return keys.get(typed, typed)
             with suppress(ValueError):
-                return require_reply(read_reply(typed), pairs)
-            choices = "1, 2, t" if pairs == 2 else "a number from 0 to 1"
+                return require_reply(read_reply(typed), kind or "real")
+            choices = "1, 2, t" if is_comparison else "a number from 0 to 1"
             remark(f"{typed[:20]!r} is no answer to this question; give {choices}, s, u or q.")
 
 

@@ -15,7 +15,7 @@ def status(
 ) -> None:
     """Show progress, the expert's consistency, and answers that contradict each other."""
     from submetric.study import Study
-    from submetric_app.cli.study.standing import print_status
+    from submetric_app.cli.study.status_output import print_status
 
     with refusing():
         print_status(Study.open(file), contradictions)

@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 import typer
 
-from submetric.ruler import PairBounds
 from submetric.ruler.questions import ROUNDING
 from submetric.study import Study, StudyError
 from submetric.study.exporting import blocks
+from submetric.study.method import Bounds
 from submetric.study.simulating import require_run
 from submetric_app.cli.messages import remark
 from submetric_app.cli.study.options import remark_on_budget
@@ -53,7 +53,7 @@ def run_trial(
     added = after.answered - (before.answered if resumed else 0)
     held = counted(after.answered, "simulated answer")
     typer.echo(f"The study holds {held}, {added:,} of them new.")
-    _compare(study.ruler().bounds(), distances / scale, exact=flip == noise == 0)
+    _compare(study.method().bounds(), distances / scale, exact=flip == noise == 0)
 
 
 def _read_distances(study: Study, path: Path) -> tuple[Floats, float]:
@@ -82,7 +82,7 @@ def _read_distances(study: Study, path: Path) -> tuple[Floats, float]:
     return matrix.distances[np.ix_(places, places)], max(1.0, matrix.largest)
 
 
-def _compare(bounds: PairBounds[str], distances: Floats, exact: bool) -> None:
+def _compare(bounds: Bounds[str], distances: Floats, exact: bool) -> None:
     missed, width = 0, 0.0
     for rows, block in blocks(bounds):
         outside = np.maximum(block.lower - distances[rows], distances[rows] - block.upper)

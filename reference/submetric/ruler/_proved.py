@@ -4,15 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Generic, NamedTuple, TypeAlias
 
+from submetric.ruler.bounds import Interval
 from submetric.ruler.questions import Contradiction, Pair
 from submetric_spec.logic import Number, T
 
 
 class End(NamedTuple):
-    """One end of an interval. It follows from the answer at `place` and from its `premises`."""
+    """One end of an interval. It follows from its `premises`, and the answer at `answer_index`."""
 
     value: Number
-    place: int | None = None
+    answer_index: int | None = None
     premises: tuple["End", ...] = ()
 
 
@@ -21,15 +22,17 @@ _UNKNOWN: Ends = End(0), End(1)
 _ITSELF: Ends = End(0), End(0)
 
 
-def places_behind(*ends: End) -> tuple[int, ...]:
-    """The answers from which these ends follow."""
+def answers_behind(*ends: End) -> tuple[int, ...]:
+    """The indices of the answers from which these ends follow."""
     seen: dict[int, End] = {}
     waiting = list(ends)
     while waiting:
         if id(end := waiting.pop()) not in seen:
             seen[id(end)] = end
             waiting += end.premises
-    return tuple(sorted({end.place for end in seen.values() if end.place is not None}))
+    return tuple(
+        sorted({end.answer_index for end in seen.values() if end.answer_index is not None})
+    )
 
 
 def by_triangle(known: Ends, one: Ends, other: Ends) -> Ends:
@@ -43,8 +46,8 @@ def by_triangle(known: Ends, one: Ends, other: Ends) -> Ends:
     return low, high
 
 
-class Ledger(Generic[T]):
-    """An interval for each pair. What would leave one empty goes into `conflicts` instead."""
+class ProvedIntervals(Generic[T]):
+    """An interval for each pair. A step that would empty one is listed in `conflicts` instead."""
 
     def __init__(self) -> None:
         self._ends: defaultdict[T, dict[T, Ends]] = defaultdict(dict)
@@ -54,35 +57,39 @@ class Ledger(Generic[T]):
         a, b = pair
         return _ITSELF if a == b else self._ends[a].get(b, _UNKNOWN)
 
-    def copy(self) -> "Ledger[T]":
+    def interval(self, pair: Pair[T]) -> Interval:
+        low, high = self.ends(pair)
+        return low.value, high.value
+
+    def copy(self) -> "ProvedIntervals[T]":
         copied = self.__class__()
         copied._ends.update({a: dict(row) for a, row in self._ends.items()})
         copied.conflicts += self.conflicts
         return copied
 
-    def learn_range(self, pair: Pair[T], least: Number, most: Number, place: int) -> None:
-        """`least` <= D(pair) <= `most`. This outranks whatever was known before."""
-        (low, high), new_low, new_high = self.ends(pair), End(least, place), End(most, place)
+    def learn_range(self, pair: Pair[T], least: Number, most: Number, index: int) -> None:
+        """`least` <= D(pair) <= `most`. If that conflicts with the interval, it replaces it."""
+        (low, high), new_low, new_high = self.ends(pair), End(least, index), End(most, index)
         for below, above in ((low, new_high), (new_low, high)):
             if below.value > above.value:
                 self.conflicts.append(_conflict("a distance does not fit", pair, below, above))
                 low, high = _UNKNOWN
-        self._write(pair, max(new_low, low, key=_value), min(new_high, high, key=_value))
+        self._set(pair, max(new_low, low, key=_value), min(new_high, high, key=_value))
 
-    def learn_order(self, near: Pair[T], far: Pair[T], give: Number, place: int) -> None:
-        """D(near) <= D(far) + `give`."""
+    def learn_order(self, near: Pair[T], far: Pair[T], margin: Number, index: int) -> None:
+        """D(near) <= D(far) + `margin`."""
         (near_low, near_high), (far_low, far_high) = self.ends(near), self.ends(far)
-        most = End(far_high.value + give, place, (far_high,))
-        least = End(near_low.value - give, place, (near_low,))
+        most = End(far_high.value + margin, index, (far_high,))
+        least = End(near_low.value - margin, index, (near_low,))
         if near_low.value > most.value:
             people = (*near, *far)
             self.conflicts.append(_conflict("a comparison does not fit", people, near_low, most))
             return
-        self._write(near, near_low, min(near_high, most, key=_value))
-        self._write(far, max(far_low, least, key=_value), far_high)
+        self._set(near, near_low, min(near_high, most, key=_value))
+        self._set(far, max(far_low, least, key=_value), far_high)
 
     def use_triangles(self, pair: Pair[T], through: Iterable[T]) -> list[Contradiction[T]]:
-        """Narrow the pair's interval by way of each third individual. Gives the ways that fail."""
+        """Narrow the pair's interval by way of each third individual. Returns broken triangles."""
         (r, u), known, broken = pair, self.ends(pair), []
         from_r, from_u = self._ends[r], self._ends[u]
         for s in through:
@@ -92,10 +99,10 @@ class Ledger(Generic[T]):
                     broken.append(_conflict("a triangle is broken", (r, s, u), low, high))
                 else:
                     known = low, high
-        self._write(pair, *known)
+        self._set(pair, *known)
         return broken
 
-    def _write(self, pair: Pair[T], low: End, high: End) -> None:
+    def _set(self, pair: Pair[T], low: End, high: End) -> None:
         a, b = pair
         self._ends[a][b] = self._ends[b][a] = low, high
 
@@ -106,4 +113,4 @@ def _value(end: End) -> Number:
 
 def _conflict(reason: str, people: tuple[T, ...], low: End, high: End) -> Contradiction[T]:
     named = tuple(dict.fromkeys(people))
-    return Contradiction(reason, named, places_behind(low, high), low.value - high.value)
+    return Contradiction(reason, named, answers_behind(low, high), low.value - high.value)

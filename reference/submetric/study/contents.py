@@ -1,70 +1,62 @@
-"""The record as last read from the file, and the rulers that its answers rebuild."""
+"""A study file's contents as last read, and the method that is rebuilt from its answers."""
 
 from dataclasses import dataclass, field
-from functools import partial
 from sqlite3 import Connection
-from typing import TypeAlias
 
-from submetric.ruler import NoisyRuler, Question, Ruler
+from submetric.ruler import Question
 from submetric.study import tables
 from submetric.study.answers import SKIP, Answer
+from submetric.study.method import Method, Questioner, StartMethod
 from submetric.study.people import People
 from submetric.study.tables import Settings, Simulation, Undo
 
-AnyRuler: TypeAlias = Ruler[str] | NoisyRuler[str]
-
-#: The chance that any one interval misses. An audit needs all to hold at once, and it decides more
-#: pairs when the questions have aimed at about that much certainty.
-DELTA = 0.001
-_FEWEST_PLANNED = 20  # a smaller budget allows no real query, so the ruler could not start
-
 
 @dataclass
-class Track:
-    """The standing answers of one source: the people who answer, or one simulated run."""
+class AnswerSet:
+    """The answers from one source, less any withdrawn: from people, or from one simulated run."""
 
     answers: list[Answer] = field(default_factory=list)
     #: For each question, the first answer that was no skip. Later ones are its repeats. The same
-    #: pairs from another representative are no repeat, since the ruler needs that answer too.
+    #: pairs from another representative are no repeat, since the method needs that answer too.
     originals: dict[Question[str], Answer] = field(default_factory=dict)
-    #: The last ruler that was built, by its budget.
-    replayed: dict[int, AnyRuler] = field(default_factory=dict)
+    #: The last method that was built, by its budget.
+    replayed: dict[int, Method] = field(default_factory=dict)
 
     def add(self, answer: Answer) -> None:
         self.answers.append(answer)
         if answer.reply != SKIP and not answer.hidden:
             self.originals.setdefault(answer.question, answer)
 
-    def without(self, numbers: set[int]) -> "Track":
-        track = Track()
+    def without(self, numbers: set[int]) -> "AnswerSet":
+        kept = AnswerSet()
         for answer in self.answers:
             if answer.number not in numbers:
-                track.add(answer)
-        return track
+                kept.add(answer)
+        return kept
 
-    def ruler(self, people: People, budget: int, sure: bool) -> AnyRuler:
-        """A ruler that has heard every answer. Only those that are new to it are replayed."""
+    def method(self, start: StartMethod, people: People, budget: int, is_exact: bool) -> Method:
+        """A method that has recorded every answer. Only those that are new to it are replayed."""
         if budget not in self.replayed:
-            kind = Ruler if sure else partial(NoisyRuler, delta=DELTA)
-            self.replayed = {budget: kind(people.ids, budget=max(budget, _FEWEST_PLANNED))}
-        ruler = self.replayed[budget]
-        for answer in self.answers[len(ruler.answers) :]:
+            self.replayed = {budget: start(people, budget, is_exact)}
+        questioner = self.replayed[budget].questioner
+        for answer in self.answers[len(questioner.answers) :]:
             # Without the sensitive columns the expert may be judging by another metric.
-            ruler.record(answer.question, None if answer.hidden else answer.value)
-        return ruler
+            questioner.record(answer.question, None if answer.hidden else answer.value)
+        return self.replayed[budget]
 
 
 @dataclass
-class Record:
-    """`answers` holds every one, withdrawn and simulated too, and answer n is at place n - 1."""
+class Contents:
+    """`answers` holds every one, withdrawn and simulated too, and answer n is at index n - 1."""
 
     people: People
     settings: Settings
+    start_method: StartMethod
     answers: list[Answer] = field(default_factory=list)
     undos: list[Undo] = field(default_factory=list)
     simulations: dict[int, Simulation] = field(default_factory=dict)
-    human: Track = field(default_factory=Track)
-    simulated: Track = field(default_factory=Track)  # the latest run only
+    human: AnswerSet = field(default_factory=AnswerSet)
+    simulated: AnswerSet = field(default_factory=AnswerSet)  # the latest run only
 
     def catch_up(self, database: Connection) -> bool:
         """Read what is new. False if the file no longer continues what was read before."""
@@ -91,25 +83,31 @@ class Record:
 
     @property
     def simulation(self) -> Simulation | None:
-        """The run behind the bounds. A person's standing answer sets it aside."""
+        """The run that the bounds come from. It is set aside while a person has any answer."""
         return None if self.human.answers else self.simulations.get(self.run)
 
     @property
-    def in_force(self) -> Track:
+    def in_use(self) -> AnswerSet:
+        """The answers that the bounds come from."""
         return self.human if self.simulation is None else self.simulated
 
-    def human_ruler(self) -> AnyRuler:
-        return self.human.ruler(self.people, self.settings.budget, sure=False)
+    def method(self) -> Method:
+        """The method of the answers in use."""
+        if (run := self.simulation) is None:
+            return self._human_method()
+        return self.simulated.method(self.start_method, self.people, run.budget, run.exact)
+
+    def human_questioner(self) -> Questioner:
+        return self._human_method().questioner
 
     def next_question(self) -> Question[str] | None:
         """For a person."""
         is_spent = len(self.human.answers) >= self.settings.budget
-        return None if is_spent else self.human_ruler().next_question()
+        return None if is_spent else self.human_questioner().next_question()
 
-    def ruler(self) -> AnyRuler:
-        if (run := self.simulation) is None:
-            return self.human_ruler()
-        return self.simulated.ruler(self.people, run.budget, sure=run.exact)
+    def _human_method(self) -> Method:
+        budget = self.settings.budget
+        return self.human.method(self.start_method, self.people, budget, is_exact=False)
 
     def _add(self, answer: Answer) -> None:
         if answer.number != len(self.answers) + 1:
@@ -119,5 +117,5 @@ class Record:
             self.human.add(answer)
             return
         if self.simulated.answers and self.simulated.answers[0].simulation != answer.simulation:
-            self.simulated = Track()
+            self.simulated = AnswerSet()
         self.simulated.add(answer)

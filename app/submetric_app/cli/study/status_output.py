@@ -1,11 +1,10 @@
-"""Printing where a study stands."""
+"""What `submetric study status` prints."""
 
 from collections.abc import Iterator
 
-from submetric.ruler import NoisyRuler
 from submetric.study import Study
 from submetric.study.consistency import AGREEMENT, FEWEST_REPEATS, Agreement, Consistency
-from submetric.study.record import AnyRuler
+from submetric.study.method import Method
 from submetric.study.status import Status
 from submetric_app.cli.messages import inert
 from submetric_app.cli.study.options import why_none_left
@@ -16,12 +15,12 @@ _ANSWERS_SHOWN = 12
 
 
 def print_status(study: Study, most: int) -> None:
-    page, status, ruler = Page(), study.status(), study.ruler()
-    found = sorted(ruler.contradictions(), key=lambda one: -one.size)
+    page, status, method = Page(), study.status(), study.method()
+    found = sorted(method.contradictions(), key=lambda one: -one.size)
     shown = f"; the largest {most:,} follow" if 0 < most < len(found) else ""
     rows = [
-        *_progress(study, status, ruler),
-        *_reliability(study, status, ruler),
+        *_progress(study, status, method),
+        *_reliability(study, status, method),
         ("Bounds", study.assumption()),
         ("Contradictions", f"{len(found):,}{shown}" if found else "none"),
     ]
@@ -34,11 +33,11 @@ def print_status(study: Study, most: int) -> None:
         for answer in map(study.answer_at, contradiction.answers[:_ANSWERS_SHOWN]):
             page.paragraph(inert(f"answer {answer.number}, by {answer.by}: {answer.sentence()}"), 3)
         if rest := contradiction.answers[_ANSWERS_SHOWN:]:
-            numbers = ", ".join(str(study.answer_at(place).number) for place in rest)
+            numbers = ", ".join(str(study.answer_at(index).number) for index in rest)
             page.paragraph(f"and answers {numbers}", 3)
 
 
-def _progress(study: Study, status: Status, ruler: AnyRuler) -> Iterator[tuple[str, str]]:
+def _progress(study: Study, status: Status, method: Method) -> Iterator[tuple[str, str]]:
     people = study.people
     yield "People", f"{len(people.ids):,}, shown by {', '.join(people.columns)}"
     kinds = {
@@ -64,23 +63,21 @@ def _progress(study: Study, status: Status, ruler: AnyRuler) -> Iterator[tuple[s
     yield "Left", left
     yield (
         "Resolved",
-        f"{int(100 * ruler.resolved())}% of the scale is ruled out for an average pair",
+        f"{int(100 * method.questioner.resolved())}% of the scale is ruled out for an average pair",
     )
 
 
-def _reliability(study: Study, status: Status, ruler: AnyRuler) -> Iterator[tuple[str, str]]:
-    if not isinstance(ruler, NoisyRuler):
+def _reliability(study: Study, status: Status, method: Method) -> Iterator[tuple[str, str]]:
+    if status.simulation is not None and status.simulation.exact:
         yield "Consistency", "not measured, as an exact simulation needs no repeats"
         return
-    plain, errors = status.consistency.plain, ruler.errors
+    plain = status.consistency.plain
     rule = f"agree with the first answer (on the scale, to within {AGREEMENT})"
     yield "Consistency", f"{_share(plain)} repeats {rule}" if plain.repeats else "no repeats yet"
     basis = "estimated" if plain.repeats >= FEWEST_REPEATS else "mostly assumed, until more repeats"
-    yield (
-        "Errors",
-        f"{errors.flip:.1%} of comparisons reversed, and noise of {errors.noise:.3f} on a distance "
-        f"({basis})",
-    )
+    if errors := method.errors():
+        flips = f"{errors.flip:.1%} of comparisons reversed"
+        yield "Errors", f"{flips}, and noise of {errors.noise:.3f} on a distance ({basis})"
     if study.people.sensitive and status.simulation is None:
         yield "Sensitive", _hiding(", ".join(study.people.sensitive), status.consistency)
 

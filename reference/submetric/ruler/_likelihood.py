@@ -1,4 +1,4 @@
-"""What erring answers say about one distance.
+"""The likelihood of one distance, given answers that may be wrong, and an interval for it.
 
 The interval is a confidence sequence. A distance d is ruled out when the answers are 1/delta times
 likelier under a uniform prior than under d. If d is true, that ratio is a martingale with mean 1,
@@ -33,17 +33,17 @@ class Says(Enum):
     EQUALS = auto()
 
 
-class Reading(NamedTuple):
-    """An answer, as what it `says` of the distance and a `value`: a mark's, or the number given."""
+class Observation(NamedTuple):
+    """An answer `says` how the distance relates to a `value`: a mark's, or the number given."""
 
     says: Says
     value: float
-    places: tuple[int, ...]  # of the answer, and of the numbers that were given for the mark
+    indices: tuple[int, ...]  # of the answer, and of the numbers that were given for the mark
 
     @property
     def variances(self) -> float:
-        """In units of the noise's: two perceived distances, and the mark's own error."""
-        return 1 if self.says is Says.EQUALS else 2 + 1 / (len(self.places) - 1)
+        """In units of the noise's variance. A comparison has two, plus its mark's own error."""
+        return 1 if self.says is Says.EQUALS else 2 + 1 / (len(self.indices) - 1)
 
 
 class Posterior(NamedTuple):
@@ -54,11 +54,11 @@ class Posterior(NamedTuple):
 
     def either_side(self, value: float) -> tuple[float, float]:
         """The chances of strictly below and strictly above the point that is nearest `value`."""
-        place = round(value * _CELLS)
-        return float(self.up_to[place - 1]) if place else 0.0, 1 - float(self.up_to[place])
+        index = round(value * _CELLS)
+        return float(self.up_to[index - 1]) if index else 0.0, 1 - float(self.up_to[index])
 
 
-class Belief(NamedTuple):
+class Likelihood(NamedTuple):
     """Log-likelihoods: at each point, and the most that they can be in each cell."""
 
     at_points: Array
@@ -101,14 +101,16 @@ def prior_like(distances: Sequence[float]) -> Array:
     return np.asarray(bumps + 1 + 0.05 * bumps.mean())
 
 
-def believe(readings: Sequence[Reading], errors: Errors) -> Belief:
+def likelihood_of(observations: Sequence[Observation], errors: Errors) -> Likelihood:
     total, exact = np.zeros(2 * len(POINTS) - 1), []
-    for reading in readings:
-        if reading.says is Says.EQUALS and not errors.noise:
-            exact.append(reading.value)
+    for observation in observations:
+        if observation.says is Says.EQUALS and not errors.noise:
+            exact.append(observation.value)
         else:
-            total += _log_likelihood(reading.says, reading.value, reading.variances, errors)
-    return Belief(total[: len(POINTS)], total[len(POINTS) :], tuple(exact))
+            total += _log_likelihood(
+                observation.says, observation.value, observation.variances, errors
+            )
+    return Likelihood(total[: len(POINTS)], total[len(POINTS) :], tuple(exact))
 
 
 @lru_cache(maxsize=8192)
@@ -146,15 +148,17 @@ def chance_of(
     return np.asarray(flip + (1 - 2 * flip) * unreversed, np.float64)
 
 
-def worst_disagreement(readings: Sequence[Reading], tie: float) -> tuple[float, tuple[int, ...]]:
-    """By how much one answer puts the distance above where another puts it, and those answers."""
+def worst_disagreement(
+    observations: Sequence[Observation], tie: float
+) -> tuple[float, tuple[int, ...]]:
+    """How far the highest lower limit exceeds the lowest upper limit, and the answers' indices."""
     floors: list[tuple[float, tuple[int, ...]]] = [(0, ())]
     ceilings: list[tuple[float, tuple[int, ...]]] = [(1, ())]
-    for says, value, places in readings:
-        give = tie if says is Says.NEAR else 0
+    for says, value, indices in observations:
+        margin = tie if says is Says.NEAR else 0
         if says not in (Says.BELOW, Says.NOT_ABOVE):
-            floors.append((value - give, places))
+            floors.append((value - margin, indices))
         if says not in (Says.ABOVE, Says.NOT_BELOW):
-            ceilings.append((value + give, places))
+            ceilings.append((value + margin, indices))
     (floor, one), (ceiling, other) = max(floors), min(ceilings)
     return floor - ceiling, tuple(sorted({*one, *other}))
