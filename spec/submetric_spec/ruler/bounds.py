@@ -20,12 +20,12 @@ PAIR_BOUNDS = Claim(
     paper=None,
     section=None,
     title="bounds on every pair",
-    statement="Suppose that an interval holds D(r, u), for each representative r and individual u. "
-    "The largest gap between the intervals of u and v is a 0-submetric. The smallest sum of their "
-    "upper ends, or 1 if that is less, is at least D(u, v). The estimate lies between these "
-    "bounds, and is at most D(u, v) + slack. If no interval is wider than alpha, then for each r "
-    "the lower bound is at least |D(r, u) - D(r, v)| - 2 alpha, and the upper at most "
-    "D(r, u) + D(r, v) + 2 alpha.",
+    statement="Suppose that an interval contains D(r, u), for each representative r and "
+    "individual u. The largest gap between the intervals of u and v is a 0-submetric. The "
+    "smallest sum of their upper ends, or 1 if that is less, is at least D(u, v). The estimate "
+    "lies between these bounds, and is at most D(u, v) + slack. If no interval is wider than "
+    "alpha, then for each r the lower bound is at least |D(r, u) - D(r, v)| - 2 alpha, and the "
+    "upper at most D(r, u) + D(r, v) + 2 alpha.",
     uses=("ilvento.def-4",),
     code=(
         "submetric.ruler.bounds.narrowed",
@@ -36,7 +36,8 @@ PAIR_BOUNDS = Claim(
         Clause(
             "one_more_representative_keeps_the_truth_inside",
             Subject.CODE,
-            "If bounds hold D(u, v), they still do once narrowed by two intervals that hold.",
+            "If D(u, v) lies between its bounds, it still does after they are narrowed by "
+            "intervals that contain D(r, u) and D(r, v).",
             unchecked=_INDUCTION,
         ),
         Clause(
@@ -58,8 +59,9 @@ PAIR_BOUNDS = Claim(
         Clause(
             "gives_a_0_submetric_and_an_upper_bound",
             Subject.CODE,
-            "At any pair, with a representative whose intervals hold, lower is a 0-submetric, "
-            "upper is at least D(u, v), and neither depends on the order of u and v.",
+            "At any pair, with a representative whose intervals contain their distances, lower is "
+            "a 0-submetric, upper is at least D(u, v), and neither depends on the order of u and "
+            "v.",
         ),
         Clause(
             "keeps_distances_up_to_2_alpha",
@@ -71,17 +73,18 @@ PAIR_BOUNDS = Claim(
         Clause(
             "the_estimate_exceeds_by_at_most_the_slack",
             Subject.CODE,
-            "At any bounds that hold, the estimate lies between them and is at most "
-            "D(u, v) + slack. It is at least the lower bound plus the slack, or the middle of "
-            "the bounds if that is less.",
+            "If D(u, v) lies between its bounds, so does the estimate, which is at most D(u, v) + "
+            "slack. It is at least the lower bound plus the slack, or the middle of the bounds if "
+            "that is less.",
         ),
         Clause(
             "likely_intervals_stay_within_the_bounds",
             Subject.CODE,
-            "Likely intervals move neither bound, and the estimate stays between the bounds "
-            "whatever they are. If they hold too, it is at most D(u, v) + slack.",
+            "PairBounds may be given narrower, likely intervals to estimate from. They move "
+            "neither bound, and the estimate stays between the bounds whatever they are. If they "
+            "too contain their distances, it is at most D(u, v) + slack.",
         ),
     ),
-    note="This is sure, given intervals that hold. Whether they do is ext.ruler's concern. The "
-    "method matrices works on floats, and is tested equal to the plain path.",
+    note="This is sure if the intervals contain their distances, which is ext.ruler's concern. "
+    "The method matrices works on floats, and is tested against lower, upper and estimate.",
 )

@@ -11,8 +11,8 @@ Interval: TypeAlias = tuple[Number, Number]
 #: For each representative, an interval for its distance to each individual.
 Intervals: TypeAlias = Mapping[T, Mapping[T, Interval]]
 
-#: In one distance's turn: the comparisons that may follow advice, and those that may be skipped or
-#: too close to call.
+#: Of the comparisons for one distance: how many may follow the adviser, and how many may stall,
+#: which is to be skipped or too close to call.
 PATIENCE, STALLS = 6, 3
 
 
@@ -30,7 +30,7 @@ def are_narrow(intervals: Intervals[T], alpha: Number) -> bool:
 
 
 def distances_to_measure(size: int, representatives: int) -> int:
-    """One between two representatives counts once. It bounds the real queries.
+    """The distances from representatives, each counted once. It bounds the real queries.
 
     >>> distances_to_measure(10, 2)
     17
@@ -39,7 +39,7 @@ def distances_to_measure(size: int, representatives: int) -> int:
 
 
 def most_comparisons(marks: int, may_stall: bool = False, patience: int = PATIENCE) -> int:
-    """In one distance's turn, with so many real answers before it.
+    """The most comparisons for one distance, after `marks` real queries have been answered.
 
     After the advised ones, each comparison halves the marks inside the interval, or stalls. With
     no stall there may be one more, to test for a tie. A second, at the top, follows only if no
@@ -56,7 +56,7 @@ def is_within_budget(questions: int, real: int, budget: int) -> bool:
     return (questions <= budget) & (20 * real <= budget)
 
 
-_INDUCTION = "The induction over the steps, which alone change an interval."
+_INDUCTION = "The induction over these two kinds of step, which alone change an interval."
 
 RULER = Claim(
     id="ext.ruler",
@@ -64,13 +64,14 @@ RULER = Claim(
     section=None,
     title="the ruler",
     statement="Ruler's guarantees are sure, for an exact or a legal relaxed arbiter. Whenever the "
-    "questions stop, each interval holds its distance and no contradiction is reported. At the "
+    "questions stop, each interval contains its distance and no contradiction is reported. At the "
     "end, with no budget and no skip, each is at most alpha wide. No question is asked twice, so "
     "each distance takes at most one real query. With M real answers so far, an individual takes "
     "at most 7 + ceil(log2(M + 1)) comparisons for each representative, or 2 more if one is "
     "skipped or too close to call. NoisyRuler's guarantee is only probable: if comparisons are "
-    "reversed at the stated rate, any one interval ever misses its distance with chance at most "
-    "delta. Under noise that is approximate, and needs marks whose true distances are spread out.",
+    "reversed at the stated rate, the chance that any one interval ever misses its distance is at "
+    "most delta. Under noise that is approximate, and needs the true distances of the marks to be "
+    "spread out. A mark is a pair whose distance the arbiter gave as a number.",
     uses=("ilvento.def-2", "ilvento.def-19", "ilvento.def-20", "ilvento.def-21"),
     code=(
         "submetric.ruler.sure.Ruler",
@@ -82,22 +83,24 @@ RULER = Claim(
         Clause(
             "an_answer_keeps_the_truth_inside",
             Subject.CODE,
-            "From any intervals that hold, an exact or legal relaxed answer to any question leaves "
-            "intervals that hold and are no wider, and no contradiction.",
+            "Suppose that the intervals contain their distances. After an exact or legal relaxed "
+            "answer to any question they still do, none is wider, and no contradiction is "
+            "reported.",
             unchecked=_INDUCTION,
         ),
         Clause(
             "a_triangle_keeps_the_truth_inside",
             Subject.CODE,
-            "So does narrowing one side of a triangle by the other two.",
+            "The same is true after one side of a triangle is narrowed by the other two.",
             unchecked=_INDUCTION,
         ),
         Clause(
             "sure_with_an_exact_arbiter",
             Subject.CODE,
-            "With an exact arbiter, it has intervals for each representative that it is given. "
-            "They hold after every answer with no contradiction, they end at most alpha wide, and "
-            "the questions are within their bounds.",
+            "With an exact arbiter, Ruler has intervals for each representative that it is given. "
+            "After every answer they contain their distances, and no contradiction is reported. "
+            "They end at most alpha wide, and the numbers of questions are within the claim's "
+            "bounds.",
         ),
         Clause(
             "sure_with_a_relaxed_arbiter",
@@ -107,75 +110,84 @@ RULER = Claim(
         Clause(
             "sure_across_relaxed_representatives",
             Subject.CODE,
-            "It stays true where a relaxed arbiter's answers about one representative serve "
-            "another, through triangles and quad queries.",
+            "The same is true with several representatives and a relaxed arbiter, where answers "
+            "about one narrow the intervals of another, through triangles and quad queries.",
         ),
         Clause(
             "sure_despite_skips",
             Subject.CODE,
-            "If questions are skipped, all of that but the width is still true.",
+            "If questions are skipped, the same is true, except that an interval may end wider "
+            "than alpha.",
         ),
         Clause(
             "sure_whatever_the_advice",
             Subject.CODE,
-            "It is all true whichever marks the adviser picks.",
+            "The guarantees do not depend on the adviser, the heuristic that picks which mark a "
+            "distance is compared with. They are true whichever marks it picks.",
         ),
         Clause(
             "bad_advice_wastes_few_comparisons",
             Subject.CODE,
-            "Among many marks, with the worst advice and the patience that ships, one distance "
-            "takes no more comparisons than its bound.",
+            "Among many marks, with the worst advice, and with advice followed for as many "
+            "comparisons as Ruler follows it, one distance takes no more comparisons than the "
+            "claim's bound.",
         ),
         Clause(
             "sure_within_a_budget",
             Subject.CODE,
-            "Given a budget, all but the width is true of the representatives that it is given or "
-            "chooses. It never exceeds the budget, and at most a twentieth of that is real.",
+            "Given a budget, every guarantee except the final width is true, whether Ruler is "
+            "given its representatives or chooses them. It never exceeds the budget, and spends "
+            "at most a twentieth of it on real queries.",
         ),
         Clause(
             "sure_among_hundreds",
             Subject.CODE,
-            "Among hundreds, with the adviser that ships, the intervals hold after 1, 16 and 256 "
-            "answers and at the end, and the width, the questions and the budget are as above.",
+            "Among hundreds of individuals, with Ruler's own adviser, the intervals contain their "
+            "distances after 1, 16 and 256 answers and at the end. The guarantees on the width, "
+            "the numbers of questions and the budget are kept too.",
         ),
         Clause(
             "sure_whatever_was_recorded",
             Subject.CODE,
-            "Let it first be given legal answers that it did not ask for, as after an undo: a "
-            "comparison before its numbers, or a question twice. The intervals still hold with no "
-            "contradiction, and end at most alpha wide. It asks none of those questions again.",
+            "Suppose that Ruler is first given legal answers that it did not ask for, as after an "
+            "undo: a comparison before either distance in it is known, or one question twice. The "
+            "intervals still contain their distances with no contradiction, and end at most alpha "
+            "wide. It asks none of those questions again.",
         ),
         Clause(
             "a_replay_restores_it",
             Subject.CODE,
-            "It keeps the answers as they were given. At every stop, a new ruler that is given "
-            "them has the same representatives, intervals and next question, however often the "
-            "first one was read.",
+            "Ruler keeps the answers as they were given. Whenever the questions stop, a new ruler "
+            "that is given those answers has the same representatives, intervals and next "
+            "question, however often the first was asked for its bounds.",
         ),
         Clause(
             "its_reasons_prove_the_upper_bound",
             Subject.CODE,
-            "Every pseudometric that allows the answers which reasons names for a pair, whatever "
-            "it makes of the others, is within that pair's upper bound.",
+            "The answers that the method reasons lists for a pair prove its upper bound: in every "
+            "pseudometric that is consistent with those answers alone, the pair's distance is "
+            "within that bound.",
         ),
         Clause(
             "probably_holds_under_reversals",
             Subject.CODE,
-            "If each comparison is reversed afresh with the stated chance, an interval of "
-            "NoisyRuler ever misses its distance with chance at most delta.",
+            "If each comparison is reversed independently with the stated chance, the chance that "
+            "an interval of NoisyRuler ever misses its distance is at most delta.",
             unchecked="Beyond the instances tried, it rests on Ville's inequality for a likelihood "
             "ratio. Under reversals that argument is exact.",
         ),
         Clause(
             "the_exact_chance_under_reversals_is_within_delta",
             Subject.CODE,
-            "Summed over every run of answers among a few marks, that chance is at most delta.",
+            "With a few marks, that chance is computed exactly, as a sum over every sequence of "
+            "answers. It is at most delta.",
         ),
         Clause(
             "ends_narrow_under_reversals",
             Subject.CODE,
             "With no budget, no skip and no noise, an interval of NoisyRuler ends at most alpha "
-            "wide, whichever comparisons are reversed. So it does not hold by being wide.",
+            "wide, whichever comparisons are reversed. So it does not contain its distance merely "
+            "by being wide.",
         ),
         Clause(
             "probably_holds_under_noise",

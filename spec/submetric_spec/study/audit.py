@@ -14,10 +14,10 @@ AUDIT = Claim(
     paper=None,
     section=None,
     title="the verdicts of an audit",
-    statement="For L > 0 and t >= 0, call a pair fair if the gap in its scores is at most "
-    "L D(u, v) + t. If the pair's bounds hold its distance, a cleared pair is fair and a violation "
-    "is not, and a pair is undetermined only if its bounds allow both. The tolerance t is there "
-    "for the rounding of floats, and is a billionth unless it is given.",
+    statement="For L > 0 and t >= 0, call a pair fair if the gap in its scores is at most L D(u, "
+    "v) + t. If the pair's distance lies between its bounds, a cleared pair is fair and a "
+    "violation is not, and a pair is undetermined only if its bounds allow both. The tolerance t "
+    "is there for the rounding of floats, and is a billionth unless it is given.",
     uses=("ilvento.def-1", "ext.pair-bounds"),
     code=(
         "submetric.study.audit.pair_verdict",
@@ -28,13 +28,13 @@ AUDIT = Claim(
         Clause(
             "a_cleared_pair_is_fair",
             Subject.CODE,
-            "At any bounds that hold the distance, a pair that pair_verdict clears is fair.",
+            "If its distance lies between its bounds, a pair that pair_verdict clears is fair.",
         ),
         Clause(
             "a_violation_is_real",
             Subject.CODE,
-            "At any bounds that hold the distance, a pair that pair_verdict calls a violation is "
-            "not fair.",
+            "If its distance lies between its bounds, a pair that pair_verdict calls a violation "
+            "is not fair.",
         ),
         Clause(
             "decides_whenever_it_can",
