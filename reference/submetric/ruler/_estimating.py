@@ -10,7 +10,7 @@ from submetric.ruler.bounds import Array
 from submetric.ruler.errors import Errors
 
 _FLIPS = np.array([0.2, 0.5, 1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 30, 40]) / 100
-_USUAL_FLIP = 0.1  # repeats never rule out so few, since a person may remember an answer
+_USUAL_FLIP = 0.1  # no flip up to this is ruled out, since a person may remember an answer
 _RULED_OUT = 3  # a log-likelihood this far below the best
 
 
@@ -22,12 +22,10 @@ def estimate_errors(repeated: Sequence[Sequence[Observation]], assumed: Errors) 
     truth does under a uniform prior. It does not fit a repeat that agrees. So a large flip counts
     only if it explains the repeats, given the other answers.
     """
-    numbers = [
-        [r.value for r in observations if r.says is Says.EQUALS] for observations in repeated
-    ]
+    numbers = [[each.value for each in group if each.says is Says.EQUALS] for group in repeated]
     squares = [float(np.var(given, ddof=1)) for given in numbers if len(given) > 1]
     noise = sqrt((sum(squares) + 2 * assumed.noise**2) / (len(squares) + 2))
-    fit, fit_of_repeats = np.sum([_fits(r, noise, assumed.tie) for r in repeated], axis=0)
+    fit, fit_of_repeats = np.sum([_fits(group, noise, assumed.tie) for group in repeated], axis=0)
     fit[(_FLIPS > _USUAL_FLIP) & (fit_of_repeats < fit_of_repeats.max() - _RULED_OUT)] = -np.inf
     below = np.exp(fit - fit.max()).cumsum()
     return Errors(_FLIPS[below.searchsorted(0.75 * below[-1])].item(), noise, assumed.tie)

@@ -39,9 +39,7 @@ class Observations(Generic[T]):
 
     def indices(self, pairs: Iterable[Pair[T]]) -> tuple[int, ...]:
         observations = chain.from_iterable(map(self.about, pairs))
-        return tuple(
-            sorted({index for observation in observations for index in observation.indices})
-        )
+        return tuple(sorted({index for each in observations for index in each.indices}))
 
     def add(self, question: Question[T], answer: Number, index: int) -> Pair[T] | None:
         """Returns the pair that the answer is about, or None for a comparison with no mark."""
@@ -82,16 +80,9 @@ class Observations(Generic[T]):
     def _set_mark(self, pair: Pair[T], latest: Observation) -> None:
         if self.is_mark(pair):
             self._marks.remove(*self._numbers[frozenset(pair)][0])
-        given = [
-            observation
-            for observation in [*self.about(pair), latest]
-            if observation.says is Says.EQUALS
-        ]
-        mark = Mark(fmean([observation.value for observation in given]), pair)
-        self._numbers[frozenset(pair)] = (
-            mark,
-            tuple(observation.indices[0] for observation in given),
-        )
+        numbers = [each for each in [*self.about(pair), latest] if each.says is Says.EQUALS]
+        mark = Mark(fmean([number.value for number in numbers]), pair)
+        self._numbers[frozenset(pair)] = mark, tuple(number.indices[0] for number in numbers)
         self._marks.add(*mark)
 
     def _against(self, pair: Pair[T], says: Says, index: int) -> Observation:

@@ -157,10 +157,8 @@ class NoisyRuler(Generic[T]):
             likelihood = likelihood_of(observations, self._errors)
             for r, u in ((a, b), (b, a)):
                 if r in intervals:
-                    intervals[r][u], likely[r][u] = (
-                        likelihood.interval(risk),
-                        likelihood.likely(prior),
-                    )
+                    intervals[r][u] = likelihood.interval(risk)
+                    likely[r][u] = likelihood.likely(prior)
         slack = slack_for(self.alpha, is_given=self._alpha is not None)
         return PairBounds(self.individuals, intervals, slack=slack, likely=likely)
 
@@ -172,12 +170,10 @@ class NoisyRuler(Generic[T]):
         def length(r: T) -> float:
             return sum(self._likelihood((r, w)).interval(risk)[1] for w in (u, v) if w != r)
 
-        routes = [
-            [(r, u), (r, v)]
-            for r in sorted(self._schedule.representatives, key=length)
-            if length(r) < 1
-        ]
-        return list(self._observations.indices(routes[0])) if routes and u != v else []
+        if u == v or not self._schedule.representatives:
+            return []
+        r = min(self._schedule.representatives, key=length)
+        return list(self._observations.indices([(r, u), (r, v)])) if length(r) < 1 else []
 
     def contradictions(self, tolerance: Number = ROUNDING) -> list[Contradiction[T]]:
         """Broken triangles, then outvoted answers, then reversed repeats: each the worst first.
@@ -195,9 +191,8 @@ class NoisyRuler(Generic[T]):
         if (about := self._observations.add(question, answer, index)) is None:
             return
         if len(self._history.indices[question]) == 1:
-            (self._real_questions if question.kind == "real" else self._comparisons).append(
-                question
-            )
+            repeatable = self._real_questions if question.kind == "real" else self._comparisons
+            repeatable.append(question)
         elif self._estimates_errors:
             self._learn_from_repeat(about)
 
@@ -267,10 +262,8 @@ class NoisyRuler(Generic[T]):
         """
 
         def is_new(mark: Mark[T]) -> bool:
-            reverse = Question(mark.pair, pair)
-            return not self.is_repeat(reverse) and self._history.allows_comparison(
-                Question(pair, mark.pair)
-            )
+            question, reverse = Question(pair, mark.pair), Question(mark.pair, pair)
+            return not self.is_repeat(reverse) and self._history.allows_comparison(question)
 
         if self._history.is_stalled(pair):
             return []
@@ -278,6 +271,7 @@ class NoisyRuler(Generic[T]):
         return [mark for side in sides for mark in islice(filter(is_new, side), 1)]
 
     def _repeat(self) -> Question[T] | None:
+        """A question that has been asked just once, if it is time to repeat one."""
         turn, rest = divmod(len(self.answers) + 1, _REPEAT_EVERY)
         if not self._estimates_errors or rest:
             return None
@@ -285,9 +279,7 @@ class NoisyRuler(Generic[T]):
         earlier = self._real_questions if is_real else self._comparisons
         start = golden(turn) * len(earlier) >> 32
         candidates = map(earlier.__getitem__, chain(range(start, len(earlier)), range(start)))
-        return next(
-            (question for question in candidates if len(self._history.indices[question]) == 1), None
-        )
+        return next((asked for asked in candidates if len(self._history.indices[asked]) == 1), None)
 
     # Contradictions
 
