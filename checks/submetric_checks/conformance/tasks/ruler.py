@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from submetric.ruler import Errors, NoisyRuler, PairBounds, Ruler
+from submetric.ruler._history import History
 from submetric_checks.conformance import readers
 from submetric_checks.conformance.case import Case, Cases, Points
 from submetric_checks.conformance.dialogue import ARITY, Dialogue
@@ -253,7 +254,7 @@ def _measure(arbiter: Questions, size: int, matrix: bool = False, **inputs: Any)
     ruler, everyone = _new_ruler(size, **inputs), range(size)
     while (question := ruler.next_question()) is not None:
         answer = question.put_to(arbiter)
-        if inputs.get("noise") and question.second is None and answer is not None:
+        if inputs.get("noise") and question.kind == "real" and answer is not None:
             answer = min(1, max(0, answer))  # normal noise has no limit
         ruler.record(question, answer)
     bounds = ruler.bounds()
@@ -283,10 +284,10 @@ _OPTIONS = (
 
 _UNDETECTABLE = {
     LEGAL: [
-        "Ledger.learn_order: bounds the nearer by the farther's lower end",
-        "Ledger.learn_order: reports a tie",
-        "Ledger.learn_range: forgets on a number",
-        "Ledger.use_triangles: reports a flat triangle",
+        "ProvedIntervals.learn_order: bounds the nearer by the farther's lower end",
+        "ProvedIntervals.learn_order: reports a tie",
+        "ProvedIntervals.learn_range: forgets on a number",
+        "ProvedIntervals.use_triangles: reports a flat triangle",
         "Ruler._question: cuts the marks at a third",
     ],
     "they concern a ruler's alpha_h or skips, which conform never sends": [
@@ -298,13 +299,13 @@ _UNDETECTABLE = {
         "Ruler._marks_inside: asks a skipped comparison again",
     ],
     "they concern a ruler's reasons, or its bounds before the last answer": [
-        "Ledger.learn_order: forgets the mark's own answer",
+        "ProvedIntervals.learn_order: forgets the mark's own answer",
         "Ruler._learn: keeps stale bounds",
-        "Ruler._close: learns as it is read",
+        "Ruler._propagate: learns as it is read",
     ],
     "they concern answers that a ruler did not ask for, which conform never sends": [
-        "Record._reversals: reports any repeat",
-        "Ruler._close: hears an early order as an order by alpha/4",
+        "History.reversals: reports any repeat",
+        "Ruler._propagate: hears an early order as an order by alpha/4",
         "Ruler._keep_if_early: hears an early too close as farther",
         "Ruler._marks_inside: asks an early comparison again",
     ],
@@ -324,8 +325,8 @@ TASKS = (
         judge_rounds=_judge_rounds,
         answer_readers=_answer_readers,
         mutants={
-            "asks one past the budget": (Ruler.next_question, Edit(">= self._b", "> self._b")),
-            "asks one real query too many": (Ruler._has_reals, Edit("_reals <", "_reals <=")),
+            "asks one past the budget": (History.is_spent, Edit(">=", ">")),
+            "asks one real query too many": (History.has_real_queries_left, Edit("<", "<=")),
             "estimates by the middle": (PairBounds.matrices, Edit("float(self.slack)", "1")),
         },
         undetectable=_UNDETECTABLE,
