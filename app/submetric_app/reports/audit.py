@@ -42,11 +42,20 @@ class Report:
     warnings: Sequence[str]
     assumptions: Sequence[str]
     proofs: Sequence[Proof]
+    audit: Audit[str]
+    evidence: Evidence
+    score_range: tuple[float, float] | None
 
 
 def describe(
-    audit: Audit[str], evidence: Evidence, scores: dict[str, float], subject: str
+    audit: Audit[str],
+    evidence: Evidence,
+    scores: dict[str, float],
+    subject: str,
+    score_range: tuple[float, float] | None = None,
 ) -> Report:
+    if score_range:
+        subject += ", with scores rescaled from {:.10g} to {:.10g} onto 0 to 1".format(*score_range)
     counts = [
         ("cleared", audit.cleared, "the gap is within the lower bound"),
         ("undetermined", audit.undetermined, "the answers do not settle it"),
@@ -63,6 +72,9 @@ def describe(
         _warnings(audit, evidence),
         [evidence.assumption, *_risk(evidence), LIMITS],
         [_proof(violation, audit, evidence, scores) for violation in audit.worst],
+        audit,
+        evidence,
+        score_range,
     )
 
 
@@ -104,7 +116,7 @@ def _warnings(audit: Audit[str], evidence: Evidence) -> list[str]:
         effect = (
             "The verdicts assume that they do not, so none is proved."
             if evidence.risk is None
-            else "The bounds allow for random slips, but not for an expert with no one metric."
+            else "The bounds allow for random errors, but not for an expert with no one metric."
         )
         warnings.append(
             f"The answers contradict each other in {_counted(evidence.contradictions, 'place')}; "

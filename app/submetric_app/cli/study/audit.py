@@ -1,4 +1,4 @@
-"""`submetric study audit`: holding a model's scores to a study's answers."""
+"""`submetric study audit`: read the scores, match them to the people, judge, and show."""
 
 import os
 from itertools import count
@@ -79,7 +79,7 @@ def audit(
     from submetric.study import Study
     from submetric.study.audit import audit_scores
     from submetric.study.audit_evidence import gather
-    from submetric_app.cli.study.audit_output import print_report, write_html, write_json
+    from submetric_app.cli.study.audit_output import show
     from submetric_app.reading.scores import join_scores
     from submetric_app.reading.table import read_table
     from submetric_app.reports.audit import describe
@@ -93,6 +93,7 @@ def audit(
             require_earlier(json_file, "{", ".json")
         if html is not None:
             require_earlier(html, "<!doctype html>", ".html", ".htm")
+
         table = read_table(scores, id_column or study.people.id_column, remark, sheet)
         joined = join_scores(table, column, study.people.ids, remark, score_range)
         evidence = gather(study, risk)
@@ -100,15 +101,7 @@ def audit(
             evidence.bounds, joined, lipschitz=lipschitz, tolerance=tolerance, worst=_WORST
         )
         subject = f"Audit of {column!r} in {scores.name!r}, against {file.name!r}"
-        if score_range:
-            low, high = score_range
-            subject += f", with scores rescaled from {low:.10g} to {high:.10g} onto 0 to 1"
-        report = describe(done, evidence, joined, subject)
-        if json_file is not None:
-            write_json(json_file, done, evidence, report, score_range)
-        if html is not None:
-            write_html(html, done, report, study.people)
-    print_report(report, html)
+        show(describe(done, evidence, joined, subject, score_range), study.people, json_file, html)
     raise typer.Exit(1 if done.violated else 0)
 
 

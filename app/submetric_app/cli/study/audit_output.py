@@ -1,22 +1,31 @@
-"""An audit's three outputs: the terminal, the JSON file and the report."""
+"""Showing an audit: in its two files, and in the terminal."""
 
-import json
-from functools import cache
-from itertools import islice
 from pathlib import Path
 
 from submetric.study import People
-from submetric.study.audit import Audit
-from submetric.study.audit_evidence import Evidence
 from submetric_app.cli.messages import inert
 from submetric_app.cli.outputs import written
 from submetric_app.cli.terminal import Page
 from submetric_app.reports.audit import Report, as_html, cite
+from submetric_app.reports.audit_json import as_json
 
 _PRINTED = 3  # of the worst violations; the files have more
 
 
-def print_report(report: Report, html: Path | None) -> None:
+def show(report: Report, people: People, json_file: Path | None, html: Path | None) -> None:
+    if json_file is not None:
+        with written(json_file) as file:
+            file.writelines(as_json(report))
+    if html is not None:
+        from submetric_app.reports.audit_plot import plot_gaps  # matplotlib is slow to load
+
+        page = as_html(report, people, plot_gaps(report.audit))
+        with written(html) as file:
+            file.write(page)
+    _print(report, html)
+
+
+def _print(report: Report, html: Path | None) -> None:
     page = Page()
     page.paragraph(report.subject)
     page.paragraph(report.rule)
@@ -38,46 +47,3 @@ def print_report(report: Report, html: Path | None) -> None:
     page.line(report.conclusion, "bold")
     if html is not None:
         page.line(inert(f"The report is {html}"))
-
-
-def write_json(
-    path: Path,
-    audit: Audit[str],
-    evidence: Evidence,
-    report: Report,
-    score_range: tuple[float, float] | None,
-) -> None:
-    """The violations come last and are streamed, since there may be many millions."""
-    head = {
-        "format": 1,
-        "cleared": audit.cleared,
-        "undetermined": audit.undetermined,
-        "contradictory": audit.contradictory,
-        "lipschitz": audit.lipschitz,
-        "tolerance": audit.tolerance,
-        "rescaled_from": score_range,
-        "risk": evidence.risk,
-        "simulated": evidence.is_simulated,
-        "contradictions": evidence.contradictions,
-        "assumption": evidence.assumption,
-        "worst": [
-            vars(proof.violation) | {"answers": [answer.number for answer in proof.answers]}
-            for proof in report.proofs
-        ],
-    }
-    text = cache(json.dumps)
-    lines = (f'\n    {{"a": {text(a)}, "b": {text(b)}}}' for a, b in audit.violations())
-    with written(path) as file:
-        file.write(json.dumps(head, indent=2).removesuffix("\n}") + ',\n  "violations": [')
-        file.write(next(lines, ""))
-        while some := ",".join(islice(lines, 10_000)):
-            file.write(f",{some}")
-        file.write("\n  ]\n}\n")
-
-
-def write_html(path: Path, audit: Audit[str], report: Report, people: People) -> None:
-    from submetric_app.reports.audit_plot import plot_gaps  # matplotlib is slow to load
-
-    page = as_html(report, people, plot_gaps(audit))
-    with written(path) as file:
-        file.write(page)
