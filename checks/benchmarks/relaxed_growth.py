@@ -11,7 +11,7 @@ import numpy as np
 
 from submetric import RelaxedArbiter, SimulatedArbiter, learn_relaxed_submetric
 from submetric_checks.own_matrix.arbiter import Question
-from submetric_checks.own_matrix.relaxed.arbiters import Watched
+from submetric_checks.own_matrix.relaxed.arbiters import MonitoredArbiter
 from submetric_checks.own_matrix.relaxed.views import largest_view_error
 from submetric_spec.ilvento.grouping import grouping_query_bounds
 from submetric_spec.logic import Distance
@@ -54,7 +54,7 @@ def measure(size: int, representatives: int, kind: str) -> Figures:
 
     seconds = []
     for _ in range(REPEATS):
-        arbiter = Watched(ARBITERS[kind](metric), truth=None)
+        arbiter = MonitoredArbiter(ARBITERS[kind](metric), truth=None)
         start = time.process_time()
         learned = learn_relaxed_submetric(arbiter, everyone, chosen)
         seconds.append(time.process_time() - start)

@@ -15,7 +15,7 @@ from small_plan import SMALL
 from submetric.tsepenekas import Group, learn_from_representatives, learn_from_samples
 from submetric_app.cli import reproduce
 from submetric_app.cli.app import app
-from submetric_checks.experiments import findings, people
+from submetric_checks.experiments import conclusions, people
 from submetric_checks.experiments.plan import ORACLES, Plan, Setting
 from submetric_checks.experiments.running import Series, run_plan
 from submetric_checks.experiments.trials import Case, Run, Trial
@@ -83,10 +83,10 @@ def test_the_figures_are_those_of_the_plain_algorithms(oracle):
     trial = Trial(SMALL("adult", 1), DATA, setting, 0)
 
     def sigma(u, v):
-        return float(trial.expert.sigma(np.array(u[1]), np.array(v[1])))
+        return float(trial.own_oracle.sigma(np.array(u[1]), np.array(v[1])))
 
     def group(side, positions):
-        scale = trial.expert.scales[side]
+        scale = trial.own_oracle.scales[side]
         samples = map(tuple, trial.groups[side][positions])
         return Group(samples, lambda u, v: math.dist(u * scale, v * scale))
 
@@ -101,13 +101,15 @@ def test_the_figures_are_those_of_the_plain_algorithms(oracle):
         tests = [[(s, tuple(x)) for x in trial.groups[s][draws[s].tests]] for s in (0, 1)]
         guess, truth = (np.array(list(map(f, *tests))) for f in (learned, sigma))
         error = np.abs(guess - truth)
-        assert run.figures["distinct_answers"] == len(learned.answers)
-        assert run.figures["saving_percent"] == pytest.approx(100 - len(learned.answers) / 22.09)
-        assert run.figures["mean_absolute_error"] == pytest.approx(error.mean())
-        assert run.figures["error_over_epsilon"] == pytest.approx(error.mean() / 0.05)
-        assert run.figures["relative_error_percent"] == pytest.approx(100 * (error / truth).mean())
-    assert runs[0].figures["answers"] == 47**2 > runs[0].figures["distinct_answers"]
-    assert runs[1].figures["answers"] < runs[0].figures["distinct_answers"]
+        assert run.statistics["distinct_answers"] == len(learned.answers)
+        assert run.statistics["saving_percent"] == pytest.approx(100 - len(learned.answers) / 22.09)
+        assert run.statistics["mean_absolute_error"] == pytest.approx(error.mean())
+        assert run.statistics["error_over_epsilon"] == pytest.approx(error.mean() / 0.05)
+        assert run.statistics["relative_error_percent"] == pytest.approx(
+            100 * (error / truth).mean()
+        )
+    assert runs[0].statistics["answers"] == 47**2 > runs[0].statistics["distinct_answers"]
+    assert runs[1].statistics["answers"] < runs[0].statistics["distinct_answers"]
 
 
 def test_the_spread_is_split_between_oracles_and_samples():
@@ -116,13 +118,15 @@ def test_the_spread_is_split_between_oracles_and_samples():
     assert (Series(runs[::4]).sd("e"), Series(runs[::4]).sd("e", "oracle")) == (11, None)
 
 
-def test_the_findings_follow_the_runs():
+def test_the_conclusions_follow_the_runs():
     results = run_plan(SMALL("adult", 1), DATA, 1, lambda done, total: None)
     paper = results.plan.paper
 
-    def text_after(case, **figures):
-        results.runs[case] = [replace(r, figures=r.figures | figures) for r in results.runs[case]]
-        return " ".join(findings.findings(results))
+    def text_after(case, **statistics):
+        results.runs[case] = [
+            replace(r, statistics=r.statistics | statistics) for r in results.runs[case]
+        ]
+        return " ".join(conclusions.conclusions(results))
 
     ours, simple = Case(paper, "regressor", True, 16), Case(paper, "simple", True)
     losing = text_after(ours, mean_absolute_error=9)
@@ -192,7 +196,9 @@ def test_a_plot_that_cannot_be_written_loses_no_result(command, monkeypatch):
 def test_the_seed_decides_the_runs():
     def figures(seed):
         trial = Trial(SMALL("adult", 1, seed), DATA, Setting(oracle="noisy-0.05", delta=0.1), 0)
-        return [run.figures for run in (*trial.algorithms(), *trial.regressors(9, held_out=True))]
+        return [
+            run.statistics for run in (*trial.algorithms(), *trial.regressors(9, held_out=True))
+        ]
 
     assert figures(0) == figures(0) != figures(1)
 

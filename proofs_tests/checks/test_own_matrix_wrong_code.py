@@ -79,7 +79,7 @@ def alarmed(right, *arguments):
 def with_examples(change):
     def spoil(right, *arguments):
         tasks = right(*arguments).items()
-        return {r: [change(place, kept) for place, kept in enumerate(each)] for r, each in tasks}
+        return {r: [change(index, kept) for index, kept in enumerate(each)] for r, each in tasks}
 
     return spoil
 
@@ -98,8 +98,8 @@ def with_band(times):
     return spoil
 
 
-def starving(*places):
-    return with_examples(lambda place, kept: [] if place in places else kept)
+def emptying(*indices):
+    return with_examples(lambda index, kept: [] if index in indices else kept)
 
 
 def swapped(right, *arguments):
@@ -183,8 +183,8 @@ def install(monkeypatch, claim, spoil):
         ("thm-22", wasting(lambda a: a.compare_pairs(0, 1, 2, 3), 300), "queries_within_bounds"),
         ("alg-11", FLIPPED, EXAMPLES),
         ("alg-11", with_examples(lambda _, kept: kept[::-1]), EXAMPLES),
-        ("lemma-24", starving(1, 3), "printed_spacing_starves_at_most_two"),
-        ("lemma-24", starving(1, 2), "wide_spacing_starves_at_most_one"),
+        ("lemma-24", emptying(1, 3), "printed_spacing_starves_at_most_two"),
+        ("lemma-24", emptying(1, 2), "wide_spacing_starves_at_most_one"),
         ("lemma-25", FLIPPED, "a_pair_without_clear_errors_is_close"),
         ("lemma-25", with_band(6), "a_pair_without_clear_errors_is_close"),
     ],

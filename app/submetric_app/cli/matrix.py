@@ -9,12 +9,12 @@ from rich.console import Console
 from rich.text import Text
 
 from submetric_app.reading.matrix import read_matrix
-from submetric_checks.own_matrix.account import Paragraph, describe_outcomes, describe_setting
+from submetric_checks.own_matrix.description import Paragraph, describe_outcomes, describe_setting
 from submetric_checks.own_matrix.errors import MatrixError, quoted
 from submetric_checks.own_matrix.outcomes import run_algorithm
 from submetric_checks.own_matrix.relaxed.arbiters import Answering
 from submetric_checks.own_matrix.relaxed.precision import choose_precision, require_share
-from submetric_checks.own_matrix.relaxed.rater import seat_rater
+from submetric_checks.own_matrix.relaxed.rater import make_rater
 from submetric_checks.own_matrix.relaxed.running import run_relaxed
 from submetric_checks.own_matrix.relaxed.trial import RelaxedAlgorithm
 from submetric_checks.own_matrix.report import as_json
@@ -66,7 +66,7 @@ def check_matrix(
     if answers is not None:
         name = answers.name
         rated = read_matrix(answers, lambda sentence: remark(f"{quoted(name)}: {sentence}"))
-        rater = seat_rater(name, rated, matrix, precision, margin, remark)
+        rater = make_rater(name, rated, matrix, precision, margin, remark)
         del rated  # the rater holds a scaled copy
     with _progress(err, "Checking every triangle"):
         triangles = survey_triangles(matrix.scaled)

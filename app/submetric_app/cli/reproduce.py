@@ -13,7 +13,7 @@ from submetric_app.reading.datasets import DATASETS
 from submetric_app.reading.messages import ReadingError
 from submetric_app.reading.uci import Loaded, load
 from submetric_checks.experiments import people
-from submetric_checks.experiments.findings import findings
+from submetric_checks.experiments.conclusions import conclusions
 from submetric_checks.experiments.plan import Plan
 from submetric_checks.experiments.plots import figures
 from submetric_checks.experiments.published import SOURCE
@@ -102,7 +102,7 @@ def _print(results: Results, loaded: Loaded | None, folder: Path, plots: list[st
         page.line()
         page.columns(table.rows, indent=2)
     page.line("\nFindings", "bold")
-    page.columns([["-", sentence] for sentence in findings(results)], indent=2, widths=[1])
+    page.columns([["-", sentence] for sentence in conclusions(results)], indent=2, widths=[1])
     page.line(f"\nPlots in {folder}", "bold")
     for plot in plots:
         page.line(f"  {Path(plot).name}")

@@ -1,4 +1,4 @@
-"""Simulated experts. Each answers lazily, for the pairs that it is given and no others."""
+"""Simulated oracles. Each computes similarities only for the pairs that it is asked about."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -9,15 +9,15 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Groups = tuple[Floats, Floats]
 
-#: The distance from one tooth of the rough oracle to the next.
+#: The period of the rough oracle's zigzag.
 PERIOD = 0.2
 
 
 @dataclass(frozen=True)
-class Expert:
+class Oracle:
     """sigma, and the metric of each group. Together they satisfy M1 and M2."""
 
-    #: Of row i of one group and row i of the other, or of one row and one row.
+    #: It pairs row i of one group with row i of the other. It also takes two single rows.
     sigma: Callable[[Floats, Floats], Floats]
     #: A group's metric is Euclidean once its features are multiplied by these.
     scales: Groups
@@ -29,30 +29,30 @@ class Expert:
         return np.maximum(true + rng.uniform(-self.noise, self.noise, true.shape), 0)
 
 
-MakeExpert = Callable[[int, np.random.Generator], Expert]
+MakeOracle = Callable[[int, np.random.Generator], Oracle]
 
 
-def cubic(width: int, rng: np.random.Generator) -> Expert:
+def cubic(width: int, rng: np.random.Generator) -> Oracle:
     """The NeurIPS version's equation (4): the l3 norm of a x - b y + theta."""
     a, b = rng.random((2, width))
     theta = rng.uniform(-0.01, 0.01, width)
-    return Expert(
+    return Oracle(
         lambda x, y: np.asarray(np.linalg.norm(a * x - b * y + theta, 3, axis=-1)),
         (np.ones(width), np.ones(width)),
     )
 
 
-def weighted_euclidean(width: int, rng: np.random.Generator) -> Expert:
+def weighted_euclidean(width: int, rng: np.random.Generator) -> Oracle:
     """The first version's oracle. A feature weighs no more across groups than within either."""
     within = rng.random((2, width))
     across = rng.uniform(0, within.min(axis=0))
-    return Expert(
+    return Oracle(
         lambda x, y: np.asarray(np.sqrt((x - y) ** 2 @ across)),
         (np.sqrt(within[0]), np.sqrt(within[1])),
     )
 
 
-def rough(width: int, rng: np.random.Generator) -> Expert:
+def rough(width: int, rng: np.random.Generator) -> Oracle:
     """Ours: the mean of `cubic` and a zigzag in each person's distance from a random point.
 
     The zigzag has slope 1 everywhere, which is the most that M1 and M2 allow.
@@ -68,6 +68,6 @@ def rough(width: int, rng: np.random.Generator) -> Expert:
     return replace(smooth, sigma=sigma)
 
 
-def noisy(width: int, rng: np.random.Generator, noise: float) -> Expert:
+def noisy(width: int, rng: np.random.Generator, noise: float) -> Oracle:
     """Ours: `cubic`, with errors in its answers."""
     return replace(cubic(width, rng), noise=noise)

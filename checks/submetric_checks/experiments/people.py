@@ -10,7 +10,7 @@ from submetric.tsepenekas.bulk import Positions
 from submetric_checks.experiments.oracles import Floats, Groups
 from submetric_checks.experiments.plan import WEIGHTED, Setting
 
-#: Ours. A group is large enough for a draw from it to be nearly a draw from its mixture.
+#: Our choice. A group is so large that a draw from it is nearly a draw from its mixture.
 COMPONENTS, FEATURES, POPULATION = 8, 6, 200_000
 
 
@@ -29,7 +29,7 @@ def mixture(variance: float, seed: int, sample: int) -> Groups:
 
     Means are uniform in the unit cube, and each feature's variance is uniform up to `variance`.
     """
-    rng, weights = stream(seed, "mixture", sample), 0.5 ** np.arange(COMPONENTS)
+    rng, weights = generator(seed, "mixture", sample), 0.5 ** np.arange(COMPONENTS)
 
     def group() -> Floats:
         means, shares = rng.random((2, COMPONENTS, FEATURES))
@@ -39,16 +39,16 @@ def mixture(variance: float, seed: int, sample: int) -> Groups:
     return group(), group()
 
 
-def stream(seed: int, purpose: str, run: int) -> np.random.Generator:
-    """Randomness that depends on no setting, so that settings are compared on the same draws."""
+def generator(seed: int, purpose: str, run: int) -> np.random.Generator:
+    """Random numbers that depend on no setting, so that settings are compared on the same draws."""
     return np.random.default_rng([run, *purpose.encode(), seed])
 
 
 @dataclass(frozen=True)
 class Draw:
-    """Positions in one group."""
+    """The people drawn from one group, as row indices."""
 
-    #: Those whom the oracle may be asked about.
+    #: The people whom the oracle may be asked about.
     pool: Positions
     samples: Positions
     tests: Positions

@@ -1,4 +1,4 @@
-"""What is run. Constants are the NeurIPS version's unless they are marked as ours."""
+"""The settings to run. Constants are the NeurIPS version's, unless marked as our choice."""
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -9,8 +9,11 @@ from math import ceil, log2
 from submetric_checks.experiments import oracles
 from submetric_spec.tsepenekas.simple import sample_count
 
+#: The statistics of a run that are used most, by their keys in the JSON report.
+RELATIVE, ABSOLUTE, SAVING = "relative_error_percent", "mean_absolute_error", "saving_percent"
+
 NEURIPS, WEIGHTED = "neurips", "weighted-euclidean"
-ORACLES: dict[str, oracles.MakeExpert] = {
+ORACLES: dict[str, oracles.MakeOracle] = {
     NEURIPS: oracles.cubic,
     WEIGHTED: oracles.weighted_euclidean,
     "rough": oracles.rough,
@@ -18,26 +21,27 @@ ORACLES: dict[str, oracles.MakeExpert] = {
     "noisy-0.05": partial(oracles.noisy, noise=0.05),
 }
 
-#: Ours: the mixture's bounds on variance, and the one for everything but their sweep.
+#: Our choice: the bounds on the mixture's variance that are swept, and the one used elsewhere.
 VARIANCES, USUAL_VARIANCE = (1e-5, 1e-4, 1e-3, 1e-2), 1e-3
-#: Ours: for Credit, since the samples that delta = 0.001 needs outnumber its married people.
+#: Our choice: delta = 0.001 would need more samples than Credit has married people.
 _LEAST_CREDIT_DELTA = 0.002
-#: Ours: the first version's epsilon, for standardised features.
+#: Our choice: the first version's epsilon, for standardised features.
 _STANDARDISED_EPSILON = 0.1
-#: The most samples for a reading or a contest, which would take most of the time.
+#: The most runs of a "reading" or a "contest", which would otherwise take most of the time.
 _SIDE_RUNS = 3
 
 
 @dataclass(frozen=True)
 class Setting:
-    #: "neurips" and "first-version" are sweeps. "reading" and "contest" are ours.
+    #: "neurips" or "first-version", for the two versions of the paper. Or one of ours: "reading"
+    #: for another reading of the text, and "contest" for the regressors with another oracle.
     experiment: str = "neurips"
     oracle: str = NEURIPS
     epsilon: float = 0.01
     delta: float = 0.001
     dilation: int = 2
     replacement: bool = True
-    #: Of the number of samples: "e" or "2". The paper does not say.
+    #: The base of the logarithm in the number of samples: "e" or "2". The paper does not say.
     log_base: str = "e"
     variance: float | None = None
 
@@ -58,7 +62,7 @@ class Plan:
     runs: int
     seed: int = 0
     deltas: tuple[float, ...] = (0.1, 0.01, 0.001)
-    #: The regressors' answers. The last is the one that the main results use.
+    #: How many answers the regressors get. The main results use the last.
     budgets: tuple[int, ...] = (100, 300, 1000)
     test_pairs: int = 1000
     trees: int = 200
@@ -75,7 +79,7 @@ class Plan:
 
     @property
     def first_version(self) -> Setting:
-        """It takes people from a shuffle, so without replacement."""
+        """The first version draws from a shuffled list, and so without replacement."""
         least = _LEAST_CREDIT_DELTA if self.name == "credit" else 0
         return replace(
             self.paper,
@@ -103,8 +107,8 @@ class Plan:
         return {} if self.name == "mixture" else readings
 
     @property
-    def contests(self) -> list[Setting]:
-        """The other oracles that the regressors meet."""
+    def other_oracles(self) -> list[Setting]:
+        """The other oracles on which the regressors are compared."""
         ours = [replace(self.paper, oracle=o) for o in ORACLES if o not in (NEURIPS, WEIGHTED)]
         return [replace(setting, experiment="contest") for setting in (self.first_version, *ours)]
 
@@ -114,9 +118,9 @@ class Plan:
         return [
             *((self.paper, budget, True) for budget in self.budgets),
             (self.paper, self.budgets[-1], False),
-            *((setting, self.budgets[-1], True) for setting in self.contests),
+            *((setting, self.budgets[-1], True) for setting in self.other_oracles),
         ]
 
     def runs_of(self, setting: Setting) -> int:
-        aside = setting.experiment in ("reading", "contest")
-        return min(self.runs, _SIDE_RUNS) if aside else self.runs
+        is_side_run = setting.experiment in ("reading", "contest")
+        return min(self.runs, _SIDE_RUNS) if is_side_run else self.runs

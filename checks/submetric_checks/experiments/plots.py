@@ -1,4 +1,4 @@
-"""The plots of both versions, and ours. They need no display, and leave pyplot's state alone."""
+"""The plots of both versions of the paper, and ours. They use neither a display nor pyplot."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,16 +8,16 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from submetric_checks.experiments.findings import failure_bound
-from submetric_checks.experiments.plan import Plan, Setting
+from submetric_checks.experiments.conclusions import failure_bound
+from submetric_checks.experiments.plan import ABSOLUTE, RELATIVE, SAVING, Plan, Setting
 from submetric_checks.experiments.running import Results, Series
 from submetric_checks.experiments.trials import (
     FOREST,
     LEVELS,
+    ON_BUDGET,
     QUERY_OPT,
     REGRESSOR,
     SIMPLE,
-    SMALL_GRID,
 )
 
 #: Colours that stay apart for the colour-blind (Okabe and Ito), and dashes for lines that overlap.
@@ -26,15 +26,14 @@ _METHODS = {
     QUERY_OPT: ("QueryOpt-Alg", "#E69F00", "--"),
     REGRESSOR: ("regressor", "#009E73", "-"),
     FOREST: ("random forest", "#CC79A7", "-."),
-    SMALL_GRID: ("Simple-Alg, same budget", "#56B4E9", ":"),
+    ON_BUDGET: ("Simple-Alg, same budget", "#56B4E9", ":"),
 }
 _SHADES = ("#BBBBBB", "#777777", "#000000")  # for delta, as it falls
 _MEASURES = ("relative error, %", "absolute error / epsilon")
-_RELATIVE, _ABSOLUTE = "relative_error_percent", "mean_absolute_error"
 
 
 def figures(plan: Plan) -> dict[str, Callable[[Results], Figure]]:
-    """What draws each plot, by a name for its file."""
+    """The function that draws each plot, by the name of its file."""
     drawers: dict[str, Callable[[Results], Figure]] = {"neurips-errors": _errors_by_method}
     for version in (plan.paper, plan.first_version):
         name = version.experiment
@@ -49,14 +48,14 @@ def figures(plan: Plan) -> dict[str, Callable[[Results], Figure]]:
 def _panels(results: Results, title: str, rows: int, columns: int) -> tuple[Figure, list[Axes]]:
     figure = Figure((max(7.5, 4.5 * columns), 0.6 + 3.5 * rows), dpi=120, layout="constrained")
     figure.suptitle(f"{results.plan.name.title()}: {title}")
-    panels = [figure.add_subplot(rows, columns, place + 1) for place in range(rows * columns)]
+    panels = [figure.add_subplot(rows, columns, index + 1) for index in range(rows * columns)]
     for panel in panels:
         panel.grid(alpha=0.25)
         panel.set_axisbelow(True)
     return figure, panels
 
 
-def _about(setting: Setting, swept: str = "") -> str:
+def _subtitle(setting: Setting, swept: str = "") -> str:
     values = {name: getattr(setting, name) for name in ("epsilon", "delta", "variance")}
     fixed = [f"{name} {value}" for name, value in values.items() if value and name != swept]
     return ", ".join([f"{setting.oracle} oracle", *fixed])
@@ -76,13 +75,13 @@ def _as_distribution(panel: Axes, title: str, measure: int) -> None:
 
 def _errors_by_method(results: Results) -> Figure:
     paper = results.plan.paper
-    figure, panels = _panels(results, f"errors\n{_about(paper)}", 2, 2)
-    for place, panel in enumerate(panels):
-        held_out, measure = place < 2, place % 2
+    figure, panels = _panels(results, f"errors\n{_subtitle(paper)}", 2, 2)
+    for index, panel in enumerate(panels):
+        held_out, measure = index < 2, index % 2
         for method in (SIMPLE, QUERY_OPT, REGRESSOR, FOREST):
             name, colour, dashes = _METHODS[method]
-            budget = results.plan.budgets[-1] if method in (REGRESSOR, FOREST) else None
-            shares = results.of(paper, method, held_out, budget).shares[measure]
+            budget = results.main_case(method).budget
+            shares = results.main(method, held_out).distributions[measure]
             label = f"{name}, {budget:,} answers" if budget else name
             panel.plot(LEVELS, shares, dashes, color=colour, label=label)
         _as_distribution(panel, f"test people {'held out' if held_out else 'left in'}", measure)
@@ -90,25 +89,25 @@ def _errors_by_method(results: Results) -> Figure:
 
 
 def _errors_by_delta(results: Results, version: Setting) -> Figure:
-    title = f"errors on held-out people\n{_about(version, 'delta')}"
+    title = f"errors on held-out people\n{_subtitle(version, 'delta')}"
     figure, panels = _panels(results, title, 2, 2)
-    for place, panel in enumerate(panels):
-        method, measure = (SIMPLE, QUERY_OPT)[place % 2], place // 2
+    for index, panel in enumerate(panels):
+        method, measure = (SIMPLE, QUERY_OPT)[index % 2], index // 2
         for setting, shade in zip(_at_variance(results, version), _SHADES, strict=False):
-            shares = results.of(setting, method).shares[measure]
+            shares = results.of(setting, method).distributions[measure]
             panel.plot(LEVELS, shares, color=shade, label=f"delta {setting.delta}")
         _as_distribution(panel, _METHODS[method][0], measure)
     return figure
 
 
 def _line(
-    panel: Axes, x: list[float], series: list[Series], figure: str, method: str, label: str = ""
+    panel: Axes, x: list[float], series: list[Series], statistic: str, method: str, label: str = ""
 ) -> None:
-    """Means, in a band from the least run to the greatest."""
+    """Plot the means, with a band from the smallest run to the largest."""
     name, colour, dashes = _METHODS[method]
     style = ("x" if method == QUERY_OPT else "o") + dashes  # it often lies on Simple-Alg
-    panel.plot(x, [s.mean(figure) for s in series], style, color=colour, label=label or name)
-    least, greatest = ([end(s.values(figure)) for s in series] for end in (min, max))
+    panel.plot(x, [s.mean(statistic) for s in series], style, color=colour, label=label or name)
+    least, greatest = ([end(s.values(statistic)) for s in series] for end in (min, max))
     panel.fill_between(x, least, greatest, color=colour, alpha=0.15, linewidth=0)
 
 
@@ -120,7 +119,7 @@ def _log_axis(panel: Axes, name: str, x: list[float]) -> None:
 
 def _sweep(results: Results, version: Setting, swept: str) -> Figure:
     title = f"the sweep over {swept}, on held-out people; bands span the runs"
-    figure, panels = _panels(results, f"{title}\n{_about(version, swept)}", 1, 3)
+    figure, panels = _panels(results, f"{title}\n{_subtitle(version, swept)}", 1, 3)
     settings = _at_variance(results, version)
     if swept == "variance":
         settings = [replace(version, variance=variance) for variance in results.plan.variances]
@@ -128,8 +127,8 @@ def _sweep(results: Results, version: Setting, swept: str) -> Figure:
     errors, savings, bounds = panels
     for method in (SIMPLE, QUERY_OPT):
         series = [results.of(setting, method) for setting in settings]
-        _line(errors, x, series, _RELATIVE, method)
-        _line(savings, x, series, "saving_percent", method, "repeats alone" * (method == SIMPLE))
+        _line(errors, x, series, RELATIVE, method)
+        _line(savings, x, series, SAVING, method, "repeats alone" * (method == SIMPLE))
     bound = [failure_bound(results, setting) for setting in settings]
     bounds.plot(x, bound, "o-", color="black", label="2 delta + both rare masses")
     bounds.axhspan(1, 2.4, color="grey", alpha=0.15, label="the theorems say nothing")
@@ -159,7 +158,7 @@ def _histograms(results: Results, version: Setting) -> Figure:
 
 def _rare_mass(results: Results) -> Figure:
     paper, x = results.plan.paper, list(results.rare_masses)
-    figure, (panel,) = _panels(results, f"rare mass\n{_about(paper, 'epsilon')}", 1, 1)
+    figure, (panel,) = _panels(results, f"rare mass\n{_subtitle(paper, 'epsilon')}", 1, 1)
     names = ("first group", "second group") if paper.variance else ("married", "not married")
     for side, (name, style) in enumerate(zip(names, ("o-", "s--"), strict=True)):
         masses = [both[side] for both in results.rare_masses.values()]
@@ -171,17 +170,17 @@ def _rare_mass(results: Results) -> Figure:
 
 
 def _regressors(results: Results) -> Figure:
-    plan, methods = results.plan, (REGRESSOR, FOREST, SMALL_GRID, SIMPLE)
+    plan, methods = results.plan, (REGRESSOR, FOREST, ON_BUDGET, SIMPLE)
     title = "mean absolute error on held-out people; bands and bars span the runs"
     figure, (curves, oracles) = _panels(results, title, 1, 2)
     figure.set_size_inches(12, 5)
-    settings, budgets = [plan.paper, *plan.contests], [float(budget) for budget in plan.budgets]
-    for place, method in enumerate(methods):
-        series = [results.rival(plan.paper, method, budget) for budget in plan.budgets]
+    settings, budgets = [plan.paper, *plan.other_oracles], list(map(float, plan.budgets))
+    for index, method in enumerate(methods):
+        series = [results.paired(plan.paper, method, budget) for budget in plan.budgets]
         label = "Simple-Alg, all pairs" * (method == SIMPLE)
-        _line(curves, budgets, series, _ABSOLUTE, method, label)
-        errors = [results.rival(s, method, plan.budgets[-1]).values(_ABSOLUTE) for s in settings]
-        x, colour = np.arange(len(settings)) + (place - 1.5) / 7, _METHODS[method][1]
+        _line(curves, budgets, series, ABSOLUTE, method, label)
+        errors = [results.paired(s, method, plan.budgets[-1]).values(ABSOLUTE) for s in settings]
+        x, colour = np.arange(len(settings)) + (index - 1.5) / 7, _METHODS[method][1]
         oracles.plot(x, [runs.mean() for runs in errors], "o", color=colour)
         oracles.vlines(x, list(map(min, errors)), list(map(max, errors)), color=colour)
     _log_axis(curves, "answers", budgets)

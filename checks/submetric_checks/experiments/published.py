@@ -6,8 +6,8 @@ from submetric_checks.experiments.trials import FOREST, QUERY_OPT, SIMPLE
 
 SOURCE = "Tsepenekas, Brugere, Lecue and Magazzeni, NeurIPS 2023, section 5 and Tables 1, 2 and 4"
 
-#: The columns of its tables, by our names.
-FIGURES = (
+#: The columns of the paper's tables, by our names.
+COLUMNS = (
     "relative_error_percent",
     "relative_error_sd_over_pairs",
     "error_over_epsilon",
@@ -17,7 +17,7 @@ FIGURES = (
 
 @dataclass(frozen=True)
 class Published:
-    #: FIGURES, for its NAIVE, CLUSTER and RF.
+    #: The values of COLUMNS, for the methods that the paper calls NAIVE, CLUSTER and RF.
     errors: dict[str, tuple[float, float, float, float]]
     saving_percent: float
     #: Over 10,000 trials.

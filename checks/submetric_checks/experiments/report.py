@@ -2,22 +2,18 @@
 
 from dataclasses import asdict
 
-from submetric_checks.experiments.findings import findings
-from submetric_checks.experiments.published import FIGURES, PUBLISHED, SOURCE
+from submetric_checks.experiments.conclusions import conclusions
+from submetric_checks.experiments.plan import ABSOLUTE, RELATIVE, SAVING
+from submetric_checks.experiments.published import COLUMNS, PUBLISHED, SOURCE
 from submetric_checks.experiments.running import Results, Series
 from submetric_checks.experiments.trials import QUERY_OPT, REGRESSOR, SIMPLE, Case
-
-_SPREAD = ("relative_error_percent", "mean_absolute_error", "saving_percent")
 
 
 def as_json(results: Results) -> dict[str, object]:
     """`rows` is for the NeurIPS oracle at its settings, and `variants` for every other case."""
     plan, published = results.plan, PUBLISHED.get(results.plan.name)
-    main = [
-        Case(plan.paper, method, held_out, budget)
-        for method, budget in ((SIMPLE, None), (QUERY_OPT, None), (REGRESSOR, plan.budgets[-1]))
-        for held_out in (True, False)
-    ]
+    methods = SIMPLE, QUERY_OPT, REGRESSOR
+    main = [results.main_case(method, held_out) for method in methods for held_out in (True, False)]
     return {
         "format": 1,
         "name": plan.name,
@@ -32,18 +28,18 @@ def as_json(results: Results) -> dict[str, object]:
         and {
             "source": SOURCE,
             "rows": [
-                {"method": method, **dict(zip(FIGURES, values, strict=True))}
+                {"method": method, **dict(zip(COLUMNS, values, strict=True))}
                 for method, values in published.errors.items()
             ],
             "saving_percent": published.saving_percent,
         },
-        "findings": findings(results),
+        "findings": conclusions(results),
     }
 
 
 def _row(results: Results, case: Case) -> dict[str, object]:
     series = Series(results.runs[case])
-    means = {figure: series.mean(figure) for figure in series.runs[0].figures}
+    means = {statistic: series.mean(statistic) for statistic in series.runs[0].statistics}
     return {
         "method": case.method,
         "held_out": case.held_out,
@@ -51,14 +47,14 @@ def _row(results: Results, case: Case) -> dict[str, object]:
         **asdict(case.setting),
         "runs": len(series.runs),
         "spread": {
-            figure: {
-                "least": float(series.values(figure).min()),
-                "greatest": float(series.values(figure).max()),
-                "sd": series.sd(figure),
-                "sd_over_oracles": series.sd(figure, "oracle"),
-                "sd_over_samples": series.sd(figure, "sample"),
+            statistic: {
+                "least": float(series.values(statistic).min()),
+                "greatest": float(series.values(statistic).max()),
+                "sd": series.sd(statistic),
+                "sd_over_oracles": series.sd(statistic, "oracle"),
+                "sd_over_samples": series.sd(statistic, "sample"),
             }
-            for figure in _SPREAD
-            if figure in means
+            for statistic in (RELATIVE, ABSOLUTE, SAVING)
+            if statistic in means
         },
     }

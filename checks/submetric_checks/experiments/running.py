@@ -9,8 +9,8 @@ from joblib import delayed
 from threadpoolctl import threadpool_limits
 
 from submetric_checks.experiments.oracles import Floats, Groups
-from submetric_checks.experiments.plan import Plan, Setting
-from submetric_checks.experiments.trials import REGRESSOR, SIMPLE, Case, Run, Trial
+from submetric_checks.experiments.plan import ABSOLUTE, Plan, Setting
+from submetric_checks.experiments.trials import FOREST, REGRESSOR, SIMPLE, Case, Run, Trial
 from submetric_checks.suite.workers import in_parallel
 
 #: Where the rare mass is estimated, to show how large an epsilon the theorems would need.
@@ -23,18 +23,18 @@ class Series:
 
     runs: list[Run]
 
-    def values(self, figure: str) -> Floats:
-        return np.array([run.figures[figure] for run in self.runs])
+    def values(self, statistic: str) -> Floats:
+        return np.array([run.statistics[statistic] for run in self.runs])
 
-    def mean(self, figure: str) -> float:
-        return float(self.values(figure).mean())
+    def mean(self, statistic: str) -> float:
+        return float(self.values(statistic).mean())
 
-    def sd(self, figure: str, over: str | None = None) -> float | None:
+    def sd(self, statistic: str, over: str | None = None) -> float | None:
         """Between runs, or between the means of each "oracle" or each "sample".
 
         It is None for a single run, and where oracles and samples vary only together.
         """
-        values = self.values(figure)
+        values = self.values(statistic)
         if over is not None:
             labels = np.array([getattr(run, over) for run in self.runs])
             if len(set(labels)) == len(labels):
@@ -43,12 +43,14 @@ class Series:
         return float(values.std(ddof=1)) if len(values) > 1 else None
 
     @property
-    def shares(self) -> Floats:
-        return np.asarray(np.mean([run.shares for run in self.runs], axis=0))
+    def distributions(self) -> Floats:
+        return np.asarray(np.mean([run.distributions for run in self.runs], axis=0))
 
 
 @dataclass
 class Results:
+    """Every run of a plan, or of one step of it."""
+
     plan: Plan
     runs: dict[Case, list[Run]] = field(default_factory=lambda: defaultdict(list))
     similarities: dict[Setting, list[float]] = field(default_factory=lambda: defaultdict(list))
@@ -60,15 +62,23 @@ class Results:
     ) -> Series:
         return Series(self.runs[Case(setting, method, held_out, budget)])
 
-    def rival(self, setting: Setting, method: str, budget: int, held_out: bool = True) -> Series:
-        """A method's runs with the regressor's oracles and test pairs, in their order."""
+    def main_case(self, method: str, held_out: bool = True) -> Case:
+        """The method in the paper's setting. A regressor or a forest gets the largest budget."""
+        budget = self.plan.budgets[-1] if method in (REGRESSOR, FOREST) else None
+        return Case(self.plan.paper, method, held_out, budget)
+
+    def main(self, method: str, held_out: bool = True) -> Series:
+        return Series(self.runs[self.main_case(method, held_out)])
+
+    def paired(self, setting: Setting, method: str, budget: int, held_out: bool = True) -> Series:
+        """A method's runs with the same oracles and test pairs as the regressor's, in order."""
         series = self.of(setting, method, held_out, None if method == SIMPLE else budget)
         return Series([run for run in series.runs if run.sample == run.oracle])
 
     def wins(self, setting: Setting, budget: int, held_out: bool = True) -> int:
         """The runs in which the regressor has less mean absolute error than Simple-Alg."""
         ours, theirs = (
-            self.rival(setting, method, budget, held_out).values("mean_absolute_error")
+            self.paired(setting, method, budget, held_out).values(ABSOLUTE)
             for method in (REGRESSOR, SIMPLE)
         )
         return int((ours < theirs).sum())
@@ -82,7 +92,7 @@ def run_plan(
         *plan.sweep(plan.paper),
         *plan.sweep(plan.first_version),
         *plan.readings.values(),
-        *plan.contests,
+        *plan.other_oracles,
     ]
     # Steps that share a mixture are neighbours, so that it is seldom drawn again.
     steps = [
@@ -102,7 +112,7 @@ def run_plan(
                 results.similarities[setting] += values
             results.rare_masses |= part.rare_masses
             on_step(done, len(steps))
-    results.runs = dict(results.runs)  # from here on, a missing case is a mistake
+    results.runs = dict(results.runs)  # from here on, a missing case raises KeyError
     return results
 
 

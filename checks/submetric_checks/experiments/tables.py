@@ -3,19 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from submetric_checks.experiments.findings import failure_bound
-from submetric_checks.experiments.plan import Setting
-from submetric_checks.experiments.published import FIGURES, PUBLISHED
+from submetric_checks.experiments.conclusions import failure_bound
+from submetric_checks.experiments.plan import ABSOLUTE, RELATIVE, SAVING, Setting
+from submetric_checks.experiments.published import COLUMNS, PUBLISHED
 from submetric_checks.experiments.running import Results, Series
-from submetric_checks.experiments.trials import (
-    FOREST,
-    QUERY_OPT,
-    REGRESSOR,
-    SIMPLE,
-    SMALL_GRID,
-)
+from submetric_checks.experiments.trials import FOREST, ON_BUDGET, QUERY_OPT, REGRESSOR, SIMPLE
 
-_RELATIVE, _ABSOLUTE, _SAVING = "relative_error_percent", "mean_absolute_error", "saving_percent"
 _PEOPLE = {True: "held out", False: "left in"}
 
 
@@ -23,7 +16,7 @@ _PEOPLE = {True: "held out", False: "left in"}
 class Table:
     title: str
     caption: str
-    #: The first is the header.
+    #: The first row is the header.
     rows: list[list[str]]
 
 
@@ -37,9 +30,14 @@ def tables(results: Results) -> Iterator[Table]:
     yield _regressors(results)
 
 
-def _with_sd(series: Series, figure: str, digits: int) -> str:
-    sd = series.sd(figure)
-    return f"{series.mean(figure):.{digits}f}" + ("" if sd is None else f" ({sd:.{digits}f})")
+def _with_sd(series: Series, statistic: str, digits: int) -> str:
+    sd = series.sd(statistic)
+    return f"{series.mean(statistic):.{digits}f}" + ("" if sd is None else f" ({sd:.{digits}f})")
+
+
+def _without_unused_variance(setting: Setting, rows: list[list[str]]) -> list[list[str]]:
+    """The first column is the variance, which only the mixture has."""
+    return [row[1:] for row in rows] if setting.variance is None else rows
 
 
 def _errors(results: Results) -> Table:
@@ -47,12 +45,11 @@ def _errors(results: Results) -> Table:
     rows = [["method", "test people", "answers", "relative error %", "its sd", "error / epsilon"]]
     rows[0] += ["its sd", "mean absolute error"]
     for method in (SIMPLE, QUERY_OPT, REGRESSOR, FOREST):
-        budget = plan.budgets[-1] if method in (REGRESSOR, FOREST) else None
         for held_out, people in _PEOPLE.items():
-            ours = results.of(plan.paper, method, held_out, budget)
-            means = [f"{ours.mean(figure):.3f}" for figure in FIGURES]
+            ours = results.main(method, held_out)
+            means = [f"{ours.mean(statistic):.3f}" for statistic in COLUMNS]
             answers = f"{ours.mean('answers'):,.0f}"
-            rows.append([method, people, answers, *means, f"{ours.mean(_ABSOLUTE):.5f}"])
+            rows.append([method, people, answers, *means, f"{ours.mean(ABSOLUTE):.5f}"])
         if published and method in published.errors:
             rows.append(
                 [method, "(published)", "", *(f"{v:.3f}" for v in published.errors[method])]
@@ -70,14 +67,13 @@ def _errors(results: Results) -> Table:
 
 
 def _spread(results: Results) -> Table:
-    plan = results.plan
     rows = [["method", "test people", "mean", "least run", "greatest run", "sd over runs"]]
     rows[0] += ["over oracles", "over samples"]
-    for method, budget in ((SIMPLE, None), (QUERY_OPT, None), (REGRESSOR, plan.budgets[-1])):
+    for method in (SIMPLE, QUERY_OPT, REGRESSOR):
         for held_out, people in _PEOPLE.items():
-            ours = results.of(plan.paper, method, held_out, budget)
-            values = ours.values(_RELATIVE)
-            sds = [ours.sd(_RELATIVE, over) for over in (None, "oracle", "sample")]
+            ours = results.main(method, held_out)
+            values = ours.values(RELATIVE)
+            sds = [ours.sd(RELATIVE, over) for over in (None, "oracle", "sample")]
             cells = (values.mean(), values.min(), values.max(), *sds)
             rows.append([method, people, *("" if v is None else f"{v:.3f}" for v in cells)])
     return Table("Its spread", "Of the mean relative error, in percent.", rows)
@@ -89,10 +85,10 @@ def _savings(results: Results) -> Table:
     rows[0].append("query-opt's error %")
     for name, setting in {"as above": plan.paper, **plan.readings}.items():
         for held_out, people in _PEOPLE.items():
-            simple, fewer = (results.of(setting, m, held_out) for m in (SIMPLE, QUERY_OPT))
-            savings = [_with_sd(fewer, _SAVING, 1), f"{simple.mean(_SAVING):.1f}"]
+            simple, query_opt = (results.of(setting, m, held_out) for m in (SIMPLE, QUERY_OPT))
+            savings = [_with_sd(query_opt, SAVING, 1), f"{simple.mean(SAVING):.1f}"]
             rows.append(
-                [name, people, *savings, *(_with_sd(s, _RELATIVE, 2) for s in (simple, fewer))]
+                [name, people, *savings, *(_with_sd(s, RELATIVE, 2) for s in (simple, query_opt))]
             )
     if published:
         errors = [str(published.errors[method][0]) for method in (SIMPLE, QUERY_OPT)]
@@ -109,11 +105,11 @@ def _sweep(results: Results, version: Setting, title: str) -> Table:
     rows[0] += ["saving %", "bound"]
     for setting in results.plan.sweep(version):
         errors = [
-            _with_sd(results.of(setting, method, held_out), _RELATIVE, 2)
+            _with_sd(results.of(setting, method, held_out), RELATIVE, 2)
             for method in (SIMPLE, QUERY_OPT)
             for held_out in _PEOPLE
         ]
-        saving = _with_sd(results.of(setting, QUERY_OPT), _SAVING, 1)
+        saving = _with_sd(results.of(setting, QUERY_OPT), SAVING, 1)
         start = [str(setting.variance), str(setting.delta), f"{setting.samples:,}"]
         rows.append([*start, *errors, saving, f"{failure_bound(results, setting):.2f}"])
     return Table(
@@ -121,7 +117,7 @@ def _sweep(results: Results, version: Setting, title: str) -> Table:
         f"epsilon {version.epsilon}, samples {'with' if version.replacement else 'without'} "
         "replacement. Relative error in percent, with test people held out and left in. The bound "
         "is 2 delta plus both rare masses: from 1 up, the theorems say nothing.",
-        [row[version.variance is None :] for row in rows],
+        _without_unused_variance(version, rows),
     )
 
 
@@ -136,7 +132,7 @@ def _similarities(results: Results) -> Table:
     return Table(
         "True similarity",
         f"Over {plan.histogram_trials:,} trials, each with a new oracle and a new pair.",
-        [row[plan.paper.variance is None :] for row in rows],
+        _without_unused_variance(plan.paper, rows),
     )
 
 
@@ -144,9 +140,9 @@ def _regressors(results: Results) -> Table:
     rows = [["oracle", "answers", "regressor", "forest", "simple, same budget"]]
     rows[0] += ["simple, all pairs", "wins"]
     for setting, budget, held_out in results.plan.regressions:
-        methods = (REGRESSOR, FOREST, SMALL_GRID, SIMPLE)
-        series = [results.rival(setting, method, budget, held_out) for method in methods]
-        errors = [_with_sd(one, _ABSOLUTE, 4) for one in series]
+        methods = (REGRESSOR, FOREST, ON_BUDGET, SIMPLE)
+        series = [results.paired(setting, method, budget, held_out) for method in methods]
+        errors = [_with_sd(one, ABSOLUTE, 4) for one in series]
         wins = f"{results.wins(setting, budget, held_out)} of {len(series[0].runs)}"
         rows.append(
             [setting.oracle + ("" if held_out else ", left in"), f"{budget:,}", *errors, wins]

@@ -1,7 +1,8 @@
-"""Which reference function answers for each claim, and by which clauses it is judged."""
+"""For each claim about an exact arbiter: the function to run, and the clauses to judge it by."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -38,7 +39,7 @@ from submetric_spec.ilvento.ordering import LEMMA_12, triplet_query_bound
 
 @dataclass(frozen=True)
 class Algorithm:
-    """`rounds` is False if it should not overestimate a metric at all."""
+    """If it `rounds` its labels it may overestimate a metric by alpha, and otherwise not at all."""
 
     claim: Claim
     title: str
@@ -49,12 +50,10 @@ class Algorithm:
 def _ask_every_distance(setting: Setting, trial: Trial) -> None:
     arbiter, chosen = setting.arbiter(), setting.representatives
     learned = baseline.ask_every_distance(arbiter, setting.everyone, chosen)
-    needed = len(chosen) * (setting.matrix.size - 1)
-    trial.count(arbiter, {Question.REAL: needed})
     clause = "the_baseline_gives_d_r_exactly"
-    trial.judge(clause, judging.exactness_fault(setting.matrix, trial.read(learned), chosen))
-    if not arbiter.asked[Question.REAL] == sum(arbiter.asked.values()) == needed:
-        trial.judge(clause, f"it did not ask exactly {needed:,} real questions and no others")
+    _, fault = judging.view_error(setting.matrix, trial.read(learned), chosen, 0)
+    trial.judge(clause, fault)
+    trial.count_baseline(arbiter, clause)
 
 
 def _order(setting: Setting, trial: Trial) -> None:
@@ -70,7 +69,7 @@ def _label(setting: Setting, trial: Trial) -> None:
     matrix, alpha = setting.matrix, setting.alpha
     for r in setting.representatives:
         arbiter = setting.arbiter()
-        # The lemma assumes a consistent ordering, so Algorithm 3 must have no part in this one.
+        # The lemma assumes a consistent ordering, so sort here and do not rely on Algorithm 3.
         by_distance = np.argsort(matrix.scaled[r], kind="stable").tolist()
         learned = labelling.label_ordering(arbiter, [r, *(u for u in by_distance if u != r)], alpha)
         _judge_distances(trial, learned, [r])
@@ -79,20 +78,23 @@ def _label(setting: Setting, trial: Trial) -> None:
         _judge_counts(trial, arbiter, [r], {Question.REAL: real_query_bound(matrix.size, alpha)})
 
 
-def _order_then_label(setting: Setting, trial: Trial) -> None:
+def _order_then_label(setting: Setting, trial: Trial, by_public_name: bool = False) -> None:
+    size, everyone, alpha = setting.matrix.size, setting.everyone, setting.alpha
+    bounds = {
+        Question.REAL: real_query_bound(size, alpha),
+        Question.TRIPLET: triplet_query_bound(size),
+    }
     for r in setting.representatives:
         arbiter = setting.arbiter()
-        learned = one_representative.order_then_label(arbiter, setting.everyone, r, setting.alpha)
+        if by_public_name:
+            learned = learning.learn_submetric(arbiter, everyone, [r], alpha)
+        else:
+            learned = one_representative.order_then_label(arbiter, everyone, r, alpha)
         _judge_distances(trial, learned, [r])
-        _judge_counts(trial, arbiter, [r], _bounds_for_one(setting))
+        _judge_counts(trial, arbiter, [r], bounds)
 
 
-def _learn_from_one(setting: Setting, trial: Trial) -> None:
-    for r in setting.representatives:
-        arbiter = setting.arbiter()
-        learned = learning.learn_submetric(arbiter, setting.everyone, [r], setting.alpha)
-        _judge_distances(trial, learned, [r])
-        _judge_counts(trial, arbiter, [r], _bounds_for_one(setting))
+_learn_from_one = partial(_order_then_label, by_public_name=True)
 
 
 def _order_merge_label(setting: Setting, trial: Trial) -> None:
@@ -108,13 +110,6 @@ def _order_merge_label(setting: Setting, trial: Trial) -> None:
     _judge_counts(trial, arbiter, chosen, bounds)
 
 
-def _bounds_for_one(setting: Setting) -> dict[Question, int]:
-    return {
-        Question.REAL: real_query_bound(setting.matrix.size, setting.alpha),
-        Question.TRIPLET: triplet_query_bound(setting.matrix.size),
-    }
-
-
 def _judge_distances(trial: Trial, learned: LabelledSubmetric[int], chosen: Sequence[int]) -> None:
     matrix, alpha = trial.setting.matrix, trial.setting.alpha
     estimate = trial.read(learned)
@@ -128,9 +123,8 @@ def _judge_counts(
 ) -> None:
     trial.count(arbiter, bounds)
     for question, bound in bounds.items():
-        asked = arbiter.asked[question]
-        fault = f"one call asked {asked:,} {question} questions, where the bound is {bound:,}"
-        trial.judge(f"{question}_queries_within_bound", fault if asked > bound else None)
+        fault = judging.count_fault(question, arbiter.asked[question], bound)
+        trial.judge(f"{question}_queries_within_bound", fault)
     if Question.TRIPLET in bounds:
         each = bounds[Question.TRIPLET] // len(chosen)
         for r, asked in arbiter.triplets_about.items():

@@ -1,4 +1,4 @@
-"""An arbiter that answers from the matrix and does its own counting."""
+"""An exact arbiter that answers from the matrix, and counts the questions that it is asked."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -22,7 +22,7 @@ class Counted(Protocol):
 
 
 class MatrixArbiter:
-    """Gives the spec's answers. A question that is asked twice counts twice."""
+    """It answers as the spec defines. A question that is asked twice counts twice."""
 
     def __init__(self, distances: Floats) -> None:
         self._distances = distances

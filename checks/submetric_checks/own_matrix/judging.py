@@ -1,6 +1,7 @@
 """The spec's predicates, applied to every pair of a matrix at once.
 
-Each judge returns None if its clause holds, and else a sentence that names a witness.
+A *fault* is a sentence that names a witness against a clause, or None if the clause holds.
+The *representatives' view* is the paper's D_R: the largest |D(r, u) - D(r, v)| over them.
 """
 
 from collections.abc import Callable, Sequence
@@ -25,7 +26,7 @@ _representative_distance = cast(Callable[..., Floats], representatives.represent
 
 @dataclass(frozen=True)
 class Kept:
-    """Over the pairs at a distance above 0. An overestimate counts as all of it, and no more."""
+    """How much of each distance above 0 was kept. An overestimate counts as 100%, and no more."""
 
     pairs: int
     mean_share: float
@@ -56,8 +57,9 @@ def contraction_fault(
     return _witness(matrix, holds, estimate, "the representatives' view", view)
 
 
-def exactness_fault(matrix: Matrix, estimate: Floats, chosen: Sequence[int]) -> str | None:
-    return view_error(matrix, estimate, chosen, 0)[1]
+def count_fault(kind: str, asked: int, bound: int) -> str | None:
+    fault = f"one call asked {asked:,} {kind} questions, where the bound is {bound:,}"
+    return fault if asked > bound else None
 
 
 def view_error(
@@ -74,15 +76,14 @@ def label_fault(matrix: Matrix, labels: Floats, representative: int, alpha: floa
     truth, name = matrix.scaled[representative], quoted(matrix.names[representative])
     raised = truth + TOLERANCE
     rounded = _is_rounded_by_at_most(labels, raised, alpha + 2 * TOLERANCE)
-    if not rounded.all():
-        u = int(rounded.argmin())
-        return (
-            f"{quoted(matrix.names[u])} is labelled {labels[u]:.10g}, but is {truth[u]:.10g} "
-            f"from {name}"
-        )
-    # Two stand-ins, a column and a row, meet at every pair of individuals.
+    if fault := label_witness(matrix, rounded, labels, representative):
+        return fault
+    # The spec compares two individuals. Given a column and a row, it compares every pair at once.
     holds = _is_consistent(
-        _crossed(labels), lambda _, u: _crossed(raised)[u], representative, alpha + TOLERANCE
+        _column_and_row(labels),
+        lambda _, u: _column_and_row(raised)[u],
+        representative,
+        alpha + TOLERANCE,
     )
     if holds.all():
         return None
@@ -90,6 +91,17 @@ def label_fault(matrix: Matrix, labels: Floats, representative: int, alpha: floa
     return (
         f"{_pair(matrix, u, v)} are labelled {labels[u]:.10g} and {labels[v]:.10g}, but are "
         f"{truth[u]:.10g} and {truth[v]:.10g} from {name}"
+    )
+
+
+def label_witness(matrix: Matrix, holds: Mask, labels: Floats, r: int) -> str | None:
+    """A sentence about the first individual for whom `holds` is false, if there is one."""
+    if holds.all():
+        return None
+    u = int(holds.argmin())
+    return (
+        f"{quoted(matrix.names[u])} is labelled {labels[u]:.10g}, but is "
+        f"{matrix.scaled[r, u]:.10g} from {quoted(matrix.names[r])}"
     )
 
 
@@ -105,7 +117,7 @@ def ordering_fault(matrix: Matrix, order: Sequence[int], representative: int) ->
     return f"{_pair(matrix, u, v)} come in that order, but the second is closer to {name}"
 
 
-def _crossed(values: Floats) -> dict[str, Floats]:
+def _column_and_row(values: Floats) -> dict[str, Floats]:
     return {"u": values[:, None], "v": values[None, :]}
 
 
@@ -113,7 +125,9 @@ def _view(matrix: Matrix, chosen: Sequence[int]) -> Floats:
     """D_R at every pair."""
     view = np.zeros_like(matrix.scaled)
     for r in chosen:
-        from_r = _representative_distance(lambda r, u: _crossed(matrix.scaled[r])[u], r, "u", "v")
+        from_r = _representative_distance(
+            lambda r, u: _column_and_row(matrix.scaled[r])[u], r, "u", "v"
+        )
         np.maximum(view, from_r, out=view)
     return view
 

@@ -1,4 +1,4 @@
-"""Running an algorithm on the matrix, and summing up its trial."""
+"""Running an algorithm on the matrix, and summarising its trial."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -23,7 +23,7 @@ class Count:
 
 @dataclass(frozen=True)
 class Overestimate:
-    """On a metric it is at most `alpha`. On any matrix it is at most `bound`.
+    """The largest overestimate, which is at most `alpha` on a metric, and `bound` on any matrix.
 
     |D(r, u) - D(r, v)| exceeds D(u, v) by no more than the worst excess of a triangle, and
     rounding the labels adds no more than `alpha`.
@@ -37,10 +37,11 @@ class Overestimate:
 
 @dataclass(frozen=True)
 class Outcome:
-    """After a `crash` nothing else is known. Only distances have `overestimate` and `kept`.
+    """What one algorithm did. After a `crash` nothing else is known.
 
-    The fields after `crash` are for relaxed algorithms. An outcome `is_void` if the rater is not a
-    legal arbiter, and `illegal` is the first answer of this run that shows it.
+    Only algorithms that learn distances have `overestimate` and `kept`, and only relaxed ones use
+    the fields after `crash`. An outcome `is_inconclusive` if the rater is not a legal arbiter.
+    `illegal` is the first answer in this run that shows that.
     """
 
     algorithm: AnyAlgorithm
@@ -53,7 +54,7 @@ class Outcome:
     measures: Mapping[Quantity, Measure] = field(default_factory=dict)
     by_arbiter: Mapping[str, "Outcome"] = field(default_factory=dict)
     illegal: Exchange[int] | None = None
-    is_void: bool = False
+    is_inconclusive: bool = False
 
     @property
     def failures(self) -> list[str]:
@@ -65,7 +66,7 @@ class Outcome:
 
     @property
     def ok(self) -> bool:
-        return not (self.failures or self.is_void)
+        return not (self.failures or self.is_inconclusive)
 
 
 def run_algorithm(algorithm: Algorithm, setting: Setting) -> Outcome:
@@ -74,11 +75,13 @@ def run_algorithm(algorithm: Algorithm, setting: Setting) -> Outcome:
         algorithm.run(setting, trial)
     except Exception as error:  # a failure of the code under test, and the others should still run
         return Outcome(algorithm, crash=repr(error))
-    return sum_up(algorithm, trial, setting.alpha if algorithm.rounds else 0)
+    return summarise(algorithm, trial, setting.alpha if algorithm.rounds else 0)
 
 
-def sum_up(algorithm: AnyAlgorithm, trial: Trial, alpha: float, is_bound: bool = True) -> Outcome:
-    """The overestimate is measured against `alpha`, and held to it if the algorithm `is_bound`."""
+def summarise(
+    algorithm: AnyAlgorithm, trial: Trial, alpha: float, is_judged: bool = True
+) -> Outcome:
+    """The overestimate is measured against `alpha`. If it `is_judged`, too large a one fails."""
     setting = trial.setting
     counts = {
         question: Count(trial.asked[question], trial.bounds[question])
@@ -89,8 +92,10 @@ def sum_up(algorithm: AnyAlgorithm, trial: Trial, alpha: float, is_bound: bool =
         return Outcome(algorithm, counts, trial.faults, trial.problems)
     overestimate = _overestimate(setting, trial.estimate, alpha)
     fault = overestimate_fault(setting.matrix, trial.estimate, overestimate.bound)
-    if is_bound and fault and fault not in trial.faults.values():
-        trial.complain(f"the overestimate is past its bound of {overestimate.bound:.10g}: {fault}")
+    if is_judged and fault and fault not in trial.faults.values():
+        trial.add_problem(
+            f"the overestimate is past its bound of {overestimate.bound:.10g}: {fault}"
+        )
     kept = distance_kept(setting.matrix, trial.estimate)
     return Outcome(algorithm, counts, trial.faults, trial.problems, overestimate, kept)
 

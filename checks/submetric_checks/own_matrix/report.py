@@ -7,7 +7,7 @@ from dataclasses import asdict
 from submetric_checks.engines.evidence import Kind
 from submetric_checks.own_matrix.matrix import TOLERANCE, Matrix
 from submetric_checks.own_matrix.outcomes import Outcome, Overestimate
-from submetric_checks.own_matrix.relaxed.account import describe_answer
+from submetric_checks.own_matrix.relaxed.description import describe_answer
 from submetric_checks.own_matrix.relaxed.grouping import IS_SUBMETRIC
 from submetric_checks.own_matrix.relaxed.rater import Rater
 from submetric_checks.own_matrix.trial import Setting
@@ -64,7 +64,7 @@ def _claim(setting: Setting, outcome: Outcome) -> dict[str, object]:
         "problems": outcome.failures,
         "clauses": [_clause(outcome, clause) for clause in judged],
         "not_applicable": [
-            {"name": clause.name, "reason": _why_not(setting, outcome, clause)}
+            {"name": clause.name, "reason": _why_not_judged(setting, outcome, clause)}
             for clause in claim.clauses
             if clause not in judged
         ],
@@ -93,7 +93,7 @@ def _clause(outcome: Outcome, clause: Clause) -> dict[str, object]:
     }
 
 
-def _why_not(setting: Setting, outcome: Outcome, clause: Clause) -> str:
+def _why_not_judged(setting: Setting, outcome: Outcome, clause: Clause) -> str:
     if outcome.crash:
         return "the algorithm gave no usable result"
     if outcome.illegal and (clause.subject, clause.expected) == (Subject.CODE, Expected.HOLDS):

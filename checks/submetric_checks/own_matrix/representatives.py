@@ -20,7 +20,7 @@ def look_up(names: Sequence[str], wanted: Sequence[str]) -> list[int]:
 
 
 def draw(size: int, count: int | None, seed: int) -> list[int]:
-    """`count` individuals, by default lg N. With one seed, a larger draw contains a smaller."""
+    """`count` individuals, by default lg N. For one seed, a larger draw extends a smaller."""
     count = lg(size) if count is None else count
     if not 1 <= count <= size:
         raise MatrixError(

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
+from math import ceil
 
 import numpy as np
 
@@ -12,9 +13,9 @@ from submetric_checks.own_matrix.arbiter import Counted, MatrixArbiter, Question
 from submetric_checks.own_matrix.errors import quoted
 from submetric_checks.own_matrix.matrix import TOLERANCE, Floats, Matrix
 from submetric_checks.own_matrix.relaxed.arbiters import Answering
-from submetric_checks.own_matrix.triangles import Survey
+from submetric_checks.own_matrix.triangles import TriangleSurvey
 
-_CALLED_ONE_BY_ONE = 50  # individuals; a call for each of millions of pairs would take minutes
+_SPOT_CHECKED = 50  # individuals; a call for each of millions of pairs would take minutes
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Setting:
     """What every algorithm is run on."""
 
     matrix: Matrix
-    triangles: Survey
+    triangles: TriangleSurvey
     representatives: Sequence[int]
     alpha: float
     answering: Answering
@@ -31,13 +32,16 @@ class Setting:
     def everyone(self) -> range:
         return range(self.matrix.size)
 
+    def evenly_spaced(self, most: int) -> range:
+        return self.everyone[:: ceil(self.matrix.size / most)]
+
     def arbiter(self) -> MatrixArbiter:
         return MatrixArbiter(self.matrix.scaled)
 
 
 @dataclass
 class Trial:
-    """Adds up an algorithm's calls, of which there may be one for each representative.
+    """The totals over an algorithm's calls. Some are called once for each representative.
 
     `faults` has the first witness against each clause that was judged, or None. `problems` are
     failures that no clause of the claim describes. `estimate` is the maxmerge of the results.
@@ -53,7 +57,7 @@ class Trial:
     def judge(self, clause: str, fault: str | None) -> None:
         self.faults[clause] = self.faults.get(clause) or fault
 
-    def complain(self, problem: str) -> None:
+    def add_problem(self, problem: str) -> None:
         if problem not in self.problems:
             self.problems.append(problem)
 
@@ -63,18 +67,24 @@ class Trial:
         self.bounds.update(bounds)
         for question, asked in arbiter.asked.items():
             if asked and question not in bounds:
-                self.complain(f"it asked {question} questions, and should ask none")
+                self.add_problem(f"it asked {question} questions, and should ask none")
+
+    def count_baseline(self, arbiter: Counted, clause: str) -> None:
+        """A baseline must ask for each distance from a representative once, and nothing else."""
+        needed = len(self.setting.representatives) * (self.setting.matrix.size - 1)
+        self.count(arbiter, {Question.REAL: needed})
+        if not arbiter.asked[Question.REAL] == sum(arbiter.asked.values()) == needed:
+            self.judge(clause, f"it did not ask exactly {needed:,} real questions and no others")
 
     def read(self, learned: LabelledSubmetric[int]) -> Floats:
-        """Every learned distance, by the bulk path, which must agree with single calls."""
+        """Every learned distance, from `matrix()`, which is spot-checked against single calls."""
         everyone, names = self.setting.everyone, self.setting.matrix.names
         estimate = learned.matrix(everyone)
         if not np.isfinite(estimate).all():
             raise ValueError("a learned distance is not a finite number")
-        step = -(-len(everyone) // _CALLED_ONE_BY_ONE)
-        for u, v in product(everyone[::step], repeat=2):
+        for u, v in product(self.setting.evenly_spaced(_SPOT_CHECKED), repeat=2):
             if not abs(learned(u, v) - estimate.item(u, v)) <= TOLERANCE:
-                self.complain(
+                self.add_problem(
                     f"the result and its matrix() disagree on {quoted(names[u])} and "
                     f"{quoted(names[v])}"
                 )

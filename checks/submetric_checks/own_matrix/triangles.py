@@ -1,4 +1,4 @@
-"""Surveying every triangle of a matrix."""
+"""Checking the triangle inequality on every three individuals of a matrix."""
 
 import math
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ class Triangle:
 
 
 @dataclass(frozen=True)
-class Survey:
+class TriangleSurvey:
     """Triangles are unordered triples of individuals. `worst` starts with the largest excess."""
 
     total: int
@@ -35,11 +35,11 @@ class Survey:
         return self.worst[0].excess if self.worst else 0.0
 
 
-def survey_triangles(distances: Floats) -> Survey:
+def survey_triangles(distances: Floats) -> TriangleSurvey:
     """Count the triangles that break by more than the tolerance, in cubic time and square memory.
 
     >>> survey_triangles(np.array([[0, 0.25, 1], [0.25, 0, 0.25], [1, 0.25, 0]]))
-    Survey(total=1, broken=1, worst=(Triangle(a=0, b=2, via=1, excess=0.5),))
+    TriangleSurvey(total=1, broken=1, worst=(Triangle(a=0, b=2, via=1, excess=0.5),))
     """
     size = len(distances)
     excess = np.zeros((size, size))
@@ -52,7 +52,7 @@ def survey_triangles(distances: Floats) -> Survey:
         if too_long.any():
             broken += int(np.count_nonzero(detours < (direct - TOLERANCE)[:, None]))
             excess[a, others] = np.where(too_long, direct - shortest, 0)
-    return Survey(math.comb(size, 3), broken, _worst(distances, excess))
+    return TriangleSurvey(math.comb(size, 3), broken, _worst(distances, excess))
 
 
 def _blocks(size: int) -> Iterator[tuple[int, slice]]:
@@ -63,7 +63,7 @@ def _blocks(size: int) -> Iterator[tuple[int, slice]]:
 
 
 def _worst(distances: Floats, excess: Floats) -> tuple[Triangle, ...]:
-    """The k worst triangles all stand on the k worst pairs, though several may share one."""
+    """The long side of each of the k worst triangles is among the k pairs with most excess."""
     found: list[Triangle] = []
     for _ in range(_WORST_KEPT):
         a, b = largest_cell(excess)

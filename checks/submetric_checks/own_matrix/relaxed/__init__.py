@@ -1,1 +1,1 @@
-"""The algorithms of the too close to call model, on a matrix."""
+"""The algorithms for a relaxed arbiter, who may answer "too close to call", on a matrix."""

@@ -1,4 +1,4 @@
-"""Who answers the relaxed algorithms, and a go-between that does its own counting."""
+"""Who answers the relaxed algorithms, and a wrapper that counts and checks the answers."""
 
 from dataclasses import dataclass
 from typing import cast
@@ -38,8 +38,8 @@ def metric_of(matrix: Matrix) -> Distance[int]:
     return cast(Distance[int], matrix.scaled.item)
 
 
-class Watched:
-    """Passes each query on. Given the truth, it also keeps the first illegal answer."""
+class MonitoredArbiter:
+    """It counts the queries. Given the true metric, it also keeps the first illegal answer."""
 
     def __init__(self, arbiter: RelaxedArbiter[int], truth: Distance[int] | None) -> None:
         self._arbiter, self._truth = arbiter, truth
@@ -48,18 +48,18 @@ class Watched:
         self.illegal: Exchange[int] | None = None
 
     def estimate(self, a: int, b: int, /) -> Number:
-        self._note(Question.REAL, (a, b), answer := self._arbiter.estimate(a, b))
+        self._record(Question.REAL, (a, b), answer := self._arbiter.estimate(a, b))
         return answer
 
     def compare(self, a: int, b: int, c: int, /) -> int:
-        self._note(Question.TRIPLET, (a, b, c), answer := self._arbiter.compare(a, b, c))
+        self._record(Question.TRIPLET, (a, b, c), answer := self._arbiter.compare(a, b, c))
         return answer
 
     def compare_pairs(self, a: int, b: int, x: int, y: int, /) -> int:
-        self._note(Question.QUAD, (a, b, x, y), answer := self._arbiter.compare_pairs(a, b, x, y))
+        self._record(Question.QUAD, (a, b, x, y), answer := self._arbiter.compare_pairs(a, b, x, y))
         return answer
 
-    def _note(self, question: Question, query: tuple[int, ...], answer: Number) -> None:
+    def _record(self, question: Question, query: tuple[int, ...], answer: Number) -> None:
         self.asked[question] += 1
         if self._truth is None or self.illegal:
             return

@@ -12,13 +12,8 @@ from submetric_checks.own_matrix import judging
 from submetric_checks.own_matrix.arbiter import Question
 from submetric_checks.own_matrix.errors import quoted
 from submetric_checks.own_matrix.matrix import TOLERANCE, Floats, Mask, Matrix
-from submetric_checks.own_matrix.relaxed.arbiters import Watched
-from submetric_checks.own_matrix.relaxed.trial import (
-    ENDS,
-    Quantity,
-    RelaxedAlgorithm,
-    RelaxedTrial,
-)
+from submetric_checks.own_matrix.relaxed.arbiters import MonitoredArbiter
+from submetric_checks.own_matrix.relaxed.trial import ENDS, Quantity, RelaxedAlgorithm, RelaxedTrial
 from submetric_spec.ilvento.grouping import ALG_9, ALG_10, THM_21, THM_22, is_roughly_labelled
 from submetric_spec.ilvento.noise import PROP_23
 from submetric_spec.ilvento.ordering import lg
@@ -34,13 +29,10 @@ def _ask_every_estimate(trial: RelaxedTrial) -> None:
     setting, arbiter = trial.setting, trial.arbiter()
     chosen, clause = setting.representatives, "the_error_stays_below_2_alpha_h"
     estimate = trial.read(noise.ask_every_estimate(arbiter, setting.everyone, chosen))
-    needed = len(chosen) * (setting.matrix.size - 1)
-    trial.count(arbiter, {Question.REAL: needed})
     error, fault = judging.view_error(setting.matrix, estimate, chosen, 2 * trial.alpha_h)
     trial.measure(Quantity.VIEW_ERROR, error, 2 * trial.alpha_h)
     trial.judge(clause, fault)
-    if not arbiter.asked[Question.REAL] == sum(arbiter.asked.values()) == needed:
-        trial.judge(clause, f"it did not ask exactly {needed:,} real questions and no others")
+    trial.count_baseline(arbiter, clause)
 
 
 def _label_from_one(trial: RelaxedTrial) -> None:
@@ -65,7 +57,7 @@ def _learn_from_one(trial: RelaxedTrial) -> None:
 
 def _learn_from_all(trial: RelaxedTrial) -> None:
     arbiter, chosen = trial.arbiter(), trial.setting.representatives
-    # With one representative the front door would run Algorithm 9.
+    # With one representative learn_relaxed_submetric would run Algorithm 9.
     learn = learning.learn_relaxed_submetric if chosen[1:] else grouping.group_pairs_then_label
     learned = learn(arbiter, trial.setting.everyone, chosen)
     _judge_guarantees(trial, arbiter, learned, chosen, Question.QUAD)
@@ -73,13 +65,13 @@ def _learn_from_all(trial: RelaxedTrial) -> None:
 
 def _judge_labels(
     trial: RelaxedTrial,
-    arbiter: Watched,
+    arbiter: MonitoredArbiter,
     learned: LabelledSubmetric[int],
     chosen: Sequence[int],
-    relative: Question,
+    comparison: Question,
 ) -> None:
     matrix, alpha_h = trial.setting.matrix, trial.alpha_h
-    trial.count_grouping(arbiter, chosen, relative)
+    trial.count_grouping(arbiter, chosen, comparison)
     for r in chosen:
         labels = np.array([learned.labels[r][u] for u in trial.setting.everyone], np.float64)
         if not np.isfinite(labels).all():
@@ -88,45 +80,35 @@ def _judge_labels(
         trial.measure(Quantity.LABEL_ERROR, error, 2 * alpha_h)
         holds = _is_roughly_labelled(labels, matrix.scaled[r], alpha_h + TOLERANCE / 2)
         holds[r] = labels[r] == 0
-        trial.judge(LABELS, _label_witness(matrix, holds, labels, r))
-        trial.judge(ENDS, _label_witness(matrix, (labels >= 0) & (labels <= 1), labels, r))
+        trial.judge(LABELS, judging.label_witness(matrix, holds, labels, r))
+        trial.judge(ENDS, judging.label_witness(matrix, (labels >= 0) & (labels <= 1), labels, r))
     pairs = len(chosen) * (matrix.size - 1)
-    if arbiter.asked[Question.REAL] > pairs or arbiter.asked[relative] > pairs * lg(pairs + 1):
+    if arbiter.asked[Question.REAL] > pairs or arbiter.asked[comparison] > pairs * lg(pairs + 1):
         trial.judge(ENDS, "it asked more than one real question and one search for each pair")
-
-
-def _label_witness(matrix: Matrix, holds: Mask, labels: Floats, r: int) -> str | None:
-    if holds.all():
-        return None
-    u = int(holds.argmin())
-    return (
-        f"{quoted(matrix.names[u])} is labelled {labels[u]:.10g}, but is "
-        f"{matrix.scaled[r, u]:.10g} from {quoted(matrix.names[r])}"
-    )
 
 
 def _judge_guarantees(
     trial: RelaxedTrial,
-    arbiter: Watched,
+    arbiter: MonitoredArbiter,
     learned: LabelledSubmetric[int],
     chosen: Sequence[int],
-    relative: Question,
+    comparison: Question,
 ) -> None:
     matrix, allowed = trial.setting.matrix, 4 * trial.alpha_h
     estimate = trial.read(learned)
     if not trial.setting.triangles.broken:
         trial.judge(IS_SUBMETRIC, judging.overestimate_fault(matrix, estimate, allowed))
     if not abs(learned.alpha - allowed) <= TOLERANCE:
-        trial.complain(f"the result's alpha is {learned.alpha}, and not 4 alpha_H")
+        trial.add_problem(f"the result's alpha is {learned.alpha}, and not 4 alpha_H")
     trial.judge(_KEEPS, judging.contraction_fault(matrix, estimate, chosen, allowed))
-    trial.judge(_KEEPS, next(_losses(matrix, estimate, chosen, allowed / 2), None))
-    trial.count_grouping(arbiter, chosen, relative, "queries_within_bounds")
+    trial.judge(_KEEPS, next(_underestimates(matrix, estimate, chosen, allowed / 2), None))
+    trial.count_grouping(arbiter, chosen, comparison, "queries_within_bounds")
 
 
-def _losses(
+def _underestimates(
     matrix: Matrix, estimate: Floats, chosen: Sequence[int], allowed: float
 ) -> Iterator[str]:
-    """Pairs that hold a representative, and lose more than they may."""
+    """A fault for each distance from a representative that is too far below the truth."""
     for r in chosen:
         lost = matrix.scaled[r] - estimate[r]
         for u in np.flatnonzero(lost > allowed + TOLERANCE).tolist():

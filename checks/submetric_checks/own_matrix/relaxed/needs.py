@@ -20,7 +20,7 @@ from submetric_checks.own_matrix.relaxed.precision import Precision
 
 @dataclass(frozen=True)
 class Need:
-    """An amount, and the query that calls for it."""
+    """The least value of a parameter for the rater to be legal, and the query that forces it."""
 
     amount: float
     query: tuple[int, ...]
@@ -28,7 +28,7 @@ class Need:
 
 @dataclass(frozen=True)
 class Needs:
-    """`too_close` is the widest true gap called too close. It is None if the margin is short."""
+    """`too_close` is the widest true gap called too close. It is None for too small a margin."""
 
     least_margin: Need
     noise: Need
@@ -44,7 +44,7 @@ class Needs:
 
 
 def find_needs(truth: Floats, answers: Floats, alpha_l: float, margin: float | None) -> Needs:
-    """Over every real, triplet and quad query, by sorting the pairs. No margin means the least."""
+    """It covers every query by sorting the pairs. If `margin` is None, the least is used."""
     asked_about = np.triu(np.ones_like(truth, np.bool_), 1)
     asked_about[0, 0] = True  # the algorithms compare with someone's distance from themselves
     cells, true, said = np.flatnonzero(asked_about), truth[asked_about], answers[asked_about]
@@ -57,8 +57,8 @@ def find_needs(truth: Floats, answers: Floats, alpha_l: float, margin: float | N
     least = need(*_widest_rise(said, true, alpha_l + TOLERANCE))
     if margin is not None and margin < least.amount - TOLERANCE / 2:
         return Needs(least, noise, None)
-    # With margin enough, a pair whose number is lower by more than it is truly the closer one. So
-    # leaving the lower side of the margin open adds nothing.
+    # The margin is large enough, so a pair whose number is lower by more than the margin is truly
+    # closer. Such pairs cannot widen the gap, so only the upper side of the margin is applied.
     within = (least.amount if margin is None else margin) + TOLERANCE
     return Needs(least, noise, need(*_widest_rise(true, said, within)))
 

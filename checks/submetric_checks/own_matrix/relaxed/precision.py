@@ -7,7 +7,7 @@ from submetric_checks.own_matrix.matrix import TOLERANCE
 
 #: With these, the relaxed algorithms' 4 alpha_H is the exact ones' default alpha.
 _ALPHA_L, _ALPHA_H = 0.01, 0.025
-_LEAST_ALPHA_H = 1e-6  # any less, and the tolerance would be a fair share of each bound
+_LEAST_ALPHA_H = 1e-6  # any less, and the tolerance would be a noticeable share of each bound
 _MOST_STEPS = 10
 
 
@@ -18,7 +18,7 @@ class Precision:
 
     @property
     def thresholds(self) -> list[float]:
-        """The tenths, or else the most even steps from 0 to 1 that are above 2 alpha_H.
+        """Up to ten equal steps from 0 to 1, each longer than 2 alpha_H.
 
         >>> [Precision(0, alpha_h).thresholds for alpha_h in (0.1, 0.25, 0.5)]
         [[0.0, 0.25, 0.5, 0.75, 1.0], [0.0, 1.0], [0.0]]
@@ -28,7 +28,7 @@ class Precision:
 
 
 def choose_precision(alpha_l: float | None, alpha_h: float | None) -> Precision:
-    """A default gives way to the value that was given.
+    """If only one value is given, the default for the other is adjusted to fit it.
 
     >>> choose_precision(0.1, None), choose_precision(None, 0.01)
     (Precision(alpha_l=0.1, alpha_h=0.2), Precision(alpha_l=0.005, alpha_h=0.01))

@@ -1,4 +1,4 @@
-"""A second matrix as a relaxed arbiter, who may or may not be a legal one."""
+"""A rater: a second matrix (--answers) used as a relaxed arbiter, which may not be a legal one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -12,8 +12,8 @@ from submetric_checks.own_matrix.relaxed.needs import Needs, find_needs
 from submetric_checks.own_matrix.relaxed.precision import Precision
 from submetric_spec.ilvento.relaxed_arbiters import CLOSER, FARTHER, TOO_CLOSE, Exchange
 
-_OTHER_UNITS = 2  # a ratio of the two largest distances
-_MOST_APART = 1e100  # beyond it, dividing one file by the other's scale may overflow
+_SUSPICIOUS_RATIO = 2  # of the two largest distances, which suggests different units
+_LARGEST_RATIO = 1e100  # beyond it, dividing one file by the other's scale may overflow
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class Rater:
 
     @property
     def is_legal(self) -> bool:
-        """On every query, whether or not an algorithm asks it."""
+        """Whether every possible answer is legal, and not just those that an algorithm asks for."""
         return self.needs.are_met_by(Precision(self.alpha_l, self.alpha_h))
 
     def estimate(self, a: int, b: int, /) -> float:
@@ -46,12 +46,12 @@ class Rater:
 
     @property
     def worst_answer(self) -> Exchange[int]:
-        """The answer that sets the alpha_H needed, or that shows the margin to be short."""
+        """The answer that sets the alpha_H needed, or that shows the margin to be too small."""
         query = (self.needs.alpha_h or self.needs.least_margin).query
         return query, self.estimate(*query) if len(query) == 2 else self.compare_pairs(*query)
 
 
-def seat_rater(
+def make_rater(
     file: str,
     answers: Matrix,
     truth: Matrix,
@@ -63,15 +63,15 @@ def seat_rater(
 
     To scale each file by its own largest would hide a rater's bias.
     """
-    order = _places(truth.names, answers.names, file)
+    order = _indices(truth.names, answers.names, file)
     ratio = max(answers.largest / truth.largest, truth.largest / answers.largest)
     largest = (
         f"The largest distance is {answers.largest:.6g} in {quoted(file)} and {truth.largest:.6g} "
         "in the truth. Both are read in the same units"
     )
-    if ratio > _MOST_APART:
+    if ratio > _LARGEST_RATIO:
         raise MatrixError(f"{largest}, so convert one of them.")
-    if ratio >= _OTHER_UNITS:
+    if ratio >= _SUSPICIOUS_RATIO:
         remark(f"{largest}, so convert one if they are not.")
     scaled = answers.distances[np.ix_(order, order)] / truth.largest
     needs = find_needs(truth.scaled, scaled, precision.alpha_l, margin)
@@ -79,16 +79,16 @@ def seat_rater(
     return Rater(file, scaled, margin, precision.alpha_l, precision.alpha_h, needs)
 
 
-def _places(wanted: Sequence[str], given: Sequence[str], file: str) -> list[int]:
+def _indices(wanted: Sequence[str], given: Sequence[str], file: str) -> list[int]:
     spell = spelling_rule(wanted, given)
-    place = {spell(name): index for index, name in enumerate(given)}
+    index_of = {spell(name): index for index, name in enumerate(given)}
     known = set(map(spell, wanted))
     faults = [
         f"{quoted(names[0])} is only in {where}"
         + (f", as are {len(names) - 1:,} more" if len(names) > 2 else "")
         + (f", as is {quoted(names[1])}" if len(names) == 2 else "")
         for names, where in (
-            ([name for name in wanted if spell(name) not in place], "the truth"),
+            ([name for name in wanted if spell(name) not in index_of], "the truth"),
             ([name for name in given if spell(name) not in known], quoted(file)),
         )
         if names
@@ -98,4 +98,4 @@ def _places(wanted: Sequence[str], given: Sequence[str], file: str) -> list[int]
             f"--answers and --metric must name the same individuals, but {'; '.join(faults)}. "
             "Use the same names in both files, or no names and the same order."
         )
-    return [place[spell(name)] for name in wanted]
+    return [index_of[spell(name)] for name in wanted]

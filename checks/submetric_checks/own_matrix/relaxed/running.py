@@ -1,11 +1,11 @@
-"""Running a relaxed algorithm against each arbiter, and blaming it only for legal answers."""
+"""Running a relaxed algorithm against each arbiter, where illegal answers excuse its errors."""
 
 import warnings
 from dataclasses import replace
 
 from submetric.arbiters import InconsistentArbiterWarning
 from submetric.relaxed_arbiters import RelaxedArbiter
-from submetric_checks.own_matrix.outcomes import Outcome, sum_up
+from submetric_checks.own_matrix.outcomes import Outcome, summarise
 from submetric_checks.own_matrix.relaxed.grouping import LABELS
 from submetric_checks.own_matrix.relaxed.trial import ENDS, RelaxedAlgorithm, RelaxedTrial
 from submetric_checks.own_matrix.trial import Setting
@@ -16,14 +16,14 @@ def run_relaxed(algorithm: RelaxedAlgorithm, setting: Setting) -> Outcome:
     each = {name: _run(algorithm, setting, arbiter) for name, arbiter in arbiters.items()}
     rater = setting.answering.rater
     if rater:
-        is_void = each["rater"].illegal is not None or not rater.is_legal
-        outcome = replace(each["rater"], is_void=is_void)
+        is_inconclusive = each["rater"].illegal is not None or not rater.is_legal
+        outcome = replace(each["rater"], is_inconclusive=is_inconclusive)
         return replace(outcome, by_arbiter={"rater": outcome})
     return _worst_of(each)
 
 
 def _run(algorithm: RelaxedAlgorithm, setting: Setting, arbiter: RelaxedArbiter[int]) -> Outcome:
-    trial = RelaxedTrial(setting, answerer=arbiter)
+    trial = RelaxedTrial(setting, source=arbiter)
     try:
         with warnings.catch_warnings(
             record=True, action="always", category=InconsistentArbiterWarning
@@ -39,11 +39,11 @@ def _run(algorithm: RelaxedAlgorithm, setting: Setting, arbiter: RelaxedArbiter[
             if LABELS in trial.faults:
                 trial.judge(LABELS, false_alarm)
             else:
-                trial.complain(false_alarm)
-        for overrun in trial.overruns[:1]:
-            trial.complain(overrun)
+                trial.add_problem(false_alarm)
+        for exceeded in trial.exceeded_bounds[:1]:
+            trial.add_problem(exceeded)
     allowed = algorithm.times_alpha_h * trial.alpha_h
-    outcome = sum_up(algorithm, trial, allowed, is_bound=trial.illegal is None)
+    outcome = summarise(algorithm, trial, allowed, is_judged=trial.illegal is None)
     return replace(outcome, measures=trial.measures, illegal=trial.illegal)
 
 
@@ -52,24 +52,24 @@ def _worst_of(each: dict[str, Outcome]) -> Outcome:
     outcomes = list(each.values())
     first = outcomes[0]
 
-    def blamed(name: str, failure: str) -> str:
+    def labelled(name: str, failure: str) -> str:
         return f"with the {name.replace('_', ' ')} arbiter, {failure}"
 
     for name, outcome in each.items():
         if outcome.crash:
-            return Outcome(first.algorithm, crash=blamed(name, outcome.crash), by_arbiter=each)
+            return Outcome(first.algorithm, crash=labelled(name, outcome.crash), by_arbiter=each)
     faults = {
-        clause: next((blamed(n, f) for n, o in each.items() if (f := o.faults.get(clause))), None)
+        clause: next((labelled(n, f) for n, o in each.items() if (f := o.faults.get(clause))), None)
         for clause in first.faults
     }
-    counts = sorted((i for o in outcomes for i in o.counts.items()), key=lambda i: i[1].asked)
-    most = dict(counts)
+    counts = (item for outcome in outcomes for item in outcome.counts.items())
+    most = dict(sorted(counts, key=lambda item: item[1].asked))  # the last of each kind wins
     return Outcome(
         first.algorithm,
         counts={question: most[question] for o in outcomes for question in o.counts},
         faults=faults,
         problems=next(
-            ([blamed(n, p) for p in o.problems] for n, o in each.items() if o.problems), []
+            ([labelled(n, p) for p in o.problems] for n, o in each.items() if o.problems), []
         ),
         overestimate=max(
             (o.overestimate for o in outcomes if o.overestimate),

@@ -6,7 +6,8 @@ from enum import StrEnum
 
 from submetric.relaxed_arbiters import RelaxedArbiter
 from submetric_checks.own_matrix.arbiter import Question
-from submetric_checks.own_matrix.relaxed.arbiters import Watched, metric_of
+from submetric_checks.own_matrix.judging import count_fault
+from submetric_checks.own_matrix.relaxed.arbiters import MonitoredArbiter, metric_of
 from submetric_checks.own_matrix.trial import Trial
 from submetric_spec.claims import Claim
 from submetric_spec.ilvento.grouping import grouping_query_bounds
@@ -17,11 +18,13 @@ ENDS = "ends_whatever_the_answers"
 
 
 class Quantity(StrEnum):
+    """What a trial can measure. Each value is a key of the JSON report."""
+
     LABEL_ERROR = "label_error"
     VIEW_ERROR = "view_error"
     FARTHEST_LEFT_OUT = "farthest_left_out"
-    STARVED = "starved"
-    STARVED_IF_WIDE = "starved_if_wide"
+    TOO_FEW_EXAMPLES = "starved"
+    TOO_FEW_IF_WIDE = "starved_if_wide"
 
 
 @dataclass(frozen=True)
@@ -32,12 +35,12 @@ class Measure:
 
 @dataclass(kw_only=True)
 class RelaxedTrial(Trial):
-    """`overruns` are like `problems`, but count only if every answer was legal."""
+    """`exceeded_bounds` are like `problems`, but count only if every answer was legal."""
 
-    answerer: RelaxedArbiter[int]
-    calls: list[Watched] = field(default_factory=list)
+    source: RelaxedArbiter[int]
+    calls: list[MonitoredArbiter] = field(default_factory=list)
     measures: dict[Quantity, Measure] = field(default_factory=dict)
-    overruns: list[str] = field(default_factory=list)
+    exceeded_bounds: list[str] = field(default_factory=list)
 
     @property
     def alpha_h(self) -> float:
@@ -47,10 +50,10 @@ class RelaxedTrial(Trial):
     def illegal(self) -> Exchange[int] | None:
         return next((call.illegal for call in self.calls if call.illegal), None)
 
-    def arbiter(self) -> Watched:
-        """A fresh count, for one call. The simulated arbiters are code, and get no excuse."""
+    def arbiter(self) -> MonitoredArbiter:
+        """An arbiter for one call. Only a rater's illegal answer excuses a broken bound."""
         truth = metric_of(self.setting.matrix) if self.setting.answering.rater else None
-        self.calls.append(Watched(self.answerer, truth))
+        self.calls.append(MonitoredArbiter(self.source, truth))
         return self.calls[-1]
 
     def measure(self, quantity: Quantity, value: float, bound: float) -> None:
@@ -58,22 +61,19 @@ class RelaxedTrial(Trial):
         self.measures[quantity] = Measure(max(before.largest, value), bound)
 
     def count_grouping(
-        self, arbiter: Watched, chosen: Sequence[int], relative: Question, clause: str | None = None
+        self, arbiter: MonitoredArbiter, chosen: Sequence[int], kind: Question, clause: str = ""
     ) -> None:
-        """Hold one call to the bounds of Theorems 21 and 22, under any `clause` for them."""
+        """Check one call against the bounds of Theorems 21 and 22, as `clause` if there is one."""
         pairs = len(chosen) * (self.setting.matrix.size - 1)
         most = grouping_query_bounds(pairs, arbiter.alpha_l)
-        bounds = {Question.REAL: most["real"], relative: most["relative"]}
+        bounds = {Question.REAL: most["real"], kind: most["relative"]}
         self.count(arbiter, bounds)
-        faults = [
-            f"one call asked {asked:,} {question} questions, where the bound is {bound:,}"
-            for question, asked in arbiter.asked.items()
-            if asked > (bound := bounds.get(question, 0))
-        ]
+        asked = arbiter.asked.items()
+        faults = [f for each, n in asked if (f := count_fault(each, n, bounds.get(each, 0)))]
         if clause:
             self.judge(clause, next(iter(faults), None))
         else:
-            self.overruns += faults
+            self.exceeded_bounds += faults
 
 
 @dataclass(frozen=True)

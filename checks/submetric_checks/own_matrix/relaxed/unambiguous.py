@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice, product
+from math import ceil
 from typing import TypeAlias, cast
 
 import numpy as np
@@ -21,14 +22,14 @@ from submetric_spec.ilvento.unambiguous import ALG_11, LEMMA_24, is_clear
 
 Examples: TypeAlias = Sequence[tuple[int, bool]]
 
-_CALLED_ONE_BY_ONE = 20  # individuals
+_SPOT_CHECKED = 20  # individuals
 _is_clear = cast(Callable[..., Mask], is_clear)
 
 
 def _label(
     trial: RelaxedTrial, size: int, thresholds: Sequence[float]
 ) -> dict[int, list[list[tuple[int, bool]]]]:
-    """Algorithm 11 on a sample that goes round everyone until it has this size."""
+    """Algorithm 11 on a sample that lists everyone, over and over, up to this size."""
     arbiter, chosen = trial.arbiter(), trial.setting.representatives
     sample = list(islice(cycle(trial.setting.everyone), size))
     tasks = unambiguous.unambiguous_labels(arbiter, sample, chosen, thresholds)
@@ -54,31 +55,32 @@ def _example_fault(trial: RelaxedTrial, r: int, t: float, examples: Examples) ->
     farthest = float(np.abs(truth - t)[left_out].max(initial=0))
     trial.measure(Quantity.FARTHEST_LEFT_OUT, farthest, 4 * trial.alpha_h)
 
-    def place(u: int) -> str:
+    def describe(u: int) -> str:
         return f"{quoted(matrix.names[u])} is {truth[u]:.10g} from {quoted(matrix.names[r])}"
 
     distances = truth.tolist()
     for u, label in examples:
         if label != (distances[u] < t) and abs(distances[u] - t) > TOLERANCE:
-            return f"{place(u)}, but is labelled as {'below' if label else 'not below'} {t:.4g}"
+            return f"{describe(u)}, but is labelled as {'below' if label else 'not below'} {t:.4g}"
     missing = left_out & _is_clear(truth, t, trial.alpha_h + TOLERANCE / 4)
     if missing.any():
-        return f"{place(int(missing.argmax()))}, but is left out for the threshold {t:.4g}"
+        return f"{describe(int(missing.argmax()))}, but is left out for the threshold {t:.4g}"
     if kept != sorted(set(kept)):
         return f"the examples for the threshold {t:.4g} do not follow the sample"
     return None
 
 
-def _starve(trial: RelaxedTrial) -> None:
+def _count_examples(trial: RelaxedTrial) -> None:
+    """Lemma 24: only a few adjacent thresholds are left with fewer than m examples."""
     size, thresholds = trial.setting.matrix.size, trial.setting.answering.precision.thresholds
-    third, half = -(-size // 3), size // 2 + 1  # the least m whose sample holds everyone
-    narrow = _starved_fault(trial, thresholds, third, 3 * third, Quantity.STARVED, 2)
+    third, half = ceil(size / 3), size // 2 + 1  # the least m whose sample holds everyone
+    narrow = _too_few_fault(trial, thresholds, third, 3 * third, Quantity.TOO_FEW_EXAMPLES, 2)
     trial.judge("printed_spacing_starves_at_most_two", narrow)
-    wide = _starved_fault(trial, thresholds[::2], half, 2 * half - 1, Quantity.STARVED_IF_WIDE, 1)
+    wide = _too_few_fault(trial, thresholds[::2], half, 2 * half - 1, Quantity.TOO_FEW_IF_WIDE, 1)
     trial.judge("wide_spacing_starves_at_most_one", wide)
 
 
-def _starved_fault(
+def _too_few_fault(
     trial: RelaxedTrial,
     thresholds: Sequence[float],
     m: int,
@@ -88,20 +90,20 @@ def _starved_fault(
 ) -> str | None:
     tasks, fault = _label(trial, size, thresholds), None
     for r in trial.setting.representatives:
-        starved = [place for place, examples in enumerate(tasks[r]) if len(examples) < m]
-        trial.measure(quantity, len(starved), most)
-        if starved and starved[-1] - starved[0] >= most:
+        too_few = [index for index, examples in enumerate(tasks[r]) if len(examples) < m]
+        trial.measure(quantity, len(too_few), most)
+        if too_few and too_few[-1] - too_few[0] >= most:
             fault = fault or (
                 f"from {quoted(trial.setting.matrix.names[r])}, the thresholds "
-                f"{', '.join(f'{thresholds[place]:.4g}' for place in starved)} each keep fewer "
+                f"{', '.join(f'{thresholds[index]:.4g}' for index in too_few)} each keep fewer "
                 f"than {m:,} of {size:,} examples"
             )
     return fault
 
 
 @dataclass(frozen=True)
-class _WrongWhereUntaught:
-    """Fits its examples, and is wrong about everyone else."""
+class _WorstLearner:
+    """A learner that fits its examples, and is wrong about everyone else."""
 
     matrix: Matrix
 
@@ -119,15 +121,13 @@ def _vote(trial: RelaxedTrial) -> None:
     matrix, chosen, everyone = setting.matrix, setting.representatives, setting.everyone
     thresholds = setting.answering.precision.thresholds
     bound = float(vote_error(largest_gap(thresholds), trial.alpha_h))
-    if (
-        not abs(relaxed_learning.relaxed_error_bound(thresholds, trial.alpha_h) - bound)
-        <= TOLERANCE
-    ):
-        trial.complain("relaxed_error_bound is not alpha_T + 8 alpha_H")
+    claimed = relaxed_learning.relaxed_error_bound(thresholds, trial.alpha_h)
+    if not abs(claimed - bound) <= TOLERANCE:
+        trial.add_problem("relaxed_error_bound is not alpha_T + 8 alpha_H")
     learn = relaxed_learning.train_on_unambiguous(
-        arbiter, range, _WrongWhereUntaught(matrix), thresholds, chosen
+        arbiter, range, _WorstLearner(matrix), thresholds, chosen
     )
-    some = everyone[:: -(-matrix.size // _CALLED_ONE_BY_ONE)]
+    some = setting.evenly_spaced(_SPOT_CHECKED)
     for r in chosen:
         h = learn(r, Budget(0.5, 0.5))  # the learner takes no notice of its budget
         # r is an example below every threshold, so it votes 0, and h(r, u) is the vote for u.
@@ -135,7 +135,7 @@ def _vote(trial: RelaxedTrial) -> None:
         if not all(
             abs(h(u, v) - abs(votes[u] - votes[v])) <= TOLERANCE for u, v in product(some, repeat=2)
         ):
-            trial.complain("h_r is not the difference of two votes, of which r's own is 0")
+            trial.add_problem("h_r is not the difference of two votes, of which r's own is 0")
         error, u, v = largest_view_error(votes, matrix.scaled[r])
         trial.measure(Quantity.VIEW_ERROR, error, bound)
         witness = (
@@ -150,6 +150,6 @@ def _vote(trial: RelaxedTrial) -> None:
 
 ALGORITHMS = (
     RelaxedAlgorithm(ALG_11, "Algorithm 11: keep the unambiguous examples", _generate_labels),
-    RelaxedAlgorithm(LEMMA_24, "Algorithm 11: few thresholds starve", _starve),
+    RelaxedAlgorithm(LEMMA_24, "Algorithm 11: few thresholds starve", _count_examples),
     RelaxedAlgorithm(LEMMA_25, "Algorithm 12: vote on those examples", _vote),
 )

@@ -1,4 +1,4 @@
-"""Comparing two views from one representative at every pair, without listing the pairs."""
+"""The largest error of a learned D_r over all pairs, found without listing the pairs."""
 
 import numpy as np
 
@@ -17,7 +17,7 @@ def largest_view_error(labels: Floats, distances: Floats) -> tuple[float, int, i
 def _largest_stretch(after: Floats, before: Floats) -> tuple[float, int, int]:
     """The largest |after[u] - after[v]| - |before[u] - before[v]|.
 
-    In the order of `before` the second sign is known, and the first is one of two.
+    Once sorted by `before`, its difference is never negative. Both signs of the other are tried.
     """
     order = np.argsort(before, kind="stable")
     found = []

@@ -1,24 +1,17 @@
 """What the runs show, in sentences. Every verdict is computed from them."""
 
-from submetric_checks.experiments.plan import Setting
+from submetric_checks.experiments.plan import ABSOLUTE, RELATIVE, SAVING, Setting
 from submetric_checks.experiments.published import PUBLISHED, Published
 from submetric_checks.experiments.running import Results
-from submetric_checks.experiments.trials import (
-    FOREST,
-    QUERY_OPT,
-    REGRESSOR,
-    SIMPLE,
-    SMALL_GRID,
-)
+from submetric_checks.experiments.trials import FOREST, ON_BUDGET, QUERY_OPT, REGRESSOR, SIMPLE
 
-#: Ours: a saving reproduces if it is within this many points. Samples move it by about 0.3.
+#: Our choice: a saving reproduces within this many percentage points. Samples vary by about 0.3.
 _CLOSE = 2.0
-#: Ours: a rare mass that counts as small.
+#: Our choice: a rare mass that counts as small.
 _SMALL = 0.1
-_ERROR = "mean_absolute_error"
 
 
-def findings(results: Results) -> list[str]:
+def conclusions(results: Results) -> list[str]:
     published = PUBLISHED.get(results.plan.name)
     compared = [_errors(results, published), _saving(results, published)] if published else []
     return [
@@ -41,9 +34,9 @@ def failure_bound(results: Results, setting: Setting) -> float:
 def _errors(results: Results, published: Published) -> str:
     theirs, parts = published.errors[SIMPLE][0], []
     for held_out, words in ((True, "with test people held out"), (False, "without")):
-        ours = results.of(results.plan.paper, SIMPLE, held_out).values("relative_error_percent")
-        place = "within" if ours.min() <= theirs <= ours.max() else "outside"
-        parts.append(f"{place} our runs {words} ({ours.min():.2f} to {ours.max():.2f})")
+        ours = results.main(SIMPLE, held_out).values(RELATIVE)
+        where = "within" if ours.min() <= theirs <= ours.max() else "outside"
+        parts.append(f"{where} our runs {words} ({ours.min():.2f} to {ours.max():.2f})")
     return f"Simple-Alg's published relative error of {theirs} % lies {', and '.join(parts)}."
 
 
@@ -53,15 +46,12 @@ def _saving(results: Results, published: Published) -> str:
         s for s in (plan.paper, *plan.readings.values()) if s.dilation == plan.paper.dilation
     ]
     savings = [
-        results.of(setting, QUERY_OPT, held_out).mean("saving_percent")
+        results.of(setting, QUERY_OPT, held_out).mean(SAVING)
         for setting in literal
         for held_out in (True, False)
     ]
     close = any(abs(saving - theirs) <= _CLOSE for saving in savings)
-    ours, repeats = (
-        results.of(plan.paper, method, held_out=False).mean("saving_percent")
-        for method in (QUERY_OPT, SIMPLE)
-    )
+    ours, repeats = (results.main(m, held_out=False).mean(SAVING) for m in (QUERY_OPT, SIMPLE))
     return (
         f"The published saving of {theirs:.2f} % "
         f"{f'is matched to {_CLOSE:g} points' if close else 'does not reproduce'}: readings of the "
@@ -90,28 +80,28 @@ def _rare_mass(results: Results) -> str:
 
 def _regressor(results: Results) -> str:
     paper, budget = results.plan.paper, results.plan.budgets[-1]
-    ours, forest = (results.of(paper, method, budget=budget) for method in (REGRESSOR, FOREST))
-    simple = results.rival(paper, SIMPLE, budget)
+    ours, forest = results.main(REGRESSOR), results.main(FOREST)
+    simple = results.paired(paper, SIMPLE, budget)
     return (
         f"On held-out people, the regressor's mean absolute error with {budget:,} answers is "
-        f"{ours.mean(_ERROR):.3g}, which is "
-        f"{'below' if ours.mean(_ERROR) < simple.mean(_ERROR) else 'not below'} Simple-Alg's "
-        f"{simple.mean(_ERROR):.3g} with {simple.mean('answers'):,.0f} in the same runs. "
+        f"{ours.mean(ABSOLUTE):.3g}, which is "
+        f"{'below' if ours.mean(ABSOLUTE) < simple.mean(ABSOLUTE) else 'not below'} Simple-Alg's "
+        f"{simple.mean(ABSOLUTE):.3g} with {simple.mean('answers'):,.0f} in the same runs. "
         "It wins "
         f"{results.wins(paper, budget)} of the {len(ours.runs)}. A "
-        f"random forest on the same answers has {forest.mean(_ERROR):.3g}."
+        f"random forest on the same answers has {forest.mean(ABSOLUTE):.3g}."
     )
 
 
 def _losses(results: Results) -> str:
-    rivals = {SIMPLE: "Simple-Alg", FOREST: "the forest", SMALL_GRID: "Simple-Alg on its budget"}
+    rivals = {SIMPLE: "Simple-Alg", FOREST: "the forest", ON_BUDGET: "Simple-Alg on its budget"}
     losses = []
     for setting, budget, held_out in results.plan.regressions:
-        ours = results.of(setting, REGRESSOR, held_out, budget).mean(_ERROR)
+        ours = results.of(setting, REGRESSOR, held_out, budget).mean(ABSOLUTE)
         better = [
             name
             for rival, name in rivals.items()
-            if results.rival(setting, rival, budget, held_out).mean(_ERROR) < ours
+            if results.paired(setting, rival, budget, held_out).mean(ABSOLUTE) < ours
         ]
         if better:
             losses.append(
@@ -124,7 +114,7 @@ def _losses(results: Results) -> str:
 
 
 def _interval(results: Results) -> str:
-    ours = results.of(results.plan.paper, REGRESSOR, budget=results.plan.budgets[-1])
+    ours = results.main(REGRESSOR)
     return (
         f"Its certified interval held the truth for {100 * ours.mean('share_inside_interval'):.1f} "
         f"% of held-out pairs. It is {ours.mean('interval_width'):.2f} wide on average, and "

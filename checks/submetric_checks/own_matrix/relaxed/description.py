@@ -1,4 +1,4 @@
-"""The relaxed arbiters, a rater's needs and an illegal answer, in sentences."""
+"""The printed text about the relaxed arbiters, a rater's precision and an illegal answer."""
 
 import math
 from collections.abc import Iterator
@@ -25,8 +25,8 @@ QUANTITIES = {
         "farthest left out",
         "the true distance from a threshold of an example that it drops as ambiguous",
     ),
-    Quantity.STARVED: ("starved", "thresholds that keep under a third of the examples"),
-    Quantity.STARVED_IF_WIDE: (
+    Quantity.TOO_FEW_EXAMPLES: ("starved", "thresholds that keep under a third of the examples"),
+    Quantity.TOO_FEW_IF_WIDE: (
         "starved if wide",
         "of every second threshold, those that keep under half",
     ),

@@ -1,4 +1,4 @@
-"""A run on a matrix in words, for a reader who has no other legend."""
+"""The text that `check --metric` prints. It explains each term that it uses."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,7 @@ from submetric_checks.own_matrix.errors import quoted
 from submetric_checks.own_matrix.judging import Kept
 from submetric_checks.own_matrix.matrix import TOLERANCE, Matrix
 from submetric_checks.own_matrix.outcomes import Outcome, Overestimate
-from submetric_checks.own_matrix.relaxed.account import (
+from submetric_checks.own_matrix.relaxed.description import (
     QUANTITIES,
     describe_answer,
     describe_answering,
@@ -25,13 +25,13 @@ _MEANING = {
     Question.QUAD: "are a and b closer than x and y?",
 }
 _LABEL_WIDTH = 26
-_ROUNDING = 1e-5  # of the largest distance; single precision or six printed digits can do this
+_ROUNDING = 1e-5  # an excess this small can come from single precision or six printed digits
 _SUSPICIOUS_SHARE, _SUSPICIOUS_COUNT = 0.1, 10  # of triangles
 
 
 @dataclass(frozen=True)
 class Paragraph:
-    """Plain text, which wraps clear of its `label`. `ok` is set if the label is a verdict."""
+    """Text that is indented to the right of its `label`. `ok` is set if the label is a verdict."""
 
     text: str = ""
     label: str = ""
@@ -98,7 +98,7 @@ def _triangles(setting: Setting) -> Iterator[Paragraph]:
 
 
 def _is_within_last_digit(matrix: Matrix, excess: float) -> bool:
-    """Rounding three sides to a decimal place can break a triangle by one unit of that place."""
+    """Whether the excess is one unit in the file's last decimal, which rounding alone can cause."""
     decimals = round(-math.log10(excess * matrix.largest))
     is_one_unit = math.isclose(excess * matrix.largest, 10.0**-decimals, rel_tol=1e-6)
     return is_one_unit and bool((matrix.distances.round(decimals) == matrix.distances).all())
@@ -138,7 +138,7 @@ def _legend(setting: Setting, outcomes: Sequence[Outcome]) -> Iterator[Paragraph
 
 def _outcome(setting: Setting, outcome: Outcome) -> Iterator[Paragraph]:
     heading = f"{outcome.algorithm.title} ({outcome.algorithm.claim.id})"
-    if outcome.is_void and not outcome.failures:
+    if outcome.is_inconclusive and not outcome.failures:
         yield Paragraph(heading, "inconclusive  ")
     elif outcome.ok and setting.triangles.broken and outcome.overestimate:
         yield Paragraph(heading, "in part  ")  # not green, since the main guarantee does not apply
@@ -152,35 +152,35 @@ def _outcome(setting: Setting, outcome: Outcome) -> Iterator[Paragraph]:
     elif outcome.ok and not outcome.measures:
         yield _line("result", "every ordering is right; it learns no distances")
     for quantity, measure in outcome.measures.items():
-        idle = "" if isinstance(measure.bound, int) else _if_idle(measure.bound)
+        vacuous = "" if isinstance(measure.bound, int) else _if_vacuous(measure.bound)
         yield _line(
-            QUANTITIES[quantity][0], f"{measure.largest:.4g}, bound {measure.bound:.4g}{idle}"
+            QUANTITIES[quantity][0], f"{measure.largest:.4g}, bound {measure.bound:.4g}{vacuous}"
         )
     if outcome.illegal:
         said = describe_answer(setting.matrix, outcome.illegal)
         yield _line("first illegal answer", f"{said}; so the bounds do not apply")
-    elif outcome.is_void and not outcome.crash:
+    elif outcome.is_inconclusive and not outcome.crash:
         yield _line("first illegal answer", "none, among the questions that it asked")
     for failure in outcome.failures:
         yield _line("failure", failure)
 
 
 def _overestimate(setting: Setting, outcome: Outcome, found: Overestimate) -> str:
+    figures = f"{found.largest:.4g}, bound {found.bound:.4g}"
     if isinstance(outcome.algorithm, RelaxedAlgorithm):
-        parts = f"{outcome.algorithm.times_alpha_h} alpha_H" + " + excess" * bool(
-            setting.triangles.broken
-        )
-        return f"{found.largest:.4g}, bound {found.bound:.4g} ({parts}){_if_idle(found.bound)}"
+        excess = " + excess" if setting.triangles.broken else ""
+        parts = f"{outcome.algorithm.times_alpha_h} alpha_H{excess}"
+        return f"{figures} ({parts}){_if_vacuous(found.bound)}"
     if not setting.triangles.broken:
-        return f"{found.largest:.4g}, bound {found.bound:.4g}" + " (alpha)" * (found.alpha > 0)
+        return f"{figures} (alpha)" if found.alpha > 0 else figures
     if found.alpha == 0:
-        return f"{found.largest:.4g}, bound {found.bound:.4g} (the worst excess)"
+        return f"{figures} (the worst excess)"
     above = ", ABOVE alpha" if found.largest > found.alpha + TOLERANCE else ""
     return f"{found.largest:.4g}{above}, bound {found.bound:.4g} (alpha {found.alpha:g} + excess)"
 
 
-def _if_idle(bound: float) -> str:
-    return ", which says nothing, as no distance exceeds 1" * (bound >= 1)
+def _if_vacuous(bound: float) -> str:
+    return ", which says nothing, as no distance exceeds 1" if bound >= 1 else ""
 
 
 def _kept(kept: Kept) -> str:
@@ -194,15 +194,15 @@ def _summary(setting: Setting, outcomes: Sequence[Outcome]) -> str:
         return (
             f"{failed} of {claims} FAILED on this matrix. The fault is in the code, not the file."
         )
-    if any(outcome.is_void for outcome in outcomes):
+    if any(outcome.is_inconclusive for outcome in outcomes):
         return (
             f"{claims} inconclusive: the rater is not a legal arbiter with these options. That is "
             "a finding about the answers, and no fault was found in the code."
         )
-    is_waived = setting.triangles.broken and any(outcome.kept for outcome in outcomes)
+    has_no_guarantee = setting.triangles.broken and any(outcome.kept for outcome in outcomes)
     return f"{claims} checked on every pair of this matrix, with a tolerance of {TOLERANCE:g}: " + (
         "what applies held. The submetric guarantee does not apply."
-        if is_waived
+        if has_no_guarantee
         else "no failures."
     )
 
@@ -212,7 +212,7 @@ def _line(label: str, text: str) -> Paragraph:
 
 
 def _percent(share: float) -> str:
-    """Never rounded to all or to nothing.
+    """A percentage that is never rounded to 0% or to 100%.
 
     >>> [_percent(share) for share in (0, 0.00001, 0.0011, 0.5, 0.9999, 1)]
     ['0%', '<0.1%', '0.1%', '50%', '>99%', '100%']
