@@ -167,6 +167,11 @@ def test_a_full_disk_leaves_the_earlier_report(line):
     assert contents(Path()) == before
 
 
+def test_conform_does_not_replace_a_module_that_the_program_imports():
+    Path("port.py").write_text("import sys\n")
+    assert_refused("conform --json port.py -- python -m port", "is not an earlier export")
+
+
 def test_a_set_of_files_is_written_whole_or_not_at_all():
     before = contents(Path())
     with room_for(100), pytest.raises(typer.Exit):

@@ -12,6 +12,7 @@ from submetric_app.cli.messages import refuse
 from submetric_app.cli.outputs import require_writable, write_json
 from submetric_app.cli.relaxed_options import AlphaH, AlphaL, Answers, Margin
 from submetric_app.cli.study.app import app as study
+from submetric_app.cli.study.options import require_earlier
 from submetric_checks.engines.settings import Profile, Settings
 from submetric_checks.suite.selection import UnknownClaimError, select
 from submetric_spec.claims import Claim
@@ -245,6 +246,8 @@ def conform(
     if not 0 < timeout <= 1e6:
         refuse(f"--timeout must be above 0 and at most a million seconds, not {timeout}")
     require_writable([json_file], files_named(command))
+    if json_file is not None:  # the program may read files that its command line does not name
+        require_earlier(json_file, "{", ".json")
     try:
         ok, report = conform_program(command, task or [], case, seed, timeout)
     except UsageError as error:

@@ -25,9 +25,9 @@ QUANTITIES = {
         "farthest left out",
         "the true distance from a threshold of an example that it drops as ambiguous",
     ),
-    Quantity.TOO_FEW_EXAMPLES: ("starved", "thresholds that keep under a third of the examples"),
+    Quantity.TOO_FEW_EXAMPLES: ("too few", "thresholds that keep under a third of the examples"),
     Quantity.TOO_FEW_IF_WIDE: (
-        "starved if wide",
+        "too few, if wide",
         "of every second threshold, those that keep under half",
     ),
 }

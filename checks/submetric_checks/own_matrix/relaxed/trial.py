@@ -23,7 +23,7 @@ class Quantity(StrEnum):
     LABEL_ERROR = "label_error"
     VIEW_ERROR = "view_error"
     FARTHEST_LEFT_OUT = "farthest_left_out"
-    TOO_FEW_EXAMPLES = "starved"
+    TOO_FEW_EXAMPLES = "starved"  # a key of the released JSON report
     TOO_FEW_IF_WIDE = "starved_if_wide"
 
 

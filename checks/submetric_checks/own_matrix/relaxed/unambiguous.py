@@ -150,6 +150,6 @@ def _vote(trial: RelaxedTrial) -> None:
 
 ALGORITHMS = (
     RelaxedAlgorithm(ALG_11, "Algorithm 11: keep the unambiguous examples", _generate_labels),
-    RelaxedAlgorithm(LEMMA_24, "Algorithm 11: few thresholds starve", _count_examples),
+    RelaxedAlgorithm(LEMMA_24, "Algorithm 11: few thresholds lack examples", _count_examples),
     RelaxedAlgorithm(LEMMA_25, "Algorithm 12: vote on those examples", _vote),
 )
