@@ -1,7 +1,8 @@
 """How well a learned submetric holds for people from Adult whom the arbiter never saw.
 
-It compares with metric-learn's SCML, which needs an environment of its own: see docs/estimator.md.
-The data is UCI Adult (Becker and Kohavi 1996, CC BY 4.0). There is no target, so it exits 0.
+It compares with metric-learn's SCML, which needs an environment of its own: see
+docs/results/estimator.md. The data is UCI Adult (Becker and Kohavi 1996, CC BY 4.0). There is no
+target, so it exits 0.
 """
 
 import argparse
@@ -137,7 +138,7 @@ def main() -> int:
     parser.add_argument("--without-scml", action="store_true")
     arguments = parser.parse_args()
     if not (arguments.without_scml or find_spec("metric_learn")):
-        parser.error("metric-learn is missing; see docs/estimator.md, or pass --without-scml")
+        parser.error("metric-learn is missing; see docs/results/estimator.md or use --without-scml")
     try:
         people, unseen = (read_people(arguments.data, n) for n in ("adult.data", "adult.test"))
     except FileNotFoundError as error:

@@ -1,6 +1,6 @@
 """The ruler's targets, beside the paper's algorithms and cblearn's SOE. Exits 1 if one is missed.
 
-cblearn needs an environment of its own: see docs/ruler-results.md.
+cblearn needs an environment of its own: see docs/results/ruler.md.
 """
 
 import argparse
@@ -117,7 +117,7 @@ def main() -> int:
     parser.add_argument("--without-soe", action="store_true")
     options = parser.parse_args()
     if not options.without_soe and not find_spec("cblearn"):
-        parser.error("cblearn is not installed; see docs/ruler-results.md, or give --without-soe")
+        parser.error("cblearn is not installed; see docs/results/ruler.md, or give --without-soe")
     rivals: dict[str, Method] = {"paper": paper} | ({} if options.without_soe else {"SOE": soe})
     draws = options.draws
     return int(not all([*questions(draws), *quality(draws, rivals), *growth(min(2, draws))]))

@@ -1,6 +1,6 @@
 """Choices made for the caller: the order of individuals, the representatives and the width.
 
-The constants were tuned as docs/ruler-results.md says. No bound rests on them.
+The constants were tuned as docs/results/ruler.md says. No bound rests on them.
 """
 
 from collections.abc import Mapping, Sequence
