@@ -24,7 +24,7 @@ IN_THE_PROSE = {
 
 
 def _in_the_manual():
-    pages = [CHECKOUT / "README.md", *CHECKOUT.glob("docs/*.md")]
+    pages = [CHECKOUT / "README.md", *CHECKOUT.glob("docs/**/*.md")]
     text = "\n".join(page.read_text(encoding="utf-8") for page in pages)
     imports = re.findall(r"(?m)^(?:>>> )?from (submetric\S*) import ([\w, ]+)", text)
     return {

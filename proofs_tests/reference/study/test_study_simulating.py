@@ -52,7 +52,7 @@ def test_another_seed_or_a_resumed_run_draws_other_errors(study):
 def test_only_a_run_without_errors_is_said_to_be_sure(study, errors, said):
     study.simulate(MATRIX, 5, **errors)
     assert said in study.assumption()
-    assert ("probable, not sure" in study.assumption()) == bool(errors)
+    assert ("probable, not certain" in study.assumption()) == bool(errors)
 
 
 @pytest.mark.parametrize("changes", [{"seed": 1}, {"flip": 0.2}, {"noise": 0.1}, {"scale": 2}, {}])

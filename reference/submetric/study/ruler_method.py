@@ -33,9 +33,9 @@ class RulerMethod:
 
     def assumption(self) -> str:
         if isinstance(self.questioner, Ruler):
-            return "The bounds are sure if its distances obey the triangle inequality."
+            return "The bounds are certain if its distances obey the triangle inequality."
         return (
-            "The bounds are probable, not sure: they assume that the expert judges by one fixed "
+            "The bounds are probable, not certain: they assume that the expert judges by one fixed "
             "metric, and errs at random, about as often as the repeated questions show."
         )
 
