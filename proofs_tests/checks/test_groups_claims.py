@@ -129,7 +129,7 @@ def witnessed(name, key):
 @pytest.mark.parametrize(
     ("name", "key", "phrase"),
     [
-        ("thm-2", "it misses", "a uniform guess misses with chance {}"),
+        ("thm-2", "it misses", "a uniform guess misses with probability {}"),
         ("thm-2", "equation", "an error of {}"),
         ("thm-2", "best", "where it has {}"),
         ("remark-11", "representatives", "{} at delta = 1/10, and {} at 1/100"),

@@ -27,11 +27,11 @@ def all_claims() -> Mapping[str, Claim]:
         for value in vars(import_module(module.name)).values():
             if isinstance(value, Claim) and found.setdefault(value.id, value) is not value:
                 raise ValueError(f"two claims have the id {value.id}")
-    return {claim.id: claim for claim in sorted(found.values(), key=_place)}
+    return {claim.id: claim for claim in sorted(found.values(), key=_sort_key)}
 
 
 def all_findings() -> Mapping[Finding, list[Claim]]:
-    """Each finding with the claims that point to it: the gravest first, then in the papers' order.
+    """Each finding with the claims that point to it: the most serious first, then by section.
 
     >>> finding, claims = next(iter(all_findings().items()))
     >>> finding.id, [claim.id for claim in claims]
@@ -45,7 +45,7 @@ def all_findings() -> Mapping[Finding, list[Claim]]:
 
 
 def inherited_findings(claim: Claim) -> list[Finding]:
-    """Those of the claims that this one uses, directly or not, without its own.
+    """The findings of the claims that this one uses, directly or not, other than its own.
 
     >>> [finding.id for finding in inherited_findings(all_claims()["ilvento.lemma-1"])]
     ['strict-submetric']
@@ -57,7 +57,8 @@ def inherited_findings(claim: Claim) -> list[Finding]:
 def repairs_used(claim: Claim) -> list[str]:
     """The repaired algorithms that this claim uses, directly or not.
 
-    How a definition is read, or a slip in another result's proof, leaves a claim as printed.
+    Only algorithms count: a claim still holds as printed if it uses a definition that we had to
+    interpret, or a result whose proof has a slip.
 
     >>> [repairs_used(all_claims()[f"ilvento.lemma-{number}"]) for number in (12, 1)]
     [['ilvento.alg-3'], []]
@@ -75,7 +76,7 @@ def _all_used(claim: Claim) -> list[Claim]:
     return [other for other in all_claims().values() if other.id in used]
 
 
-def _place(claim: Claim) -> tuple[int, int, int, list[int], str]:
+def _sort_key(claim: Claim) -> tuple[int, int, int, list[int], str]:
     if claim.paper is None or claim.section is None:
         return len(PAPERS), 0, 0, [], claim.id
     name, order = claim.id.partition(".")[2], claim.paper.order.get(claim.section, "").split()

@@ -33,7 +33,7 @@ class Grade(StrEnum):
 
     @property
     def rank(self) -> int:
-        """0 for the gravest."""
+        """0 for the most serious."""
         return list(Grade).index(self)
 
     @property
@@ -54,7 +54,7 @@ class Paper:
     citation: str
     url: str
     sections: dict[str, str] = field(hash=False)  # number to heading, in the paper's order
-    #: A section's items as the text comes to them, if not definitions, algorithms, then results.
+    #: The order of a section's items, where it is not definitions, algorithms, then results.
     order: dict[str, str] = field(hash=False)
     later_version: str | None = None  # the citation of a version that numbers things differently
 
@@ -149,7 +149,7 @@ class Claim:
 
     @property
     def grade(self) -> Grade | None:
-        """That of its gravest finding."""
+        """The grade of its most serious finding."""
         return min((f.grade for f in self.findings), key=lambda grade: grade.rank, default=None)
 
     def finding_of(self, clause: Clause) -> Finding | None:

@@ -1,4 +1,4 @@
-"""Sample sizes that hold a logarithm."""
+"""Sample sizes that involve a logarithm."""
 
 from decimal import Decimal, localcontext
 from fractions import Fraction

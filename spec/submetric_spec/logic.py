@@ -1,7 +1,7 @@
 """Connectives that let one predicate serve fractions, floats, arrays and solver terms.
 
-Python's `and`, `or`, `not`, `all` and `max` call `bool()`, which an array refuses and which makes
-a solver term fork. Predicates use `&`, `|` and the functions here instead.
+Python's `and`, `or`, `not`, `all` and `max` call `bool()`, which an array refuses, and which on a
+solver term doubles the paths to explore. Predicates use `&`, `|` and the functions here instead.
 """
 
 from collections.abc import Callable, Hashable, Iterable
@@ -10,7 +10,7 @@ from functools import reduce
 from operator import and_, or_
 from typing import TypeAlias, TypeVar, cast
 
-#: `Fraction` for ground truth and `float` for use. The engines pass solver terms in their place.
+#: `Fraction` for ground truth and `float` for use. The engines pass solver terms instead.
 Number: TypeAlias = Fraction | float
 
 #: An individual: any hashable value.
@@ -42,7 +42,7 @@ def implies(premise: bool, conclusion: bool) -> bool:
 
 
 def either(condition: bool, if_true: Number, if_false: Number) -> Number:
-    """One of two finite numbers, exactly.
+    """`if_true if condition else if_false` for finite numbers, computed without a branch.
 
     >>> either(1 < 2, 0.3, 1), either(2 < 1, 0.3, 1)
     (0.3, 1.0)

@@ -7,7 +7,7 @@ from submetric_spec.tsepenekas.simple import COUNTS, DRAW, SIMPLE
 
 
 def published_tolerance(epsilon: Number, dilation: Number = 0) -> Number:
-    """The error that the proofs allow. Simple-Alg is the case of no dilation.
+    """The error that the paper's proofs allow. For Simple-Alg the dilation factor is 0.
 
     >>> published_tolerance(1), published_tolerance(1, dilation=8)
     (6, 38)
@@ -16,38 +16,44 @@ def published_tolerance(epsilon: Number, dilation: Number = 0) -> Number:
 
 
 def published_failure(delta: Number, p: Number, other_p: Number) -> Number:
-    """The proofs' bound on the chance of a larger error, given the two groups' rare masses."""
+    """The paper's bound on the probability of a larger error, given both groups' rare masses."""
     return 2 * delta + p + other_p
 
 
 def sharper_tolerance(epsilon: Number, dilation: Number = 0) -> Number:
-    """Ours: a dense element's own ball is hit, so no net is needed."""
+    """Our smaller error: a sample is likely to fall within epsilon of a dense element itself."""
     return (2 + 4 * dilation) * epsilon
 
 
 def sharper_failure(delta: Number, p: Number, other_p: Number) -> Number:
-    """Ours: that one ball is missed with chance at most delta^2."""
+    """Our bound: the samples miss a dense element's ball with probability at most delta^2."""
     return 2 * delta * delta + p + other_p
 
 
+CONSTANTS = (
+    "The paper states an error of omega(epsilon), with probability O(delta + p + p'), where p and "
+    "p' are the two groups' rare masses. The constants that we give as the paper's are those of "
+    "its proof. N is rounded up, with the natural logarithm."
+)
 UNION_BOUND = (
-    "The bound for every distribution. It adds up, for each of the two groups, the chance of a "
-    "rare element and the chance that the samples miss a ball."
+    "That the bound holds for every distribution. This is a union bound over two events in each "
+    "group: the test element is rare, or the samples miss a ball."
 )
 
-_GOALS_EPSILON = Clause(
+_NEEDS_A_CONSTANT = Clause(
     "a_tolerance_of_epsilon_would_be_too_small",
     Subject.CODE,
     "The tolerance needs a constant, as the paper allows: Simple-Alg can be off by more than "
-    "epsilon itself with chance above 2 delta + p + p'.",
-    unchecked="One sample is run. It stands for all that hold the hub and not the two test leaves.",
+    "epsilon itself with probability above 2 delta + p + p'.",
+    unchecked="Each group is a star, and only one set of samples is run. It stands for every set "
+    "that includes the star's centre but not the test element, which is a leaf.",
 )
 
 _ADDS_UP = Clause(
     "the_bounds_add_up_both_groups",
     Subject.MATHEMATICS,
-    "Over both groups, the rare mass and delta^2 for each of 1/delta balls add up to the published "
-    "bound. With one ball for each group, they add up to ours.",
+    "Let each group contribute its rare mass, plus delta^2 for each ball that its samples may "
+    "miss. With 1/delta balls in each group, the sum is the published bound. With one, it is ours.",
 )
 
 
@@ -62,12 +68,14 @@ THM_6 = Claim(
     uses=("tsepenekas.def-pac", "tsepenekas.def-rare", "tsepenekas.alg-simple"),
     code=(SIMPLE, DRAW),
     clauses=(
-        _GOALS_EPSILON,
+        _NEEDS_A_CONSTANT,
         Clause(
             "proxies_cost_at_most_their_distances",
             Subject.MATHEMATICS,
-            "For any proxies a and b, |sigma(a, b) - sigma(x, y)| <= d(x, a) + d'(y, b). So it is "
-            "at most 6 epsilon if both are within 3 epsilon, and 2 epsilon if within epsilon.",
+            "If any a and b stand in for x and y, as their proxies, then "
+            "|sigma(a, b) - sigma(x, y)| <= d(x, a) + d'(y, b). So the error is at most 6 epsilon "
+            "if both proxies are within 3 epsilon, and at most 2 epsilon if both are within "
+            "epsilon.",
         ),
         Clause(
             "near_samples_bound_the_error",
@@ -88,29 +96,29 @@ THM_6 = Claim(
         Clause(
             "draws_enough_to_hit_a_dense_ball",
             Subject.CODE,
-            "draw_group draws an N with (1 - delta)^N <= delta^2. So one dense ball is missed with "
-            "chance at most delta^2, and any of 1/delta such balls with chance at most delta.",
+            "draw_group draws N samples, where (1 - delta)^N <= delta^2. So they miss the "
+            "epsilon-ball of a dense element with probability at most delta^2, and miss any of "
+            "1/delta such balls with probability at most delta.",
             unchecked="Beyond the values of delta listed, this rests on 1 - delta <= exp(-delta).",
         ),
         _ADDS_UP,
         Clause(
             "seldom_errs_beyond_the_published_tolerance",
             Subject.CODE,
-            "On random draws, the error exceeds 6 epsilon with chance at most 2 delta + p + p'.",
+            "On random draws, the error exceeds 6 epsilon with probability at most 2 delta + p + "
+            "p'.",
             unchecked=UNION_BOUND,
         ),
         Clause(
             "most_samples_serve_every_dense_pair",
             Subject.CODE,
-            "With chance at least 1 - 2 delta over the samples, every pair of dense elements at "
-            "once is within 6 epsilon.",
-            unchecked="The bound for every distribution. It adds up, over both groups, the chances "
-            "that the samples miss each of up to 1/delta disjoint balls.",
+            "With probability at least 1 - 2 delta over the samples, the error is at most "
+            "6 epsilon at every pair of dense elements simultaneously.",
+            unchecked="That the bound holds for every distribution. This is a union bound over up "
+            "to 1/delta disjoint balls in each group, any of which the samples may miss.",
         ),
     ),
-    note="The paper states an error of omega(epsilon), with chance O(delta + p + p'). The "
-    "constants 6 epsilon and 2 delta + p + p' are those of its proof. N is rounded up, with the "
-    "natural logarithm.",
+    note=CONSTANTS,
 )
 
 THM_1 = Claim(
@@ -119,9 +127,10 @@ THM_1 = Claim(
     section="1.2",
     later_number="Theorem 2.1",
     title="the simple algorithm",
-    statement="With N = (1/delta) ln(1/delta^2) samples from each group and at most gamma "
-    "(gamma - 1) N^2 queries, Simple-Alg is off by more than 6 epsilon with probability at most "
-    "2 delta + p + p'. Ours: by more than 2 epsilon with probability at most 2 delta^2 + p + p'.",
+    statement="With N = (1/delta) ln(1/delta^2) samples from each group and at most "
+    "gamma (gamma - 1) N^2 queries, Simple-Alg is off by more than 6 epsilon with probability at "
+    "most 2 delta + p + p'. Our sharper bound: it is off by more than 2 epsilon with probability "
+    "at most 2 delta^2 + p + p'.",
     uses=("tsepenekas.obs-5", "tsepenekas.thm-6"),
     code=(SIMPLE, DRAW),
     clauses=(
@@ -130,17 +139,16 @@ THM_1 = Claim(
         Clause(
             "the_sharper_bound_implies_the_published_one",
             Subject.MATHEMATICS,
-            "For delta <= 1 and any dilation, our tolerance and our chance of failure are at most "
-            "the published ones.",
+            "For delta <= 1 and any dilation factor, our tolerance and our probability of failure "
+            "are at most the published ones.",
         ),
         Clause(
             "seldom_errs_beyond_the_sharper_tolerance",
             Subject.CODE,
-            "On random draws, the error exceeds 2 epsilon with chance at most 2 delta^2 + p + p'.",
+            "On random draws, the error exceeds 2 epsilon with probability at most 2 delta^2 + p + "
+            "p'.",
             unchecked=UNION_BOUND,
         ),
     ),
-    note="The paper states an error of omega(epsilon), with chance O(delta + p + p'). The "
-    "constants 6 epsilon and 2 delta + p + p' are those of its proof. N is rounded up, with the "
-    "natural logarithm. To reach an error of epsilon itself, take the rare mass at epsilon / 2.",
+    note=f"{CONSTANTS} To reach an error of epsilon itself, take the rare mass at epsilon / 2.",
 )

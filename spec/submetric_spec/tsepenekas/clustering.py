@@ -7,12 +7,12 @@ from submetric_spec.claims import Claim, Clause, Subject
 from submetric_spec.logic import Distance, Number, T, all_of, any_of, negation
 from submetric_spec.papers import TSEPENEKAS
 
-#: The theory's dilation: the balls H have radius 8 epsilon.
+#: The dilation factor of Algorithm 1, whose balls H have radius 8 epsilon.
 DILATION = 8
 
 
 def balls_meet(metric: Distance[T], among: Collection[T], u: T, v: T, radius: Number) -> bool:
-    """One of `among` is within the radius of both."""
+    """Whether some element of `among` is within the radius of both u and v."""
     return any_of((metric(u, z) <= radius) & (metric(v, z) <= radius) for z in among)
 
 
@@ -23,7 +23,7 @@ def is_clustering(
     picked: Sequence[T],
     assigned: Mapping[T, T],
 ) -> bool:
-    """Each sample belongs to the first pick whose ball meets its own, and each pick to itself."""
+    """Each sample, picked or not, is assigned to the first of `picked` whose ball meets its own."""
     if set(assigned) != set(samples) or set(assigned.values()) != set(picked):
         return False
     return all_of(assigned[x] == x for x in picked) & all_of(
@@ -64,25 +64,28 @@ ALG_1 = Claim(
             "clusters_as_printed_in_every_order",
             Subject.CODE,
             "At any radius, and whichever unassigned sample is picked each time, every sample goes "
-            "to the first pick whose ball meets its own. It is then within twice the radius of its "
-            "representative, and representatives are more than the radius apart.",
+            "to the first representative whose ball meets its own. It is then within twice the "
+            "radius of its representative, and representatives are more than the radius apart.",
         ),
         Clause(
             "picks_the_earliest_by_default",
             Subject.CODE,
-            "With no order given the same holds, and each pick is the earliest unassigned sample.",
+            "If the caller gives no order of picking, the clustering has the same properties, and "
+            "each representative is the earliest unassigned sample.",
         ),
         Clause(
             "answers_with_the_representatives",
             Subject.CODE,
-            "By default the radius is 8 epsilon. A proxy is the representative of a nearest "
-            "sample, in the caller's order of picking, and the estimate is sigma at the proxies.",
+            "By default the radius is 8 epsilon. An element's proxy is the representative of a "
+            "nearest sample, where representatives are picked in the caller's order. The estimate "
+            "is sigma at the two proxies.",
         ),
         Clause(
             "asks_each_pair_of_representatives_once",
             Subject.CODE,
-            "It asks once about each ordered pair of representatives across groups, and nothing "
-            "else; with sigma symmetric, about half of them; and if lazy, about none at first.",
+            "It asks once about each ordered pair of representatives across groups, and about "
+            "nothing else. If sigma is symmetric, it asks about each pair in one order only. With "
+            "lazy=True it asks nothing at first.",
         ),
     ),
 )

@@ -1,4 +1,4 @@
-"""The set cover problem, which lies between the representatives and 1/delta + p N."""
+"""The set cover problem, whose optimum bounds the number of representatives."""
 
 from collections.abc import Collection
 from itertools import combinations
@@ -31,7 +31,7 @@ def needs_at_least(metric: Distance[T], samples: Collection[T], radius: Number, 
 
 
 def is_few(count: int, rare_samples: Number, delta: Number) -> bool:
-    """At most 1/delta, beside one for each rare sample."""
+    """Whether `count` is at most 1/delta plus the number of rare samples."""
     return (count - rare_samples) * delta <= 1
 
 
@@ -60,7 +60,8 @@ DEF_8 = Claim(
         Clause(
             "centres_are_samples_and_balls_are_closed",
             Subject.CODE,
-            "A sample at the radius is covered, and one beyond is not. A centre must be a sample.",
+            "A sample exactly at the radius from a centre is covered, and one beyond it is not. A "
+            "centre must be a sample.",
         ),
         Clause(
             "finds_a_cover_that_none_beats",
@@ -83,8 +84,8 @@ LEMMA_9 = Claim(
         Clause(
             "no_covering_ball_holds_two_representatives",
             Subject.MATHEMATICS,
-            "Two elements within 4 epsilon of a third are within 8 epsilon of each other, which "
-            "two representatives are not.",
+            "Two elements within 4 epsilon of a third are within 8 epsilon of each other, whereas "
+            "two representatives are farther apart than that.",
         ),
         Clause(
             "no_cover_is_smaller_than_the_representatives",
@@ -93,7 +94,7 @@ LEMMA_9 = Claim(
             "are representatives.",
         ),
     ),
-    note="A dilation of 4 would do: see Remark 11.",
+    note="A dilation factor of 4 would be enough: see Remark 11.",
 )
 
 LEMMA_10 = Claim(
@@ -114,15 +115,17 @@ LEMMA_10 = Claim(
         Clause(
             "dense_samples_need_few_centres",
             Subject.MATHEMATICS,
-            "Whatever was drawn, some cover has at most 1/delta members beside one for each rare "
-            "sample. That holds at radius 2 epsilon, which is ours, and so at 4 epsilon.",
+            "For any samples, some cover has a size of at most 1/delta plus the number of rare "
+            "samples. We show this at radius 2 epsilon, which implies it at the paper's 4 epsilon.",
         ),
         Clause(
             "the_mean_optimum_is_small",
             Subject.CODE,
-            "On random draws, the mean size of smallest_cover is at most 1/delta + p N. The test "
-            "asks whether a random one of N slots holds a centre.",
-            unchecked="For every distribution: N draws hold p N rare ones on average.",
+            "On random draws, the mean size of smallest_cover is at most 1/delta + p N. To test "
+            "this mean as a probability, we ask how often a uniform integer from 1 to N is at most "
+            "that size.",
+            unchecked="That the bound holds for every distribution. On average, p N of the N draws "
+            "are rare.",
         ),
     ),
 )

@@ -1,4 +1,4 @@
-"""Where we depart from Tsepenekas and Brugere's text, by cause, and with the gravest first."""
+"""Where we depart from Tsepenekas and Brugere's text, by cause, with the most serious first."""
 
 from submetric_spec.claims import Finding, Grade
 
@@ -23,19 +23,19 @@ UNIFORM_GUESS = Finding(
     title="The best blind guess is the middle, not a uniform one",
     printed="The proofs of Theorems 2 and 4 say that, at a pair which was not asked about, the "
     "best that a learner can do is to guess uniformly at random.",
-    witness="At a tolerance of 1/4, a uniform guess misses with chance 9/16, and the guess 1/2 "
-    "with chance 1/2.",
+    witness="At a tolerance of 1/4, a uniform guess misses with probability 9/16, and the guess "
+    "1/2 with probability 1/2.",
     repair="Take the middle of the range as the best guess.",
-    survives="Both theorems. The middle also misses with chance 1 - O(epsilon), which is all that "
-    "the proofs need.",
+    survives="Both theorems. The middle also misses with probability 1 - O(epsilon), which is all "
+    "that the proofs need.",
 )
 
 SAMPLED_ELEMENTS = Finding(
     "sampled-elements",
     Grade.SLIP,
     title="The NeurIPS proof of Theorem 2 counts sampled elements as errors",
-    printed="Its equation (1) adds epsilon to the chance of an error, for the test elements that "
-    "were among the samples. The text before it says that their values are known exactly.",
+    printed="Its equation (1) adds epsilon to the probability of an error, for the test elements "
+    "that were among the samples. The text before it says that their values are known exactly.",
     witness="With 4 elements, one sample and epsilon = 1/4, equation (1) gives the best learner an "
     "error of 5/8, where it has 3/8.",
     repair="Leave that term out.",

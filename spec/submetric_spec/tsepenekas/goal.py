@@ -27,16 +27,17 @@ DEF_PAC = Claim(
         Clause(
             "both_limits_may_be_reached",
             Subject.CODE,
-            "An error of epsilon is no error, and a chance of delta meets the goal. A little more "
-            "of either does not, whether the estimate is too high or too low.",
+            "An estimate that is off by exactly epsilon counts as accurate, and a failure "
+            "probability of exactly delta meets the goal. A little more of either is rejected, "
+            "whether the estimate is too high or too low.",
         ),
         Clause(
             "weighs_the_pairs_that_are_off",
             Subject.CODE,
             "error_chance is the sum, over the pairs that are off by more than epsilon, of the "
-            "product of their two chances. An estimate of NaN is off.",
+            "product of their two probabilities. An estimate of NaN counts as off.",
         ),
     ),
-    note="The theorems reach this goal with a multiple of epsilon in its place, and with the rare "
-    "mass added to delta. Their probability is also over the samples.",
+    note="The theorems reach this goal with a multiple of epsilon instead of epsilon, and with the "
+    "rare mass added to delta. Their probability is also over the samples.",
 )

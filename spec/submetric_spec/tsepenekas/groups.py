@@ -36,8 +36,8 @@ def satisfies_m1(
 ) -> bool:
     """Moving within the first group changes sigma by no more than the distance moved.
 
-    `sigma` takes two elements, without their groups' names. The comparison is exact, so with
-    floats add a little to the metric, or rounding fails a sigma that has no room to spare.
+    `sigma` takes two elements, without their groups' names. The comparison is exact. With floats,
+    add a small tolerance to the metric, or rounding may reject a sigma that meets M1 with equality.
 
     >>> satisfies_m1(lambda x, y: 2 * x + y, lambda x, z: abs(x - z), [0, 1], [0, 1])
     False
@@ -99,29 +99,31 @@ DEF_MODEL = Claim(
         Clause(
             "a_group_metric_has_any_scale",
             Subject.CODE,
-            "is_group_metric accepts distances of 0 and above 1, and a flat triangle. It rejects a "
-            "broken triangle, asymmetry, a negative distance and a nonzero diagonal.",
+            "is_group_metric accepts distances of 0 and above 1, and a triangle inequality that is "
+            "tight. It rejects a violated triangle inequality, asymmetry, a negative distance, and "
+            "a nonzero distance from an element to itself.",
         ),
         Clause(
             "each_property_binds_its_own_group",
             Subject.CODE,
-            "M1 holds where sigma changes by just the distance moved in the first group, and fails "
-            "where it changes by more, up or down. M2 does likewise in the second group.",
+            "M1 holds where sigma changes by exactly the distance moved in the first group, and "
+            "fails where it changes by more, up or down. M2 does likewise in the second group.",
         ),
         Clause(
             "together_they_bound_any_move",
             Subject.MATHEMATICS,
-            "M1 and M2 hold if and only if |sigma(x, y) - sigma(a, b)| <= d(x, a) + d'(y, b) "
-            "throughout, where a = x and b = y are allowed.",
+            "M1 and M2 hold if and only if |sigma(x, y) - sigma(a, b)| <= d(x, a) + d'(y, b) for "
+            "all x, a, y and b, where a = x and b = y are allowed.",
         ),
         Clause(
             "need_not_make_a_metric_space",
             Subject.MATHEMATICS,
             "A valid sigma can be 0 between different elements, can put two distant elements both "
-            "near a third of another group, and can break the triangle across three groups.",
+            "near a third of another group, and can violate the triangle inequality across three "
+            "groups.",
         ),
     ),
     note="The text asks that d be 0 only between equal elements. Nothing uses that, so we allow "
     "pseudometrics. It does not say whether sigma is the same in both orders of two groups, and "
-    "counts a query for each. The code assumes that it is, unless given symmetric=False.",
+    "counts a query for each. The code assumes that it is the same, unless given symmetric=False.",
 )

@@ -6,7 +6,7 @@ from submetric_spec.tsepenekas import findings
 
 
 def blind_error(tolerance: Number, scale: Number = 1) -> Number:
-    """The least chance of missing a uniform draw from [0, scale] by more than the tolerance.
+    """The least probability of missing a uniform draw from [0, scale] by over the tolerance.
 
     >>> blind_error(0.125), blind_error(0.75), blind_error(0.75, scale=3)
     (0.75, 0, 0.5)
@@ -15,7 +15,7 @@ def blind_error(tolerance: Number, scale: Number = 1) -> Number:
 
 
 def chance_of_missing(guess: Number, tolerance: Number, scale: Number = 1) -> Number:
-    """The chance that a uniform draw from [0, scale] is more than the tolerance from the guess.
+    """The probability that `guess` misses a uniform draw from [0, scale] by over the tolerance.
 
     >>> chance_of_missing(0.5, 0.25), chance_of_missing(0, 0.25)
     (0.5, 0.75)
@@ -33,25 +33,28 @@ UNIFORM_GUESS = Clause(
 BEST_GUESS = Clause(
     "the_middle_is_the_best_guess",
     Subject.MATHEMATICS,
-    "Every guess misses a uniform draw from [0, s] by more than t with chance at least "
-    "max(0, 1 - 2t/s), and the guess s/2 with just that chance.",
+    "Every guess misses a uniform draw from [0, s] by more than t with probability at least "
+    "max(0, 1 - 2t/s), and the guess s/2 with exactly that probability.",
 )
 VALID_SIGMA = Clause(
     "any_values_satisfy_the_properties",
     Subject.CODE,
-    "The instance's distances make a metric, and any values from 0 to its scale satisfy M1 and M2.",
+    "The instance's distances make a metric, and any values of sigma from 0 to its scale s satisfy "
+    "M1 and M2.",
 )
 FAIR_RUN = Clause(
     "a_run_is_drawn_and_judged_as_stated",
     Subject.CODE,
-    "run_learner draws N samples by each group's chances, and for each pair s times a uniform "
-    "number. Its oracle answers about samples only. It reports the distinct queries, the chance of "
-    "the pairs that are off by more than t, and max(0, 1 - 2t/s) times the chance of the unasked.",
+    "run_learner draws N samples from each group's distribution, and draws sigma for each pair "
+    "uniformly from [0, s]. Its oracle answers about samples only. It reports the number of "
+    "distinct queries, the probability of the pairs that are off by more than t, and "
+    "max(0, 1 - 2t/s) times the probability of the pairs that were not asked about.",
     unchecked="That numpy's generator gives independent, uniform numbers.",
 )
 EVERY_LEARNER = (
-    "'Every learner', beyond the sizes enumerated and for a continuous sigma: the value at an "
-    "unasked pair is independent of all that a learner has seen. A randomised learner is a mixture "
-    "of deterministic ones, and some fixed sigma is as bad as the average."
+    "That this holds for every learner, beyond the sizes enumerated and for a continuous sigma. "
+    "The value at an unasked pair is independent of all that a learner has seen. A randomised "
+    "learner is a mixture of deterministic ones, and some fixed sigma is at least as hard as the "
+    "average."
 )
 RUN = "submetric.tsepenekas.hard_instances.run_learner"

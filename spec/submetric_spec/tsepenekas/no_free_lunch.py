@@ -27,12 +27,13 @@ THM_2 = Claim(
     later_number="Theorem 2.3",
     title="no free lunch",
     statement="Let one group be a single element. In the other, c rare elements share a mass p, "
-    "one more has the rest, and all are s apart. Draw sigma independently and uniformly from "
-    "[0, s]. With N samples, the least chance of an error above t is max(0, 1 - 2t/s) "
-    "(p (1 - p/c)^N + (1 - p) p^N). For c >= N s/t that is at least p - 3t/s.",
-    differs="The paper's bound is asymptotic: an error of omega(epsilon) has chance Omega(max(p, "
-    "p') - epsilon). Its proof has one instance, with p = s = 1. We state an exact bound for a "
-    "family of such instances, at a stated tolerance t.",
+    "one more element has the rest, and all are at distance s from each other. Draw sigma "
+    "independently and uniformly from [0, s]. With N samples, the least probability of an error "
+    "above t is max(0, 1 - 2t/s) (p (1 - p/c)^N + (1 - p) p^N). For c >= N s/t that is at least "
+    "p - 3t/s.",
+    differs="The paper's bound is asymptotic: an error of omega(epsilon) has probability "
+    "Omega(max(p, p') - epsilon). Its proof has one instance, with p = s = 1. We state an exact "
+    "bound for a family of such instances, at a stated tolerance t.",
     findings=(findings.UNIFORM_GUESS, findings.SAMPLED_ELEMENTS),
     uses=("tsepenekas.def-pac", "tsepenekas.def-rare"),
     code=("submetric.tsepenekas.hard_instances.rare_instance", shared.RUN),
@@ -41,7 +42,7 @@ THM_2 = Claim(
         Clause(
             "sampled_elements_add_to_the_error",
             Subject.MATHEMATICS,
-            "If the test element was sampled with chance epsilon, the best learner's error is "
+            "If the test element was sampled with probability epsilon, the best learner's error is "
             "(1 - epsilon) times its error on the others, plus epsilon.",
             Expected.REFUTED,
             finding=findings.SAMPLED_ELEMENTS,
@@ -57,8 +58,9 @@ THM_2 = Claim(
         Clause(
             "the_best_of_all_learners_has_the_stated_error",
             Subject.MATHEMATICS,
-            "With sigma on a few levels, of which a guess can cover a share 2t, the least error "
-            "of any deterministic learner that asks about samples equals the formula.",
+            "Let sigma take a few equally likely values, such that the best guess is within t of a "
+            "fraction 2t of them. Then the least error of any deterministic learner that asks "
+            "about samples equals the formula.",
             unchecked=shared.EVERY_LEARNER,
         ),
         Clause(
@@ -72,7 +74,8 @@ THM_2 = Claim(
             "no_algorithm_beats_it_when_run",
             Subject.CODE,
             "Under run_learner, Simple-Alg, QueryOpt-Alg and a learner that guesses the middle err "
-            "at least as often as the formula says. The last errs no more often.",
+            "at least as often as the formula says. The last of these errs no more often than "
+            "that.",
         ),
     ),
     note="The theorem says that some instance is this hard, not every one. Our group is finite, as "

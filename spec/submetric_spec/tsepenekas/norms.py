@@ -1,4 +1,4 @@
-"""The similarities of the experiments. They are held as powers, so that they stay rational."""
+"""The experiments' similarities. We work with their squares or cubes, which are rational."""
 
 from collections.abc import Sequence
 from typing import TypeAlias
@@ -54,8 +54,8 @@ def is_within_cube_roots(after: Number, moved: Number, before: Number) -> bool:
 
 
 _SUMMING = (
-    "Adding the features up. With B the distance moved and C the similarity before, the sums give "
-    "sigma <= B + C after the move; where B or C is 0, by a limit."
+    "The sum over the features. Let B be the distance that an element moves, and C the similarity "
+    "before it moves. The sum gives sigma <= B + C after the move. If B or C is 0, take a limit."
 )
 
 SEC_3 = Claim(
@@ -74,8 +74,8 @@ SEC_3 = Claim(
         Clause(
             "a_move_counts_no_more_across_groups",
             Subject.MATHEMATICS,
-            "In one feature, a move's squared length under the smaller weight is at most that "
-            "under the larger.",
+            "In one feature, a squared difference times the weight across groups is at most the "
+            "same difference times the weight within a group.",
         ),
         Clause(
             "squares_split_between_the_move_and_the_rest",
@@ -108,8 +108,8 @@ THM_A_1 = Claim(
         Clause(
             "a_cubed_move_is_at_most_its_share",
             Subject.MATHEMATICS,
-            "If a move has Euclidean length B and changes one feature by u, then |a u|^3 <= B u^2 "
-            "for 0 <= a <= 1. So the move's weighted l3 norm is at most B.",
+            "If an element moves by a Euclidean distance B, and one of its features changes by u, "
+            "then |a u|^3 <= B u^2 for 0 <= a <= 1. So the move's weighted l3 norm is at most B.",
         ),
         Clause(
             "cubes_split_between_the_move_and_the_rest",
@@ -127,9 +127,10 @@ THM_A_1 = Claim(
             "is_no_metric",
             Subject.MATHEMATICS,
             "With a = b = 1 and theta = 2, sigma(1, 2) = 1 and sigma(2, 1) = 3. With theta = 1, "
-            "sigma(1, 1) = 1. An offset of 1/100, as in the experiments, breaks both axioms too.",
+            "sigma(1, 1) = 1. An offset of 1/100, as in the experiments, also breaks both symmetry "
+            "and sigma(x, x) = 0.",
         ),
     ),
-    note="Only the NeurIPS version has this theorem. 'Not a metric' is for some parameters: with "
-    "a = b = 1 and theta = 0, sigma is the l3 distance.",
+    note="Only the NeurIPS version has this theorem. That sigma is not a metric holds only for "
+    "some parameters: with a = b = 1 and theta = 0, sigma is the l3 distance.",
 )

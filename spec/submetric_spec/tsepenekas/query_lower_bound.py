@@ -1,4 +1,4 @@
-"""How many queries any learner needs, and how near QueryOpt-Alg comes."""
+"""How many queries any learner needs, and how close QueryOpt-Alg comes to that."""
 
 from fractions import Fraction
 from math import ceil, comb, floor
@@ -52,14 +52,14 @@ THM_4 = Claim(
     section="1.2",
     later_number="Theorem 2.5",
     title="queries that anyone needs",
-    statement="Let each of gamma groups be m = floor(1/delta) equally likely elements, all s "
-    "apart, so that there are P = C(gamma, 2) m^2 pairs. Draw sigma independently and uniformly "
-    "from [0, s]. With q <= P queries, the least chance of an error above t < s/2, averaged over "
-    "pairs of groups, is (1 - q/P)(1 - 2t/s). So a chance of eta needs P (1 - eta / (1 - 2t/s)) "
-    "queries.",
-    differs="The paper's bound is asymptotic: an error of omega(epsilon) with chance O(delta) "
-    "needs Omega(gamma^2 / delta^2) queries. Its proof has one instance, with two groups and s = "
-    "1. We state an exact bound for a family of such instances, at a stated tolerance t.",
+    statement="Let each of gamma groups be m = floor(1/delta) equally likely elements, all at "
+    "distance s from each other, so that there are P = C(gamma, 2) m^2 pairs. Draw sigma "
+    "independently and uniformly from [0, s]. With q <= P queries, the least probability of an "
+    "error above t < s/2, averaged over pairs of groups, is (1 - q/P)(1 - 2t/s). So an error "
+    "probability of eta needs P (1 - eta / (1 - 2t/s)) queries.",
+    differs="The paper's bound is asymptotic: an error of omega(epsilon) with probability O(delta) "
+    "needs Omega(gamma^2 / delta^2) queries. Its proof has one instance, with two groups and "
+    "s = 1. We state an exact bound for a family of such instances, at a stated tolerance t.",
     findings=(findings.UNIFORM_GUESS,),
     uses=("tsepenekas.def-pac",),
     code=(_INSTANCE, shared.RUN, "submetric_spec.tsepenekas.query_lower_bound.queries_needed"),
@@ -75,9 +75,9 @@ THM_4 = Claim(
         Clause(
             "the_best_of_all_learners_has_the_stated_error",
             Subject.MATHEMATICS,
-            "With sigma on a few levels, of which a guess can cover a share 2t, the least error "
-            "of any deterministic learner that asks up to q queries, each in the light of the "
-            "answers before, equals the formula.",
+            "Let sigma take a few equally likely values, such that the best guess is within t of a "
+            "fraction 2t of them. Then the least error of any deterministic learner that asks up "
+            "to q adaptive queries equals the formula.",
             unchecked=shared.EVERY_LEARNER,
         ),
         Clause(
@@ -89,9 +89,9 @@ THM_4 = Claim(
         Clause(
             "no_algorithm_beats_it_when_run",
             Subject.CODE,
-            "Under run_learner, with three groups and samples for q queries, Simple-Alg, "
-            "QueryOpt-Alg and a learner that guesses the middle err at least as often as the "
-            "formula says. The last errs no more often.",
+            "Under run_learner, with three groups and only enough samples for q queries, "
+            "Simple-Alg, QueryOpt-Alg and a learner that guesses the middle err at least as often "
+            "as the formula says. The last of these errs no more often than that.",
         ),
     ),
     note="The theorem says that some instance is this hard, not every one. The bound covers any "
@@ -136,6 +136,6 @@ COR_12 = Claim(
     ),
     note="The premise makes p = O(1 / ln(1/delta)) and E[OPT] <= 2/delta. The worst instance is "
     "Theorem 4's, with s = 152 epsilon. By Theorem 3, QueryOpt-Alg itself has that probability of "
-    "3/4 once 2 delta^2 + p + p' <= 1/4. Both counts take sigma for symmetric; otherwise both "
-    "double.",
+    "3/4 once 2 delta^2 + p + p' <= 1/4. Both counts assume that sigma is symmetric; otherwise "
+    "both double.",
 )

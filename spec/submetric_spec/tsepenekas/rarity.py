@@ -10,7 +10,7 @@ from submetric_spec.papers import TSEPENEKAS
 def is_rare(
     metric: Distance[T], chance: Mapping[T, Number], x: T, epsilon: Number, delta: Number
 ) -> bool:
-    """A draw is within epsilon of x with chance below delta. Other elements are called dense."""
+    """A draw is within epsilon of x with probability below delta. Any other x is called dense."""
     return sum((metric(x, z) <= epsilon) * chance[z] for z in chance) < delta
 
 
@@ -21,20 +21,23 @@ DEF_RARE = Claim(
     later_number="Definition 2.2",
     title="rare elements and their mass",
     statement="x is (epsilon, delta)-rare if a draw from its group is within epsilon of it with "
-    "probability less than delta. p is the probability of drawing a rare element.",
+    "probability less than delta. Any other element is called dense. The rare mass p is the "
+    "probability of drawing a rare element.",
     uses=("tsepenekas.def-model",),
     code=("submetric.tsepenekas.rarity.rare_elements", "submetric.tsepenekas.rarity.rare_mass"),
     clauses=(
         Clause(
             "the_ball_is_closed_and_the_chance_strict",
             Subject.CODE,
-            "A neighbour at distance epsilon counts, and so does the element itself. A ball of "
-            "chance delta is not rare, even if its weights are floats whose sum falls short.",
+            "A neighbour at distance epsilon counts, and so does the element itself. An element "
+            "whose ball has probability exactly delta is not rare, even if the weights are floats "
+            "whose rounded sum is below delta.",
         ),
         Clause(
             "finds_the_rare_elements_and_their_mass",
             Subject.CODE,
-            "rare_elements gives the rare elements and no others; rare_mass, their total chance.",
+            "rare_elements gives the rare elements and no others, and rare_mass gives their total "
+            "probability.",
         ),
     ),
 )

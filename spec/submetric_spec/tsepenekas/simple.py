@@ -52,9 +52,10 @@ ALG_SIMPLE = Claim(
         Clause(
             "answers_with_the_nearest_samples",
             Subject.CODE,
-            "For each ordered pair of three groups, the proxies are samples nearest by each "
-            "group's own metric, the earliest in a tie, and the estimate is sigma at the proxies. "
-            "That holds lazily or not, and with sigma symmetric or not.",
+            "For each ordered pair of three groups, an element's proxy is its nearest sample under "
+            "its own group's metric, or the earliest such sample in a tie. The estimate is sigma "
+            "at the two proxies. This holds with or without lazy=True, and whether or not sigma is "
+            "symmetric.",
         ),
         Clause(
             "a_lazy_learner_asks_only_what_it_needs",
@@ -69,9 +70,9 @@ ALG_SIMPLE = Claim(
 COUNTS = Clause(
     "draws_and_asks_as_counted",
     Subject.CODE,
-    "Each group is drawn from N times. Simple-Alg asks once about each ordered pair of distinct "
+    "N samples are drawn from each group. Simple-Alg asks once about each ordered pair of distinct "
     "samples across groups: gamma (gamma - 1) N^2 queries if no draw repeats, and fewer if one "
-    "does. With sigma symmetric it asks half of them.",
+    "does. If sigma is symmetric, it asks half as many.",
 )
 
 OBS_5 = Claim(
