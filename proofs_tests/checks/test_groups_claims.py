@@ -18,7 +18,7 @@ from submetric_checks.engines.settings import Settings
 from submetric_checks.experiments import oracles
 from submetric_checks.suite.running import find_check, run_clause
 from submetric_checks.suite.selection import select
-from submetric_checks.tsepenekas import accuracy, covers, dense_pairs, learners, worlds
+from submetric_checks.tsepenekas import dense_pairs, learners, random_draws, trees
 from submetric_spec.catalogue import all_claims
 from submetric_spec.claims import Expected
 from submetric_spec.papers import TSEPENEKAS
@@ -32,22 +32,22 @@ from submetric_spec.tsepenekas.norms import (
 from submetric_spec.tsepenekas.simple import sample_count
 
 CLAIMS = {c.id.partition(".")[2]: c for c in all_claims().values() if c.paper == TSEPENEKAS}
-WORLDS = [
-    *(worlds.broom(dilation) for dilation in (0, 0.5, 2, 8)),
-    worlds.barely_dense(5),
-    worlds.with_strays(worlds.broom(0.5), Fraction(1, 5), Fraction(0)),
-    worlds.with_strays(worlds.broom(2), Fraction(0), Fraction(1, 5)),
-    accuracy.FIRST_RARE,
-    accuracy.SECOND_RARE,
-    accuracy.BOTH_RARE,
-    covers.CROWDED,
+INSTANCES = [
+    *(trees.path_with_leaves(dilation) for dilation in (0, 0.5, 2, 8)),
+    trees.barely_dense(5),
+    trees.with_rare_mass(trees.path_with_leaves(0.5), Fraction(1, 5), Fraction(0)),
+    trees.with_rare_mass(trees.path_with_leaves(2), Fraction(0), Fraction(1, 5)),
+    random_draws.FIRST_RARE,
+    random_draws.SECOND_RARE,
+    random_draws.BOTH_RARE,
+    random_draws.CROWDED,
 ]
 
 
 def test_each_claim_has_its_number_in_the_later_version():
     first = "thm-1 thm-2 thm-3 thm-4 obs-5 thm-6 thm-7 def-8 lemma-9 lemma-10 remark-11 cor-12"
     later = [CLAIMS[name].later_number.split()[1] for name in first.split()]
-    assert later == ["2.1", "2.3", "2.4", "2.5", *(f"4.{place}" for place in range(1, 9))]
+    assert later == ["2.1", "2.3", "2.4", "2.5", *(f"4.{number}" for number in range(1, 9))]
     assert [name for name, claim in CLAIMS.items() if not claim.later_number] == ["sec-3"]
     shown = CliRunner().invoke(app, ["show", "tsepenekas.def-pac", "--jobs", "1"]).stdout
     assert f"later Section 2 in {TSEPENEKAS.later_version}" in " ".join(shown.split())
@@ -141,46 +141,52 @@ def test_a_finding_quotes_its_witness(name, key, phrase):
 
 
 def with_few_leaves(tree, leaves):
-    small = worlds.Tree([replace(site, leaves=min(site.leaves, leaves)) for site in tree.sites])
-    chance = {
-        (site.place, site.stalk, leaf): site.chance / site.leaves
+    small = trees.Tree([replace(site, leaves=min(site.leaves, leaves)) for site in tree.sites])
+    probability = {
+        (site.position, site.edge, leaf): site.mass / site.leaves
         for site in small.sites
         for leaf in range(site.leaves)
     }
-    return small, chance
+    return small, probability
 
 
-@pytest.mark.parametrize("world", WORLDS, ids=lambda world: world.domain)
-def test_each_world_meets_the_premises_of_the_theorems(world):
-    (_, first), (_, second) = (with_few_leaves(tree, 3) for tree in (world.first, world.second))
+@pytest.mark.parametrize("instance", INSTANCES, ids=lambda instance: instance.domain)
+def test_each_instance_meets_the_premises_of_the_theorems(instance):
+    (_, first), (_, second) = (
+        with_few_leaves(tree, 3) for tree in (instance.first, instance.second)
+    )
     assert sum(first.values()) == sum(second.values()) == 1
-    assert all(is_group_metric(worlds.along_the_tree, group) for group in (first, second))
+    assert all(is_group_metric(trees.tree_distance, group) for group in (first, second))
     for holds in satisfies_m1, satisfies_m2:
         assert holds(
-            lambda x, y: worlds.heights(("A", x), ("B", y)), worlds.along_the_tree, first, second
+            lambda x, y: trees.sum_of_depths(("A", x), ("B", y)), trees.tree_distance, first, second
         )
 
 
-@pytest.mark.parametrize("world", WORLDS, ids=lambda world: world.domain)
-def test_a_worlds_rare_mass_and_draws_are_those_of_its_elements(world):
-    tree, chance = with_few_leaves(world.first, 30)
-    exact = rare_mass(worlds.along_the_tree, chance, worlds.EPSILON, world.delta, weights=chance)
-    assert tree.rare_mass(world.delta) == exact == world.rare_masses[0]
+@pytest.mark.parametrize("instance", INSTANCES, ids=lambda instance: instance.domain)
+def test_an_instances_rare_mass_and_draws_are_those_of_its_elements(instance):
+    tree, probability = with_few_leaves(instance.first, 30)
+    exact = rare_mass(
+        trees.tree_distance, probability, trees.EPSILON, instance.delta, weights=probability
+    )
+    assert tree.rare_mass(instance.delta) == exact == instance.rare_masses[0]
     drawn = tree.draw(np.random.default_rng(0), 20_000)
-    assert set(drawn) == set(chance)
-    assert max(abs(drawn.count(x) / len(drawn) - chance[x]) for x in chance) < 0.02
+    assert set(drawn) == set(probability)
+    assert max(abs(drawn.count(x) / len(drawn) - probability[x]) for x in probability) < 0.02
 
 
 def test_the_peaks_meet_the_premises_of_theorem_6():
-    high, low = dense_pairs.HIGH_LEAVES[:3], range(worlds.MILLION)[-2:]
+    high, low = dense_pairs.HIGH_LEAVES[:3], range(trees.MILLION)[-2:]
     peaks = [frozenset(), frozenset(high[:1]), frozenset([*high[:2], low[0]])]
-    spots, metric = [*high, *low, *peaks], dense_pairs.among_the_peaks
-    assert is_group_metric(metric, spots)
+    elements, metric = [*high, *low, *peaks], dense_pairs.peak_distance
+    assert is_group_metric(metric, elements)
     for holds in satisfies_m1, satisfies_m2:
-        assert holds(lambda x, y: dense_pairs.altitudes(("A", x), ("B", y)), metric, spots, spots)
+        assert holds(
+            lambda x, y: dense_pairs.peak_similarity(("A", x), ("B", y)), metric, elements, elements
+        )
     peak = frozenset(range(sample_count(dense_pairs.DELTA)))  # of samples that are all high
-    near = sum(metric(peak, leaf) <= worlds.EPSILON for leaf in dense_pairs.HIGH_LEAVES)
-    assert near >= dense_pairs.DELTA * worlds.MILLION
+    near = sum(metric(peak, leaf) <= trees.EPSILON for leaf in dense_pairs.HIGH_LEAVES)
+    assert near >= dense_pairs.DELTA * trees.MILLION
 
 
 def test_the_enumeration_lists_every_tree():

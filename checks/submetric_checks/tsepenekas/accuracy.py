@@ -1,10 +1,9 @@
-"""Theorems 6 and 1: the steps of the proof, and the bounds on random draws."""
+"""Theorems 6 and 1: the steps of the proof. random_draws.py tests the bounds themselves."""
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
 from itertools import combinations, product
-from typing import TypeAlias
 
 from submetric.tsepenekas import Group, draw_group, learn_from_samples
 from submetric_checks.engines.kit import (
@@ -23,27 +22,23 @@ from submetric_checks.engines.kit import (
 )
 from submetric_checks.tsepenekas.inputs import (
     NEARLY,
-    any_chances,
+    Formula,
+    Learning,
+    any_distribution,
     any_metric,
+    any_nonnegative,
     any_positive,
-    any_size,
     any_two_groups,
     for_each_size,
     gap,
     names,
 )
-from submetric_checks.tsepenekas.simple import SKIPS_A_SAMPLE, Learning
-from submetric_checks.tsepenekas.worlds import (
+from submetric_checks.tsepenekas.simple import SKIPS_A_SAMPLE
+from submetric_checks.tsepenekas.trees import (
     EPSILON,
-    Drawing,
-    Failure,
-    Learn,
-    accuracy_test,
-    along_the_tree,
-    barely_dense,
-    broom,
-    heights,
-    partly_rare,
+    path_with_leaves,
+    sum_of_depths,
+    tree_distance,
 )
 from submetric_spec.logic import Number, all_of, implies, negation
 from submetric_spec.tsepenekas.accuracy import (
@@ -59,67 +54,44 @@ from submetric_spec.tsepenekas.goal import is_accurate, meets_goal
 from submetric_spec.tsepenekas.rarity import is_rare
 from submetric_spec.tsepenekas.simple import sample_count
 
-Tolerance: TypeAlias = Callable[..., Number]
-
 HALF_THE_SAMPLES = Mutant(
     "draws only (1/delta) ln(1/delta)",
     drawing=Edit("Fraction(delta) ** 2", "Fraction(delta)", sample_count),
 )
-A_QUARTER_OF_THE_SAMPLES = Mutant(
-    "draws a quarter of the samples",
-    drawing=Edit("1 / Fraction(delta), ", "1 / Fraction(4 * delta), ", sample_count),
-)
-FORGETS_A_RARE_MASS = (
-    Mutant("leaves out the first rare mass", failure=Edit("+ p +", "+")),
-    Mutant("leaves out the second rare mass", failure=Edit(" + other_p", "")),
-)
 _A_LITTLE_LESS = Edit("* epsilon", "* epsilon - epsilon / 100")
 UNDER_PUBLISHED = Mutant("promises 1/100 epsilon less", published=_A_LITTLE_LESS)
 UNDER_SHARPER = Mutant("sharpens by 1/100 epsilon more", sharper=_A_LITTLE_LESS)
-
-BOTH_RARE = partly_rare(Fraction(19, 100), Fraction(19, 100), Fraction(1, 10))
-FIRST_RARE = partly_rare(Fraction(3, 10), Fraction(0), Fraction(1, 20))
-SECOND_RARE = partly_rare(Fraction(0), Fraction(3, 10), Fraction(1, 20))
-
-#: Each term of the published chance of failure has a world that needs it. With each, its runs.
-FOR_THE_PUBLISHED_CHANCE = (barely_dense(8), 250), (FIRST_RARE, 300), (SECOND_RARE, 300)
-
-LAZILY = partial(learn_from_samples, lazy=True)
+_UNDER_THE_DISTANCES = Mutant("promises 99/100 of the two distances", share=NEARLY)
 
 
 @checks(THM_6, Mutant("holds it to 2 epsilon", times=2))
 def a_tolerance_of_epsilon_would_be_too_small(times: int = 1) -> Trials:
     def errs_too_often(delta: Fraction) -> bool:
-        world, size = broom(0, delta), sample_count(delta)
-        hub, leaves = world.first.sites
-        group = Group([*((0, 1, leaf) for leaf in range(1, size)), (0, 0, 0)], along_the_tree)
+        instance, size = path_with_leaves(0, delta), sample_count(delta)
+        hub, leaves = instance.first.sites
+        group = Group([*((0, 1, leaf) for leaf in range(1, size)), (0, 0, 0)], tree_distance)
         u, v = ("A", (0, 1, 0)), ("B", (0, 1, 0))
-        estimate = learn_from_samples(heights, {"A": group, "B": group}, lazy=True)(u, v)
-        # In one group: a leaf is drawn, but not among the samples, and the hub is among them.
-        like_this = leaves.chance - Fraction(size, leaves.leaves) - (1 - hub.chance) ** size
+        estimate = learn_from_samples(sum_of_depths, {"A": group, "B": group}, lazy=True)(u, v)
+        # In one group, the test element is a leaf that was not sampled, and the hub was sampled.
+        like_this = leaves.mass - Fraction(size, leaves.leaves) - (1 - hub.mass) ** size
         at_least = Fraction(int(100 * like_this**2), 100)
-        chance = 0 if is_accurate(estimate, heights(u, v), times * EPSILON) else at_least
-        bound = published_failure(delta, *world.rare_masses)
-        return not meets_goal(chance, bound)
+        probability = 0 if is_accurate(estimate, sum_of_depths(u, v), times * EPSILON) else at_least
+        bound = published_failure(delta, *instance.rare_masses)
+        return not meets_goal(probability, bound)
 
     domain = "a hub of mass 1/10, with a million leaves at distance epsilon"
     deltas = Fraction(1, 10), Fraction(1, 100), Fraction(1, 1000)
     return [Stated({f"{domain}, at delta = {d}": errs_too_often(d) for d in deltas})]
 
 
-@checks(
-    THM_6,
-    UNDER_PUBLISHED,
-    UNDER_SHARPER,
-    Mutant("promises 99/100 of the two distances", share=NEARLY),
-)
+@checks(THM_6, UNDER_PUBLISHED, UNDER_SHARPER, _UNDER_THE_DISTANCES)
 def proxies_cost_at_most_their_distances(
     share: Number = 1,
-    published: Tolerance = published_tolerance,
-    sharper: Tolerance = sharper_tolerance,
+    published: Formula = published_tolerance,
+    sharper: Formula = sharper_tolerance,
 ) -> Trials:
     def theorem(given: Given) -> Verdict:
-        case, epsilon = any_two_groups(given, "xa", "yb"), any_size(given, "epsilon")
+        case, epsilon = any_two_groups(given, "xa", "yb"), any_nonnegative(given, "epsilon")
         moved = case.d("x", "a"), case.other_d("y", "b")
         within = partial(is_accurate, case.sigma("a", "b"), case.sigma("x", "y"))
         return Verdict(
@@ -131,7 +103,7 @@ def proxies_cost_at_most_their_distances(
     return [Prove(theorem, ONE_PAIR)]
 
 
-@checks(THM_6, SKIPS_A_SAMPLE, Mutant("promises 99/100 of the two distances", share=NEARLY))
+@checks(THM_6, SKIPS_A_SAMPLE, _UNDER_THE_DISTANCES)
 def near_samples_bound_the_error(learn: Learning = learn_from_samples, share: Number = 1) -> Trials:
     def theorem(given: Given, size: int) -> Verdict:
         samples = names(size)
@@ -147,7 +119,7 @@ def near_samples_bound_the_error(learn: Learning = learn_from_samples, share: Nu
 @checks(THM_6, Mutant("promises 2.99 epsilon", times=Fraction(299, 100)))
 def a_sample_in_a_meeting_ball_is_within_three_epsilon(times: Number = 3) -> Trials:
     def theorem(given: Given) -> Verdict:
-        d, epsilon = any_metric(given, "xzcs"), any_size(given, "epsilon")
+        d, epsilon = any_metric(given, "xzcs"), any_nonnegative(given, "epsilon")
         given.assume(balls_meet(d, "xzcs", "x", "c", epsilon) & (d("c", "s") <= epsilon))
         return Verdict(d("x", "s") <= times * epsilon)
 
@@ -157,14 +129,12 @@ def a_sample_in_a_meeting_ball_is_within_three_epsilon(times: Number = 3) -> Tri
 @checks(THM_6, Mutant("promises 99/100 of 1/delta", room=NEARLY))
 def few_dense_balls_are_disjoint(room: Number = 1) -> Trials:
     def theorem(given: Given, size: int) -> Verdict:
-        everyone = names(size)
-        d, chance = any_metric(given, everyone), any_chances(given, everyone)
-        epsilon, delta = any_size(given, "epsilon"), given.unit("delta")
-        centres = everyone[: given.choice("centres", range(1, size + 1))]
+        d, probability, centres = any_distribution(given, size)
+        epsilon, delta = any_nonnegative(given, "epsilon"), given.unit("delta")
         given.assume(
-            all_of(negation(is_rare(d, chance, c, epsilon, delta)) for c in centres)
+            all_of(negation(is_rare(d, probability, c, epsilon, delta)) for c in centres)
             & all_of(
-                negation(balls_meet(d, everyone, c, other, epsilon))
+                negation(balls_meet(d, names(size), c, other, epsilon))
                 for c, other in combinations(centres, 2)
             )
         )
@@ -174,11 +144,7 @@ def few_dense_balls_are_disjoint(room: Number = 1) -> Trials:
     return [for_each_size(theorem, domain, (5, 6))]
 
 
-@checks(
-    THM_6,
-    HALF_THE_SAMPLES,
-    Mutant("promises 9/10 of delta^2", share=Fraction(9, 10)),
-)
+@checks(THM_6, HALF_THE_SAMPLES, Mutant("promises 9/10 of delta^2", share=Fraction(9, 10)))
 def draws_enough_to_hit_a_dense_ball(
     drawing: Callable[..., Group[int]] = draw_group, share: Number = 1
 ) -> Trials:
@@ -203,7 +169,7 @@ _MISADDS = (
 @checks(THM_1, *_MISADDS)
 @checks(THM_6, *_MISADDS)
 def the_bounds_add_up_both_groups(
-    published: Failure = published_failure, sharper: Failure = sharper_failure
+    published: Formula = published_failure, sharper: Formula = sharper_failure
 ) -> Trials:
     def theorem(given: Given) -> Verdict:
         delta, masses = any_positive(given, "delta"), (given.unit("p"), given.unit("p'"))
@@ -219,49 +185,17 @@ def the_bounds_add_up_both_groups(
 
 
 @checks(
-    THM_6,
-    Mutant("promises 1.99 epsilon", published=Edit("(6 +", "(1.99 +")),
-    A_QUARTER_OF_THE_SAMPLES,
-    *FORGETS_A_RARE_MASS,
-)
-def seldom_errs_beyond_the_published_tolerance(
-    learn: Learn = LAZILY,
-    published: Tolerance = published_tolerance,
-    drawing: Drawing = draw_group,
-    failure: Failure = published_failure,
-) -> Trials:
-    """Theorem 1 holds at 2 epsilon, so no tolerance nearer to 6 epsilon is false."""
-    return [
-        accuracy_test(world, learn, drawing, published(EPSILON), failure, runs)
-        for world, runs in ((broom(0), 60), *FOR_THE_PUBLISHED_CHANCE)
-    ]
-
-
-@checks(
     THM_1,
     Mutant("our chance holds delta^2 thrice", failure=Edit("2 * delta", "3 * delta")),
     Mutant("our tolerance grows faster", sharper=Edit("4 * dilation", "401 * dilation / 100")),
 )
 def the_sharper_bound_implies_the_published_one(
-    sharper: Tolerance = sharper_tolerance, failure: Failure = sharper_failure
+    sharper: Formula = sharper_tolerance, failure: Formula = sharper_failure
 ) -> Trials:
     def theorem(given: Given) -> Verdict:
-        lengths = any_size(given, "epsilon"), any_size(given, "rho")
-        chances = given.unit("delta"), given.unit("p"), given.unit("p'")
+        lengths = any_nonnegative(given, "epsilon"), any_nonnegative(given, "rho")
+        probabilities = given.unit("delta"), given.unit("p"), given.unit("p'")
         tighter = sharper(*lengths) <= published_tolerance(*lengths)
-        return Verdict(tighter & (failure(*chances) <= published_failure(*chances)))
+        return Verdict(tighter & (failure(*probabilities) <= published_failure(*probabilities)))
 
     return [Prove(theorem, NoSize())]
-
-
-@checks(THM_1, UNDER_SHARPER, HALF_THE_SAMPLES, *FORGETS_A_RARE_MASS)
-def seldom_errs_beyond_the_sharper_tolerance(
-    learn: Learn = LAZILY,
-    sharper: Tolerance = sharper_tolerance,
-    drawing: Drawing = draw_group,
-    failure: Failure = sharper_failure,
-) -> Trials:
-    return [
-        accuracy_test(world, learn, drawing, sharper(EPSILON), failure, runs)
-        for world, runs in ((broom(0), 300), (barely_dense(5), 1000), (BOTH_RARE, 1000))
-    ]

@@ -12,20 +12,24 @@ from submetric_checks.engines.kit import Edit, Exhaust, Given, Mutant, Trials, V
 from submetric_checks.tsepenekas import simple
 from submetric_checks.tsepenekas.inputs import (
     AnyOrder,
+    Learning,
+    Predicate,
     Recorder,
     any_metric,
-    any_size,
+    any_nonnegative,
     any_three_groups,
     for_each_size,
     gap,
     names,
 )
-from submetric_checks.tsepenekas.simple import Learning, asks_once_about
+from submetric_checks.tsepenekas.simple import asks_once_about
 from submetric_spec.logic import all_of, any_of
 from submetric_spec.tsepenekas.clustering import ALG_1, DILATION, is_clustering, is_near_and_spread
 from submetric_spec.tsepenekas.simple import is_nearest
 
 Clustering: TypeAlias = Callable[..., Mapping[str, str]]
+#: Each group's samples, whether the learner is lazy, and whether sigma is symmetric.
+Case: TypeAlias = tuple[tuple[tuple[int, ...], ...], bool, bool]
 
 _MISCLUSTERS = (
     Mutant("takes only its own ball", cluster=Edit("for z in ball)", "for z in [x])")),
@@ -53,11 +57,11 @@ def dilates_by(factor: str) -> Mutant:
     Mutant("promises 1.01 radii apart", spread=Edit("> radius", "> 101 * radius / 100")),
 )
 def clusters_as_printed_in_every_order(
-    cluster: Clustering = cluster_samples, spread: Callable[..., bool] = is_near_and_spread
+    cluster: Clustering = cluster_samples, spread: Predicate = is_near_and_spread
 ) -> Trials:
     def theorem(given: Given, size: int) -> Verdict:
         samples, pick = names(size), AnyOrder(given)
-        d, radius = any_metric(given, samples), any_size(given, "radius")
+        d, radius = any_metric(given, samples), any_nonnegative(given, "radius")
         assigned = cluster(Group(samples, d), radius, pick=pick)
         offers_all = all(
             list(offer) == [u for u in samples if assigned[u] in pick.picked[turn:]]
@@ -80,12 +84,12 @@ def clusters_as_printed_in_every_order(
 def picks_the_earliest_by_default(cluster: Clustering = cluster_samples) -> Trials:
     def theorem(given: Given, size: int) -> Verdict:
         samples = names(size)
-        d, radius = any_metric(given, samples), any_size(given, "radius")
+        d, radius = any_metric(given, samples), any_nonnegative(given, "radius")
         assigned = cluster(Group(samples, d), radius)
         earliest = list(dict.fromkeys(assigned[u] for u in samples))
-        leads = all(samples.index(assigned[u]) <= samples.index(u) for u in samples)
+        picks_earliest = all(samples.index(assigned[u]) <= samples.index(u) for u in samples)
         holds = is_clustering(d, samples, radius, earliest, assigned)
-        return Verdict(holds & is_near_and_spread(d, assigned, radius) & leads, r=assigned)
+        return Verdict(holds & is_near_and_spread(d, assigned, radius) & picks_earliest, r=assigned)
 
     return [for_each_size(theorem, "every metric and radius", (5, 6))]
 
@@ -108,7 +112,7 @@ def picks_the_earliest_by_default(cluster: Clustering = cluster_samples) -> Tria
 def answers_with_the_representatives(learn: Learning = learn_from_representatives) -> Trials:
     def theorem(given: Given, size: int) -> Verdict:
         groups, sigma = any_three_groups(given, [1, size, 1])
-        epsilon = any_size(given, "epsilon")
+        epsilon = any_nonnegative(given, "epsilon")
         learned = learn(sigma, groups, epsilon, pick=max, symmetric=False)
         holds, estimates = [], []
         for g, h in permutations(groups, 2):
@@ -145,7 +149,7 @@ def asks_each_pair_of_representatives_once(learn: Learning = learn_from_represen
     #: Samples on a line, and their representatives at radius 2.
     clusters = {(4, 0, 2): [4], (0, 4, 9, 0): [0, 4, 9], (7, 1, 2, 6): [7, 1]}
 
-    def judge(case: tuple[tuple[tuple[int, ...], ...], bool, bool]) -> Verdict:
+    def judge(case: Case) -> Verdict:
         (drawn, lazy, symmetric), oracle = case, Recorder()
         samples = dict(zip("BCADEF", drawn, strict=False))
         groups = {name: Group(of_it, gap) for name, of_it in samples.items()}
@@ -155,7 +159,7 @@ def asks_each_pair_of_representatives_once(learn: Learning = learn_from_represen
         asked = not oracle.asked if lazy else asks_once_about(oracle.asked, chosen, symmetric)
         return Verdict(asked and listed == chosen, samples=samples, queries=len(oracle.asked))
 
-    def cases(most: int) -> Iterator[tuple[tuple[tuple[int, ...], ...], bool, bool]]:
+    def cases(most: int) -> Iterator[Case]:
         drawn = (each for n in range(2, most + 1) for each in product(clusters, repeat=n))
         return product(drawn, (False, True), (False, True))
 

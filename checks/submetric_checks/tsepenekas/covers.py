@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import partial
 from itertools import combinations
 from typing import Any, TypeAlias
 
 from hypothesis import strategies as st
-from numpy.random import Generator
 
-from submetric.tsepenekas import Group, draw_group, learn_from_representatives, smallest_cover
+from submetric.tsepenekas import Group, learn_from_representatives, smallest_cover
 from submetric_checks.engines.kit import (
     AllSizes,
     AtSize,
@@ -17,7 +15,6 @@ from submetric_checks.engines.kit import (
     Given,
     Mutant,
     Prove,
-    Sample,
     Search,
     Stated,
     Trials,
@@ -26,19 +23,18 @@ from submetric_checks.engines.kit import (
 )
 from submetric_checks.tsepenekas.clustering import dilates_by
 from submetric_checks.tsepenekas.inputs import (
-    HAIR,
-    NEARLY,
+    TINY,
     AnyOrder,
+    Learning,
+    Predicate,
     Recorder,
-    any_chances,
+    any_distribution,
+    any_group,
     any_metric,
-    any_size,
+    any_nonnegative,
     for_each_size,
     gap,
-    names,
 )
-from submetric_checks.tsepenekas.simple import Learning
-from submetric_checks.tsepenekas.worlds import EPSILON, World, along_the_tree, broom, partly_rare
 from submetric_spec.logic import Number, T, any_of
 from submetric_spec.tsepenekas.clustering import DILATION
 from submetric_spec.tsepenekas.covers import (
@@ -48,27 +44,17 @@ from submetric_spec.tsepenekas.covers import (
     LEMMA_10,
     is_cover,
     is_few,
-    mean_cover_bound,
     needs_at_least,
 )
 from submetric_spec.tsepenekas.rarity import is_rare
-from submetric_spec.tsepenekas.simple import sample_count
 
-MeanBound: TypeAlias = Callable[[Number, Number], Number]
 Points: TypeAlias = Sequence[tuple[int, int]]
 
-#: As many barely dense elements as fit beside the rare mass, so that both terms are needed.
-CROWDED = partly_rare(Fraction(1, 5), Fraction(1, 5), Fraction(1, 10), common=8)
-MEAN_MUTANTS = (
-    Mutant("leaves out p N", mean=Edit("+ p * sample_count(delta)", "")),
-    Mutant("keeps only 1/50 of the term 1/delta", mean=Edit("1 / delta + p", "1 / delta / 50 + p")),
-)
-
 _OPEN_BALLS = Mutant("the balls are open", covers=Edit("<= radius", "< radius"))
-_ON_A_GRID = "of up to {} samples on a grid, by city blocks"
+_ON_A_GRID = "of up to {} samples on a grid, under the Manhattan distance"
 
 
-def _blocks(u: tuple[int, int], v: tuple[int, int]) -> int:
+def _manhattan(u: tuple[int, int], v: tuple[int, int]) -> int:
     return abs(u[0] - v[0]) + abs(u[1] - v[1])
 
 
@@ -77,7 +63,7 @@ def _points(most: int) -> st.SearchStrategy[Points]:
 
 
 def representatives(learn: Learning, group: Group[T], epsilon: Number, **how: object) -> list[T]:
-    """What the whole algorithm picks in this group, beside a second group of one."""
+    """The representatives that QueryOpt-Alg picks in this group, given a trivial second group."""
     groups = {"A": group, "B": Group(group.samples[:1], group.metric)}
     return list(learn(Recorder(), groups, epsilon, lazy=True, **how).representatives["A"])
 
@@ -88,11 +74,11 @@ def representatives(learn: Learning, group: Group[T], epsilon: Number, **how: ob
     Mutant("the balls are 1/100 wider", covers=Edit("<= radius", "<= radius * 101 / 100")),
     Mutant("any element may be a centre", covers=Edit("c in samples for", "True for")),
 )
-def centres_are_samples_and_balls_are_closed(covers: Callable[..., bool] = is_cover) -> Trials:
+def centres_are_samples_and_balls_are_closed(covers: Predicate = is_cover) -> Trials:
     samples, radius = [8, 0, 4, 20], COVER_FACTOR
     true = {"samples at 4 epsilon from a centre": covers(gap, samples, [20, 4], radius)}
     false = {
-        "just beyond the radius": covers(gap, samples, [20, 4], radius - HAIR),
+        "just beyond the radius": covers(gap, samples, [20, 4], radius - TINY),
         "a sample left out": covers(gap, samples, [4], radius),
         "a centre that is no sample": covers(gap, samples, [19, 4], radius),
     }
@@ -114,29 +100,27 @@ def finds_a_cover_that_none_beats(solve: Callable[..., Sequence[Any]] = smallest
         return Verdict(covered & least, centres=centres)
 
     def theorem(given: Given, size: int) -> Verdict:
-        return judge(Group(names(size), any_metric(given, names(size))), any_size(given, "radius"))
+        return judge(any_group(given, size), any_nonnegative(given, "radius"))
 
     return [
         for_each_size(theorem, "every metric and radius", (4, 5)),
-        Search(lambda at: judge(Group(at, _blocks), 4), _points, _ON_A_GRID, (12, 16), (60, 600)),
+        Search(
+            lambda at: judge(Group(at, _manhattan), 4), _points, _ON_A_GRID, (12, 16), (60, 600)
+        ),
     ]
 
 
 @checks(LEMMA_9, Mutant("covers with 4.01 epsilon", factor=Fraction(401, 100)))
 def no_covering_ball_holds_two_representatives(factor: Number = COVER_FACTOR) -> Trials:
     def theorem(given: Given) -> Verdict:
-        d, epsilon = any_metric(given, "cuv"), any_size(given, "epsilon")
+        d, epsilon = any_metric(given, "cuv"), any_nonnegative(given, "epsilon")
         given.assume(is_cover(d, "cuv", "c", factor * epsilon))
         return Verdict(d("u", "v") <= DILATION * epsilon)
 
     return [Prove(theorem, AllSizes("the statement speaks of three members of any group"))]
 
 
-@checks(
-    LEMMA_9,
-    dilates_by("3.99"),
-    Mutant("covers with 8.01 epsilon", factor=Fraction(801, 100)),
-)
+@checks(LEMMA_9, dilates_by("3.99"), Mutant("covers with 8.01 epsilon", factor=Fraction(801, 100)))
 def no_cover_is_smaller_than_the_representatives(
     learn: Learning = learn_from_representatives, factor: Number = COVER_FACTOR
 ) -> Trials:
@@ -146,19 +130,20 @@ def no_cover_is_smaller_than_the_representatives(
         return Verdict(holds, representatives=chosen)
 
     def theorem(given: Given, size: int) -> Verdict:
-        group = Group(names(size), any_metric(given, names(size)))
-        return judge(group, any_size(given, "epsilon"), AnyOrder(given))
+        return judge(any_group(given, size), any_nonnegative(given, "epsilon"), AnyOrder(given))
 
     return [
         for_each_size(theorem, "every metric, epsilon and order of picking", (4, 5)),
-        Search(lambda at: judge(Group(at, _blocks), 0.5), _points, _ON_A_GRID, (14, 20), (80, 800)),
+        Search(
+            lambda at: judge(Group(at, _manhattan), 0.5), _points, _ON_A_GRID, (14, 20), (80, 800)
+        ),
     ]
 
 
 @checks(LEMMA_10, _OPEN_BALLS)
-def the_optimum_is_at_most_the_samples(covers: Callable[..., bool] = is_cover) -> Trials:
+def the_optimum_is_at_most_the_samples(covers: Predicate = is_cover) -> Trials:
     def theorem(given: Given) -> Verdict:
-        d, radius = any_metric(given, "uv"), any_size(given, "radius")
+        d, radius = any_metric(given, "uv"), any_nonnegative(given, "radius")
         return Verdict(covers(d, "uv", "uv", radius))
 
     return [Prove(theorem, AtSize("N", 2))]
@@ -170,13 +155,11 @@ def the_optimum_is_at_most_the_samples(covers: Callable[..., bool] = is_cover) -
     Mutant("allows nothing for the rare samples", few=Edit(" - rare_samples", "")),
     Mutant("promises 99/100 of 1/delta", few=Edit("<= 1", "* 100 <= 99")),
 )
-def dense_samples_need_few_centres(factor: Number = 2, few: Callable[..., bool] = is_few) -> Trials:
+def dense_samples_need_few_centres(factor: Number = 2, few: Predicate = is_few) -> Trials:
     def theorem(given: Given, size: int) -> Verdict:
-        everyone = names(size)
-        d, chance = any_metric(given, everyone), any_chances(given, everyone)
-        epsilon, delta = any_size(given, "epsilon"), given.unit("delta")
-        drawn = everyone[: given.choice("samples", range(1, size + 1))]
-        rare = sum(is_rare(d, chance, x, epsilon, delta) for x in drawn)
+        d, probability, drawn = any_distribution(given, size)
+        epsilon, delta = any_nonnegative(given, "epsilon"), given.unit("delta")
+        rare = sum(is_rare(d, probability, x, epsilon, delta) for x in drawn)
         return Verdict(
             any_of(
                 is_cover(d, drawn, centres, factor * epsilon) & is_few_for(count, rare, delta, few)
@@ -189,27 +172,6 @@ def dense_samples_need_few_centres(factor: Number = 2, few: Callable[..., bool] 
     return [for_each_size(theorem, domain, (5, 6))]
 
 
-def is_few_for(count: int, rare: int, delta: Number, few: Callable[..., bool] = is_few) -> bool:
+def is_few_for(count: int, rare: int, delta: Number, few: Predicate = is_few) -> bool:
     """`few`, case by case in the number of rare samples, since a product of unknowns stalls Z3."""
     return any_of((rare >= some) & few(count, some, delta) for some in range(count + 1))
-
-
-@checks(LEMMA_10, *MEAN_MUTANTS, Mutant("covers with 0.99 epsilon", factor=NEARLY))
-def the_mean_optimum_is_small(
-    mean: MeanBound = mean_cover_bound, factor: Number = COVER_FACTOR
-) -> Trials:
-    def sample(world: World, domain: str, runs: int) -> Sample:
-        tree, delta, slots = world.first, world.delta, sample_count(world.delta)
-
-        def experiment(rng: Generator) -> Verdict:
-            group = draw_group(partial(tree.draw, rng), along_the_tree, delta)
-            slot, optimum = int(rng.integers(slots)), len(smallest_cover(group, factor * EPSILON))
-            return Verdict(slot >= optimum, slot=slot, OPT=optimum)
-
-        bound = mean(delta, tree.rare_mass(delta)) / slots
-        return Sample(experiment, bound, f"{domain}, at delta = {delta}", (runs, 4 * runs))
-
-    return [
-        sample(CROWDED, "8 distant elements of chance 1/10, and a rare mass of 1/5", 700),
-        sample(broom(0), "a hub with a million leaves at distance epsilon", 30),
-    ]

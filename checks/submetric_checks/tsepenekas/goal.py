@@ -1,14 +1,21 @@
-"""The PAC goal, and the exact chance of an error."""
+"""The PAC goal, and the exact probability of an error."""
 
-from collections.abc import Callable
 from fractions import Fraction
 from itertools import product
 from math import nan
 
 from submetric.tsepenekas import error_chance
 from submetric_checks.engines.kit import Edit, Given, Mutant, Stated, Trials, Verdict, checks
-from submetric_checks.tsepenekas.inputs import HAIR, any_size, any_values, for_each_size, names
-from submetric_spec.logic import Number, negation
+from submetric_checks.tsepenekas.inputs import (
+    TINY,
+    Formula,
+    Predicate,
+    any_nonnegative,
+    any_values,
+    for_each_size,
+    names,
+)
+from submetric_spec.logic import negation
 from submetric_spec.tsepenekas.goal import DEF_PAC, is_accurate, meets_goal
 
 
@@ -21,18 +28,18 @@ from submetric_spec.tsepenekas.goal import DEF_PAC, is_accurate, meets_goal
     Mutant("the chance must be below delta", meets=Edit("<= delta", "< delta")),
 )
 def both_limits_may_be_reached(
-    accurate: Callable[..., bool] = is_accurate, meets: Callable[..., bool] = meets_goal
+    accurate: Predicate = is_accurate, meets: Predicate = meets_goal
 ) -> Trials:
     epsilon, delta = Fraction(1, 3), Fraction(1, 10)
     true = {
         "epsilon too high": accurate(2 + epsilon, 2, epsilon),
         "epsilon too low": accurate(2 - epsilon, 2, epsilon),
-        "a chance of delta": meets(delta, delta),
+        "a probability of delta": meets(delta, delta),
     }
     false = {
-        "a little higher": accurate(2 + epsilon + HAIR, 2, epsilon),
-        "a little lower": accurate(2 - epsilon - HAIR, 2, epsilon),
-        "a chance just above delta": meets(delta + HAIR, delta),
+        "a little higher": accurate(2 + epsilon + TINY, 2, epsilon),
+        "a little lower": accurate(2 - epsilon - TINY, 2, epsilon),
+        "a probability just above delta": meets(delta + TINY, delta),
     }
     return [Stated(true, false)]
 
@@ -48,18 +55,21 @@ def both_limits_may_be_reached(
     Mutant("ignores the second group's weights", weigh=Edit("* right[v]", "/ len(right)")),
     Mutant("lets NaN through", weigh=Edit("<= epsilon", "<= epsilon and estimate(u, v) >= 0")),
 )
-def weighs_the_pairs_that_are_off(weigh: Callable[..., Number] = error_chance) -> Trials:
+def weighs_the_pairs_that_are_off(weigh: Formula = error_chance) -> Trials:
     def theorem(given: Given, size: int) -> Verdict:
         left = dict(zip(names(size), (3, 1, 0, 4, 2), strict=False))
-        right, epsilon = {"y": 2, "z": 5}, any_size(given, "epsilon")
+        right, epsilon = {"y": 2, "z": 5}, any_nonnegative(given, "epsilon")
         f, sigma = (any_values(given, list(left), "yz", name) for name in ("f", "sigma"))
         found = weigh(f, sigma, left, right, epsilon, weights=left | right)
         off = sum(
             negation(is_accurate(f(x, y), sigma(x, y), epsilon)) * left[x] * right[y]
             for x, y in product(left, right)
         )
-        return Verdict(found * sum(left.values()) * sum(right.values()) == off, chance=found)
+        return Verdict(found * sum(left.values()) * sum(right.values()) == off, probability=found)
 
     domain = "every f, sigma and epsilon, on N and 2 elements of uneven weights"
     of_nan = weigh(lambda x, y: nan, lambda x, y: 0, [0], [0], 1)
-    return [for_each_size(theorem, domain, (3, 5)), Stated({"NaN is surely off": of_nan == 1})]
+    return [
+        for_each_size(theorem, domain, (3, 5)),
+        Stated({"NaN always counts as off": of_nan == 1}),
+    ]

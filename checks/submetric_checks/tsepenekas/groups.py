@@ -1,6 +1,5 @@
 """The model: metrics within groups, and properties M1 and M2 across them."""
 
-from collections.abc import Callable
 from itertools import product
 
 from submetric.tsepenekas import satisfies_m1, satisfies_m2
@@ -15,11 +14,9 @@ from submetric_checks.engines.kit import (
     Verdict,
     checks,
 )
-from submetric_checks.tsepenekas.inputs import HAIR, any_metric, any_values, gap
+from submetric_checks.tsepenekas.inputs import TINY, Predicate, any_metric, any_values, gap
 from submetric_spec.logic import Number, all_of
 from submetric_spec.tsepenekas.groups import DEF_MODEL, is_group_metric, is_similarity
-
-Predicate = Callable[..., bool]
 
 _ONE_WAY = Edit("permutations(", "combinations(")
 _ONE_WAY_MUTANTS = (
@@ -49,10 +46,10 @@ def a_group_metric_has_any_scale(accepts: Predicate = is_group_metric) -> Trials
         "sides of 2, 5 and 3": table([0, 2, 5], [2, 0, 3], [5, 3, 0]),
     }
     false = {
-        "sides of 2, 3 and just over 5": table([0, 2, 3], [2, 0, 5 + HAIR], [3, 5 + HAIR, 0]),
-        "a longer way back": table([0, 2], [2 + HAIR, 0]),
-        "a distance just below 0": table([0, -HAIR], [-HAIR, 0]),
-        "an element apart from itself": table([0, 1], [1, HAIR]),
+        "sides of 2, 3 and just over 5": table([0, 2, 3], [2, 0, 5 + TINY], [3, 5 + TINY, 0]),
+        "a longer way back": table([0, 2], [2 + TINY, 0]),
+        "a distance just below 0": table([0, -TINY], [-TINY, 0]),
+        "an element apart from itself": table([0, 1], [1, TINY]),
     }
     return [Stated(true, false)]
 
@@ -75,11 +72,10 @@ def each_property_binds_its_own_group(
     true, false = {}, {}
     for way, sign in (("rises", 1), ("falls", -1)):
         true[f"both, where sigma {way} by the distance moved"] = all(holds(sign, 3 * sign))
-        steep = holds(sign * (1 + HAIR), 3), holds(1, sign * (3 + HAIR))
-        false[f"M1, where it {way} faster in the first group"], true[f"M2, as that {way}"] = steep[
-            0
-        ]
-        true[f"M1, as this {way}"], false[f"M2, where it {way} faster in the second"] = steep[1]
+        steep_first, steep_second = holds(sign * (1 + TINY), 3), holds(1, sign * (3 + TINY))
+        where = f"where it {way} faster in the"
+        false[f"M1, {where} first group"], true[f"M2, {where} first group"] = steep_first
+        true[f"M1, {where} second group"], false[f"M2, {where} second group"] = steep_second
     return [Stated(true, false)]
 
 
@@ -124,4 +120,4 @@ def need_not_make_a_metric_space(accepts: Predicate = is_similarity) -> Trials:
         "two elements 9 apart, each 1 from a third": constant(1, [0, 9], [5]),
         "three groups of one, at 1, 1 and 9": all(constant(side, [0], [0]) for side in (1, 1, 9)),
     }
-    return [Stated(true, {"a sigma just below 0": constant(-HAIR, [0], [1])})]
+    return [Stated(true, {"a sigma just below 0": constant(-TINY, [0], [1])})]

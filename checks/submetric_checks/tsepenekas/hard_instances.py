@@ -1,4 +1,4 @@
-"""What Theorems 2 and 4 share: blind guesses, and runs against an instance."""
+"""What Theorems 2 and 4 share: guesses at unasked pairs, and runs on a hard instance."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -16,6 +16,7 @@ from submetric.tsepenekas import (
     learn_from_representatives,
     learn_from_samples,
     rare_instance,
+    rare_mass,
     run_learner,
     uniform_instance,
 )
@@ -36,7 +37,7 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.tsepenekas.inputs import any_positive, any_size
+from submetric_checks.tsepenekas.inputs import Formula, any_nonnegative, any_positive
 from submetric_spec.logic import Number, between
 from submetric_spec.tsepenekas.goal import is_accurate
 from submetric_spec.tsepenekas.groups import is_group_metric, is_similarity
@@ -44,10 +45,9 @@ from submetric_spec.tsepenekas.hard_instances import blind_error, chance_of_miss
 from submetric_spec.tsepenekas.no_free_lunch import THM_2
 from submetric_spec.tsepenekas.query_lower_bound import THM_4
 
-Formula: TypeAlias = Callable[..., Number]
 Runner: TypeAlias = Callable[..., HardRun]
 
-#: Too wide a tolerance for the unscaled instance, and a quarter of the scale.
+#: At a scale of 1, a guess could never miss by this tolerance, so forgetting the scale is caught.
 SCALE, TOLERANCE = 2, Fraction(1, 2)
 
 RUN_MUTANTS = (
@@ -67,7 +67,7 @@ _THE_MIDDLE = Repair("the guess 1/2", guesses=(Fraction(1, 2),))
 def a_uniform_guess_is_best(
     guesses: tuple[Fraction, ...] = tuple(Fraction(odd, 8) for odd in (1, 3, 5, 7)),
 ) -> Trials:
-    """A miss's chance is linear on each quarter of [0, 1], so their midpoints give its mean."""
+    """The miss probability is linear on each quarter of [0, 1], so the midpoints give its mean."""
     tolerance = Fraction(1, 4)
     misses = sum(chance_of_missing(guess, tolerance) for guess in guesses) / len(guesses)
     middle = chance_of_missing(Fraction(1, 2), tolerance)
@@ -92,7 +92,7 @@ def the_middle_is_the_best_guess(
     least: Formula = blind_error, missing: Formula = chance_of_missing
 ) -> Trials:
     def theorem(given: Given) -> Verdict:
-        guess, t, scale = given.real("guess"), any_size(given, "t"), any_positive(given, "s")
+        guess, t, scale = given.real("guess"), any_nonnegative(given, "t"), any_positive(given, "s")
         bound, middle = least(t, scale), missing(scale / 2, t, scale)
         return Verdict((missing(guess, t, scale) >= bound) & (middle == bound))
 
@@ -146,7 +146,7 @@ def a_run_is_drawn_and_judged_as_stated(run: Runner = run_learner) -> Trials:
     def judge(case: tuple[HardInstance, int | None, int, int]) -> Verdict:
         """A second generator in the same state says what should have been drawn."""
         instance, samples, tries, seed = case
-        twin, chance = default_rng(seed), instance.pairs()
+        twin, probability = default_rng(seed), instance.pairs()
         drawn: list[set[int]] = [
             set(twin.choice(len(row), samples, p=list(map(float, row))).tolist())
             if samples
@@ -154,8 +154,8 @@ def a_run_is_drawn_and_judged_as_stated(run: Runner = run_learner) -> Trials:
             for row in instance.chances
         ]
         members = {(name, x) for name, of_it in enumerate(drawn) for x in of_it}
-        sigma = {pair: instance.scale * twin.random() for pair in chance}
-        tried = list(chance)[:tries]
+        sigma = {pair: instance.scale * twin.random() for pair in probability}
+        tried = list(probability)[:tries]
         known = {pair: sigma[pair] for pair in tried if members.issuperset(pair)}
         given: set[Member] = set()
         told: dict[tuple[Member, Member], Number] = {}
@@ -168,10 +168,10 @@ def a_run_is_drawn_and_judged_as_stated(run: Runner = run_learner) -> Trials:
             return lambda u, v: told.get((u, v), 1)
 
         found = run(learner, instance, TOLERANCE, default_rng(seed), samples=samples)
-        off = [p for p in chance if not is_accurate(known.get(p, 1), sigma[p], TOLERANCE)]
-        unasked = sum(chance[pair] for pair in chance if pair not in known)
+        off = [p for p in probability if not is_accurate(known.get(p, 1), sigma[p], TOLERANCE)]
+        unasked = sum(probability[pair] for pair in probability if pair not in known)
         wanted = HardRun(
-            error=sum((chance[pair] for pair in off), Fraction(0)),
+            error=sum((probability[pair] for pair in off), Fraction(0)),
             unavoidable=unasked * blind_error(TOLERANCE, instance.scale),
             queries=len(known),
         )
@@ -185,14 +185,17 @@ def a_run_is_drawn_and_judged_as_stated(run: Runner = run_learner) -> Trials:
     return [Examples(judge, cases, domain, (10, 200))]
 
 
+def rare_masses(instance: HardInstance, epsilon: Number, delta: Number) -> list[Fraction]:
+    return [
+        rare_mass(instance.metric, range(len(row)), epsilon, delta, weights=dict(enumerate(row)))
+        for row in instance.chances
+    ]
+
+
 def guess_the_middle(oracle: Oracle, groups: Groups) -> Oracle:
     """Ask about all samples, and guess the middle elsewhere: the learner with the Bayes error."""
     answers = learn_from_samples(oracle, groups).answers
-
-    def estimate(u: Member, v: Member) -> Number:
-        return answers.get((u, v), SCALE / 2)
-
-    return estimate
+    return lambda u, v: answers.get((u, v), SCALE / 2)
 
 
 LEARNERS: Mapping[str, Learner] = {
@@ -202,18 +205,21 @@ LEARNERS: Mapping[str, Learner] = {
 }
 
 
-def races(
+def error_rate_tests(
     error_of: Callable[[Learner, Generator], Fraction], bayes: Number, domain: str, runs: int
 ) -> Trials:
-    """One test pair is drawn for each run, by the exact chance that the run errs on it."""
+    """Test that each learner errs at least at the Bayes rate, and the middle guess at most at it.
 
-    def race(name: str, should_err: bool) -> Sample:
+    Instead of drawing a test pair, each run errs with its exact probability over the test pairs.
+    """
+
+    def test(name: str, should_err: bool) -> Sample:
         def experiment(rng: Generator) -> Verdict:
             error = error_of(LEARNERS[name], rng)
             errs = bool(rng.random() < error)
-            return Verdict(errs == should_err, errs=errs, chance_in_this_run=error)
+            return Verdict(errs == should_err, errs=errs, probability_in_this_run=error)
 
         counted, bound = ("is right", 1 - bayes) if should_err else ("errs", bayes)
         return Sample(experiment, bound, f"how often {name} {counted}, {domain}", (runs, 4 * runs))
 
-    return [*(race(name, should_err=True) for name in LEARNERS), race("the middle guess", False)]
+    return [*(test(name, True) for name in LEARNERS), test("the middle guess", False)]

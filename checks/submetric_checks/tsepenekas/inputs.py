@@ -4,14 +4,21 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import combinations, product
+from typing import TypeAlias
 
-from submetric.tsepenekas import Group, Oracle
+from submetric.tsepenekas import Group, LearnedSimilarity, Oracle
 from submetric.tsepenekas.groups import Member
 from submetric_checks.engines.kit import Explore, Given, Verdict
 from submetric_spec.logic import Distance, Number, absolute, all_of
 from submetric_spec.tsepenekas.groups import Across, is_group_metric, is_similarity
 
-NEARLY, HAIR = Fraction(99, 100), Fraction(1, 10**30)
+#: A checker's arguments: the learning algorithm, a formula of the spec, or one of its predicates.
+Learning: TypeAlias = Callable[..., LearnedSimilarity]
+Formula: TypeAlias = Callable[..., Number]
+Predicate: TypeAlias = Callable[..., bool]
+
+#: A factor just below 1, and an amount by which to step just past a boundary.
+NEARLY, TINY = Fraction(99, 100), Fraction(1, 10**30)
 
 
 def gap(u: Number, v: Number) -> Number:
@@ -19,11 +26,11 @@ def gap(u: Number, v: Number) -> Number:
 
 
 def names(count: int) -> list[str]:
-    """Not in sorted order, so that code which sorts its samples shows it."""
+    """Names of elements. They are out of order, so that code which sorts its samples is caught."""
     return list("cafbedgh"[:count])
 
 
-def any_size(given: Given, name: str) -> Number:
+def any_nonnegative(given: Given, name: str) -> Number:
     value = given.real(name)
     given.assume(value >= 0)
     return value
@@ -45,6 +52,10 @@ def any_metric(given: Given, elements: Sequence[str], name: str = "d") -> Distan
     return metric
 
 
+def any_group(given: Given, size: int) -> Group[str]:
+    return Group(names(size), any_metric(given, names(size)))
+
+
 def any_values(
     given: Given, first: Sequence[str], second: Sequence[str], name: str = "sigma"
 ) -> Across[str, str]:
@@ -58,11 +69,16 @@ def _at(name: str, pair: tuple[str, str]) -> str:
     return f"{name}({pair[0]}, {pair[1]})"
 
 
-def any_chances(given: Given, elements: Sequence[str]) -> dict[str, Number]:
-    """Any chances that add up to at most 1. The rest may lie elsewhere."""
-    chance = {u: given.unit(f"chance of {u}") for u in elements}
-    given.assume(sum(chance.values()) <= 1)
-    return chance
+def any_distribution(given: Given, size: int) -> tuple[Distance[str], dict[str, Number], list[str]]:
+    """A metric, each element's probability, and a subset of the elements that is not empty.
+
+    The probabilities add up to at most 1, since a group may have further elements.
+    """
+    elements = names(size)
+    metric = any_metric(given, elements)
+    probability = {u: given.unit(f"probability of {u}") for u in elements}
+    given.assume(sum(probability.values()) <= 1)
+    return metric, probability, elements[: given.choice("subset size", range(1, size + 1))]
 
 
 @dataclass(frozen=True)
@@ -88,7 +104,7 @@ def any_two_groups(given: Given, first: Sequence[str], second: Sequence[str]) ->
 
 
 def any_three_groups(given: Given, sizes: Sequence[int]) -> tuple[dict[str, Group[str]], Oracle]:
-    """Each has a newcomer x. They use the same names, so that a mix-up gives a wrong value."""
+    """Each also has an unsampled x. All use the same names, so a mix-up gives a wrong value."""
     elements = {name: [*names(size), "x"] for name, size in zip("BCA", sizes, strict=True)}
     groups = {
         name: Group(of_it[:-1], any_metric(given, of_it, f"d_{name}"))
@@ -124,7 +140,7 @@ class AnyOrder:
 
 @dataclass
 class Recorder:
-    """An oracle that lists its questions, so that a checker does its own counting."""
+    """An oracle that lists its queries, so that a checker does its own counting."""
 
     asked: list[tuple[Member, Member]] = field(default_factory=list)
 
@@ -136,5 +152,5 @@ class Recorder:
 def for_each_size(
     theorem: Callable[[Given, int], Verdict], domain: str, up_to: tuple[int, int]
 ) -> Explore[Verdict]:
-    """The theorem states its own premises, so its verdict is the instance."""
+    """Explore a theorem that draws its own inputs and states its own premises."""
     return Explore(lambda verdict: verdict, theorem, domain, up_to)

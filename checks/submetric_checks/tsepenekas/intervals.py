@@ -1,4 +1,4 @@
-"""The interval that the answers allow: it holds the truth, and nothing narrower does."""
+"""The interval that the answers allow: it contains sigma, and no narrower interval does."""
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
@@ -31,7 +31,7 @@ from submetric_checks.engines.kit import (
 from submetric_checks.tsepenekas.inputs import (
     NEARLY,
     any_metric,
-    any_size,
+    any_nonnegative,
     any_two_groups,
     for_each_size,
     gap,
@@ -42,8 +42,14 @@ from submetric_spec.logic import Distance, Number, all_of, between, implies
 from submetric_spec.tsepenekas.groups import is_similarity
 from submetric_spec.tsepenekas.intervals import ACROSS_INTERVAL
 
-Interval: TypeAlias = Callable[..., tuple[Number, Number]]
 Ends: TypeAlias = tuple[Number, Number]
+Interval: TypeAlias = Callable[..., Ends]
+Conflicts: TypeAlias = Callable[..., Sequence[object]]
+Answers: TypeAlias = dict[tuple[str, str], Number]
+#: sigma at each pair of two small groups.
+Table: TypeAlias = dict[tuple[int, int], int]
+
+_LISTS_A_TIGHT_PAIR = Mutant("lists a tight pair", conflicts=Edit("> first(", ">= first("))
 
 
 def _reaching(share: Fraction) -> tuple[Mutant, Mutant]:
@@ -53,8 +59,8 @@ def _reaching(share: Fraction) -> tuple[Mutant, Mutant]:
     )
 
 
-def _overlap(ends: Ends, answer: Number, moved: Number, reach: Ends) -> Ends:
-    """The model: what one more answer, this far from the pair, makes of an interval."""
+def _intersect(ends: Ends, answer: Number, moved: Number, reach: Ends) -> Ends:
+    """The model of one step: the interval after one more answer, `moved` away from the pair."""
     lower = without_forks(lambda: max(ends[0], answer - reach[0] * moved))
     return lower, without_forks(lambda: min(ends[1], answer + reach[1] * moved))
 
@@ -64,19 +70,17 @@ def _clipped(value: Number, ends: Ends) -> Number:
 
 
 def _apart(d: Distance[str], other_d: Distance[str]) -> Distance[Sequence[str]]:
-    """How far sigma may move between two pairs."""
+    """The most by which sigma can differ between two pairs."""
     return lambda pair, other: d(pair[0], other[0]) + other_d(pair[1], other[1])
 
 
-def _do_not_conflict(
-    answers: dict[tuple[str, str], Number], apart: Distance[Sequence[str]]
-) -> bool:
+def _do_not_conflict(answers: Answers, apart: Distance[Sequence[str]]) -> bool:
     return all_of(gap(answers[p], answers[q]) <= apart(p, q) for p, q in combinations(answers, 2))
 
 
-def _any_answers(given: Given, size: int) -> dict[tuple[str, str], Number]:
+def _any_answers(given: Given, size: int) -> Answers:
     """No two pairs share an element, but elements may be at distance 0."""
-    return {(a, a.upper()): any_size(given, f"answer for {a}") for a in names(size)}
+    return {(a, a.upper()): any_nonnegative(given, f"answer for {a}") for a in names(size)}
 
 
 @checks(ACROSS_INTERVAL, *_reaching(NEARLY))
@@ -86,7 +90,7 @@ def one_more_answer_keeps_the_truth_inside(reach: Ends = (1, 1)) -> Trials:
         truth = case.sigma("x", "y")
         given.assume(between(ends[0], truth, ends[1]))
         moved = _apart(case.d, case.other_d)("xy", "ab")
-        lower, upper = _overlap(ends, case.sigma("a", "b"), moved, reach)
+        lower, upper = _intersect(ends, case.sigma("a", "b"), moved, reach)
         return Verdict(between(lower, truth, upper), lower=lower, upper=upper)
 
     return [Prove(theorem, Induction("the answers"))]
@@ -96,9 +100,12 @@ def one_more_answer_keeps_the_truth_inside(reach: Ends = (1, 1)) -> Trials:
 def one_more_answer_keeps_the_ends_valid(reach: Ends = (1, 1)) -> Trials:
     def theorem(given: Given) -> Verdict:
         apart = _apart(any_metric(given, "xza"), any_metric(given, "ywb", "d'"))
-        answer, constant = any_size(given, "answer"), given.real("constant")
+        answer, constant = any_nonnegative(given, "answer"), given.real("constant")
         before = {
-            pair: (any_size(given, f"lower at {pair}"), any_size(given, f"upper at {pair}"))
+            pair: (
+                any_nonnegative(given, f"lower at {pair}"),
+                any_nonnegative(given, f"upper at {pair}"),
+            )
             for pair in ("xy", "zw")
         }
 
@@ -109,7 +116,7 @@ def one_more_answer_keeps_the_ends_valid(reach: Ends = (1, 1)) -> Trials:
             )
 
         given.assume(is_valid(*before.values()))
-        after = [_overlap(before[pair], answer, apart(pair, "ab"), reach) for pair in before]
+        after = [_intersect(before[pair], answer, apart(pair, "ab"), reach) for pair in before]
         return Verdict(is_valid(*([*ends, _clipped(constant, ends)] for ends in after)))
 
     return [Prove(theorem, Induction("the answers"))]
@@ -123,7 +130,7 @@ def the_ends_repeat_each_answer(reach: Ends = (1, 1)) -> Trials:
         given.assume(_do_not_conflict(answers, _apart(d, other_d)))
         (pair, answer), (other, other_answer) = answers.items()
         own = similarity_interval({pair: answer}, d, other_d, *pair)
-        lower, upper = _overlap(own, other_answer, _apart(d, other_d)(pair, other), reach)
+        lower, upper = _intersect(own, other_answer, _apart(d, other_d)(pair, other), reach)
         return Verdict((lower == answer) & (upper == answer), lower=lower, upper=upper)
 
     return [Prove(theorem, AllSizes("the statement speaks of two answers among any number"))]
@@ -178,7 +185,7 @@ def cannot_be_narrowed(interval: Interval = similarity_interval) -> Trials:
 
 @checks(
     ACROSS_INTERVAL,
-    Mutant("lists a tight pair", conflicts=Edit("> first(", ">= first(")),
+    _LISTS_A_TIGHT_PAIR,
     Mutant("stops at 1 with no answers", interval=Edit("0, inf", "0, 1")),
     Mutant(
         "bounds from below by one answer for each first element",
@@ -193,16 +200,15 @@ def cannot_be_narrowed(interval: Interval = similarity_interval) -> Trials:
     ),
 )
 def agrees_with_listing_every_sigma(
-    interval: Interval = similarity_interval,
-    conflicts: Callable[..., Sequence[object]] = conflicting_answers,
+    interval: Interval = similarity_interval, conflicts: Conflicts = conflicting_answers
 ) -> Trials:
     first, second = (1, 0), (0, 2)
     pairs = list(product(first, second))
 
-    def is_valid(table: dict[tuple[int, int], int]) -> bool:
+    def is_valid(table: Table) -> bool:
         return is_similarity(lambda x, y: table[x, y], gap, gap, first, second)
 
-    def judge(case: tuple[list[dict[tuple[int, int], int]], Sequence[int | None]]) -> Verdict:
+    def judge(case: tuple[list[Table], Sequence[int | None]]) -> Verdict:
         valid, values = case
         answers = {pair: v for pair, v in zip(pairs, values, strict=True) if v is not None}
         fitting = [table for table in valid if answers.items() <= table.items()]
@@ -213,7 +219,7 @@ def agrees_with_listing_every_sigma(
         holds = not listed and found == ranges if fitting else bool(listed)
         return Verdict(holds, answers=answers, conflicts=listed, intervals=found, ranges=ranges)
 
-    def cases(most: int) -> Iterator[tuple[list[dict[tuple[int, int], int]], Sequence[int | None]]]:
+    def cases(most: int) -> Iterator[tuple[list[Table], Sequence[int | None]]]:
         """No pair is more than 3 from an answered one, so no valid sigma is left out."""
         tables = (dict(zip(pairs, v, strict=True)) for v in product(range(most + 4), repeat=4))
         return product(
@@ -226,20 +232,18 @@ def agrees_with_listing_every_sigma(
 
 @checks(
     ACROSS_INTERVAL,
-    Mutant("lists a tight pair", conflicts=Edit("> first(", ">= first(")),
+    _LISTS_A_TIGHT_PAIR,
     Mutant("looks one way only", conflicts=Edit("if absolute(", "if (")),
     Mutant(
         "lists each twice",
         conflicts=Edit("combinations(answers, 2)", "[*combinations(answers, 2)] * 2"),
     ),
 )
-def lists_the_conflicts(conflicts: Callable[..., Sequence[object]] = conflicting_answers) -> Trials:
+def lists_the_conflicts(conflicts: Conflicts = conflicting_answers) -> Trials:
     def theorem(given: Given, size: int) -> Verdict:
         answers = _any_answers(given, size)
-        d, other_d = (
-            any_metric(given, names(size)),
-            any_metric(given, [b for _, b in answers], "d'"),
-        )
+        d = any_metric(given, names(size))
+        other_d = any_metric(given, [b for _, b in answers], "d'")
         found, apart = conflicts(answers, d, other_d), _apart(d, other_d)
         holds = all_of(
             (gap(answers[p], answers[q]) > apart(p, q)) == ((p, q) in found)
@@ -289,5 +293,7 @@ def a_learner_uses_the_answers_of_the_two_groups(
         both = (False, True)
         return product(permutations(groups, 2), range(size), range(size), both, both)
 
-    domain = "each ordered pair of three groups on a line, {} newcomers in each, lazy or not"
+    domain = (
+        "each ordered pair of three groups on a line, {} unsampled elements in each, lazy or not"
+    )
     return [Examples(judge, cases, domain, (7, 20))]

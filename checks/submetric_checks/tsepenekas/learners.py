@@ -1,7 +1,8 @@
-"""Every deterministic learner, on an instance whose sigma takes a few equally likely levels.
+"""Every deterministic learner, on an instance whose sigma takes a few equally likely values.
 
-A learner is a tree. At a fork it asks about a pair, and goes on by the answer. At a leaf it guesses
-at every pair. Nothing here assumes that the answers are independent, or that a guess is any good.
+We call those values levels. A learner is a decision tree. At an inner node it asks about a pair,
+and branches on the answer. At a leaf it makes a guess for every pair. Nothing here assumes that the
+answers are independent, or that any guess is good.
 """
 
 from collections.abc import Callable, Collection, Mapping
@@ -14,10 +15,10 @@ from submetric_spec.tsepenekas.goal import is_accurate
 
 Pair = TypeVar("Pair")
 
-#: Which subtrees to build on, by their errors.
+#: Given the errors of all subtrees, those of the subtrees from which to build larger trees.
 Keep: TypeAlias = Callable[[list[int]], list[int]]
 
-#: A number of levels, and a tolerance t at which a guess covers a share 2t of them at most.
+#: A number of levels, and a tolerance t at which a guess covers at most a fraction 2t of them.
 TWO_LEVELS = (2, Fraction(1, 4))
 LEVELS = (TWO_LEVELS, (3, Fraction(1, 6)), (3, Fraction(1, 3)))
 
@@ -32,13 +33,13 @@ def the_best_subtree(errors: list[int]) -> list[int]:
 
 
 def least_error(
-    chance: Mapping[Pair, Fraction],
+    probability: Mapping[Pair, Fraction],
     askable: Collection[Pair],
     budget: int,
     levels: tuple[int, Fraction],
     keep: Keep,
 ) -> Fraction:
-    """The least chance of an error, over every sigma on the levels and every test pair.
+    """The least probability of an error, over every sigma on the levels and every test pair.
 
     >>> least_error({"p": Fraction(1, 4), "q": Fraction(3, 4)}, "pq", 1, TWO_LEVELS, every_tree)
     Fraction(1, 8)
@@ -47,8 +48,8 @@ def least_error(
     values = [Fraction(level, count - 1) for level in range(count)]
     # Any other guess is within the tolerance of no more levels than one of these.
     misses = [[not is_accurate(low + tolerance, v, tolerance) for v in values] for low in values]
-    whole = lcm(*(share.denominator for share in chance.values()))
-    weights = [int(share * whole) for share in chance.values()]
+    whole = lcm(*(share.denominator for share in probability.values()))
+    weights = [int(share * whole) for share in probability.values()]
 
     def errors(sigmas: list[tuple[int, ...]], unasked: list[int], left: int) -> list[int]:
         guesses = (
@@ -65,6 +66,6 @@ def least_error(
             found += map(sum, product(*branches))
         return keep(found)
 
-    sigmas = list(product(range(count), repeat=len(chance)))
-    allowed = [place for place, pair in enumerate(chance) if pair in askable]
+    sigmas = list(product(range(count), repeat=len(probability)))
+    allowed = [index for index, pair in enumerate(probability) if pair in askable]
     return Fraction(min(errors(sigmas, allowed, budget)), whole * len(sigmas))

@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from numpy.random import Generator
 
-from submetric.tsepenekas import HardInstance, rare_instance, rare_mass, run_learner
+from submetric.tsepenekas import HardInstance, rare_instance, run_learner
 from submetric.tsepenekas.hard_instances import Learner
 from submetric_checks.engines.kit import (
     Edit,
@@ -21,22 +21,11 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.tsepenekas.hard_instances import (
-    RUN_MUTANTS,
-    SCALE,
-    TOLERANCE,
-    Formula,
-    Runner,
-    races,
-)
-from submetric_checks.tsepenekas.learners import (
-    LEVELS,
-    TWO_LEVELS,
-    Keep,
-    every_tree,
-    least_error,
-    the_best_subtree,
-)
+from submetric_checks.tsepenekas import hard_instances as shared
+from submetric_checks.tsepenekas import learners
+from submetric_checks.tsepenekas.hard_instances import SCALE, TOLERANCE, Runner
+from submetric_checks.tsepenekas.inputs import Formula
+from submetric_checks.tsepenekas.learners import LEVELS, TWO_LEVELS, Keep, least_error
 from submetric_spec.logic import Number
 from submetric_spec.tsepenekas.hard_instances import blind_error
 from submetric_spec.tsepenekas.no_free_lunch import THM_2, least_error_from_samples
@@ -49,18 +38,18 @@ _MASSES = (Fraction(1), Fraction(2, 3), Fraction(1, 5))
 
 @cache
 def _error_of_the_best(case: Case, keep: Keep) -> Fraction:
-    """A learner is one tree for each sequence of samples, so each tree is chosen by itself."""
+    """A learner has a tree for each sequence of samples, so each tree can be optimised alone."""
     elements, mass, samples, levels = case
     instance = rare_instance(elements, mass=mass)
-    chances = instance.chances[1]
+    masses = instance.chances[1]
 
     @cache
     def having_seen(drawn: frozenset[int]) -> Fraction:
         askable = [((0, 0), (1, y)) for y in drawn]
         return least_error(instance.pairs(), askable, len(askable), levels, keep)
 
-    sequences = product(range(len(chances)), repeat=samples)
-    errors = (prod(chances[y] for y in s) * having_seen(frozenset(s)) for s in sequences)
+    sequences = product(range(len(masses)), repeat=samples)
+    errors = (prod(masses[y] for y in s) * having_seen(frozenset(s)) for s in sequences)
     return sum(errors, Fraction(0))
 
 
@@ -68,7 +57,7 @@ def _error_of_the_best(case: Case, keep: Keep) -> Fraction:
 def sampled_elements_add_to_the_error(error_if_sampled: int = 1) -> Trials:
     elements, (_, epsilon) = 4, TWO_LEVELS  # one sample is the test element with chance epsilon
     printed = (1 - epsilon) * blind_error(epsilon) + epsilon * error_if_sampled
-    best = _error_of_the_best((elements, Fraction(1), 1, TWO_LEVELS), every_tree)
+    best = _error_of_the_best((elements, Fraction(1), 1, TWO_LEVELS), learners.every_tree)
     return [Witness([Verdict(best == printed, epsilon=epsilon, equation=printed, best=best)])]
 
 
@@ -85,10 +74,7 @@ def the_rare_mass_is_as_stated(make: Callable[..., HardInstance] = rare_instance
     def judge(case: tuple[int, Fraction, Fraction]) -> Verdict:
         elements, mass, delta = case
         instance = make(elements, mass=mass, scale=SCALE)
-        found = [
-            rare_mass(instance.metric, range(len(row)), 1.99, delta, weights=dict(enumerate(row)))
-            for row in instance.chances
-        ]
+        found = shared.rare_masses(instance, 1.99, delta)
         return Verdict(found == [0, mass], c=elements, p=mass, delta=delta, rare_masses=found)
 
     def cases(most: int) -> Iterator[tuple[int, Fraction, Fraction]]:
@@ -125,8 +111,8 @@ def the_best_of_all_learners_has_the_stated_error(
     one_by_one = "each tree of queries and guesses, for c <= {}, N <= 2, three masses, two levels"
     by_subtrees = "the best tree by backward induction, for c, N <= {}, on two and three levels"
     return [
-        Exhaust(partial(judge, every_tree), tiny, one_by_one, (3, 4)),
-        Exhaust(partial(judge, the_best_subtree), small, by_subtrees, (3, 4)),
+        Exhaust(partial(judge, learners.every_tree), tiny, one_by_one, (3, 4)),
+        Exhaust(partial(judge, learners.the_best_subtree), small, by_subtrees, (3, 4)),
     ]
 
 
@@ -145,7 +131,7 @@ def enough_elements_make_it_nearly_the_rare_mass(times: Number = 3) -> Trials:
     return [Exhaust(judge, cases, domain, (100, 500))]
 
 
-@checks(THM_2, *RUN_MUTANTS)
+@checks(THM_2, *shared.RUN_MUTANTS)
 def no_algorithm_beats_it_when_run(
     least: Formula = least_error_from_samples, run: Runner = run_learner
 ) -> Trials:
@@ -156,4 +142,6 @@ def no_algorithm_beats_it_when_run(
         return run(learner, instance, float(TOLERANCE), rng, samples=samples).error
 
     domain = f"at c = {elements}, p = {mass}, N = {samples}, s = {SCALE} and t = {TOLERANCE}"
-    return races(error_of, least(elements, mass, samples, TOLERANCE, SCALE), domain, runs=1000)
+    return shared.error_rate_tests(
+        error_of, least(elements, mass, samples, TOLERANCE, SCALE), domain, runs=1000
+    )

@@ -18,7 +18,7 @@ from submetric_checks.engines.kit import (
     Verdict,
     checks,
 )
-from submetric_checks.tsepenekas.inputs import NEARLY, any_positive, any_size
+from submetric_checks.tsepenekas.inputs import NEARLY, Formula, any_nonnegative, any_positive
 from submetric_spec.logic import Number, absolute, between
 from submetric_spec.tsepenekas.norms import (
     SEC_3,
@@ -30,7 +30,6 @@ from submetric_spec.tsepenekas.norms import (
     squared_euclidean,
 )
 
-Power: TypeAlias = Callable[..., Number]
 #: An element before and after a move, and one of the other group.
 Move: TypeAlias = tuple[Vector, Vector, Vector]
 
@@ -46,7 +45,7 @@ def _moves(features: int) -> Iterator[Move]:
 @checks(SEC_3, Mutant("allows 101/100 of the weight", share=_OVER))
 def a_move_counts_no_more_across_groups(share: Number = 1) -> Trials:
     def theorem(given: Given) -> Verdict:
-        across, within = any_size(given, "across"), any_size(given, "within")
+        across, within = any_nonnegative(given, "across"), any_nonnegative(given, "within")
         given.assume(across <= share * within)
         x, z = [given.real("the move")], [0]
         return Verdict(squared_euclidean([across], x, z) <= squared_euclidean([within], x, z))
@@ -63,12 +62,10 @@ def _splits(given: Given, power: Callable[[Number], Number], share: Number) -> V
 
 @checks(SEC_3, _SPLITS_BETTER)
 def squares_split_between_the_move_and_the_rest(share: Number = 1) -> Trials:
-    return [
-        Prove(
-            lambda given: _splits(given, lambda u: squared_euclidean([1], [u], [0]), share),
-            NoSize(),
-        )
-    ]
+    def square(u: Number) -> Number:
+        return squared_euclidean([1], [u], [0])
+
+    return [Prove(lambda given: _splits(given, square, share), NoSize())]
 
 
 @checks(
@@ -78,7 +75,7 @@ def squares_split_between_the_move_and_the_rest(share: Number = 1) -> Trials:
     Mutant("heeds the second group's weights only", ceiling=lambda _, b: b),
     clause="both_properties_hold_on_a_grid",
 )
-def weighted_euclideans_on_a_grid(ceiling: Power = min) -> Trials:
+def weighted_euclideans_on_a_grid(ceiling: Formula = min) -> Trials:
     def judge(case: tuple[tuple[Vector, Vector, Number], Move]) -> Verdict:
         (first, second, share), (z, x, other) = case
         across = [share * ceiling(a, b) for a, b in zip(first, second, strict=True)]
@@ -144,7 +141,7 @@ def l3_similarities_on_a_grid(most: tuple[Number, Number] = (1, 1)) -> Trials:
     Mutant("has no offset", cubed=Edit(" + shift", "")),
     Mutant("subtracts the offset", cubed=Edit("+ shift", "- shift")),
 )
-def is_no_metric(cubed: Power = cubed_l3) -> Trials:
+def is_no_metric(cubed: Formula = cubed_l3) -> Trials:
     def cube(theta: Number, x: int, y: int) -> Number:
         return cubed([1], [1], [theta], [x], [y])
 

@@ -13,7 +13,6 @@ from submetric.tsepenekas import (
     HardInstance,
     Oracle,
     learn_from_representatives,
-    rare_mass,
     run_learner,
     uniform_instance,
 )
@@ -32,26 +31,13 @@ from submetric_checks.engines.kit import (
     Verdict,
     checks,
 )
+from submetric_checks.tsepenekas import hard_instances as shared
+from submetric_checks.tsepenekas import learners
 from submetric_checks.tsepenekas.clustering import dilates_by
-from submetric_checks.tsepenekas.hard_instances import (
-    RUN_MUTANTS,
-    SCALE,
-    TOLERANCE,
-    Formula,
-    Runner,
-    races,
-)
-from submetric_checks.tsepenekas.inputs import any_size
-from submetric_checks.tsepenekas.learners import (
-    LEVELS,
-    TWO_LEVELS,
-    Keep,
-    every_tree,
-    least_error,
-    the_best_subtree,
-)
-from submetric_checks.tsepenekas.simple import Learning
-from submetric_checks.tsepenekas.worlds import EPSILON
+from submetric_checks.tsepenekas.hard_instances import SCALE, TOLERANCE, Runner
+from submetric_checks.tsepenekas.inputs import Formula, Learning, any_nonnegative
+from submetric_checks.tsepenekas.learners import LEVELS, TWO_LEVELS, Keep, least_error
+from submetric_checks.tsepenekas.trees import EPSILON
 from submetric_spec.logic import Number
 from submetric_spec.tsepenekas.accuracy import published_tolerance
 from submetric_spec.tsepenekas.clustering import DILATION
@@ -74,7 +60,7 @@ _UNDER_THE_FACTOR = Mutant("promises 999/1000 of the factor", factor=OPTIMALITY_
 
 
 def _deltas(most: int, fewest: int = 1) -> list[Fraction]:
-    """Both ends of the range of delta that has m elements, for each m."""
+    """For each m, a delta at each end of the range in which floor(1/delta) is m."""
     sizes = range(fewest, most + 1)
     return [1 / (m + extra) for m in sizes for extra in (Fraction(0), Fraction(999, 1000))]
 
@@ -88,10 +74,7 @@ def nothing_is_rare(make: Callable[..., HardInstance] = uniform_instance) -> Tri
     def judge(case: tuple[int, Fraction]) -> Verdict:
         groups, delta = case
         instance, count = make(delta, groups=groups), pairs_to_learn(groups, delta)
-        masses = [
-            rare_mass(instance.metric, range(len(row)), 0, delta, weights=dict(enumerate(row)))
-            for row in instance.chances
-        ]
+        masses = shared.rare_masses(instance, 0, delta)
         even = list(instance.pairs().values()) == [Fraction(1, count)] * count
         return Verdict(even and not any(masses), gamma=groups, delta=delta, rare_masses=masses)
 
@@ -135,8 +118,8 @@ def the_best_of_all_learners_has_the_stated_error(
         "and on two levels, two groups of 3 at q <= {} and three groups of 2 at q < {}"
     )
     return [
-        Exhaust(partial(judge, every_tree), tiny, one_by_one, (2, 2)),
-        Exhaust(partial(judge, the_best_subtree), small, by_subtrees, (2, 3)),
+        Exhaust(partial(judge, learners.every_tree), tiny, one_by_one, (2, 2)),
+        Exhaust(partial(judge, learners.the_best_subtree), small, by_subtrees, (2, 3)),
     ]
 
 
@@ -163,7 +146,7 @@ def the_count_is_the_fewest_that_reach_the_error(
     return [Exhaust(judge, cases, domain, (10, 100))]
 
 
-@checks(THM_4, *RUN_MUTANTS)
+@checks(THM_4, *shared.RUN_MUTANTS)
 def no_algorithm_beats_it_when_run(
     least: Formula = least_error_from_queries, run: Runner = run_learner
 ) -> Trials:
@@ -179,14 +162,16 @@ def no_algorithm_beats_it_when_run(
         return run(on_a_budget, instance, float(TOLERANCE), rng).error
 
     domain = f"on three groups of 3, at q = {queries}, s = {SCALE} and t = {TOLERANCE}"
-    return races(error_of, least(len(sizes), delta, queries, TOLERANCE, SCALE), domain, runs=700)
+    return shared.error_rate_tests(
+        error_of, least(len(sizes), delta, queries, TOLERANCE, SCALE), domain, runs=700
+    )
 
 
 @checks(COR_12, _UNDER_THE_FACTOR, Mutant("allows m = 7", fewest=7))
 def the_bounds_are_a_constant_apart(factor: Number = OPTIMALITY_FACTOR, fewest: int = 8) -> Trials:
     def theorem(given: Given) -> Verdict:
         m, inverse = given.real("m"), given.real("1/delta")
-        q, other_q = any_size(given, "E[Q]"), any_size(given, "E[Q']")
+        q, other_q = any_nonnegative(given, "E[Q]"), any_nonnegative(given, "E[Q']")
         given.assume((m >= fewest) & (inverse < m + 1))
         given.assume((q <= 2 * inverse) & (other_q <= 2 * inverse))
         return Verdict(q * other_q <= factor * m * m / 2)

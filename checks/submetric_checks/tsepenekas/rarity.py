@@ -6,7 +6,16 @@ from typing import Any
 
 from submetric.tsepenekas import rare_elements, rare_mass
 from submetric_checks.engines.kit import Edit, Given, Mutant, Stated, Trials, Verdict, checks
-from submetric_checks.tsepenekas.inputs import HAIR, any_metric, any_size, for_each_size, gap, names
+from submetric_checks.tsepenekas.inputs import (
+    TINY,
+    Formula,
+    Predicate,
+    any_metric,
+    any_nonnegative,
+    for_each_size,
+    gap,
+    names,
+)
 from submetric_spec.logic import Number, all_of
 from submetric_spec.tsepenekas.rarity import DEF_RARE, is_rare
 
@@ -32,19 +41,19 @@ _IN_THE_CODE = (
     *_IN_THE_CODE,
 )
 def the_ball_is_closed_and_the_chance_strict(
-    rare: Callable[..., bool] = is_rare, find: Finder = rare_elements
+    rare: Predicate = is_rare, find: Finder = rare_elements
 ) -> Trials:
-    chance = {9: Fraction(1, 5), 0: Fraction(1, 10), 2: Fraction(7, 10)}
-    floats = {x: float(value) for x, value in chance.items()}  # 0.1 + 0.7 < 0.8
+    probability = {9: Fraction(1, 5), 0: Fraction(1, 10), 2: Fraction(7, 10)}
+    floats = {x: float(value) for x, value in probability.items()}  # 0.1 + 0.7 < 0.8
 
     def verdicts(epsilon: Number, delta: Number) -> list[bool]:
-        found = find(gap, chance, epsilon, delta, weights=chance)
-        return [rare(gap, chance, 0, epsilon, delta), 0 in found]
+        found = find(gap, probability, epsilon, delta, weights=probability)
+        return [rare(gap, probability, 0, epsilon, delta), 0 in found]
 
     ball = Fraction(4, 5)
     true = {
-        "rare, with its neighbour just beyond epsilon": all(verdicts(2 - HAIR, ball)),
-        "rare, with a ball just below delta": all(verdicts(2, ball + HAIR)),
+        "rare, with its neighbour just beyond epsilon": all(verdicts(2 - TINY, ball)),
+        "rare, with a ball just below delta": all(verdicts(2, ball + TINY)),
     }
     false = {
         "rare, with a ball of delta and its neighbour at epsilon": any(verdicts(2, ball)),
@@ -59,18 +68,20 @@ def the_ball_is_closed_and_the_chance_strict(
     Mutant("rare_mass drops the weights", weigh=Edit("weights=weights", "weights=None")),
 )
 def finds_the_rare_elements_and_their_mass(
-    find: Finder = rare_elements, weigh: Callable[..., Number] = rare_mass
+    find: Finder = rare_elements, weigh: Formula = rare_mass
 ) -> Trials:
     def theorem(given: Given, size: int) -> Verdict:
         weights = dict(zip(names(size), (3, 1, 2, 0, 5), strict=False))
-        chance = {x: Fraction(weight, sum(weights.values())) for x, weight in weights.items()}
-        metric, epsilon = any_metric(given, list(chance)), any_size(given, "epsilon")
+        probability = {x: Fraction(weight, sum(weights.values())) for x, weight in weights.items()}
+        metric, epsilon = any_metric(given, list(weights)), any_nonnegative(given, "epsilon")
         delta = given.unit("delta")
         given.assume(delta > 0)
-        found = find(metric, chance, epsilon, delta, weights=weights)
-        mass = weigh(metric, chance, epsilon, delta, weights=weights)
-        right = all_of(is_rare(metric, chance, x, epsilon, delta) == (x in found) for x in chance)
-        weighed = found == {x: chance[x] for x in found} and mass == sum(found.values())
+        found = find(metric, probability, epsilon, delta, weights=weights)
+        mass = weigh(metric, probability, epsilon, delta, weights=weights)
+        right = all_of(
+            is_rare(metric, probability, x, epsilon, delta) == (x in found) for x in weights
+        )
+        weighed = found == {x: probability[x] for x in found} and mass == sum(found.values())
         return Verdict(right & weighed, rare=list(found), mass=mass)
 
     return [for_each_size(theorem, "every metric, epsilon and delta, with uneven weights", (4, 5))]

@@ -5,19 +5,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import combinations, permutations, product, takewhile
-from typing import TypeAlias
 
-from submetric.tsepenekas import (
-    Group,
-    LearnedSimilarity,
-    draw_group,
-    learn_from_samples,
-    nearest_sample,
-)
+from submetric.tsepenekas import Group, draw_group, learn_from_samples, nearest_sample
 from submetric.tsepenekas.groups import Member
 from submetric.tsepenekas.proxies import ask_about_proxies, proxy_of
 from submetric_checks.engines.kit import Edit, Exhaust, Given, Mutant, Trials, Verdict, checks
 from submetric_checks.tsepenekas.inputs import (
+    Learning,
     Recorder,
     any_three_groups,
     for_each_size,
@@ -27,8 +21,6 @@ from submetric_checks.tsepenekas.inputs import (
 from submetric_spec.logic import all_of, negation
 from submetric_spec.tsepenekas.accuracy import THM_1
 from submetric_spec.tsepenekas.simple import ALG_SIMPLE, OBS_5, is_nearest, pair_count
-
-Learning: TypeAlias = Callable[..., LearnedSimilarity]
 
 SKIPS_A_SAMPLE = Mutant(
     "never looks at the last of several samples",
@@ -56,9 +48,9 @@ SKIPS_A_PAIR_OF_GROUPS = Mutant(
 def asks_once_about(
     asked: Sequence[tuple[Member, Member]], chosen: Mapping[str, Sequence[int]], symmetric: bool
 ) -> bool:
-    """Each pair of the chosen across groups was asked about once, and no other."""
-    meetings = combinations(chosen, 2) if symmetric else permutations(chosen, 2)
-    wanted = [((g, x), (h, y)) for g, h in meetings for x, y in product(chosen[g], chosen[h])]
+    """Whether each pair of chosen samples across groups was asked about once, and no other pair."""
+    group_pairs = combinations(chosen, 2) if symmetric else permutations(chosen, 2)
+    wanted = [((g, x), (h, y)) for g, h in group_pairs for x, y in product(chosen[g], chosen[h])]
     count = pair_count([len(of_one) for of_one in chosen.values()], symmetric=symmetric)
     return Counter(asked) == Counter(wanted) and len(asked) == count
 
@@ -110,10 +102,10 @@ def answers_with_the_nearest_samples(learn: Learning = learn_from_samples) -> Tr
 @checks(ALG_SIMPLE, NEVER_LAZY, ALWAYS_SYMMETRIC, NEVER_SYMMETRIC)
 def a_lazy_learner_asks_only_what_it_needs(learn: Learning = learn_from_samples) -> Trials:
     groups = {"B": Group([10, 0], gap), "C": Group([0], gap), "A": Group([10], gap)}
-    proxy = {("B", 1): 0, ("B", 2): 0, ("B", 9): 10, ("C", 9): 0, ("A", 1): 10}
-    questions = [(u, v) for u, v in permutations(proxy, 2) if u[0] != v[0]]
+    proxy: dict[Member, int] = {("B", 1): 0, ("B", 2): 0, ("B", 9): 10, ("C", 9): 0, ("A", 1): 10}
+    test_pairs = [(u, v) for u, v in permutations(proxy, 2) if u[0] != v[0]]
 
-    def judge(case: tuple[bool, Sequence[tuple[tuple[str, int], tuple[str, int]]]]) -> Verdict:
+    def judge(case: tuple[bool, Sequence[tuple[Member, Member]]]) -> Verdict:
         (symmetric, wanted), oracle = case, Recorder()
         learned = learn(oracle, groups, lazy=True, symmetric=symmetric)
         needed: dict[tuple[Member, Member], int] = {}
@@ -125,12 +117,11 @@ def a_lazy_learner_asks_only_what_it_needs(learn: Learning = learn_from_samples)
             holds &= oracle.asked == list(needed) and learned.answers == needed
         return Verdict(holds, symmetric=symmetric, estimates_for=wanted, asked=oracle.asked)
 
-    domain = "every sequence of {} estimates among five newcomers of three groups"
-    return [
-        Exhaust(
-            judge, lambda n: product((True, False), product(questions, repeat=n)), domain, (3, 4)
-        )
-    ]
+    def cases(length: int) -> Iterator[tuple[bool, Sequence[tuple[Member, Member]]]]:
+        return product((True, False), product(test_pairs, repeat=length))
+
+    domain = "every sequence of {} estimates among five unsampled elements of three groups"
+    return [Exhaust(judge, cases, domain, (3, 4))]
 
 
 _MISCOUNTS = (
@@ -156,14 +147,14 @@ def draws_and_asks_as_counted(
         def group(of_kinds: int) -> Group[int]:
             def draw(count: int) -> list[int]:
                 draws.append(count)
-                return [-place % of_kinds for place in range(count)]
+                return [-index % of_kinds for index in range(count)]
 
             return drawing(draw, gap, delta)
 
         groups = {name: group(count) for name, count in zip("BCADE", kinds, strict=False)}
         learn(oracle, groups, symmetric=symmetric)
         drawn = {
-            name: sorted({-place % count for place in range(size)})
+            name: sorted({-index % count for index in range(size)})
             for name, count in zip(groups, kinds, strict=True)
         }
         holds = draws == [size] * len(groups) and asks_once_about(oracle.asked, drawn, symmetric)
