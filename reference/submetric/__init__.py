@@ -1,7 +1,7 @@
 """Learn who is similar to whom from few expert judgments.
 
-`learn_submetric` is the front door, and `learn_relaxed_submetric` the one for an arbiter who may be
-unsure. `submetric.ilvento` has the paper's definitions and algorithms one by one, and
+`learn_submetric` is the main function, and `learn_relaxed_submetric` is its version for an arbiter
+who may be unsure. `submetric.ilvento` has the paper's definitions and algorithms one by one, and
 `submetric.families` has metrics to try them on.
 """
 

@@ -5,19 +5,52 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
-from math import isfinite
 from numbers import Integral, Real
 from typing import cast
 
-from submetric._answers import NO_NUMBER
-from submetric_spec.logic import Number, T
+from submetric_spec.logic import Number, T, absolute
+
+#: What comparing raises for None, text, pandas.NA, an array or a Decimal's NaN.
+NO_NUMBER = (TypeError, ValueError, ArithmeticError)
+
+
+def is_at_least(value: Number, least: Number) -> bool:
+    """Whether this is a finite number, `least` or more."""
+    try:
+        # A solver term cannot be compared with `inf`. Halving first keeps an int8 from overflowing.
+        return bool((value >= least) & (value / 2 - 1 < value))
+    except NO_NUMBER:
+        return False
+
+
+def is_finite(value: Number) -> bool:
+    """Whether it is a number at all, and neither infinite nor NaN."""
+    try:
+        return is_at_least(absolute(value), 0)
+    except NO_NUMBER:
+        return False
+
+
+def is_in_unit_interval(value: Number) -> bool:
+    try:
+        return bool(0 <= value <= 1)
+    except NO_NUMBER:
+        return False
 
 
 def require_unit_interval(name: str, value: Number) -> None:
-    with suppress(TypeError):  # text, say, which gets the same message
-        if 0 <= value <= 1:
-            return
-    raise ValueError(f"{name} must be from 0 to 1, not {value!r}")
+    if not is_in_unit_interval(value):
+        raise ValueError(f"{name} must be from 0 to 1, not {value!r}")
+
+
+def require_nonnegative(name: str, value: Number) -> None:
+    if not is_at_least(value, 0):
+        raise ValueError(f"{name} must be a finite number, 0 or more, not {value!r}")
+
+
+def require_function(name: str, value: object, of: str) -> None:
+    if not callable(value):
+        raise TypeError(f"{name} must be a function of {of}, not {value!r}")
 
 
 def exact_chance(name: str, value: Number) -> Number:
@@ -61,14 +94,6 @@ def precision_of(arbiter: object, *comparisons: str) -> tuple[Number, Number]:
     return cast(Number, alpha_l), cast(Number, alpha_h)
 
 
-def is_finite(value: Number) -> bool:
-    """Whether it is a number at all, and neither infinite nor NaN."""
-    try:
-        return isfinite(value) if isinstance(value, Real) else bool(value - value == 0)
-    except NO_NUMBER:
-        return False
-
-
 def listed(name: str, members: Iterable[T]) -> list[T]:
     if isinstance(members, str):
         raise TypeError(f"{name} must be a collection, such as [{members!r}], not a string")
@@ -90,7 +115,7 @@ def without_repeats(name: str, members: Iterable[T]) -> list[T]:
 
 
 def drawn(draw: Callable[[int], Sequence[T]], count: int) -> Sequence[T]:
-    """Too short a sample would void the guarantee unseen."""
+    """Call `draw`, and refuse too small a sample, which would silently void the guarantee."""
     sample = draw(count)
     if len(sample) < count:
         raise ValueError(f"draw gave {len(sample)} individuals, not {count}; draw with replacement")

@@ -1,4 +1,4 @@
-"""Data frames of any library: recognising them, and holding their columns to an order."""
+"""Data frames of any library: recognising them, and checking the order of their columns."""
 
 from collections import Counter
 from collections.abc import Hashable, Sequence

@@ -4,7 +4,8 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, Generic, Protocol, TypeVar
 
-from submetric._answers import as_distance, is_among, is_distance, is_share
+from submetric._answers import as_distance, is_among, is_distance
+from submetric._arguments import is_in_unit_interval
 from submetric_spec.logic import Distance, Number, T
 
 __all__ = [
@@ -51,7 +52,7 @@ class Arbiter(RealArbiter[T_contra], TripletArbiter[T_contra], QuadArbiter[T_con
 class ExactArbiter(Generic[T]):
     """Answers every query truly from a known metric.
 
-    A value that is no distance, such as NaN, is an error that names the pair.
+    A value that is not a distance, such as NaN, is an error that names the pair.
 
     >>> arbiter = ExactArbiter(lambda a, b: abs(a - b) / 8)
     >>> arbiter.distance(1, 5), arbiter.is_closer(1, 2, 5), arbiter.is_closer_pair(1, 2, 5, 6)
@@ -104,11 +105,11 @@ class CountingArbiter(Generic[T]):
 
 
 class CachingArbiter(Generic[T]):
-    """Passes each question on once, and repeats that answer afterwards.
+    """Passes each query on once, and repeats that answer afterwards.
 
     A pair is the same either way round, and a triplet is the quad whose pairs share a member. To
-    count what the arbiter is really asked, put the counter inside the cache. What is no answer,
-    such as NaN, is passed back but not kept, so that a second try asks again.
+    count what the arbiter is really asked, put the counter inside the cache. An invalid answer,
+    such as NaN, is returned but not cached, so that a second try asks again.
 
     >>> counted = CountingArbiter(ExactArbiter(lambda a, b: abs(a - b) / 8))
     >>> cached = CachingArbiter(counted)
@@ -149,7 +150,7 @@ class CachingArbiter(Generic[T]):
 
 @dataclass(frozen=True)
 class CheckedComparisons(Generic[T]):
-    """Passes comparisons on, and takes only yes or no: NaN or "no" would count as a yes."""
+    """Passes comparisons on, and accepts only True or False: NaN or "no" would count as True."""
 
     arbiter: Any
 
@@ -172,7 +173,7 @@ def _yes_or_no(answer: bool, first: tuple[T, T], second: tuple[T, T]) -> bool:
 def ask_distance(arbiter: RealArbiter[T], a: T, b: T) -> Number:
     """A real query whose answer must lie in [0, 1], as every bound assumes."""
     answer = arbiter.distance(a, b)
-    if not is_share(answer):
+    if not is_in_unit_interval(answer):
         raise ValueError(
             f"the arbiter put {a!r} and {b!r} at distance {answer!r}; scale distances to [0, 1]"
         )

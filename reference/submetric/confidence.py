@@ -2,8 +2,8 @@
 
 The sample must be independent draws from the distribution, repeats included, and the parameters
 must be fixed before it is seen. Each entry of a table is a true distance, rounded down by at most
-`alpha`. Each interval holds the true value with chance at least 1 - `delta`, at every sample size.
-Distances are compared to 12 decimal places, so that 0.7 + 0.1 reaches 0.8.
+`alpha`. Each interval contains the true value with probability at least 1 - `delta`, at every
+sample size. Distances are compared to 12 decimal places, so that 0.7 + 0.1 reaches 0.8.
 """
 
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ class Interval:
 def estimate_net_weight(
     labels: ArrayLike, gamma: Number, *, alpha: Number = 0, delta: Number = 0.05
 ) -> Interval:
-    """Bounds on the chance that a draw is within `gamma` of a representative: Lemma 5's w.
+    """Bounds on Lemma 5's w, the probability that a draw is within `gamma` of a representative.
 
     `labels` has a row for each draw and a column for each representative. The representatives
     must be chosen without looking at these draws. The bounds are Clopper and Pearson's.
@@ -106,7 +106,7 @@ def estimate_diffusion(
 
 
 def _binomial(surely: NDArray[np.bool_], possibly: NDArray[np.bool_], risk: float) -> Interval:
-    """Each end is wrong with chance at most `risk`."""
+    """Each end is wrong with probability at most `risk`."""
     from scipy.special import betaincinv
 
     def least(events: NDArray[np.bool_]) -> float:
@@ -117,7 +117,7 @@ def _binomial(surely: NDArray[np.bool_], possibly: NDArray[np.bool_], risk: floa
 
 
 def _least_mean(share: float, observations: int, risk: float) -> float:
-    """The mean below which so high a share has chance at most `risk`, rounded down."""
+    """The mean below which so high a share has probability at most `risk`, rounded down."""
     from scipy.special import rel_entr
 
     low, high, allowed = 0.0, share, -np.log(risk) / observations

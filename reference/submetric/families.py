@@ -4,7 +4,7 @@ Each keeps O(`size`) numbers and computes a distance on demand. Distances are sc
 and rounded up to multiples of 2^-`bits`. Rounding up preserves the triangle inequality, and such
 floats add and subtract without error, so every member is a pseudometric exactly.
 
-Few `bits` make many ties. `duplicates` is the chance that an individual copies an earlier one.
+Few `bits` make many ties. `duplicates` is the probability that an individual copies an earlier one.
 
 >>> import numpy as np
 >>> metric = plane(1000, np.random.default_rng(0), bits=3, duplicates=0.1)
@@ -65,20 +65,24 @@ def clustered(
     bits: int = 20,
     duplicates: float = 0,
 ) -> Pseudometric[int]:
-    """Normal clumps in a square whose diagonal is 1; `spread` is their deviation, in sides."""
+    """Gaussian clusters in a square whose diagonal is 1.
+
+    `spread` is their standard deviation, as a fraction of the square's side.
+    """
     _require_options(size, bits, duplicates)
     require_unit_interval("spread", spread)
     if clusters < 1:
         raise ValueError(f"clusters must be at least 1, not {clusters}")
     centres = rng.random((clusters, 2))
-    places = rng.normal(centres[rng.integers(clusters, size=size)], spread).clip(0, 1)
-    return _euclidean((places * _SIDE).astype(np.int64), [_SIDE, _SIDE], rng, bits, duplicates)
+    points = rng.normal(centres[rng.integers(clusters, size=size)], spread).clip(0, 1)
+    return _euclidean((points * _SIDE).astype(np.int64), [_SIDE, _SIDE], rng, bits, duplicates)
 
 
 def tree(size: int, rng: Generator, *, bits: int = 20, duplicates: float = 0) -> Pseudometric[int]:
     """Path lengths in a tree whose nodes each hang from a uniform earlier one.
 
-    Edges are uniform from a tenth of the longest possible. Twice the height is scaled to 1.
+    Edge lengths are uniform between a tenth of a maximum and that maximum. Distances are scaled
+    so that twice the tree's height is 1.
     """
     _require_options(size, bits, duplicates)
     parents = [0, *rng.integers(np.arange(1, size)).tolist()]

@@ -1,4 +1,4 @@
-"""The front doors, for an exact arbiter and for a relaxed one."""
+"""The two main functions, for an exact arbiter and for a relaxed one."""
 
 from collections.abc import Iterable
 

@@ -67,8 +67,8 @@ class Pseudometric(Generic[T]):
         if {len(table), *map(len, table)} != {len(names)}:
             raise ValueError(f"rows must be {len(names)} by {len(names)}, one for each individual")
         _require_axioms(table, names, tolerance)
-        place = {name: index for index, name in enumerate(names)}
-        return Pseudometric(tuple(names), lambda u, v: table[place[u]][place[v]])
+        index_of = {name: index for index, name in enumerate(names)}
+        return Pseudometric(tuple(names), lambda u, v: table[index_of[u]][index_of[v]])
 
 
 def _require_axioms(table: list[list[Number]], names: Sequence[object], tolerance: Number) -> None:

@@ -18,7 +18,7 @@ __all__ = ["Plan", "even_thresholds", "plan_learning", "vc_sample_size"]
 
 #: Rounded down, so that a sample size can only err upwards.
 _LN_2 = Fraction("0.693147180559945309417232121458")
-#: Each needs a learner, so more can only be a slip, and listing them could fill the memory.
+#: Each threshold needs a learner, so more must be a mistake, and could fill the memory.
 _MOST_THRESHOLDS = 100_000
 
 
@@ -59,7 +59,10 @@ def plan_learning(
     learner: ThresholdLearner[T] | None = None,
     vc_dimension: int | None = None,
 ) -> Plan:
-    """What it takes so that, with chance 1 - delta, at most epsilon of pairs exceed D + alpha.
+    """The samples and queries that Ilvento's guarantee needs.
+
+    The guarantee is that, with probability 1 - delta, at most a fraction epsilon of the pairs are
+    overestimated by more than alpha.
 
     Give the density `b` to draw representatives as `learn_pac_submetric` does (Ilvento, Theorem
     19), or a number of `representatives` of your own (Theorem 17), which leaves all of delta to
@@ -103,7 +106,7 @@ def even_thresholds(alpha: Number) -> tuple[Fraction, ...]:
         raise ValueError(
             f"alpha is {alpha!r}, which needs over {_MOST_THRESHOLDS:,} thresholds; raise it"
         )
-    # The float 1/3 prints as a little less than a third, and should not earn a threshold at 1.
+    # The float 1/3 prints as a little less than a third, and should not add a threshold at 1.
     return tuple(k * step for k in range(ceil(1 / step - Fraction(1, 10**12))))
 
 

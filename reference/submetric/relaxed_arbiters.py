@@ -46,8 +46,9 @@ class RelaxedArbiter(Protocol[T_contra]):
 class SimulatedArbiter(Generic[T]):
     """A relaxed arbiter who knows the metric. Four kinds are ready made below.
 
-    `is_unsure(a, b, x, y)` settles a comparison in the grey zone. `noise(a, b)` is added to a
-    distance, and must be smaller than `alpha_h` either way.
+    The grey zone is where two distances differ by more than `alpha_l` but less than `alpha_h`.
+    There, `is_unsure(a, b, x, y)` says whether the comparison is too close to call. `noise(a, b)`
+    is added to a distance, and must be smaller than `alpha_h` either way.
 
     >>> arbiter = SimulatedArbiter.never_unsure(lambda a, b: abs(a - b) / 8, 0.125, 0.375)
     >>> [arbiter.compare(0, b, 4) for b in (2, 3, 5, 6)], arbiter.estimate(0, 4)
@@ -111,8 +112,8 @@ class SimulatedArbiter(Generic[T]):
     def adversarial(metric: Distance[T], alpha_l: Number, alpha_h: Number) -> "SimulatedArbiter[T]":
         """Has nearly the largest noise, up and down in alternate bands of width `alpha_h`.
 
-        In the grey zone it is unsure just where sharing a label would add to that noise. Elsewhere
-        it answers, which costs another real query.
+        In the grey zone it is unsure exactly when giving both the same label would add to that
+        noise. Elsewhere it answers, which costs another real query.
         """
 
         def direction(distance: Number) -> int:

@@ -1,4 +1,4 @@
-"""Writing down what a relaxed arbiter says, and holding it against the true distances."""
+"""Recording a relaxed arbiter's answers, and checking them against the true distances."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -58,7 +58,7 @@ class RecordingArbiter(Generic[T]):
 
 @dataclass(frozen=True)
 class IllegalAnswer(Generic[T]):
-    """`place` is its index in the transcript."""
+    """An answer that the relaxed model forbids. `place` is its index in the transcript."""
 
     place: int
     query: tuple[T, ...]
@@ -86,15 +86,15 @@ def first_illegal_answer(
     (1, '0.125 and 0.5 differ by alpha_h = 0.1 or more, so they are not too close to call')
     """
     require_precision(alpha_l, alpha_h)
-    for place, (members, answer) in enumerate(transcript):
+    for index, (members, answer) in enumerate(transcript):
         query = tuple(members)
         if len(query) not in _KINDS:
-            raise ValueError(f"the query at index {place} must name 2, 3 or 4, not {members!r}")
+            raise ValueError(f"the query at index {index} must name 2, 3 or 4, not {members!r}")
         if not is_finite(answer):
-            return IllegalAnswer(place, query, answer, "that is not a finite number")
+            return IllegalAnswer(index, query, answer, "that is not a finite number")
         if not is_legal_answer((query, answer), metric, alpha_l, alpha_h):
             reason = _reason(answer, distances_in(query, metric), alpha_l, alpha_h)
-            return IllegalAnswer(place, query, answer, reason)
+            return IllegalAnswer(index, query, answer, reason)
     return None
 
 

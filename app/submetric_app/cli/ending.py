@@ -32,10 +32,10 @@ def supervise(command: Callable[[], object]) -> NoReturn:
 
 
 def _conclude(ending: BaseException) -> int:
-    """The exit status, after a line that explains any which the command did not choose."""
+    """Return the exit status. If the command did not choose it, first print a line to say why."""
     status = (ending.code or 0) if isinstance(ending, SystemExit) else None
     # A library may have turned the interrupt into an error of its own, or swallowed it.
-    if interrupts.heard() or status == interrupts.CTRL_C:
+    if interrupts.received() or status == interrupts.CTRL_C:
         return interrupts.announce()
     if not isinstance(status, int):
         _report_crash(ending)

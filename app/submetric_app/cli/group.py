@@ -1,4 +1,4 @@
-"""What holds for every command, without the command asking for it."""
+"""Behaviour that all commands share."""
 
 import io
 import sys
@@ -41,7 +41,7 @@ class Commands(TyperGroup):
 
 
 def _refuse_repeats(command: _Click, words: list[str], parent: _Click) -> None:
-    """Of an option that takes one value and is given two, the parser would keep only the last."""
+    """Refuse an option that takes one value but is given two. The parser would keep the last."""
     context = command.context_class(
         command, parent, resilient_parsing=True, **command.context_settings
     )

@@ -1,4 +1,4 @@
-"""Ctrl-C and SIGTERM: the command unwinds, which ends its workers and removes its drafts.
+"""Ctrl-C and SIGTERM: the command unwinds, ending its workers and removing temporary files.
 
 One KeyboardInterrupt is not enough for that. Python drops an exception that lands in a finaliser,
 and raises none during a long call into a solver. So a thread repeats the signal until the command
@@ -23,7 +23,7 @@ _ENDINGS = (signal.SIGINT, signal.SIGTERM)
 _SECONDS_TO_HANDLE = 0.5
 _CLEAR_PROGRESS_BAR = b"\r\x1b[K\x1b[?25h"  # and show the cursor, which it hides
 
-_heard: list[int] = []
+_received: list[int] = []
 _handled = threading.Event()
 _unwinding_needed = threading.RLock()
 
@@ -31,9 +31,9 @@ _unwinding_needed = threading.RLock()
 @contextmanager
 def watched() -> Iterator[None]:
     """Either signal raises KeyboardInterrupt in the block. Afterwards both are ignored."""
-    listener, bell = socket.socketpair()
-    bell.setblocking(False)
-    signal.set_wakeup_fd(bell.detach(), warn_on_full_buffer=False)
+    listener, wakeup = socket.socketpair()
+    wakeup.setblocking(False)
+    signal.set_wakeup_fd(wakeup.detach(), warn_on_full_buffer=False)
     threading.Thread(target=_watch, args=[listener, threading.get_ident()], daemon=True).start()
     try:
         for ending in _ENDINGS:
@@ -45,8 +45,8 @@ def watched() -> Iterator[None]:
             signal.signal(ending, signal.SIG_IGN)
 
 
-def heard() -> bool:
-    return bool(_heard)
+def received() -> bool:
+    return bool(_received)
 
 
 def announce() -> int:
@@ -54,7 +54,7 @@ def announce() -> int:
     with suppress(OSError):
         clearing = _CLEAR_PROGRESS_BAR if os.isatty(2) else b""
         os.write(2, clearing + b"Interrupted before the command had finished.\n")
-    return 128 + _heard[0] if _heard else CTRL_C
+    return 128 + _received[0] if _received else CTRL_C
 
 
 def expect_ctrl_c() -> None:
@@ -71,9 +71,9 @@ def always_unwound() -> Iterator[None]:
 
 
 def _interrupt(number: int, _: FrameType | None) -> None:
-    _heard.append(number)
+    _received.append(number)
     _handled.set()
-    # Whatever breaks from here on is the interrupt's doing.
+    # Any error or warning from here on is caused by the interrupt, so none is shown.
     sys.unraisablehook = lambda _: None
     warnings.simplefilter("ignore")
     error = sys.exception()
@@ -86,7 +86,7 @@ def _interrupt(number: int, _: FrameType | None) -> None:
 def _watch(listener: socket.socket, main_thread: int) -> None:
     while signal.getsignal(number := listener.recv(1)[0]) is not _interrupt:
         pass
-    _heard.append(number)
+    _received.append(number)
     while True:
         time.sleep(_SECONDS_TO_HANDLE)
         if signal.getsignal(number) is not _interrupt:

@@ -37,7 +37,7 @@ def print_table(
     headings: Sequence[str],
     cells: Callable[[Claim], Sequence[str | Text]],
 ) -> None:
-    """On a narrow terminal the widest columns after the ids give way, and wrap."""
+    """On a narrow terminal the widest columns after the ids are narrowed, and their text wraps."""
     for source, of_paper in groupby(claims, phrases.source):
         rows = [(claim, cells(claim)) for claim in of_paper]
         columns = zip(headings, *(row for _, row in rows), strict=True)

@@ -63,7 +63,7 @@ def write_json(path: Path, report: Mapping[str, object]) -> None:
 
 
 def write_files(contents: Mapping[Path, bytes]) -> None:
-    """No file takes its place until all are on the disk."""
+    """Write several files. None replaces an earlier file until all are on the disk."""
     with ExitStack() as drafts:
         for path, content in contents.items():
             file = drafts.enter_context(_opened(path))
@@ -73,7 +73,7 @@ def write_files(contents: Mapping[Path, bytes]) -> None:
 
 @contextmanager
 def written(path: Path) -> Iterator[TextIO]:
-    """A text file that takes the place of any earlier one only when the block ends well."""
+    """A text file that replaces any earlier one only if the block ends without an error."""
     with _opened(path) as file:
         text = io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="")
         try:
@@ -87,7 +87,7 @@ def _opened(path: Path) -> Iterator[BinaryIO]:
     with _refusing(path):
         _require_no_study(path)  # again, since one may have been made during a long run
         streams = [number for number in (STDOUT, STDERR) if _is_same(path, number)]
-        if STDOUT in streams and not path.is_file():  # it fares as what is printed does
+        if STDOUT in streams and not path.is_file():  # handled like any printed output
             sys.stdout.flush()
             yield sys.stdout.buffer
             sys.stdout.flush()
@@ -105,8 +105,10 @@ def _opened(path: Path) -> Iterator[BinaryIO]:
 @contextmanager
 def _drafted(path: Path) -> Iterator[BinaryIO]:
     target = Path(os.path.realpath(path))
-    is_near = not path.exists() or (target.exists() and os.access(target.parent, os.W_OK))
-    with TemporaryDirectory(dir=target.parent if is_near else None, prefix=".submetric-") as folder:
+    is_adjacent = not path.exists() or (target.exists() and os.access(target.parent, os.W_OK))
+    with TemporaryDirectory(
+        dir=target.parent if is_adjacent else None, prefix=".submetric-"
+    ) as folder:
         draft = Path(folder, "draft")
         with draft.open("wb") as file:
             yield file
@@ -114,12 +116,12 @@ def _drafted(path: Path) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())  # some disks admit only now that they are full
         if not path.exists():
             draft.replace(target)
-        elif not (is_near and _renamed_over(draft, target)):
+        elif not (is_adjacent and _renamed_over(draft, target)):
             _copy_over(draft, path)
 
 
 def _renamed_over(draft: Path, target: Path) -> bool:
-    """It declines if that would part the file from its owner or its other names."""
+    """Try to rename. Return False if that would change the file's owner or break a hard link."""
     old, new = target.stat(), draft.stat()
     if (old.st_nlink, old.st_uid, old.st_gid) != (1, new.st_uid, new.st_gid):
         return False
@@ -133,7 +135,7 @@ def _renamed_over(draft: Path, target: Path) -> bool:
 
 
 def _copy_over(draft: Path, path: Path) -> None:
-    """Nothing is cut off until the end, so a full disk still has room for the earlier contents."""
+    """Truncate only at the end, so that a full disk still has room to restore the old contents."""
 
     def fill(source: BinaryIO) -> None:
         with path.open("r+b") as file:

@@ -74,7 +74,7 @@ def _print_clause(page: Page, claim: Claim, result: ClauseResult, smt: bool) -> 
             print_witnesses(page, mutant.refutation, indent=6)
     for repair in result.repairs:
         if not repair.trouble:
-            page.columns([("the witness spares the repair:", repair.name)], indent=4)
+            page.columns([("the repair passes on the witness:", repair.name)], indent=4)
     for problem in result.problems:
         page.paragraph(problem, indent=4, style="red")
 

@@ -32,8 +32,10 @@ class _Stream(io.FileIO):
 
     def write(self, data: "ReadableBuffer", /) -> int:
         number = self.fileno()
-        is_void = number == STDOUT and interrupts.heard()  # a stopped run reports no result
-        if number not in _failures and not is_void:
+        is_interrupted = (
+            number == STDOUT and interrupts.received()
+        )  # a stopped run reports no result
+        if number not in _failures and not is_interrupted:
             try:
                 while (count := super().write(data)) is None:  # our parent made it non-blocking
                     select.select([], [number], [])
@@ -64,7 +66,7 @@ def output_failure() -> OSError | None:
 
 
 def stop_if_unheard() -> None:
-    """End a command that converses, once its side of the conversation reaches nobody."""
+    """End an interactive command if its standard output can no longer be written."""
     sys.stdout.flush()
     if output_failure():
         sys.exit()

@@ -39,8 +39,8 @@ class Page:
         """Aligned cells. Columns past `widths` take the room that they need, and wrap."""
         table = Table.grid(padding=(0, 2))
         rows = list(rows)
-        for place in range(max(map(len, rows), default=0)):
-            table.add_column(width=widths[place] if place < len(widths) else None, overflow="fold")
+        for index in range(max(map(len, rows), default=0)):
+            table.add_column(width=widths[index] if index < len(widths) else None, overflow="fold")
         for row in rows:
             table.add_row(*row)
         self._print(Padding(table, (0, 0, 0, indent)))

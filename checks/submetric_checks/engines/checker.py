@@ -22,7 +22,7 @@ Checker = TypeVar("Checker", bound=Callable[..., Trials])
 
 @dataclass(frozen=True)
 class Check:
-    """A checker, whose keyword arguments default to what ships, and its near misses."""
+    """A checker, whose keyword arguments default to what ships, and its mutants or repairs."""
 
     checker: Callable[..., Trials]
     variants: tuple[Variant, ...]

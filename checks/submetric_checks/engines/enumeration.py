@@ -15,10 +15,11 @@ Instance = TypeVar("Instance")
 class Exhaust(Generic[Instance]):
     """Judge every member of a finite domain.
 
-    `up_to` holds a limit under quick and under deep, which `members` takes and which fills each
-    `{}` in `domain`. The domain is all that meets a description, such as every vote on up to 11
-    thresholds. Instances that were picked by hand or drawn from seeds are `Examples`, and so is a
-    list whose description has no `{}`, since it does not grow with the limit.
+    `up_to` holds two limits, for the quick and the deep profile. The limit is passed to `members`,
+    and fills each `{}` in `domain`. The domain must be everything that meets a description, such as
+    every vote on up to 11 thresholds. Instances that were picked by hand or drawn from seeds are
+    `Examples`, and so is a list whose description has no `{}`, since it does not grow with the
+    limit.
     """
 
     judge: Callable[[Instance], Verdict]
@@ -48,7 +49,7 @@ class Examples(Exhaust[Instance]):
 class Stated:
     """Named instances at a definition's boundary, with what the code said about each.
 
-    They are no domain, so they give `no-counterexample`.
+    They cover no whole domain, so they give `no-counterexample`.
     """
 
     true: Mapping[str, bool]
@@ -78,12 +79,12 @@ class Witness:
     def run(self, settings: Settings) -> Evidence:
         if not self.verdicts:
             raise BrokenTrialError("there is no witness")
-        spared = [verdict for verdict in self.verdicts if verdict.holds()]
-        if len(spared) == len(self.verdicts):
+        passing = [verdict for verdict in self.verdicts if verdict.holds()]
+        if len(passing) == len(self.verdicts):
             domain = "the supposed witnesses, where it holds"
-            return _held(Kind.NO_COUNTEREXAMPLE, domain, len(spared), "stated case")
-        if spared:
-            raise BrokenTrialError(f"only some witnesses fail; it holds at {spared[0].witness()}")
+            return _held(Kind.NO_COUNTEREXAMPLE, domain, len(passing), "stated case")
+        if passing:
+            raise BrokenTrialError(f"only some witnesses fail; it holds at {passing[0].witness()}")
         witnesses = [verdict.witness() for verdict in self.verdicts]
         return refuted(counted(len(witnesses), "exact witness"), *witnesses)
 

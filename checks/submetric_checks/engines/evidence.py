@@ -52,7 +52,7 @@ class Undecided(BaseException):
 
 
 class Leak(BaseException):
-    """Checked code tried to turn a solver term into a plain value, and may not catch that."""
+    """Checked code used a solver term as a plain value. `except Exception` cannot hide this."""
 
 
 class BrokenTrialError(Exception):

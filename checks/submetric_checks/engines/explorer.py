@@ -16,10 +16,10 @@ Instance = TypeVar("Instance")
 
 @dataclass(frozen=True)
 class Explore(Generic[Instance]):
-    """Judge every instance of each size from 1 up, so that a witness is as small as can be.
+    """Judge every instance of each size from 1 up, so that a witness is as small as possible.
 
-    `up_to` holds the largest size under quick and under deep. `domain` says what `instance` ranges
-    over, and `measure` what the size counts.
+    `up_to` holds the largest size for the quick and for the deep profile. `domain` says what
+    `instance` ranges over, and `measure` what the size counts.
     """
 
     judge: Callable[[Instance], Verdict]
@@ -34,7 +34,7 @@ class Explore(Generic[Instance]):
             raise BrokenTrialError("there is no size to explore")
         paths = 0
         for size in sizes:
-            for path in Walk(partial(self._theorem, size), settings, probes=3).paths():
+            for path in Walk(partial(self._theorem, size), settings, random_replays=3).paths():
                 if path.witness is not None:
                     account = f"the explorer found a counterexample at {self.measure} = {size}"
                     return refuted(account, path.witness)

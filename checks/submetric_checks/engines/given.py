@@ -18,7 +18,8 @@ class Given:
 
     `assume` states a premise, which must be about inputs. So state it before the code runs. An
     input that is drawn later, such as an arbiter's noise, may be followed at once by its own
-    premise, if that leaves it a value whatever the earlier inputs are. premises.py has the rule.
+    premise, provided that some value satisfies it whatever the earlier inputs are. premises.py has
+    the full rule.
     """
 
     _real: Callable[[str], Number]

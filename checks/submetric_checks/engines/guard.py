@@ -35,8 +35,8 @@ def guarded(work: Callable[[], Result], seconds: float) -> Result | Evidence:
         if "_OutOfTime" in str(crash):
             return Evidence(Kind.INCONCLUSIVE, "", f"no result within {seconds:g} s")
         frame = traceback.extract_tb(crash.__traceback__)[-1]
-        place = f"{Path(frame.filename).name}, in {frame.name}"
-        return Evidence(Kind.ERROR, "", f"{type(crash).__name__}: {crash} ({place})")
+        where = f"{Path(frame.filename).name}, in {frame.name}"
+        return Evidence(Kind.ERROR, "", f"{type(crash).__name__}: {crash} ({where})")
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Near misses: variants of a checker's arguments that show that it can tell right from wrong."""
+"""Mutants and repairs: other arguments for a checker, to show that it tells right from wrong."""
 
 import inspect
 from collections.abc import Callable, Iterator
@@ -29,7 +29,7 @@ class Mutant(Variant):
 
 
 class Repair(Variant):
-    """The repaired form of something that fails as printed. The same witnesses must spare it."""
+    """The repaired form of something that fails as printed. It must pass the same witnesses."""
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,10 @@
 """Running a checker down every path that some real-valued input can take.
 
-Each run follows the trail of the one before up to its last open fork, and turns the other way
-there. At the end of a path, Z3 looks for inputs that break the conclusion. Those, or else any
-inputs of the path, are then replayed on fractions with no solver, and must give the same outputs.
-Z3 favours corners, so the first paths are also replayed at random points, which we call probes.
+This is symbolic execution, depth first. The trail is the list of premises and branches on the
+current path. Each run follows the previous trail up to its last branch with an unexplored side, and
+takes that side. At the end of a path, Z3 looks for inputs that break the conclusion. Those, or else
+any inputs of the path, are then replayed on fractions with no solver, and must give the same
+outputs. Z3 tends to pick boundary values, so the first paths are also replayed at random points.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -35,7 +36,7 @@ from submetric_spec.logic import Number
 
 Theorem: TypeAlias = Callable[[Given], Verdict]
 
-_PROBES_OF_ONE_PATH = 8
+_MOST_REPLAYS_OF_A_PATH = 8
 _NO_VERDICT = Verdict(False)
 
 
@@ -46,7 +47,7 @@ class Step:
     condition: str
     taken: bool
     is_premise: bool = False
-    is_open: bool = False  # the other branch is possible too, and not yet walked
+    is_open: bool = False  # the other branch is possible too, and not yet explored
 
     @property
     def literal(self) -> str:
@@ -67,11 +68,11 @@ class _RuledOut(BaseException):
 
 
 class Walk:
-    def __init__(self, theorem: Theorem, settings: Settings, probes: int) -> None:
+    def __init__(self, theorem: Theorem, settings: Settings, random_replays: int) -> None:
         self.variables: dict[str, str] = {}  # each input's name, and its SMT-LIB symbol
         self._theorem = theorem
         self._solver = Session(settings.seconds)
-        self._random, self._probes = Random(settings.seed), probes
+        self._random, self._random_replays = Random(settings.seed), random_replays
         self._trail: list[Step] = []  # each step is asserted at a solver level of its own
         self._levels: dict[str, int] = {}  # the symbols in scope, and where each was declared
         self._leaks: list[Leak] = []
@@ -88,9 +89,9 @@ class Walk:
             path = self._run()
             satisfiable |= path.conclusion is not None
             yield path
-            if not self._turn():
+            if not self._backtrack():
                 break
-        if self._leaks:  # only now, since a witness is replayed and so stands in spite of one
+        if self._leaks:  # raised last, since a replayed witness is valid even after a leak
             raise self._leaks[0]
         if not satisfiable:
             raise BrokenTrialError("the premises contradict each other, so anything would follow")
@@ -111,7 +112,7 @@ class Walk:
         conclusion = truth_text(verdict.conclusion)
         return Path(tuple(self._trail), conclusion, self._conclude(conclusion, verdict))
 
-    def _turn(self) -> bool:
+    def _backtrack(self) -> bool:
         while self._trail:
             step = self._trail.pop()
             self._solver.send("(pop)")
@@ -177,7 +178,7 @@ class Walk:
         return taken
 
     def _follow(self, condition: str) -> bool | None:
-        """The way that the trail goes here, or None past its end."""
+        """The branch that the trail takes here, or None beyond the trail's end."""
         self._position += 1
         if self._position > len(self._trail):
             return None
@@ -197,14 +198,14 @@ class Walk:
         if counterexample is not None:
             return self._replay(counterexample, symbolic, holds=False)
         self._replay(self._solver.model("true", list(terms)) or {}, symbolic, holds=True)
-        for _ in range(min(self._probes, _PROBES_OF_ONE_PATH)):
-            self._probes -= 1
+        for _ in range(min(self._random_replays, _MOST_REPLAYS_OF_A_PATH)):
+            self._random_replays -= 1
             with suppress(Undecided):  # the point is irrational, and the next may not be
-                point = self._solver.model(self._somewhere(), list(terms))
+                point = self._solver.model(self._random_point(), list(terms))
                 self._replay(point or {}, symbolic, holds=True)
         return None
 
-    def _somewhere(self) -> str:
+    def _random_point(self) -> str:
         """A condition that pins as many inputs to random values as the path allows."""
         pinned = "true"
         for symbol in self._random.sample(list(self._levels), len(self._levels)):

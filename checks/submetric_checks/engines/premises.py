@@ -1,13 +1,14 @@
-"""Keeping premises to the inputs, since one about an output would discard the paths that fail.
+"""Premises must be about inputs, since a premise about an output could discard the failing paths.
 
-The run begins when a theorem first branches on a term, when the reference first works on a term or
-asks for an input, or when a value is computed that reaches a branch or the verdict. A `choice` is
-no branch. Before then, any premise is allowed. After, a premise may narrow only the input drawn
-last, before anything is done with it, and must leave it a value whatever the earlier inputs are.
+We say that the run begins at the first of these: the theorem branches on a solver term (a `choice`
+does not count), the reference computes with a term or asks for an input, or a value is computed
+that later reaches a branch or the verdict. Before that, any premise is allowed. A later premise may
+restrict only the input that was drawn last, before anything is done with that input. It must leave
+the input some possible value, whatever the earlier inputs are.
 
-The rule cannot see code outside the reference that does not branch, if its result reaches only the
-premise: in `assume(2 * x <= 1)`, nothing tells code from a condition on x. Nor can it see work on
-plain values, such as the option of a choice.
+The rule has two blind spots. One is code outside the reference that does not branch, and whose
+result reaches only the premise: in `assume(2 * x <= 1)`, nothing distinguishes such code from a
+condition on x. The other is work on plain values, such as the option of a choice.
 """
 
 from collections.abc import Iterator, Sequence
@@ -20,7 +21,7 @@ from submetric_checks.engines.timeline import Timeline
 
 @dataclass(frozen=True)
 class Event:
-    """An input drawn, or a premise if it has no `symbol`, with its part of the trail."""
+    """The drawing of an input, or a premise if `symbol` is None. It covers `trail[start:end]`."""
 
     symbol: str | None
     start: int
@@ -29,10 +30,10 @@ class Event:
 
 @dataclass
 class _Narrowing:
-    """What the steps that follow a draw leave of it. Each option of a choice adds a case."""
+    """The values of an input that its premises allow. Each option of a choice adds a case."""
 
     cases: set[str] = field(default_factory=set)
-    setting: tuple[str, ...] | None = None  # the conditions before the run, if that had begun
+    setting: tuple[str, ...] | None = None  # if it is late, the conditions before the run began
 
 
 class Premises:
@@ -56,7 +57,7 @@ class Premises:
             return
         solver = Session(seconds)
         solver.send("".join(f"(declare-const {symbol} Real)" for symbol in symbols))
-        harmless = set()  # the setting is mostly enough, and many paths share it
+        harmless = set()  # the setting alone usually settles it, and many paths share one
         for (before, symbol), narrowing in late:
             discarded = f"(not (or false {' '.join(sorted(narrowing.cases))}))"
             if symbol:

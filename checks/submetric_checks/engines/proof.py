@@ -36,7 +36,7 @@ class Prove:
     scope: Scope | None = None
 
     def run(self, settings: Settings) -> Evidence:
-        walk = Walk(self.theorem, settings, probes=settings.pick(48, 400))
+        walk = Walk(self.theorem, settings, random_replays=settings.pick(48, 400))
         paths = []
         for path in walk.paths():
             if path.witness is not None:

@@ -24,7 +24,7 @@ class Settings:
 
     @property
     def seconds(self) -> float:
-        """The limit on one trial. It is far above what any needs, so no result hangs on it."""
+        """The limit on one trial. It is far above what any needs, so no result depends on it."""
         return self.timeout or self.pick(300, 3600)
 
     def pick(self, quick: Value, deep: Value) -> Value:

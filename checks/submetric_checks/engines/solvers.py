@@ -18,7 +18,7 @@ from submetric_checks.engines.evidence import BrokenTrialError, Undecided
 # Z3 would keep Ctrl-C to itself, answer "unknown", and let the run go on.
 z3.set_param("ctrl_c", False)
 
-#: The second opinion gives up by work done, not by the clock, so that reports are repeatable.
+#: cvc5 gives up after this many steps, not after a time, so that reports are repeatable.
 _CVC5_STEPS = 300_000
 
 #: Z3 does not simplify between a push and a pop. With this many if-then-elses, starting anew pays.
@@ -85,8 +85,8 @@ def _ask_cvc5(script: str, seconds: float) -> str:
     command = [sys.executable, "-P", cvc5_program.__file__, *limits]
     done = subprocess.run(command, input=script, capture_output=True, encoding="utf-8")
     if done.returncode:
-        last_words = done.stderr.strip().rpartition("\n")[2]
-        raise BrokenTrialError(f"cvc5 ended with status {done.returncode}: {last_words}")
+        last_line = done.stderr.strip().rpartition("\n")[2]
+        raise BrokenTrialError(f"cvc5 ended with status {done.returncode}: {last_line}")
     return done.stdout.split()[0]
 
 

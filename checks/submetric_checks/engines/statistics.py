@@ -16,8 +16,8 @@ from submetric_checks.engines.settings import Settings
 from submetric_checks.engines.verdict import Verdict
 from submetric_spec.logic import Number
 
-#: The chance that a whole run rejects any true bound, and the most tests that it is shared among.
-#: Each gets an equal share, so that a result does not depend on which other claims were chosen.
+#: The probability that a whole run rejects any true bound, and the most tests that a run may have.
+#: Each test gets an equal part (Bonferroni), so no result depends on which other claims were run.
 FALSE_ALARM, MOST_TESTS = Fraction(1, 10_000), 100
 LEVEL = FALSE_ALARM / MOST_TESTS
 POWER = Fraction(99, 100)
@@ -25,7 +25,7 @@ POWER = Fraction(99, 100)
 
 @dataclass(frozen=True)
 class Sample:
-    """Repeat an experiment, whose verdict is claimed to fail with chance at most `bound`.
+    """Repeat an experiment, whose verdict is claimed to fail with probability at most `bound`.
 
     `experiment` must take all its randomness from its generator. `runs` is a pair for quick and
     deep. `promised` holds the other probabilities in the claim, by name. Like `bound`, each must be
@@ -39,7 +39,7 @@ class Sample:
     promised: Mapping[str, Number] = field(default_factory=dict)
 
     def run(self, settings: Settings) -> Evidence:
-        require_meaningful({"the chance of failure": self.bound, **self.promised})
+        require_meaningful({"the probability of failure": self.bound, **self.promised})
         bound, runs = Fraction(self.bound), settings.pick(*self.runs)
         too_many = rejection_count(runs, bound)
         if too_many > runs:
@@ -63,7 +63,7 @@ class Sample:
         if len(failures) >= too_many:
             account = f"{found}, which {test} rejects; {self.domain}"
             return Evidence(Kind.REFUTED, "", account, facts, (failures[0].witness(),))
-        power = f"would catch a true rate of {detectable} with chance {float(POWER)}"
+        power = f"would catch a true rate of {detectable} with probability {float(POWER)}"
         account = f"{found}; {test}, {power}; {self.domain}"
         return Evidence(Kind.STATISTICAL, counted(runs, "run"), account, facts, reach=runs)
 
@@ -76,7 +76,7 @@ def require_meaningful(probabilities: Mapping[str, Number]) -> None:
 
 
 def rejection_count(runs: int, bound: Fraction) -> int:
-    """The fewest failures that have chance at most LEVEL if the bound is true; or `runs` + 1.
+    """The fewest failures that reject the bound at significance LEVEL, or `runs` + 1 if none do.
 
     >>> rejection_count(100, Fraction(1, 10))
     28
@@ -88,7 +88,7 @@ def rejection_count(runs: int, bound: Fraction) -> int:
 
 
 def smallest_detected(runs: int, too_many: int) -> float:
-    """The least failure rate, in thousandths, that the test rejects with chance POWER."""
-    from scipy.special import bdtrc  # slow to import; the chance of more than k failures
+    """The least failure rate, in thousandths, that the test rejects with probability POWER."""
+    from scipy.special import bdtrc  # slow to import; the probability of more than k failures
 
     return bisect_left(range(1001), POWER, key=lambda n: bdtrc(too_many - 1, runs, n / 1000)) / 1000

@@ -1,51 +1,47 @@
 """Symbolic reals and truth values, held as SMT-LIB text.
 
-A `Term` does arithmetic as a number does, and comparing gives a `Formula`. `bool()` of a formula
-asks whoever is running the code which way to go. Whatever else a number can do and a term cannot
-(hashing, printing, rounding, `.numerator`) is a leak, which bars a proof even if it is caught.
-A term is not told of `type`, `isinstance` or `is`, so a test forbids those in the checked code.
+A `Term` does arithmetic as a number does, and comparing two gives a `Formula`. `bool()` of a
+formula asks the engine which branch to take. A term cannot be hashed, printed, rounded or asked
+for its `.numerator`. We call any such attempt a leak, and it prevents a proof even if the code
+catches the error. A term cannot notice `type`, `isinstance` or `is`, so a test forbids those in the
+checked code.
 """
 
 import dis
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from fractions import Fraction
 from math import isfinite
 from types import FrameType
-from typing import NoReturn, Self, cast
+from typing import NoReturn, Self, TypeAlias, TypeVar, cast
 
 from submetric_checks.engines.evidence import Leak
-from submetric_checks.engines.timeline import note_a_computation
+from submetric_checks.engines.timeline import note_a_computation, set_within
 from submetric_spec.logic import Number
+
+Result = TypeVar("Result")
+_Method: TypeAlias = Callable[["Symbolic", object], Result]
 
 _decide: ContextVar[Callable[["Formula"], bool]] = ContextVar("decide")
 _leaks: ContextVar[list[Leak]] = ContextVar("leaks")
 
 _NUMBER_ATTRIBUTES = {*dir(Fraction), *dir(float), *dir(int)}
 
-#: These put numbers into an explanation, which is for people and which no code reads.
+#: These functions put numbers into a message for people, which no code reads.
 _MESSAGE_WRITERS = {"submetric.transcripts._reason"}
 _ENDS_A_STATEMENT = "RAISE_VARARGS", "STORE", "RETURN", "YIELD", "POP_", "JUMP", "FOR_ITER"
 
 
-@contextmanager
-def deciding(decide: Callable[["Formula"], bool]) -> Iterator[None]:
-    token = _decide.set(decide)
-    try:
-        yield
-    finally:
-        _decide.reset(token)
+def deciding(decide: Callable[["Formula"], bool]) -> AbstractContextManager[None]:
+    """Within the block, `decide` gives the truth value of any formula that code branches on."""
+    return set_within(_decide, decide)
 
 
-@contextmanager
-def noting(leaks: list[Leak]) -> Iterator[None]:
-    token = _leaks.set(leaks)
-    try:
-        yield
-    finally:
-        _leaks.reset(token)
+def noting(leaks: list[Leak]) -> AbstractContextManager[None]:
+    """Within the block, every leak is added to `leaks`."""
+    return set_within(_leaks, leaks)
 
 
 def _leak(action: str) -> Leak:
@@ -55,7 +51,7 @@ def _leak(action: str) -> Leak:
 
 
 def _writes_a_message(frame: FrameType) -> bool:
-    """Whether the frame is in a `raise`, in a call such as `warn(...)`, or in a known writer."""
+    """Whether the frame is in a `raise`, in a call such as `warn(...)`, or in one listed above."""
     if f"{frame.f_globals.get('__name__')}.{frame.f_code.co_name}" in _MESSAGE_WRITERS:
         return True
     warns = False
@@ -94,8 +90,20 @@ def text_of(value: "Symbolic") -> str:
 
 
 def moments_of(value: object) -> int:
-    """When it and its parts were computed: see timeline.py."""
+    """The moments at which the value and its parts were computed. timeline.py defines a moment."""
     return value._moments if isinstance(value, Symbolic) else 0
+
+
+def _arithmetic(operator: str) -> tuple[_Method["Term"], _Method["Term"]]:
+    """The methods for `self + other` and for `other + self`, say."""
+    return (
+        lambda self, other: Term(*_apply(operator, self, other)),
+        lambda self, other: Term(*_apply(operator, other, self)),
+    )
+
+
+def _comparison(operator: str) -> _Method["Formula"]:
+    return lambda self, other: Formula(*_apply(operator, self, other))
 
 
 class Symbolic:
@@ -110,17 +118,10 @@ class Symbolic:
         for operand in operands:
             self._moments |= moments_of(operand)
 
-    def __add__(self, other: object) -> "Term":
-        return Term(*_apply("+", self, other))
-
-    def __radd__(self, other: object) -> "Term":
-        return Term(*_apply("+", other, self))
-
-    def __sub__(self, other: object) -> "Term":
-        return Term(*_apply("-", self, other))
-
-    def __rsub__(self, other: object) -> "Term":
-        return Term(*_apply("-", other, self))
+    __add__, __radd__ = _arithmetic("+")
+    __sub__, __rsub__ = _arithmetic("-")
+    __lt__, __le__, __gt__, __ge__ = map(_comparison, ("<", "<=", ">", ">="))
+    __eq__, __ne__ = _comparison("="), _comparison("distinct")  # type: ignore[assignment]
 
     def __mul__(self, other: object) -> "Term":
         return _multiply(self, other)
@@ -143,31 +144,13 @@ class Symbolic:
     def __abs__(self) -> "Term":
         return Term(f"(abs {real_text(self)})", self)
 
-    def __lt__(self, other: object) -> "Formula":
-        return Formula(*_apply("<", self, other))
-
-    def __le__(self, other: object) -> "Formula":
-        return Formula(*_apply("<=", self, other))
-
-    def __gt__(self, other: object) -> "Formula":
-        return Formula(*_apply(">", self, other))
-
-    def __ge__(self, other: object) -> "Formula":
-        return Formula(*_apply(">=", self, other))
-
-    def __eq__(self, other: object) -> "Formula":  # type: ignore[override]
-        return Formula(*_apply("=", self, other))
-
-    def __ne__(self, other: object) -> "Formula":  # type: ignore[override]
-        return Formula(*_apply("distinct", self, other))
-
     def __copy__(self, *_: object) -> Self:
         return self
 
     __deepcopy__ = __copy__
 
     def __repr__(self, *_: object) -> str:
-        """It does not raise its leak at once, since the text may be for an error message."""
+        """The leak is recorded but not raised, since the text may be for an error message."""
         if not _writes_a_message(sys._getframe(1)):
             _leak("turns a number into text")
         return self._smtlib
@@ -236,7 +219,7 @@ def _apply(operator: str, left: object, right: object) -> tuple[str, object, obj
 
 
 def _multiply(left: object, right: object) -> Term:
-    if isinstance(right, Formula):  # as a product, it would leave linear arithmetic
+    if isinstance(right, Formula):  # a product of two unknowns would not be linear arithmetic
         return Term(f"(ite {right._smtlib} {real_text(left)} 0.0)", left, right)
     return Term(*_apply("*", left, right))
 

@@ -1,4 +1,4 @@
-"""When, among a theorem's inputs and premises, the code under check was at work.
+"""When the code under check ran, relative to a theorem's inputs and premises.
 
 Moment n is the time between the nth input or premise and the next. A set of moments is held as the
 bits of an integer, since every term carries the moments at which it was computed.
@@ -6,10 +6,13 @@ bits of an integer, since every term carries the moments at which it was compute
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from types import FrameType
+from typing import TypeVar
+
+Value = TypeVar("Value")
 
 _REFERENCE = "submetric."
 _HELPERS = "submetric_spec.", "submetric_checks.engines."  # they compute for whoever calls them
@@ -18,7 +21,7 @@ _HELPERS = "submetric_spec.", "submetric_checks.engines."  # they compute for wh
 @dataclass
 class Timeline:
     now: int = 1  # the present moment's bit
-    ran: int = 0
+    ran: int = 0  # the moments at which the code under check ran
 
     def advance(self) -> None:
         """An input is drawn, or a premise stated."""
@@ -28,24 +31,28 @@ class Timeline:
         return bool(self.ran >> moment & 1)
 
     def note_a_request(self) -> None:
-        """If the reference is waiting for an input, it is running."""
+        """Mark the present moment as running if the reference is the one that asks for an input."""
         if any(module.startswith(_REFERENCE) for module in _callers()):
             self.ran |= self.now
 
-    @contextmanager
-    def recording(self) -> Iterator[None]:
-        token = _timeline.set(self)
-        try:
-            yield
-        finally:
-            _timeline.reset(token)
+    def recording(self) -> AbstractContextManager[None]:
+        return set_within(_timeline, self)
+
+
+@contextmanager
+def set_within(variable: ContextVar[Value], value: Value) -> Iterator[None]:
+    token = variable.set(value)
+    try:
+        yield
+    finally:
+        variable.reset(token)
 
 
 _timeline: ContextVar[Timeline] = ContextVar("timeline")
 
 
 def note_a_computation() -> int:
-    """The present moment. If the reference is computing, it is running."""
+    """Return the present moment, and mark it as running if the reference did the computation."""
     timeline = _timeline.get(None) or Timeline()
     if not timeline.ran & timeline.now:
         author = next(module for module in _callers() if not module.startswith(_HELPERS))

@@ -1,4 +1,4 @@
-"""From the evidence of trials to the standing of clauses and claims."""
+"""From the evidence of trials to the outcomes of clauses and claims."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -57,7 +57,7 @@ class ClauseResult:
                 if not mutant.refutation
             ),
             *(
-                f"the witness does not spare the repair '{repair.name}'{repair.trouble}"
+                f"the repair '{repair.name}' does not pass on the witness{repair.trouble}"
                 for repair in self.repairs
                 if repair.trouble
             ),
@@ -85,7 +85,7 @@ class ClaimResult:
 
     @property
     def weakest(self) -> Evidence:
-        """The evidence of the weakest clause that should hold, which is all that the claim has."""
+        """The evidence of the weakest clause that should hold. A claim is no stronger than that."""
         held = (c.evidence for c in self.clauses if c.clause.expected is Expected.HOLDS)
         return max(held, key=lambda evidence: (evidence.kind.rank, -evidence.reach))
 

@@ -18,7 +18,7 @@ def in_parallel(tasks: Iterable[object], jobs: int) -> Iterator[Iterator[Any]]:
     results = None
     with Parallel(jobs, return_as="generator", batch_size=1) as parallel:
         try:
-            with signals_put_off(), _deaf_children(jobs):
+            with signals_put_off(), _workers_ignore_ctrl_c(jobs):
                 results = parallel(tasks)
             yield results
         except BaseException as error:
@@ -28,7 +28,7 @@ def in_parallel(tasks: Iterable[object], jobs: int) -> Iterator[Iterator[Any]]:
 
 
 @contextmanager
-def _deaf_children(jobs: int) -> Iterator[None]:
+def _workers_ignore_ctrl_c(jobs: int) -> Iterator[None]:
     """Ctrl-C reaches the workers too, and each would print a traceback. They inherit this mask."""
     if jobs == 1 or os.name != "posix":
         yield

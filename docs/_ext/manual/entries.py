@@ -176,7 +176,7 @@ def _clause(claim: Claim, result: ClauseResult) -> nodes.container:
         if mutant.refutation
     ]
     details += [
-        [paragraph(strong("the witness spares the repair: "), repair.name)]
+        [paragraph(strong("the repair passes on the witness: "), repair.name)]
         for repair in result.repairs
         if not repair.trouble
     ]

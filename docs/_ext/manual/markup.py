@@ -57,8 +57,8 @@ def _numbered(match: re.Match[str], about: Claim) -> Iterator[nodes.Node]:
     kinds = {name[:6]: kind for kind, name in names.KINDS.items() if kind != "sec"}
     stem = f"{names.prefix(about)}.{kinds.get(match['kind'][:6])}-"
     lead = match[0].removesuffix(match["numbers"])
-    for place, piece in enumerate(re.split(f"({_NUMBER})", match["numbers"])[1:]):
-        target, label = all_claims().get(stem + piece), piece if place else lead + piece
+    for index, piece in enumerate(re.split(f"({_NUMBER})", match["numbers"])[1:]):
+        target, label = all_claims().get(stem + piece), piece if index else lead + piece
         yield link(target, label) if target and target is not about else nodes.Text(label)
 
 

@@ -19,12 +19,12 @@ from submetric_spec.claims import Claim, Grade
 def _in_order(claims: Sequence[Claim], number: Callable[[Claim], str | None]) -> list[Claim]:
     kinds = list(names.KINDS.values())
 
-    def place(claim: Claim) -> tuple[int, bool, list[int]]:
+    def sort_key(claim: Claim) -> tuple[int, bool, list[int]]:
         kind, _, rest = (number(claim) or "").partition(" ")
         digits = [int(part) for part in re.findall(r"\d+", rest)]
         return kinds.index(kind) if kind else len(kinds), rest[:1].isalpha(), digits
 
-    return sorted(claims, key=place)
+    return sorted(claims, key=sort_key)
 
 
 def finder(claims: Sequence[Claim], later: bool) -> nodes.container:

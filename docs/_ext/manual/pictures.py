@@ -30,6 +30,7 @@ from submetric_spec.ilvento.voting import agreement
 
 BLUE, ORANGE, GREY = "#3b8bd6", "#e07b1a", "#8a8f98"
 _INK = {"light": "#202124", "dark": "#d0d3d8"}
+_INKED = "text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color"
 
 
 def view(figure: Figure) -> None:
@@ -47,14 +48,8 @@ def view(figure: Figure) -> None:
         left.annotate(name, (u.real, u.imag), (5, 5), textcoords="offset points")
     left.set(aspect=1, xlim=(0, 0.75), ylim=(0, 0.75), xticks=[], yticks=[], title="the plane")
     pairs = [(u, v) for u in crowd for v in crowd]
-    right.plot(
-        [abs(u - v) for u, v in pairs],
-        [seen(*pair) for pair in pairs],
-        ".",
-        color=GREY,
-        ms=2,
-        alpha=0.35,
-    )
+    distances, views = [abs(u - v) for u, v in pairs], [seen(*pair) for pair in pairs]
+    right.plot(distances, views, ".", color=GREY, ms=2, alpha=0.35)
     right.axline((0, 0), slope=1, color=GREY, linewidth=0.8)
     for name in "bc":
         point = abs(named["a"] - named[name]), float(seen(named["a"], named[name]))
@@ -76,7 +71,7 @@ def splitting(figure: Figure) -> None:
         list(labels), [float(x) for x in labels.values()], where="post", color=BLUE, label="label"
     )
     axes.plot(asked, distances[asked], "o", color=ORANGE, label=f"the {len(asked)} real queries")
-    axes.set(xlabel="place in the ordering", ylabel="distance from r")
+    axes.set(xlabel="position in the ordering", ylabel="distance from r")
     axes.legend()
 
 
@@ -111,34 +106,22 @@ def questions(figure: Figure) -> None:
     lines = (Pseudometric.on_line(dict(enumerate(clumps(n, alpha)))) for n in sizes)
     worst = [count(CountingArbiter(ExactArbiter(line)), len(line.individuals)) for line in lines]
     real, triplet = figure.subplots(1, 2)
-    real.plot(sizes, [real_query_bound(n, alpha) for n in sizes], color=GREY, label="upper bound")
-    real.plot(
-        sizes,
-        [real_query_lower_bound(n, alpha) for n in sizes],
-        "--",
-        color=GREY,
-        label="lower bound, worst case",
-    )
-    real.plot(sizes, [run.real_queries for run in hard], "s", color=ORANGE, label="our adversary")
-    real.plot(sizes, [run.real_queries for run in plane], "o", color=BLUE, label="the plane")
-    real.plot(
-        sizes,
-        [run.real_queries for run in worst],
-        "^",
-        color=GREY,
-        label="Algorithm 1's worst case",
-    )
+    upper = [real_query_bound(n, alpha) for n in sizes]
+    lower = [real_query_lower_bound(n, alpha) for n in sizes]
+    real.plot(sizes, upper, color=GREY, label="upper bound")
+    real.plot(sizes, lower, "--", color=GREY, label="lower bound, worst case")
+    for runs, marker, colour, label in (
+        (hard, "s", ORANGE, "our adversary"),
+        (plane, "o", BLUE, "the plane"),
+        (worst, "^", GREY, "Algorithm 1's worst case"),
+    ):
+        real.plot(sizes, [run.real_queries for run in runs], marker, color=colour, label=label)
     real.set(xscale="log", xlabel="individuals", title="real queries")
     real.legend(fontsize=8)
-    triplet.plot(
-        sizes, [triplet_query_bound(n) / n for n in sizes], color=GREY, label="upper bound"
-    )
-    triplet.plot(
-        sizes,
-        [run.triplet_queries / n for run, n in zip(plane, sizes, strict=True)],
-        "o",
-        color=BLUE,
-    )
+    bound = [triplet_query_bound(n) / n for n in sizes]
+    asked = [run.triplet_queries / n for run, n in zip(plane, sizes, strict=True)]
+    triplet.plot(sizes, bound, color=GREY, label="upper bound")
+    triplet.plot(sizes, asked, "o", color=BLUE)
     triplet.set(xscale="log", xlabel="individuals", title="triplet queries per individual")
     triplet.legend(fontsize=8)
 
@@ -149,14 +132,8 @@ def hidden_jumps(figure: Figure) -> None:
     axes, size = figure.subplots(), 49
     for jumps, marker, colour in (([3, 12, 8], "o", BLUE), ([10, 5, 13], "x", ORANGE)):
         metric = hard_instance(size, Fraction(1, 16), jumps)
-        axes.plot(
-            range(1, size),
-            metric.matrix()[0, 1:],
-            marker,
-            color=colour,
-            ms=4,
-            label=f"jumps after {[16 * group + jump for group, jump in enumerate(jumps)]}",
-        )
+        label = f"jumps after {[16 * group + jump for group, jump in enumerate(jumps)]}"
+        axes.plot(range(1, size), metric.matrix()[0, 1:], marker, color=colour, ms=4, label=label)
     for edge in (16.5, 32.5):
         axes.axvline(edge, color=GREY, linewidth=0.6)
     axes.set(xlabel="individual", ylabel="distance from r")
@@ -170,15 +147,13 @@ def blind_pairs(figure: Figure) -> None:
     rng = np.random.default_rng(0)
     rare, uniform = rare_instance(24).chances, uniform_instance(1 / 8).chances
     sampled = Group(rng.integers(len(rare[1]), size=8).tolist(), lambda u, v: u != v).samples
+    is_sampled = np.isin(np.arange(len(rare[1])), sampled).reshape(1, -1)
     known = {
-        f"Theorem 2: {len(set(sampled))} elements sampled": np.isin(
-            np.arange(len(rare[1])), sampled
-        ).reshape(1, -1),
+        f"Theorem 2: {len(sampled)} elements sampled": is_sampled,
         "Theorem 4: 24 queries": rng.permutation(len(uniform[0]) ** 2).reshape(8, 8) < 24,
     }
-    for axes, (title, asked) in zip(
-        figure.subplots(1, 2, width_ratios=[3, 2]), known.items(), strict=True
-    ):
+    both = figure.subplots(1, 2, width_ratios=[3, 2])
+    for axes, (title, asked) in zip(both, known.items(), strict=True):
         sigma = np.ma.masked_array(rng.random(asked.shape), ~asked)
         mesh = axes.pcolormesh(sigma, vmin=0, vmax=1, edgecolors=GREY, linewidth=0.4)
         axes.set(aspect=1, title=title, xticks=[], yticks=[], xlabel="second group", ylabel="first")
@@ -202,14 +177,7 @@ def draw_all(folder: Path) -> None:
     folder.mkdir(exist_ok=True)
     for picture in dict.fromkeys(FOR_CLAIM.values()):
         for theme, ink in _INK.items():
-            inked = (
-                "text.color",
-                "axes.labelcolor",
-                "axes.edgecolor",
-                "xtick.color",
-                "ytick.color",
-            )
-            with style.context({**dict.fromkeys(inked, ink), "legend.frameon": False}):
+            with style.context({**dict.fromkeys(_INKED, ink), "legend.frameon": False}):
                 picture(drawing := Figure((7, 3.1), layout="constrained"))
                 drawing.savefig(folder / f"{picture.__name__}-{theme}.svg", transparent=True)
 

@@ -133,8 +133,8 @@ def _formulas(atoms: Sequence[_Atom]) -> Iterator[tuple[str, str | None]]:
     for is_mathematics, members in groupby(atoms, lambda atom: atom.is_mathematics):
         run = list(members)
         solid = [
-            place
-            for place, atom in enumerate(run)
+            index
+            for index, atom in enumerate(run)
             if is_mathematics and atom.kind not in ("space", "operator")
         ]
         solid = solid or [n for n, atom in enumerate(run) if atom.text in ("<", "<=", ">", ">=")]
@@ -150,9 +150,9 @@ def _formulas(atoms: Sequence[_Atom]) -> Iterator[tuple[str, str | None]]:
 
 def _joined(atoms: Sequence[_Atom]) -> str:
     tex, exponents = "", 0
-    for place, atom in enumerate(atoms):
+    for index, atom in enumerate(atoms):
         if atom.kind == "space":
-            beside = atoms[max(0, place - 1) : place + 2]
+            beside = atoms[max(0, index - 1) : index + 2]
             is_product = all(a.kind not in ("operator", "function", "other") for a in beside)
             tex += r"\," if is_product else ""
         elif atom.text == "^":

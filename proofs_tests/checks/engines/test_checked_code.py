@@ -43,18 +43,15 @@ REVIEWED = {
     "ruler._proved.answers_behind": "id id",
     "ruler._proved.copy": "__class__",
     "ruler.questions.restored": "match",
-    "tsepenekas.clustering._is_among": "suppress",
     "tsepenekas.intervals._is_pair": "suppress",
-    "tsepenekas.oracles._place_of": "suppress",
+    "tsepenekas.oracles._index_of": "suppress",
     # These catch the error of comparing what is no number. A term raises none.
-    "_arguments.require_unit_interval": "suppress",
-    "_answers.is_size": "except",
-    "_answers.is_share": "except",
+    "_arguments.is_at_least": "except",
+    "_arguments.is_in_unit_interval": "except",
     "_answers.is_among": "except",
-    "_answers._is_number": "except",
-    # These have a second path for plain numbers, which a test below holds to the first.
+    "_arguments.is_finite": "except",
+    # This has a second path for plain numbers, which a test below holds to the first.
     "_arguments.exact_chance": "suppress isinstance",
-    "_arguments.is_finite": "isinstance except",
     # These turn numpy's scalars into Python's, and pass a distance on as it is.
     "ruler.questions.plain": "isinstance",
     "ruler.questions.put_to": "hasattr getattr suppress isinstance",
@@ -136,7 +133,7 @@ def files_entered(theorem):
     with warnings.catch_warnings(action="ignore"):
         sys.setprofile(lambda frame, *_: files.add(frame.f_code.co_filename))
         try:
-            list(islice(Walk(theorem, Settings(), probes=0).paths(), 3))
+            list(islice(Walk(theorem, Settings(), random_replays=0).paths(), 3))
         finally:
             sys.setprofile(None)
     return files

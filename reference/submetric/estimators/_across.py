@@ -7,17 +7,16 @@ from typing import Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, RegressorMixin, is_regressor
+from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from submetric._arguments import require_method, whole_number
+from submetric._arguments import require_method, require_nonnegative, whole_number
 from submetric._frames import columns_of, is_pandas_like, require_order
 from submetric.arbiters import InconsistentArbiterWarning
-from submetric.estimators._classifiers import Seed, draw_seed, seeded
+from submetric.estimators._classifiers import Seed, draw_seed, require_model, seeded
 from submetric.estimators._process import MaternProcess
 from submetric.estimators._tables import Table, in_pandas, row_names
-from submetric.tsepenekas._arguments import require_size
 from submetric.tsepenekas.bulk import (
     Floats,
     Positions,
@@ -58,7 +57,7 @@ class AcrossGroupsRegressor(RegressorMixin, BaseEstimator):
     ----------
     regressor_ : the fitted regressor, whose predictions are not clipped.
     split_ : the number of the first group's features.
-    tolerance_ : `tolerance`, or if that leaves answers in conflict, the least that does not.
+    tolerance_ : `tolerance`, or if the answers conflict under that, the least that resolves them.
     answers_ : what the oracle said in the last `fit_oracle`, even one that failed, by pair.
 
     Examples
@@ -128,7 +127,7 @@ class AcrossGroupsRegressor(RegressorMixin, BaseEstimator):
         left, right = (_members(name, table) for name, table in groups.items())
         i, j = scatter(len(first), len(second), whole_number("answers", answers), seed)
         X = np.hstack([first[i], second[j]])
-        self._rehearse(regressor, X, split)
+        self._dry_run(regressor, X, split)
 
         self.answers_ = asking.answers
         try:
@@ -159,17 +158,12 @@ class AcrossGroupsRegressor(RegressorMixin, BaseEstimator):
         """Check the parameters, and copy the regressor."""
         require_metric("first_metric", self.first_metric)
         require_metric("second_metric", self.second_metric)
-        require_size("tolerance", self.tolerance)
+        require_nonnegative("tolerance", self.tolerance)
         regressor = MaternProcess() if self.regressor is None else self.regressor
-        tagged = hasattr(regressor, "__sklearn_tags__") and not isinstance(regressor, type)
-        if not (tagged and is_regressor(regressor)):
-            raise TypeError(
-                "regressor must be a scikit-learn regressor, or a pipeline that ends in one, "
-                f"such as RandomForestRegressor(), not {regressor!r}"
-            )
+        require_model("regressor", regressor, "RandomForestRegressor()")
         return seeded(regressor, seed)
 
-    def _rehearse(self, regressor: Regressor, X: Floats, split: int) -> None:
+    def _dry_run(self, regressor: Regressor, X: Floats, split: int) -> None:
         """Try the metrics and the regressor on made-up answers, so that a failure costs none."""
         try:
             _intervals(X, np.ones(len(X)), X[:1], split, (self.first_metric, self.second_metric))
@@ -222,9 +216,9 @@ class AcrossGroupsRegressor(RegressorMixin, BaseEstimator):
 
 
 def scatter(first: int, second: int, count: int, seed: int) -> tuple[Positions, Positions]:
-    """Distinct pairs of positions, which go round a shuffle of each group.
+    """Distinct pairs of positions, made by cycling through a random permutation of each group.
 
-    Both rounds would restart together after lcm(first, second) pairs, so one then skips a place.
+    The pairs would repeat after lcm(first, second) of them, so the second cycle then shifts by one.
     """
     rng, steps = np.random.default_rng(seed), np.arange(min(count, first * second))
     return (

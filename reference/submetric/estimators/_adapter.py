@@ -11,7 +11,7 @@ from submetric.estimators._classifiers import (
     Classifier,
     Seed,
     draw_seed,
-    require_classifier,
+    require_model,
     seeded,
     train,
 )
@@ -51,7 +51,7 @@ class ClassifierLearner(Generic[T]):
     random_state: Seed = 0
 
     def __post_init__(self) -> None:
-        require_classifier(self.classifier)
+        require_model("classifier", self.classifier, "SVC()")
         draw_seed(self.random_state)
         if not callable(self.assumed_sample_size):
             whole_number("assumed_sample_size", self.assumed_sample_size, least=1)

@@ -25,9 +25,10 @@ AnyArbiter: TypeAlias = Arbiter[Any] | RelaxedArbiter[Any]
 
 @dataclass(frozen=True)
 class Answers:
-    """`distances` is by member of the sample, then by representative.
+    """`distances` has a row for each member of the sample, and a column for each representative.
 
-    `below` and `kept` are by representative, then by threshold above 0, then by member.
+    `below` and `kept` have three axes: representative, threshold above 0, and member. They say
+    whether the member is below the threshold, and whether that label is clear enough to train on.
     """
 
     distances: NDArray[np.float64]
@@ -48,9 +49,10 @@ def is_arbiter(candidate: object) -> bool:
 
 
 def _is_relaxed(candidate: object) -> bool:
-    """One with both kinds of method is relaxed if it admits to an error, as that bound is safer.
+    """An arbiter with both kinds of method counts as relaxed if it has an alpha_l or an alpha_h.
 
-    `compare` alone shows nothing, since a pandas column of class labels has one.
+    That gives the safer bound. A `compare` method alone shows nothing, since a pandas column of
+    class labels has one.
     """
     if hasattr(candidate, "alpha_h") or hasattr(candidate, "alpha_l"):
         return _has(candidate, "estimate", "compare", "compare_pairs")
@@ -64,7 +66,7 @@ def _has(candidate: object, *any_of: str) -> bool:
 def find_arbiter(
     y: object, arbiter: object, representatives: int, by_ruler: bool
 ) -> tuple[AnyArbiter, Number | None]:
-    """The arbiter, from either place, with every method that it will need; and any alpha_h."""
+    """Check the arbiter, given as `y` or by name. Return it, and its alpha_h if it is relaxed."""
     if arbiter is not None and is_arbiter(y):
         raise TypeError("fit was given two arbiters; give one, as y or by name")
     found = y if arbiter is None else arbiter

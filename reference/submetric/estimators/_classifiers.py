@@ -1,15 +1,14 @@
 """Training one scikit-learn classifier to say who is below one threshold."""
 
 import warnings
-from typing import Any, Protocol, TypeAlias, TypeVar
+from typing import Any, Literal, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn import clone
-from sklearn.base import is_classifier
 from sklearn.dummy import DummyClassifier
 from sklearn.exceptions import FitFailedWarning
-from sklearn.utils import _safe_indexing, check_random_state
+from sklearn.utils import _safe_indexing, check_random_state, get_tags
 
 from submetric.estimators._tables import Table
 
@@ -23,12 +22,12 @@ class Classifier(Protocol):
     def predict(self, X: Table, /) -> NDArray[Any]: ...
 
 
-def require_classifier(classifier: object) -> None:
-    tagged = hasattr(classifier, "__sklearn_tags__") and not isinstance(classifier, type)
-    if not (tagged and is_classifier(classifier)):
+def require_model(kind: Literal["classifier", "regressor"], model: object, example: str) -> None:
+    tagged = hasattr(model, "__sklearn_tags__") and not isinstance(model, type)
+    if not (tagged and get_tags(model).estimator_type == kind):
         raise TypeError(
-            "classifier must be a scikit-learn classifier, or a pipeline that ends in one, "
-            f"such as SVC(), not {classifier!r}"
+            f"{kind} must be a scikit-learn {kind}, or a pipeline that ends in one, "
+            f"such as {example}, not {model!r}"
         )
 
 
@@ -56,7 +55,7 @@ def seeded(model: Model, seed: int) -> Model:
     return result
 
 
-def rehearse(classifier: Classifier, sample: Table, X: Table) -> None:
+def dry_run(classifier: Classifier, sample: Table, X: Table) -> None:
     """Train on made-up labels and predict all of X, so that a failure costs no answers."""
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -79,7 +78,7 @@ def train(classifier: Classifier, X: Table, below: NDArray[np.bool_]) -> Classif
     try:
         trained.fit(X, labels)
     except ValueError as error:
-        # Those that cross-validate inside need several of each label, which the outermost
+        # A classifier that cross-validates needs several examples of each label, which the outer
         # thresholds seldom have. To stop here would throw the arbiter's answers away.
         if not (rarer and _trains_on_even_labels(classifier, X)):
             raise
@@ -90,7 +89,7 @@ def train(classifier: Classifier, X: Table, below: NDArray[np.bool_]) -> Classif
 def train_on_kept(
     classifier: Classifier, sample: Table, below: NDArray[np.bool_], kept: NDArray[np.bool_]
 ) -> Classifier:
-    """`train` on some rows of a sample that passed `rehearse`. With none, nobody is below."""
+    """`train` on the kept rows of a sample that passed `dry_run`. With none, nobody is below."""
     if kept.all():
         return train(classifier, sample, below)
     if not kept.any():
@@ -119,7 +118,7 @@ def _give_up(X: Table, below: NDArray[np.bool_], remedy: str, error: ValueError)
 
 def _trains_on_even_labels(classifier: Classifier, X: Table) -> bool:
     try:
-        rehearse(classifier, X, X)
+        dry_run(classifier, X, X)
     except ValueError:
         return False
     return True

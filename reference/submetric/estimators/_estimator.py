@@ -18,8 +18,8 @@ from submetric.estimators._classifiers import (
     Classifier,
     Seed,
     draw_seed,
-    rehearse,
-    require_classifier,
+    dry_run,
+    require_model,
     seeded,
     train_on_kept,
 )
@@ -48,11 +48,12 @@ from submetric_spec.logic import Number
 class SubmetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """Learns distances from an arbiter, and extends them to rows that the arbiter never saw.
 
-    Ilvento, Algorithms 6 and 7, or 11 and 12 for a relaxed arbiter. If the arbiter keeps to its
-    model, a pair is overestimated by more than `error_bound_` only where a copy of `classifier`
-    errs. With a relaxed arbiter, errors less than 4 alpha_h from the copy's threshold do no harm.
-    The guarantee that errors are rare rests on your assumption that the classifier learns who is
-    within each threshold of each representative (Assumptions 1 and 2). Nothing checks that.
+    Ilvento, Algorithms 6 and 7, or 11 and 12 for a relaxed arbiter. If the arbiter answers as the
+    paper assumes, a pair is overestimated by more than `error_bound_` only where a copy of
+    `classifier` errs. With a relaxed arbiter, errors less than 4 alpha_h from the copy's threshold
+    do no harm. The guarantee that errors are rare rests on your assumption that the classifier
+    learns who is within each threshold of each representative (Assumptions 1 and 2). Nothing checks
+    that.
 
     Parameters
     ----------
@@ -66,13 +67,13 @@ class SubmetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
     remap : whether to cut gaps between `thresholds` to `alpha` (section 1.6), or refuse them.
     labelling : "sort" asks the paper's questions. "ruler" is our method, which asks fewer and has
         the same `error_bound_`; from an exact arbiter it gets the very same labels.
-    errors : for the ruler, how the arbiter errs, as a `submetric.ruler.Errors`. None is never.
+    errors : for the ruler, how the arbiter errs, as a `submetric.ruler.Errors`, if it does.
     random_state : seeds both draws, and whatever the classifier leaves unseeded.
 
     Attributes
     ----------
     error_bound_ : the largest step in `threshold_values_`, which is at most `alpha`; plus
-        8 alpha_h for a relaxed arbiter. With `errors` nothing is sure, and it is None.
+        8 alpha_h for a relaxed arbiter. With `errors` there is no guarantee, and it is None.
     representatives_, sample_ : the names of the rows that the arbiter was asked about.
     sample_distances_ : its distances between those, rounded down; a column for each representative.
         A relaxed arbiter's are not rounded, and are within 2 alpha_h either way. With `errors`
@@ -81,7 +82,7 @@ class SubmetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
     classifiers_ : for each representative, one for each threshold above 0. 1 means below.
     n_examples_ : how many rows each of those was trained on. Ambiguous labels are left out.
     queries_, query_bounds_ : the questions asked, and the most that could have been, by kind.
-        With `errors` there is no most, and `query_bounds_` is None.
+        With `errors` there is no upper bound, and `query_bounds_` is None.
 
     Examples
     --------
@@ -145,8 +146,8 @@ class SubmetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         classifier = seeded(self._classifier(), seed)
         table = self._table(X, reset=True)
         names = row_names(table, individuals)
-        leaders, rows = choose_rows(names, self.representatives, self.max_samples, seed)
-        found, alpha_h = find_arbiter(y, arbiter, len(leaders), by_ruler)
+        chosen, rows = choose_rows(names, self.representatives, self.max_samples, seed)
+        found, alpha_h = find_arbiter(y, arbiter, len(chosen), by_ruler)
         if alpha_h is not None and errors is not None and not errors.noise:
             raise ValueError(
                 "errors has no noise, but a relaxed arbiter's numbers are inexact; give noise too"
@@ -160,9 +161,9 @@ class SubmetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
                 "each row: numpy.arange(len(X)) if it knows them by position"
             )
         training = _safe_indexing(table, rows)
-        rehearse(classifier, training, table)
+        dry_run(classifier, training, table)
 
-        self.representatives_ = [names[row] for row in leaders]
+        self.representatives_ = [names[row] for row in chosen]
         self.sample_ = [names[row] for row in rows]
         self.thresholds_, self.threshold_values_ = np.array(thresholds, float), np.array(values)
         self.error_bound_ = None if errors else error_bound(values, self.alpha, alpha_h)
@@ -174,7 +175,7 @@ class SubmetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
             [train_on_kept(classifier, training, *task) for task in zip(below, kept, strict=True)]
             for below, kept in zip(answers.below, answers.kept, strict=True)
         ]
-        self._n_features_out = len(leaders)
+        self._n_features_out = len(chosen)
         self._voters = Voters(
             self.classifiers_, values, table.shape[1], layout_of(table), blanks_of(table)
         )
@@ -182,11 +183,15 @@ class SubmetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         return self
 
     def transform(self, X: Table) -> NDArray[np.float64]:
-        """The voted distance to each representative. Chebyshev distance between rows is h_R."""
+        """Each row's estimated distance to each representative.
+
+        The Chebyshev distance between two transformed rows is their learned distance, which the
+        paper calls h_R.
+        """
         return self._vote(X)
 
     def pair_distance(self, pairs: ArrayLike) -> NDArray[np.float64]:
-        """h_R for each of `pairs`, whose shape is (pairs, 2, features), as in metric-learn."""
+        """The learned distance for `pairs`, of shape (pairs, 2, features) as in metric-learn."""
         check_is_fitted(self)
         cells, width = as_cells(pairs_in_order(pairs, self._voters.layout)), self._voters.width
         if cells.shape[1:] != (2, width) or not len(cells):
@@ -198,15 +203,15 @@ class SubmetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         return np.asarray(np.abs(votes[::2] - votes[1::2]).max(axis=1))
 
     def pairwise_distances(self, X: Table, Y: Table | None = None) -> NDArray[np.float64]:
-        """h_R from every row of X to every row of Y, or of X itself. Each row is voted on once."""
+        """The learned distance from every row of X to every row of Y, or of X itself."""
         votes = self._vote(X)
         return np.asarray(cdist(votes, votes if Y is None else self._vote(Y), "chebyshev"))
 
     def get_metric(self) -> Callable[[ArrayLike, ArrayLike], float]:
-        """h_R as a function of two rows, for any `metric=`. A later fit does not change it.
+        """The learned distance as a function of two rows, for any `metric=`.
 
-        It calls every classifier on each new row alone. `transform`, followed by
-        `metric="chebyshev"`, gives the same distances much faster.
+        A later fit does not change it. It calls every classifier on each new row alone, so
+        `transform` followed by `metric="chebyshev"` gives the same distances much faster.
         """
         check_is_fitted(self)
         return RowMetric(self._voters)
@@ -224,7 +229,7 @@ class SubmetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         if self.classifier is None:
             default: Classifier = RandomForestClassifier(n_estimators=30)
             return default
-        require_classifier(self.classifier)
+        require_model("classifier", self.classifier, "SVC()")
         return self.classifier
 
     def _table(self, X: Table, *, reset: bool) -> Table:

@@ -123,7 +123,7 @@ def choose_rows(
 
 
 def _positions(names: Sequence[Hashable], chosen: Sequence[Hashable]) -> list[int]:
-    position = {name: place for place, name in enumerate(names)}
+    position = {name: index for index, name in enumerate(names)}
     for name in chosen:
         if name not in position:
             raise ValueError(

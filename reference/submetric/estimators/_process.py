@@ -7,7 +7,6 @@ numbers, over 1 GiB at 1,000 answers on 46 features. The one here needs n x n.
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.linalg import cho_solve, cholesky, lapack
 from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
@@ -17,7 +16,7 @@ from sklearn.gaussian_process.kernels import Matern
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.utils import gen_batches
 
-Floats = NDArray[np.float64]
+from submetric.tsepenekas.bulk import Floats
 
 _TUNING_ROWS, _STEPS = 1000, 25
 _LENGTHS, _NOISE = np.log([1e-2, 1e3]), np.log([1e-8, 1e2])

@@ -81,7 +81,7 @@ def layout_of(X: Table) -> Table | None:
 
 
 def blanks_of(X: Table) -> Blanks:
-    """How each column of objects writes a missing cell: to an encoder, None is not NaN."""
+    """The value that marks a missing cell in each object column. Encoders tell None from NaN."""
     if not is_pandas_like(X):
         return ()
     columns = {k: X.iloc[:, k] for k, kind in enumerate(X.dtypes) if kind == np.dtype(object)}

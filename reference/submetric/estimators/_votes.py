@@ -33,9 +33,9 @@ class Voters:
         below = np.zeros((X.shape[0], len(self.values)), np.bool_)
         table = np.empty((X.shape[0], len(self.classifiers)))
         for column, classifiers in enumerate(self.classifiers):
-            for place, classifier in enumerate(classifiers, start=1):
+            for index, classifier in enumerate(classifiers, start=1):
                 quick = lone is not None and type(classifier) is RandomForestClassifier
-                below[:, place] = _ask_trees(classifier, lone) if quick else classifier.predict(X)
+                below[:, index] = _ask_trees(classifier, lone) if quick else classifier.predict(X)
             table[:, column] = linear_votes(self.values, below)
         return table
 
@@ -56,7 +56,7 @@ def _ask_trees(forest: RandomForestClassifier, row: NDArray[np.float32] | None) 
 
 @dataclass(frozen=True, eq=False)
 class RowMetric:
-    """h_R between two rows. It is a class because a closure would not pickle."""
+    """The learned distance between two rows. It is a class because a closure would not pickle."""
 
     voters: Voters
     _known: dict[Hashable, NDArray[np.float64]] = field(default_factory=dict, repr=False)

@@ -7,8 +7,8 @@ from typing import Generic, Literal, NamedTuple, TypeAlias, cast
 
 from numpy import generic
 
-from submetric._answers import NO_NUMBER, is_among
-from submetric._arguments import is_finite, require_method
+from submetric._answers import is_among
+from submetric._arguments import NO_NUMBER, is_finite, require_method
 from submetric.arbiters import Arbiter, InconsistentArbiterWarning
 from submetric.relaxed_arbiters import CLOSER, FARTHER, TOO_CLOSE, RelaxedArbiter
 from submetric_spec.logic import Number, T

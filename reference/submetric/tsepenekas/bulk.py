@@ -18,9 +18,8 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from submetric._answers import is_distance
-from submetric._arguments import exact_chance
+from submetric._arguments import exact_chance, require_nonnegative
 from submetric._frames import columns_of, require_order
-from submetric.tsepenekas._arguments import require_size
 from submetric_spec.logic import Number
 
 __all__ = ["cluster_rows", "estimate_rare_mass", "nearest_rows", "similarity_intervals"]
@@ -65,7 +64,7 @@ def cluster_rows(
     >>> cluster_rows([[0], [2], [4], [7], [0]], radius=2).tolist()
     [0, 0, 0, 3, 0]
     """
-    require_size("radius", radius)
+    require_nonnegative("radius", radius)
     given, radius = as_rows("samples", samples), float(radius)
     kept, copy_of = _distinct(given)
     rows, everyone = given[kept], np.arange(len(kept))
@@ -100,14 +99,14 @@ def estimate_rare_mass(
 ) -> float:
     """p(epsilon, delta): the share of elements with under `delta` of the samples within `epsilon`.
 
-    By default the elements are the samples, which gives the exact rare mass of a draw from them.
-    As an estimate for their population that runs low, since each counts itself, and it needs many
+    By default the elements are the samples, which gives the exact rare mass of a draw from them. As
+    an estimate for the population it is too low, since each sample counts itself, and it needs many
     times 1/delta samples. A few thousand random `elements` are much quicker than all.
 
     >>> estimate_rare_mass([[0], [1], [2], [9]], epsilon=1, delta=0.75)
     0.75
     """
-    require_size("epsilon", epsilon)
+    require_nonnegative("epsilon", epsilon)
     rows, epsilon = as_rows("samples", samples), float(epsilon)
     require_order("elements", elements, columns_of(samples))
     asked = rows if elements is None else as_rows("elements", elements, like=rows)
@@ -159,7 +158,7 @@ def similarity_intervals(
 
 
 def require_metric(name: str, metric: object) -> None:
-    """Names such as "cosine" are refused: they are no metrics, or change with the data."""
+    """Names such as "cosine" are refused: they are not metrics, or they change with the data."""
     if not (callable(metric) or (isinstance(metric, str) and metric in _POWERS)):
         raise ValueError(
             f"{name} must be {', '.join(map(repr, _POWERS))} or a function of two rows, "
@@ -214,7 +213,7 @@ def _power(metric: RowMetric) -> float | None:
 
 
 def _tree(rows: Floats) -> KDTree:
-    return KDTree(rows, leafsize=32, balanced_tree=False)  # the quicker on lumpy data
+    return KDTree(rows, leafsize=32, balanced_tree=False)  # quicker on clustered data
 
 
 def _above(distance: float) -> float:
@@ -222,7 +221,7 @@ def _above(distance: float) -> float:
 
 
 def _distinct(rows: Floats) -> tuple[Positions, Positions]:
-    """Where each distinct row first stands, in order; and which of those each row is a copy of."""
+    """The first position of each distinct row, in order; and which of those each row equals."""
     # Whole rows sort much faster as bytes. Adding 0 turns -0.0 into 0.0.
     packed = (rows + 0.0).view(f"V{rows[0].nbytes}").ravel()
     _, first, inverse = np.unique(packed, return_index=True, return_inverse=True)

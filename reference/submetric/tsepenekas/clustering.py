@@ -1,11 +1,10 @@
 """QueryOpt-Alg, which the NeurIPS version calls CLUSTER."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from typing import Any
 
-from submetric._answers import checked
-from submetric.tsepenekas._arguments import require_function, require_size
+from submetric._answers import checked, is_among
+from submetric._arguments import require_function, require_nonnegative
 from submetric.tsepenekas.groups import Group, Groups, require_group, require_groups
 from submetric.tsepenekas.oracles import Oracle
 from submetric.tsepenekas.proxies import LearnedSimilarity, ask_about_proxies
@@ -25,14 +24,14 @@ def cluster_samples(
     {0: 0, 2: 0, 4: 0, 7: 7}
     """
     require_group("group", group)
-    require_size("radius", radius)
+    require_nonnegative("radius", radius)
     if pick is not None:
         require_function("pick", pick, "the unassigned samples, such as min")
     metric, unassigned = checked("the metric", group.metric), group.samples
     assigned: dict[T, T] = {}
     while unassigned:
         x = unassigned[0] if pick is None else pick(unassigned)
-        if not _is_among(x, unassigned):
+        if not is_among(x, unassigned):
             raise ValueError(f"pick must return one of the samples that it is given, not {x!r}")
         if not metric(x, x) <= radius:  # or x would never be assigned
             raise ValueError(f"metric must put {x!r} at distance 0 from itself, not {metric(x, x)}")
@@ -40,12 +39,6 @@ def cluster_samples(
         assigned |= {u: x for u in unassigned if any_of(metric(u, z) <= radius for z in ball)}
         unassigned = tuple(u for u in unassigned if u not in assigned)
     return assigned
-
-
-def _is_among(x: T, samples: Sequence[T]) -> bool:
-    with suppress(ValueError):  # an array, as numpy's `choice` makes of a tuple
-        return x in samples
-    return False
 
 
 def learn_from_representatives(
@@ -61,9 +54,9 @@ def learn_from_representatives(
     """Cluster each group's samples, and ask only about pairs of representatives.
 
     Tsepenekas and Brugere, Algorithm 1. An element's proxy is the representative of its nearest
-    sample. The theory's dilation is 8 and the experiments' is 2. Accuracy is bounded for any
-    dilation, and the number of representatives from 1 up. `pick` is as for `cluster_samples`, and
-    `lazy` and `symmetric` as for `learn_from_samples`.
+    sample. The theory's dilation is 8 and the experiments' is 2. The error is bounded for any
+    dilation, and the number of representatives for a dilation of 1 or more. `pick` is as for
+    `cluster_samples`, and `lazy` and `symmetric` as for `learn_from_samples`.
 
     >>> group = Group([0, 2, 4, 7], lambda u, v: abs(u - v))
     >>> groups = {"a": group, "b": group}
@@ -72,8 +65,8 @@ def learn_from_representatives(
     (7, (0, 7), 4)
     """
     require_groups(groups)
-    require_size("epsilon", epsilon)
-    require_size("dilation", dilation)
+    require_nonnegative("epsilon", epsilon)
+    require_nonnegative("dilation", dilation)
     radius = dilation * epsilon
     assigned = {name: cluster_samples(group, radius, pick=pick) for name, group in groups.items()}
     return ask_about_proxies(oracle, groups, assigned, lazy=lazy, symmetric=symmetric)

@@ -1,13 +1,13 @@
 """The set cover problem that bounds the number of representatives."""
 
 from submetric._answers import checked
-from submetric.tsepenekas._arguments import require_size
+from submetric._arguments import require_nonnegative
 from submetric.tsepenekas.groups import Group, require_group
 from submetric_spec.logic import Number, T
 
 
 def smallest_cover(group: Group[T], radius: Number) -> tuple[T, ...]:
-    """As few samples as can be, such that every sample is within `radius` of one.
+    """The fewest samples such that every sample is within `radius` of one of them.
 
     Tsepenekas and Brugere, Definition 8: at radius 4 epsilon their number is OPT. The problem is
     NP-hard. An integer program solves it, which can take long beyond a few hundred samples.
@@ -18,7 +18,7 @@ def smallest_cover(group: Group[T], radius: Number) -> tuple[T, ...]:
     from scipy.optimize import milp  # slow to import
 
     require_group("group", group)
-    require_size("radius", radius)
+    require_nonnegative("radius", radius)
     samples = group.samples
     group = Group(samples, checked("the metric", group.metric))
     covers = [[1 if group.metric(c, x) <= radius else 0 for c in samples] for x in samples]

@@ -1,4 +1,4 @@
-"""How often an estimate is wrong, weighed exactly over two finite distributions."""
+"""The exact probability that an estimate is wrong, over two finite distributions."""
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
@@ -6,9 +6,8 @@ from itertools import product
 from typing import Any
 
 from submetric._answers import checked
-from submetric._arguments import distinct
+from submetric._arguments import distinct, require_function, require_nonnegative
 from submetric.ilvento.distributions import exact_distribution
-from submetric.tsepenekas._arguments import require_function, require_size
 from submetric_spec.logic import Number, T, absolute
 from submetric_spec.tsepenekas.groups import Across, U
 
@@ -22,7 +21,7 @@ def error_chance(
     *,
     weights: Mapping[Any, Number] | None = None,
 ) -> Fraction:
-    """The chance that the estimate is off by more than `epsilon`, for one draw from each group.
+    """The probability that the estimate is off by over `epsilon`, for a draw from each group.
 
     Tsepenekas and Brugere, Section 1.1: the goal is that this be at most delta. Draws are
     independent, and uniform or in proportion to `weights`. An estimate of NaN counts as off.
@@ -33,7 +32,7 @@ def error_chance(
     """
     require_function("estimate", estimate, "one member of each group")
     require_function("truth", truth, "one member of each group")
-    require_size("epsilon", epsilon)
+    require_nonnegative("epsilon", epsilon)
     truth = checked("truth", truth)
     left = exact_distribution(distinct("first", first), weights)
     right = exact_distribution(distinct("second", second), weights)

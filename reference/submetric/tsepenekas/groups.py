@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeAlias
 
 from submetric._answers import checked
-from submetric._arguments import exact_chance, require_method, without_repeats
-from submetric.tsepenekas._arguments import require_function
+from submetric._arguments import exact_chance, require_function, require_method, without_repeats
 from submetric_spec.logic import Distance, Number, T
 from submetric_spec.tsepenekas.simple import sample_count
 
@@ -16,7 +15,7 @@ class Group(Generic[T]):
     """The samples of one group, and the metric within it.
 
     Samples are any hashable values. Repeats are dropped, and the order is kept. The metric may
-    exceed 1, and must also measure the newcomers whom you will ask about.
+    exceed 1, and must also measure the unsampled elements that you will ask about.
 
     >>> Group([3, 1, 3], lambda u, v: abs(u - v)).samples
     (3, 1)

@@ -13,9 +13,14 @@ from typing import TypeAlias
 
 from numpy.random import Generator
 
-from submetric._answers import is_size
-from submetric._arguments import exact_chance, require_method, whole_number
-from submetric.tsepenekas._arguments import require_function, require_size
+from submetric._arguments import (
+    exact_chance,
+    is_at_least,
+    require_function,
+    require_method,
+    require_nonnegative,
+    whole_number,
+)
 from submetric.tsepenekas.groups import Group, Groups, Member
 from submetric.tsepenekas.oracles import CachingOracle, Oracle
 from submetric_spec.logic import Number, absolute
@@ -27,7 +32,7 @@ Learner: TypeAlias = Callable[[Oracle, Groups], Oracle]
 
 @dataclass(frozen=True)
 class HardInstance:
-    """Groups 0, 1, ... of elements 0, 1, ...; `chances[g][x]` is the chance of x in group g.
+    """Groups 0, 1, ... of elements 0, 1, ...; x has probability `chances[g][x]` in group g.
 
     `rare_instance` and `uniform_instance` make the paper's two.
 
@@ -40,7 +45,7 @@ class HardInstance:
     scale: Number = 1
 
     def __post_init__(self) -> None:
-        if not (is_size(self.scale) and self.scale > 0):
+        if not (is_at_least(self.scale, 0) and self.scale > 0):
             raise ValueError(f"scale must be a finite number above 0, not {self.scale!r}")
         if len(self.chances) < 2 or any(sum(row) != 1 or min(row) < 0 for row in self.chances):
             raise ValueError("chances must hold two or more rows of fractions that each sum to 1")
@@ -49,21 +54,21 @@ class HardInstance:
         return 0 if x == z else self.scale
 
     def pairs(self) -> dict[tuple[Member, Member], Fraction]:
-        """The chance of each test pair: any two groups alike, and then a draw from each."""
-        meetings = list(combinations(enumerate(self.chances), 2))
+        """Each test pair's probability: pick two groups uniformly, and then draw from each."""
+        group_pairs = list(combinations(enumerate(self.chances), 2))
         return {
-            ((first, x), (second, y)): left[x] * right[y] / len(meetings)
-            for (first, left), (second, right) in meetings
+            ((first, x), (second, y)): left[x] * right[y] / len(group_pairs)
+            for (first, left), (second, right) in group_pairs
             for x, y in product(range(len(left)), range(len(right)))
         }
 
 
 @dataclass(frozen=True)
 class HardRun:
-    """One run. `error` is the exact chance, over test pairs, of missing by more than the tolerance.
+    """One run. `error` is the exact probability of a test pair that is off by over the tolerance.
 
-    `unavoidable` is what the best guesses would err by on average, with the same pairs unasked.
-    Luck can put one run's error below it, but no learner's mean error is below its mean.
+    `unavoidable` is the expected error of the best guesses at the pairs that were not asked about.
+    One lucky run can beat it, but no learner can on average.
 
     >>> from numpy.random import default_rng
     >>> from submetric.tsepenekas import learn_from_samples
@@ -123,7 +128,7 @@ def run_learner(
     """
     require_function("learner", learner, "an oracle and the groups")
     require_method("instance", instance, "pairs", "use rare_instance or uniform_instance")
-    require_size("tolerance", tolerance)
+    require_nonnegative("tolerance", tolerance)
     require_method("rng", rng, "integers", "give a numpy.random.default_rng(seed)")
     groups = {
         name: Group(_draw(row, samples, rng), instance.metric)

@@ -6,9 +6,8 @@ from functools import cache, partial
 from itertools import combinations
 from math import inf
 
-from submetric._answers import checked, is_size
-from submetric._arguments import require_method
-from submetric.tsepenekas._arguments import require_function, require_size
+from submetric._answers import checked
+from submetric._arguments import is_at_least, require_function, require_method, require_nonnegative
 from submetric_spec.logic import Distance, Number, T, absolute
 from submetric_spec.tsepenekas.groups import U
 
@@ -48,7 +47,7 @@ def conflicting_answers(
     """The pairs of answers that no sigma with properties M1 and M2 could both give.
 
     If there are none, some such sigma gives them all. With floats, rounding can list a pair that
-    meets the properties with no room to spare.
+    meets M1 or M2 with equality.
 
     >>> def gap(u, v):
     ...     return abs(u - v)
@@ -74,8 +73,8 @@ def _require_answers(
     for pair, answer in answers.items():
         if not _is_pair(pair):
             raise ValueError(f"answers must have pairs (a, b) for keys, not {pair!r}")
-        if not is_size(answer):  # printing every pair would be slow
-            require_size(f"answers[{pair!r}]", answer)
+        if not is_at_least(answer, 0):  # printing every pair would be slow
+            require_nonnegative(f"answers[{pair!r}]", answer)
 
 
 def _is_pair(key: tuple[T, U]) -> bool:

@@ -4,8 +4,7 @@ from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from typing import Protocol
 
-from submetric._answers import is_size
-from submetric.tsepenekas._arguments import require_function
+from submetric._arguments import is_at_least, require_function
 from submetric.tsepenekas.groups import Member
 from submetric_spec.logic import Number
 
@@ -32,13 +31,13 @@ class CachingOracle:
         require_function("oracle", oracle, "two (group name, element) pairs")
         self.answers: dict[tuple[Member, Member], Number] = {}
         self._oracle, self._symmetric = oracle, symmetric
-        self._place = {name: place for place, name in enumerate(names)}
+        self._index = {name: index for index, name in enumerate(names)}
 
     def __call__(self, u: Member, v: Member, /) -> Number:
         pair = self.as_asked(u, v)
         if pair not in self.answers:
             answer = self._oracle(*pair)
-            if not is_size(answer):
+            if not is_at_least(answer, 0):
                 raise ValueError(
                     f"the oracle answered {answer!r} for {pair[0]!r} and {pair[1]!r}; "
                     "a similarity must be a finite number, 0 or more"
@@ -48,16 +47,16 @@ class CachingOracle:
 
     def as_asked(self, u: Member, v: Member) -> tuple[Member, Member]:
         """The two, in the order in which the oracle gets them."""
-        first, second = self._place_of("u", u), self._place_of("v", v)
+        first, second = self._index_of("u", u), self._index_of("v", v)
         if first == second:
             raise ValueError(f"u and v are both of the group {u[0]!r}; use its own metric")
         return (v, u) if self._symmetric and first > second else (u, v)
 
-    def _place_of(self, argument: str, member: Member) -> int:
+    def _index_of(self, argument: str, member: Member) -> int:
         with suppress(TypeError, ValueError, KeyError):
             name, _ = member
-            return self._place[name]
+            return self._index[name]
         raise ValueError(
             f"{argument} must be a (group name, element) pair with a name from "
-            f"{list(self._place)}, not {member!r}"
+            f"{list(self._index)}, not {member!r}"
         )

@@ -52,7 +52,7 @@ class LearnedSimilarity:
 
     def proxies(self, u: Member, v: Member, /) -> tuple[Member, Member]:
         """Who stands in for each. The error is at most the sum of the distances to them."""
-        self._oracle.as_asked(u, v)  # it refuses what is no pair across groups
+        self._oracle.as_asked(u, v)  # raises unless they are in two different groups
         return self._proxy(u), self._proxy(v)
 
     def interval(self, u: Member, v: Member, /) -> tuple[Number, Number]:

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
 from submetric._answers import checked
-from submetric._arguments import exact_chance
+from submetric._arguments import exact_chance, require_function, require_nonnegative
 from submetric.ilvento.distributions import exact_distribution
-from submetric.tsepenekas._arguments import require_function, require_size
 from submetric_spec.logic import Distance, Number, T
 
 
@@ -18,7 +17,7 @@ def rare_elements(
     *,
     weights: Mapping[T, Number] | None = None,
 ) -> dict[T, Fraction]:
-    """Each element whose `epsilon`-ball has a chance below `delta`, with its own chance.
+    """Each element whose `epsilon`-ball has probability below `delta`, with its own probability.
 
     Tsepenekas and Brugere, Section 1.2. Draws are uniform, or in proportion to `weights`. A float
     weight or `delta` is read as the decimal that it prints as.
@@ -27,7 +26,7 @@ def rare_elements(
     {9: Fraction(1, 4)}
     """
     require_function("metric", metric, "two individuals")
-    require_size("epsilon", epsilon)
+    require_nonnegative("epsilon", epsilon)
     delta = exact_chance("delta", delta)
     metric = checked("the metric", metric)
     chance = exact_distribution(individuals, weights)
@@ -46,7 +45,7 @@ def rare_mass(
     *,
     weights: Mapping[T, Number] | None = None,
 ) -> Fraction:
-    """p(epsilon, delta): the chance of drawing a rare element. It takes quadratic time.
+    """p(epsilon, delta): the probability of drawing a rare element. It takes quadratic time.
 
     For data with repeats, give a `collections.Counter` of them as `individuals` and as `weights`.
 
