@@ -1,6 +1,7 @@
 """Turning a crash or a time-out into evidence, which is never a pass."""
 
 import ctypes
+import sys
 import threading
 import traceback
 import warnings
@@ -20,23 +21,43 @@ class _OutOfTime(BaseException):
 
 def guarded(work: Callable[[], Result], seconds: float) -> Result | Evidence:
     try:
-        with warnings.catch_warnings(action="ignore"), _time_limit(seconds):
+        with warnings.catch_warnings(action="ignore"), _quiet_time_outs(), _time_limit(seconds):
             return work()
-    except _OutOfTime:
-        return Evidence(Kind.INCONCLUSIVE, "", f"no result within {seconds:g} s")
     except Undecided as reason:
         return Evidence(Kind.INCONCLUSIVE, "", str(reason))
     except (BrokenTrialError, Leak) as reason:
         return Evidence(Kind.ERROR, "", str(reason))
-    except (Exception, SystemExit) as crash:
+    except (Exception, SystemExit, _OutOfTime) as crash:
         # ctypes wraps whatever interrupts it as it reads arguments.
         if isinstance(crash, ctypes.ArgumentError) and "KeyboardInterrupt" in str(crash):
             raise KeyboardInterrupt from None
-        if "_OutOfTime" in str(crash):
+        if _is_time_out(crash):
             return Evidence(Kind.INCONCLUSIVE, "", f"no result within {seconds:g} s")
         frame = traceback.extract_tb(crash.__traceback__)[-1]
         where = f"{Path(frame.filename).name}, in {frame.name}"
         return Evidence(Kind.ERROR, "", f"{type(crash).__name__}: {crash} ({where})")
+
+
+def _is_time_out(error: BaseException | None) -> bool:
+    """Whether it is our interruption, or the error that ctypes wrapped around that."""
+    return isinstance(error, _OutOfTime) or _OutOfTime.__name__ in str(error)
+
+
+@contextmanager
+def _quiet_time_outs() -> Iterator[None]:
+    """Python would print a time-out that lands in a finaliser or a garbage collection callback."""
+    earlier = sys.unraisablehook
+
+    def hook(unraisable: "sys.UnraisableHookArgs") -> None:
+        if not _is_time_out(unraisable.exc_value):
+            earlier(unraisable)
+
+    sys.unraisablehook = hook
+    try:
+        yield
+    finally:
+        if sys.unraisablehook is hook:  # Ctrl-C installs its own, which must stay
+            sys.unraisablehook = earlier
 
 
 @contextmanager

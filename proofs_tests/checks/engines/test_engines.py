@@ -1,5 +1,6 @@
 """Each engine on true claims, on false ones, on contradictory premises and on a time-out."""
 
+import sys
 from fractions import Fraction
 from itertools import count, pairwise
 
@@ -263,6 +264,26 @@ def test_premises_that_nothing_meets_are_an_error(trial):
 @pytest.mark.parametrize("engine", [Prove, explore, exhaust, search])
 def test_a_time_out_is_inconclusive(engine):
     assert run(engine(forever), timeout=0.3).kind is Kind.INCONCLUSIVE
+
+
+def test_a_time_out_inside_a_finaliser_is_not_printed_but_other_errors_are(monkeypatch):
+    class Finalised:
+        def __init__(self, finalise):
+            self.finalise = finalise
+
+        def __del__(self):
+            self.finalise()
+
+    def judge(_):
+        Finalised(lambda: 1 / 0)
+        Finalised(forever)
+        return forever()
+
+    printed = []
+    monkeypatch.setattr(sys, "unraisablehook", printed.append)
+    assert run(exhaust(judge), timeout=0.2).kind is Kind.INCONCLUSIVE
+    assert [report.exc_type for report in printed] == [ZeroDivisionError]
+    assert sys.unraisablehook == printed.append
 
 
 def test_a_witness_that_never_ends_is_inconclusive():
