@@ -13,7 +13,7 @@ from submetric_checks.ilvento.instances.cases import ONE_REPRESENTATIVE, Scope
 from submetric_checks.ilvento.judging import guarantees
 from submetric_checks.ilvento.mutants import tampering
 
-SCOPE = Scope([replace(ONE_REPRESENTATIVE.proofs[0], up_to=(3, 3))])
+SCOPE = Scope([replace(ONE_REPRESENTATIVE.explorations[0], up_to=(3, 3))])
 CONCLUSIONS = {
     "safe": guarantees.never_overestimates_by_more_than_alpha,
     "keeps": guarantees.keeps_distances_up_to_alpha,
@@ -23,9 +23,9 @@ CONCLUSIONS = {
 
 
 def learner(alpha=None):
-    def learn(referee, case):
+    def learn(arbiter, case):
         tolerance = case.alpha if alpha is None else alpha
-        return learning.learn_submetric(referee, case.individuals, case.representatives, tolerance)
+        return learning.learn_submetric(arbiter, case.individuals, case.representatives, tolerance)
 
     return learn
 
@@ -33,7 +33,7 @@ def learner(alpha=None):
 def always(value):
     """That distance between any two individuals."""
 
-    def learn(referee, case):
+    def learn(arbiter, case):
         everyone = case.individuals
         labels = {r: {u: value * (u != r) for u in everyone} for r in everyone}
         return LabelledSubmetric(labels, case.alpha)
@@ -41,8 +41,8 @@ def always(value):
     return learn
 
 
-def asks_everything(referee, case):
-    return ask_every_distance(referee, case.individuals, case.representatives)
+def asks_everything(arbiter, case):
+    return ask_every_distance(arbiter, case.individuals, case.representatives)
 
 
 def tampered(tamper):

@@ -7,7 +7,7 @@ from submetric_checks.engines.checker import Check
 from submetric_checks.engines.evidence import BrokenTrialError, Evidence, Kind
 from submetric_checks.engines.kit import Edit, Mutant, Repair, Stated, checks
 from submetric_checks.engines.settings import Settings
-from submetric_checks.ilvento.judging.referee import Referee
+from submetric_checks.ilvento.judging.recording import RecordingArbiter
 from submetric_checks.suite.results import ClaimResult, ClauseResult, VariantResult
 from submetric_spec.ilvento.ordering import ALG_3
 
@@ -60,7 +60,7 @@ def test_a_checker_cannot_be_registered_without_its_control(clause, variants):
 
 def test_an_edit_reaches_a_callee_and_leaves_the_original_alone():
     edit = Edit("ordered[low:low] = [item]", "ordered.append(item)", inside=binary_insert)
-    arguments = Referee(lambda u, v: abs(u - v) / 4), [0, 3, 1], 0
+    arguments = RecordingArbiter(lambda u, v: abs(u - v) / 4), [0, 3, 1], 0
     assert edit.applied_to(order_by_distance)(*arguments) == [0, 3, 1]
     assert order_by_distance(*arguments) == [0, 1, 3]
 

@@ -11,7 +11,7 @@ from submetric_checks.engines.kit import Explore, Verdict
 from submetric_checks.engines.settings import Settings
 from submetric_checks.ilvento import labelling, one_representative
 from submetric_checks.ilvento.instances.cases import any_case, any_sorted_case
-from submetric_checks.ilvento.judging.referee import Referee
+from submetric_checks.ilvento.judging.recording import RecordingArbiter
 from submetric_checks.ilvento.printed import exact as printed
 from submetric_spec.ilvento.findings import REAL_QUERY_COUNT
 from submetric_spec.ilvento.labelling import real_query_bound
@@ -59,25 +59,27 @@ def test_no_smaller_construction_breaks_the_count_of_theorem_14(constant):
 
 
 def outline_labels_ties_alike(case, larger_half_first):
-    f = printed.outline(Referee(case.metric), case.individuals, case.alpha, larger_half_first)
+    f = printed.outline(
+        RecordingArbiter(case.metric), case.individuals, case.alpha, larger_half_first
+    )
     d = partial(case.metric, case.individuals[0])
     return all_of(implies(d(u) <= d(v), f[u] <= f[v]) for u in f for v in f)
 
 
 def printed_insertion_sorts(case):
-    (r,), referee = case.representatives, Referee(case.metric)
-    ordering = printed.triplet_ordering(referee, case.individuals, r, repair_search=True)
+    (r,), arbiter = case.representatives, RecordingArbiter(case.metric)
+    ordering = printed.triplet_ordering(arbiter, case.individuals, r, repair_search=True)
     return is_consistent_ordering(ordering, case.metric, r, case.individuals)
 
 
 def printed_splitting_ends(case):
-    arguments = Referee(case.metric), case.individuals, case.alpha
+    arguments = RecordingArbiter(case.metric), case.individuals, case.alpha
     return printed.repeated_call(partial(printed.ordering_to_labels, *arguments)) is None
 
 
 def printed_merge_ends(case):
     orderings = [case.ordering(r) for r in case.representatives]
-    merge = partial(printed.merge_orderings, Referee(case.metric), orderings)
+    merge = partial(printed.merge_orderings, RecordingArbiter(case.metric), orderings)
     return printed.repeated_call(merge) is None
 
 

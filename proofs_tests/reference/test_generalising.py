@@ -16,7 +16,7 @@ from submetric.ilvento import (
     linear_vote,
     linear_votes,
 )
-from submetric_checks.ilvento.judging.referee import Referee
+from submetric_checks.ilvento.judging.recording import RecordingArbiter
 
 QUARTERS = [0, 0.25, 0.5, 0.75]
 BALLS = BallLearner(lambda u, v: abs(u - v))
@@ -33,14 +33,14 @@ def learn(arbiter, seed=0, learner=BALLS, thresholds=QUARTERS, b=0.75, **options
 
 
 def test_it_holds_for_individuals_whom_the_arbiter_never_saw():
-    referee = Referee(metric)
-    learned, fresh = learn(referee), [n / 40 for n in range(41)]
-    asked = len(referee.real), len(referee.triplets), len(referee.quads)
+    arbiter = RecordingArbiter(metric)
+    learned, fresh = learn(arbiter), [n / 40 for n in range(41)]
+    asked = len(arbiter.real), len(arbiter.triplets), len(arbiter.quads)
     ratios = [(learned(u, v), metric(u, v)) for u, v in combinations(fresh, 2)]
     assert np.mean([h >= d + 0.25 for h, d in ratios]) <= 0.25
     assert np.mean([h >= d / 2 for h, d in ratios]) > 0.5
-    assert set(fresh).isdisjoint(u for triplet in referee.triplets for u in triplet)
-    assert asked == (len(referee.real), len(referee.triplets), len(referee.quads))
+    assert set(fresh).isdisjoint(u for triplet in arbiter.triplets for u in triplet)
+    assert asked == (len(arbiter.real), len(arbiter.triplets), len(arbiter.quads))
 
 
 def test_remapping_reaches_the_whole_learner():
@@ -61,10 +61,10 @@ def test_remapping_reaches_the_whole_learner():
     ],
 )
 def test_bad_arguments_are_refused_before_anyone_is_asked(options, message):
-    referee = Referee(metric)
+    arbiter = RecordingArbiter(metric)
     with pytest.raises(ValueError, match=message):
-        learn(referee, **options)
-    assert referee.real == referee.triplets == referee.quads == []
+        learn(arbiter, **options)
+    assert arbiter.real == arbiter.triplets == arbiter.quads == []
 
 
 @pytest.mark.parametrize(("epsilon", "delta", "name"), [(0, 0.1, "epsilon"), (0.1, 5, "delta")])

@@ -17,7 +17,7 @@ from submetric import (
     learn_submetric,
 )
 from submetric.ilvento import label_ordering, label_orderings
-from submetric_checks.ilvento.judging.referee import Referee
+from submetric_checks.ilvento.judging.recording import RecordingArbiter
 
 LINE = Pseudometric.on_line({"a": 0, "b": Fraction(1, 3), "c": Fraction(1, 2), "d": 1})
 
@@ -45,10 +45,10 @@ def test_the_readme_example_prints_what_it_says(capsys):
 def test_bad_arguments_are_refused_before_anyone_is_asked(
     individuals, representatives, alpha, error, message
 ):
-    referee = Referee(LINE)
+    arbiter = RecordingArbiter(LINE)
     with pytest.raises(error, match=message):
-        learn_submetric(referee, individuals, representatives, alpha)
-    assert referee.real == referee.triplets == referee.quads == []
+        learn_submetric(arbiter, individuals, representatives, alpha)
+    assert arbiter.real == arbiter.triplets == arbiter.quads == []
 
 
 def test_orderings_must_list_the_same_individuals():
@@ -87,16 +87,16 @@ def test_the_bulk_matrix_equals_the_plain_distances():
     assert learned.matrix(order).tolist() == [[learned(u, v) for v in order] for u in order]
 
 
-def test_the_counter_agrees_with_the_referee_and_the_cache_drops_repeats():
-    referee = Referee(families.tree(30, np.random.default_rng(0)))
-    counted = CountingArbiter(referee)
+def test_the_counter_agrees_with_the_record_and_the_cache_drops_repeats():
+    arbiter = RecordingArbiter(families.tree(30, np.random.default_rng(0)))
+    counted = CountingArbiter(arbiter)
     cached = CachingArbiter(counted)
 
     def counts():
         return counted.real_queries, counted.triplet_queries, counted.quad_queries
 
     first = learn_submetric(cached, range(30), [0, 1, 2], 1 / 16)
-    asked = len(referee.real), len(referee.triplets), len(referee.quads)
+    asked = len(arbiter.real), len(arbiter.triplets), len(arbiter.quads)
     assert counts() == asked
     assert min(asked) > 0
     assert learn_submetric(cached, range(30), [0, 1, 2], 1 / 16) == first

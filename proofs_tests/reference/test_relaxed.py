@@ -35,8 +35,8 @@ from submetric.ilvento import (
 from submetric_checks.engines.evidence import Kind
 from submetric_checks.engines.settings import Settings
 from submetric_checks.engines.verdict import Verdict
-from submetric_checks.ilvento.instances.relaxed_cases import Reach
-from submetric_checks.ilvento.judging.guarantees import read
+from submetric_checks.ilvento.instances.relaxed_cases import RelaxedExploration
+from submetric_checks.ilvento.instances.symbolic import unforked
 from submetric_spec.ilvento.submetrics import is_submetric
 
 
@@ -215,12 +215,12 @@ def test_the_adversary_does_more_harm_than_the_other_arbiters():
 
 def test_a_false_bound_of_3_alpha_h_needs_five_individuals():
     def judge(case):
-        learned = learn_relaxed_submetric(referee := case.referee(), case.individuals, ["a"])
+        learned = learn_relaxed_submetric(arbiter := case.new_arbiter(), case.individuals, ["a"])
         return Verdict(
-            is_submetric(read(learned), case.metric, case.individuals, 3 * referee.alpha_h)
+            is_submetric(unforked(learned), case.metric, case.individuals, 3 * arbiter.alpha_h)
         )
 
-    (trial,) = Reach(1, (4, 4)).explore(judge)
+    (trial,) = RelaxedExploration(1, (4, 4)).explore(judge)
     assert trial.run(Settings()).kind is Kind.PROVED_UP_TO
     metric, arbiter = grouping_instance(Fraction(1, 20), Fraction(1, 10), Fraction(399, 1000))
     learned = learn_relaxed_submetric(arbiter, metric.individuals, ["r"])

@@ -1,4 +1,5 @@
 """Checkers for Ilvento's claims, in a module or package for each module of the spec.
 
-Four packages support them: `instances`, `judging`, `mutants` and `printed`.
+Four packages support them: `instances` has the inputs, `judging` the shared conclusions, `mutants`
+the shared wrong code, and `printed` the algorithms as the paper prints them.
 """

@@ -5,15 +5,10 @@ from fractions import Fraction
 from functools import partial
 
 from submetric import Pseudometric
-from submetric.ilvento import (
-    combine_representatives,
-    combine_thresholds,
-    draw_and_combine,
-    subtract_alpha,
-)
+from submetric.ilvento import combine_representatives, draw_and_combine, subtract_alpha
 from submetric.ilvento.random_representatives import Draw
 from submetric_checks.engines.kit import Repair, Trials, Verdict, Witness, checks
-from submetric_checks.ilvento.combining import with_right_hypotheses
+from submetric_checks.ilvento.combining import AGAINST_D_R, errs_rarely_with_r_midway
 from submetric_checks.ilvento.generalising.end_to_end import (
     C_FOR_1_MINUS_C,
     TOO_FEW,
@@ -23,8 +18,9 @@ from submetric_checks.ilvento.generalising.end_to_end import (
     subtracts_times,
 )
 from submetric_checks.ilvento.instances import worlds
-from submetric_checks.ilvento.instances.adversaries import Adversary
-from submetric_checks.ilvento.instances.worlds import Person
+from submetric_checks.ilvento.instances.adversaries import WorstCaseLearner
+from submetric_checks.ilvento.instances.constants import HALF
+from submetric_checks.ilvento.instances.worlds import THE_EIGHT, Individual, Learned
 from submetric_checks.ilvento.judging import pointwise
 from submetric_checks.ilvento.judging.experiments import (
     Experiment,
@@ -35,32 +31,27 @@ from submetric_checks.ilvento.judging.experiments import (
     with_density,
     with_representatives,
 )
-from submetric_checks.ilvento.printed.learning import EPSILON, equally_far, keeps_half_of_three
+from submetric_checks.ilvento.printed.learning import (
+    EPSILON,
+    Target,
+    equally_far,
+    keeps_half_of_three,
+    true_distance,
+)
 from submetric_spec.ilvento.any_learners import COR_17_1, COR_17_2, COR_19_1, COR_19_2
 from submetric_spec.ilvento.density import weight_of_pairs
-from submetric_spec.ilvento.representatives import representative_distance
 from submetric_spec.logic import Distance, Number, absolute
 
-_HALF, _ALPHA = Fraction(1, 2), 1 / 8
+_ALPHA = 1 / 8
 
 
-def algorithm_6_meets_the_printed_premise(
-    against: Callable[[Distance[str], str, str, str], Number] = lambda d, r, u, v: d(u, v),
-) -> Trials:
-    positions, thresholds = {"r": _HALF, "u": Fraction(0), "v": Fraction(1)}, (0, _HALF, 1)
-    metric = Pseudometric.on_line(positions)
-    learned = with_right_hypotheses(combine_thresholds, metric, thresholds)
-    wrong = weight_of_pairs(
-        dict.fromkeys(positions, Fraction(1, 3)),
-        lambda u, v: absolute(learned(u, v) - against(metric, "r", u, v)) >= _HALF,
-    )
-    shown = {"positions": positions, "thresholds": thresholds, "epsilon": EPSILON}
-    return [Witness([Verdict(wrong <= EPSILON, **shown, weight_of_errors=wrong)])]
+def algorithm_6_meets_the_printed_premise(against: Target = true_distance) -> Trials:
+    halves = (0, HALF, 1)
+    return errs_rarely_with_r_midway(against, halves, lambda gap: gap >= HALF, thresholds=halves)
 
 
 for _claim in (COR_17_1, COR_19_1):
-    _register = checks(_claim, Repair("compared with D_r", against=representative_distance))
-    _register(algorithm_6_meets_the_printed_premise)
+    checks(_claim, AGAINST_D_R)(algorithm_6_meets_the_printed_premise)
 
 
 def _legal(estimate: Number, distance: Number, alpha: Number) -> Distance[str]:
@@ -87,39 +78,30 @@ def printed_error_can_be_rare(
     return [Witness([Verdict(wrong <= EPSILON, **shown)])]
 
 
-for _claim, _where, _subtracts in (
-    (COR_17_1, pointwise.a_representative_in_the_pair, False),
-    (COR_17_2, pointwise.a_representative_in_the_pair, True),
-    (COR_19_1, pointwise.a_representative_within_3_gamma, False),
-    (COR_19_2, pointwise.a_representative_within_3_gamma, True),
-):
-    checks(_claim, *pointwise.NEAR_MISSES, clause="holds_at_a_pair_without_error")(
-        partial(pointwise.holds_at_a_pair_without_error, gamma_and_c=_where, subtracts=_subtracts)
-    )
+pointwise.register(COR_17_1, pointwise.a_representative_in_the_pair)
+pointwise.register(COR_17_2, pointwise.a_representative_in_the_pair, subtracts=True)
+pointwise.register(COR_19_1, pointwise.a_representative_within_3_gamma)
+pointwise.register(COR_19_2, pointwise.a_representative_within_3_gamma, subtracts=True)
 
 
-def _given(e: Experiment, draw: Draw[Person], adversary: Adversary) -> Distance[Person]:
-    learn = partial(adversary.learn_distance, _ALPHA)
+def _given(e: Experiment, draw: Draw[Individual], learner: WorstCaseLearner) -> Learned:
+    learn = partial(learner.learn_distance, _ALPHA)
     return combine_representatives(e.representatives, learn, e.budget)
 
 
-def _drawn(e: Experiment, draw: Draw[Person], adversary: Adversary) -> Distance[Person]:
-    return draw_and_combine(
-        draw, lambda _: partial(adversary.learn_distance, _ALPHA), e.b, e.budget
-    )
+def _drawn(e: Experiment, draw: Draw[Individual], learner: WorstCaseLearner) -> Learned:
+    return draw_and_combine(draw, lambda _: partial(learner.learn_distance, _ALPHA), e.b, e.budget)
 
 
-def _given_less_alpha(e: Experiment, draw: Draw[Person], adversary: Adversary) -> Distance[Person]:
-    return subtract_alpha(_given(e, draw, adversary), _ALPHA)
+def _given_less_alpha(e: Experiment, draw: Draw[Individual], learner: WorstCaseLearner) -> Learned:
+    return subtract_alpha(_given(e, draw, learner), _ALPHA)
 
 
-def _drawn_less_alpha(e: Experiment, draw: Draw[Person], adversary: Adversary) -> Distance[Person]:
-    return subtract_alpha(_drawn(e, draw, adversary), _ALPHA)
+def _drawn_less_alpha(e: Experiment, draw: Draw[Individual], learner: WorstCaseLearner) -> Learned:
+    return subtract_alpha(_drawn(e, draw, learner), _ALPHA)
 
 
 _exceeds, _exceeds_at_all = partial(exceeds, _ALPHA), partial(exceeds, 0)
-
-
 _SCALES = scales("17/16"), scales("15/16")
 _SUBTRACTS_AMISS = subtracts_times("15/16"), subtracts_times("17/16")
 _A_QUARTER_MORE = each_representative_gets(
@@ -130,21 +112,20 @@ _CLAUSE = "fails_with_chance_at_most_delta"
 
 
 def _with_given_representatives(run: Run, subtracts: bool) -> Trials:
-    fault, far = (_exceeds_at_all, 4 * _ALPHA) if subtracts else (_exceeds, 2 * _ALPHA)
-    eight = [(site, 0) for site in range(8)]
+    is_error, far = (_exceeds_at_all, 4 * _ALPHA) if subtracts else (_exceeds, 2 * _ALPHA)
     return [
-        sampled(run, with_representatives(worlds.EIGHT_AND_A_CROWD, fault, eight, far), 150),
-        sampled(run, with_representatives(worlds.two_at(far), fault, eight[:1], far), 100),
+        sampled(run, with_representatives(worlds.EIGHT_AND_A_CROWD, is_error, THE_EIGHT, far), 150),
+        sampled(run, with_representatives(worlds.two_at(far), is_error, THE_EIGHT[:1], far), 100),
     ]
 
 
 def _with_drawn_representatives(
     run: Run, subtracts: bool, premises: Premises = with_density
 ) -> Trials:
-    fault, loss = (_exceeds_at_all, 2 * _ALPHA) if subtracts else (_exceeds, _ALPHA)
+    is_error, loss = (_exceeds_at_all, 2 * _ALPHA) if subtracts else (_exceeds, _ALPHA)
     return [
-        sampled(run, premises(worlds.TWO_CROWDS, fault, worlds.HAIR, _HALF, loss), 200),
-        sampled(run, premises(worlds.FOUR_FAR_APART, fault, 0, Fraction(1, 4), loss), 800),
+        sampled(run, premises(worlds.TWO_CROWDS, is_error, worlds.NUDGE, HALF, loss), 200),
+        sampled(run, premises(worlds.FOUR_FAR_APART, is_error, 0, Fraction(1, 4), loss), 800),
     ]
 
 

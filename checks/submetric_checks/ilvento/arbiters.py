@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from submetric import Arbiter, CachingArbiter, CountingArbiter, ExactArbiter, Pseudometric
 from submetric_checks.engines.kit import Edit, Exhaust, Mutant, Stated, Trials, Verdict, checks
+from submetric_checks.ilvento.instances.constants import HALF, TINY
 from submetric_spec.ilvento.arbiters import (
     DEF_2,
     DEF_3,
@@ -20,9 +21,8 @@ from submetric_spec.logic import Distance
 Exact: TypeAlias = Callable[[Distance[str]], Arbiter[str]]
 Wrapper: TypeAlias = Callable[[Arbiter[str]], Arbiter[str]]
 
-_HALF, _HAIR = Fraction(1, 2), Fraction(1, 10**30)
 _LINE = Pseudometric.on_line(
-    {"a": 0, "b": _HALF, "tie": _HALF, "above": _HALF + _HAIR, "below": _HALF - _HAIR, "end": 1}
+    {"a": 0, "b": HALF, "tie": HALF, "above": HALF + TINY, "below": HALF - TINY, "end": 1}
 )
 
 
@@ -80,7 +80,7 @@ def answers_the_distance(exact: Exact = ExactArbiter, caching: Wrapper = Caching
     stated = {
         "0 for oneself": answers("b", "b") == {0},
         "0 for a twin": answers("b", "tie") == {0},
-        "10^-30, unrounded": answers("b", "above") == {_HAIR},
+        "10^-30, unrounded": answers("b", "above") == {TINY},
         "1 for the two ends": answers("end", "a") == {1},
     }
     return [Stated(stated), _every_query(exact, caching)]

@@ -1,10 +1,9 @@
-"""Algorithms 6 and 7, and the steps of Theorems 16 and 17 that involve no chance."""
+"""Algorithms 6 and 7, and the deterministic steps of Theorems 16 and 17."""
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import product
-from typing import TypeAlias, cast
+from typing import TypeAlias
 
 from submetric import Pseudometric
 from submetric.ilvento import (
@@ -15,11 +14,9 @@ from submetric.ilvento import (
     maxmerge,
     round_down,
 )
-from submetric.ilvento.voting import count_vote
 from submetric_checks.engines.kit import (
     SIZE_IS_AN_INPUT,
     Edit,
-    Explore,
     Given,
     Mutant,
     Prove,
@@ -28,18 +25,30 @@ from submetric_checks.engines.kit import (
     Verdict,
     Witness,
     checks,
-    without_forks,
 )
+from submetric_checks.ilvento.instances.constants import HALF, NEARLY, QUARTER
 from submetric_checks.ilvento.instances.symbolic import (
     PAIR,
+    any_budget,
+    any_count,
     any_table,
     any_three,
     any_thresholds,
+    explore,
     letters,
+    on_the_pair,
 )
 from submetric_checks.ilvento.judging import pointwise
-from submetric_checks.ilvento.printed import learning as printed_learning
-from submetric_checks.ilvento.printed.learning import RightVote, printed_vote, repaired_vote
+from submetric_checks.ilvento.mutants.edits import editing
+from submetric_checks.ilvento.printed.learning import (
+    EPSILON,
+    RightVote,
+    Target,
+    perfectly_learned,
+    printed_vote,
+    repaired_vote,
+)
+from submetric_checks.ilvento.voting import LAGS
 from submetric_spec.ilvento.combining import ALG_6, ALG_7, THM_16, THM_17
 from submetric_spec.ilvento.density import weight_of_pairs
 from submetric_spec.ilvento.representatives import representative_distance
@@ -50,29 +59,18 @@ from submetric_spec.logic import Distance, Number, absolute, all_of, is_maximum
 Combine: TypeAlias = Callable[..., Distance[str]]
 
 
-def any_budget(given: Given, kind: Callable[[Number, Number], Budget] = Budget) -> Budget:
-    epsilon, delta = given.unit("epsilon"), given.unit("delta")
-    given.assume((epsilon > 0) & (delta > 0))
-    return kind(epsilon, delta)
-
-
-def any_count(given: Given, name: str) -> int:
-    """Any real number from 1 up, which covers every whole one."""
-    count = given.real(name)
-    given.assume(count >= 1)
-    return cast(int, count)
-
-
 def _adds_up(share: Budget, whole: Budget, errors: Number, failures: Number) -> bool:
     return (errors * share.epsilon == whole.epsilon) & (failures * share.delta == whole.delta)
 
 
+_per_threshold = editing("kind", Budget.per_threshold)
+_per_representative = editing("kind", Budget.per_representative)
+
+
 @checks(
     ALG_6,
-    Mutant(
-        "forgets that a pair has two members", kind=Edit("2 * thr", "thr", Budget.per_threshold)
-    ),
-    Mutant("does not divide delta", kind=Edit("delta / thresholds", "delta", Budget.per_threshold)),
+    _per_threshold("forgets that a pair has two members", "2 * thr", "thr"),
+    _per_threshold("does not divide delta", "delta / thresholds", "delta"),
     clause="shares_add_up_to_the_budget",
 )
 def _threshold_shares(kind: Callable[[Number, Number], Budget] = Budget) -> Trials:
@@ -100,7 +98,7 @@ def votes_on_what_each_learner_returns(combine: Combine = combine_thresholds) ->
 
         def learn(threshold: Number, share: Budget) -> Callable[[str], bool]:
             calls.append((threshold, share))
-            return partial(lambda place, u: says[u][place], len(calls))
+            return partial(lambda index, u: says[u][index], len(calls))
 
         value = combine(thresholds, learn, whole)(*PAIR)
         first, second = (thresholds[winning_place(says[u])] for u in PAIR)
@@ -111,19 +109,13 @@ def votes_on_what_each_learner_returns(combine: Combine = combine_thresholds) ->
         return Verdict(called & (value == absolute(first - second)), value=value)
 
     domain = "every budget, set T and pair of answers from each hypothesis"
-    return [Explore(lambda verdict: verdict, theorem, domain, (4, 6), measure="|T|")]
+    return explore(theorem, domain, (4, 6), measure="|T|")
 
 
 @checks(
     ALG_7,
-    Mutant(
-        "does not divide delta",
-        kind=Edit("delta / representatives", "delta", Budget.per_representative),
-    ),
-    Mutant(
-        "does not divide epsilon",
-        kind=Edit("epsilon / representatives", "epsilon", Budget.per_representative),
-    ),
+    _per_representative("does not divide delta", "delta / representatives", "delta"),
+    _per_representative("does not divide epsilon", "epsilon / representatives", "epsilon"),
     clause="shares_add_up_to_the_budget",
 )
 def _representative_shares(kind: Callable[[Number, Number], Budget] = Budget) -> Trials:
@@ -150,8 +142,7 @@ def merges_what_each_learner_returns(combine: Combine = combine_representatives)
             calls.append((r, share))
             return parts[r]
 
-        merged = combine(iter(parts), learn, whole)
-        values = {pair: without_forks(partial(merged, *pair)) for pair in product(PAIR, PAIR)}
+        values = on_the_pair(combine(iter(parts), learn, whole))
         holds = (
             all_of(_adds_up(share, whole, count, count) for _, share in calls)
             & all_of(is_maximum(values[p], (h(*p) for h in parts.values())) for p in values)
@@ -160,22 +151,18 @@ def merges_what_each_learner_returns(combine: Combine = combine_representatives)
         return Verdict(holds, values=values)
 
     domain = "every budget, and any hypotheses at any pair"
-    return [Explore(lambda verdict: verdict, theorem, domain, (5, 7), measure="|R|")]
+    return explore(theorem, domain, (5, 7), measure="|R|")
 
 
 @checks(THM_16, Repair("linear_vote", vote=repaired_vote))
 def printed_vote_stays_within_alpha(vote: RightVote = printed_vote) -> Trials:
-    half, distance = Fraction(1, 2), Fraction(1, 4)
-    metric, thresholds = Pseudometric.on_line({"r": 0, "u": distance}), (0, half, 1)
-    voted, rounded = (
-        printed_learning.perfectly_learned(how, metric, "r", thresholds)
-        for how in (vote, round_down)
-    )
+    metric, thresholds = Pseudometric.on_line({"r": 0, "u": QUARTER}), (0, HALF, 1)
+    voted, rounded = (perfectly_learned(how, metric, "r", thresholds) for how in (vote, round_down))
     wrong = weight_of_pairs(
-        dict.fromkeys("ru", half), lambda u, v: absolute(voted(u, v) - rounded(u, v)) >= half
+        dict.fromkeys("ru", HALF), lambda u, v: absolute(voted(u, v) - rounded(u, v)) >= HALF
     )
-    shown = {"thresholds": thresholds, "distance": distance, "epsilon": printed_learning.EPSILON}
-    return [Witness([Verdict(wrong <= printed_learning.EPSILON, **shown, weight_of_errors=wrong)])]
+    shown = {"thresholds": thresholds, "distance": QUARTER, "epsilon": EPSILON}
+    return [Witness([Verdict(wrong <= EPSILON, **shown, weight_of_errors=wrong)])]
 
 
 def with_right_hypotheses(
@@ -187,16 +174,38 @@ def with_right_hypotheses(
     return combine(thresholds, learn, Budget(1, 1), **options)
 
 
+AGAINST_D_R = Repair("compared with D_r", against=representative_distance)
+
+
+def errs_rarely_with_r_midway(
+    against: Target,
+    thresholds: Sequence[Number],
+    is_error: Callable[[Number], bool],
+    /,
+    **shown: object,
+) -> Trials:
+    """Algorithm 6, with right hypotheses, puts u and v at distance 0 when they are 1 apart."""
+    positions = {"r": HALF, "u": Fraction(0), "v": Fraction(1)}
+    metric = Pseudometric.on_line(positions)
+    h = with_right_hypotheses(combine_thresholds, metric, thresholds)
+    wrong = weight_of_pairs(
+        dict.fromkeys(positions, Fraction(1, 3)),
+        lambda u, v: is_error(absolute(h(u, v) - against(metric, "r", u, v))),
+    )
+    shown = {"positions": positions, **shown, "epsilon": EPSILON, "weight_of_errors": wrong}
+    return [Witness([Verdict(wrong <= EPSILON, **shown)])]
+
+
 def _to_the_nearest(distance: Number, thresholds: Sequence[Number]) -> Number:
     return min(thresholds, key=lambda t: absolute(t - distance))
 
 
 @checks(
     THM_16,
-    Mutant("promises 99/100 of alpha_T from D_r", from_d_r=Fraction(99, 100)),
-    Mutant("promises 99/100 of alpha_T above D", above_d=Fraction(99, 100)),
+    Mutant("promises 99/100 of alpha_T from D_r", from_d_r=NEARLY),
+    Mutant("promises 99/100 of alpha_T above D", above_d=NEARLY),
     Mutant("promises the distances rounded to the nearest threshold", rounded=_to_the_nearest),
-    Mutant("lags one place", combine=Edit("score, place) if", "score, place - 1) if", count_vote)),
+    Mutant("lags one place", combine=LAGS),
 )
 def right_hypotheses_give_the_rounded_distance(
     combine: Combine = combine_thresholds,
@@ -217,11 +226,9 @@ def right_hypotheses_give_the_rounded_distance(
         return Verdict(holds, value=value)
 
     domain = "any pair of any pseudometric, and every set T"
-    return [Explore(lambda verdict: verdict, theorem, domain, (3, 5), measure="|T|")]
+    return explore(theorem, domain, (3, 5), measure="|T|")
 
 
-checks(THM_17, *pointwise.NEAR_MISSES, clause="a_far_pair_with_a_representative_keeps_half")(
-    partial(
-        pointwise.holds_at_a_pair_without_error, gamma_and_c=pointwise.a_representative_in_the_pair
-    )
+pointwise.register(
+    THM_17, pointwise.a_representative_in_the_pair, "a_far_pair_with_a_representative_keeps_half"
 )

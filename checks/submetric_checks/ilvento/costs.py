@@ -1,7 +1,7 @@
 """The sample sizes of Theorems 20 and 27, and the calls behind the running times."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import product
@@ -13,7 +13,6 @@ from submetric.ilvento import (
     Budget,
     FiniteClassLearner,
     ThresholdLearner,
-    ThresholdTask,
     combine_representatives,
     combine_thresholds,
     draw_and_combine,
@@ -23,7 +22,8 @@ from submetric.ilvento import (
     train_on_unambiguous,
 )
 from submetric_checks.engines.kit import Edit, Examples, Mutant, Trials, Verdict, checks
-from submetric_checks.ilvento.judging.referee import Referee
+from submetric_checks.ilvento.judging.recording import RecordingArbiter, RecordingLearner
+from submetric_checks.ilvento.mutants.edits import editing
 from submetric_spec.claims import Claim
 from submetric_spec.ilvento import costs
 from submetric_spec.ilvento.costs import most_representatives, sample_bound
@@ -37,7 +37,7 @@ def _metric(u: int, v: int) -> Number:
 
 @dataclass
 class _Instance:
-    """One run. Its first draw is of distinct individuals, which costs the most."""
+    """The inputs of one run. The first draw has no repeats, which makes the run cost the most."""
 
     size: int  # |R|, or 1/b where the representatives are drawn
     thresholds: Sequence[Number]
@@ -50,7 +50,7 @@ class _Instance:
 
     def draw(self, count: int) -> Sequence[int]:
         is_first, self.drawn = self.drawn == 0, self.drawn + count
-        return range(count) if is_first else [place % 2 for place in range(count)]
+        return range(count) if is_first else [index % 2 for index in range(count)]
 
     @property
     def shown(self) -> dict[str, object]:
@@ -59,9 +59,9 @@ class _Instance:
 
 def _on_instances(judge: Callable[[_Instance], Verdict], up_to: tuple[int, int]) -> Trials:
     def instances(limit: int) -> Iterator[_Instance]:
-        sizes, chances = range(1, limit + 1), (Fraction(1, 2), Fraction(1, 5))
-        for size, gaps, epsilon, delta in product(sizes, sizes, chances, chances):
-            thresholds = [Fraction(place, gaps) for place in range(gaps + 1)]
+        sizes, probabilities = range(1, limit + 1), (Fraction(1, 2), Fraction(1, 5))
+        for size, gaps, epsilon, delta in product(sizes, sizes, probabilities, probabilities):
+            thresholds = [Fraction(index, gaps) for index in range(gaps + 1)]
             yield _Instance(size, thresholds, Budget(epsilon, delta))
 
     domain = "|T| - 1 and any |R| or 1/b from 1 to {}, with epsilon and delta each 1/2 or 1/5"
@@ -72,16 +72,20 @@ Run: TypeAlias = Callable[[_Instance, ThresholdLearner[int]], Distance[int]]
 
 
 def _algorithm_6(i: _Instance, learner: ThresholdLearner[int]) -> Distance[int]:
-    return train_by_asking(Referee(_metric), i.draw, learner, i.thresholds, [0])(0, i.budget)
+    return train_by_asking(RecordingArbiter(_metric), i.draw, learner, i.thresholds, [0])(
+        0, i.budget
+    )
 
 
 def _algorithm_7(i: _Instance, learner: ThresholdLearner[int]) -> Distance[int]:
-    learn = train_by_asking(Referee(_metric), i.draw, learner, i.thresholds, range(i.size))
+    learn = train_by_asking(RecordingArbiter(_metric), i.draw, learner, i.thresholds, range(i.size))
     return combine_representatives(range(i.size), learn, i.budget)
 
 
 def _algorithm_8(i: _Instance, learner: ThresholdLearner[int]) -> Distance[int]:
-    return learn_pac_submetric(Referee(_metric), i.draw, learner, i.thresholds, i.b, i.budget)
+    return learn_pac_submetric(
+        RecordingArbiter(_metric), i.draw, learner, i.thresholds, i.b, i.budget
+    )
 
 
 def _algorithm_12(i: _Instance, learner: ThresholdLearner[int]) -> Distance[int]:
@@ -89,22 +93,8 @@ def _algorithm_12(i: _Instance, learner: ThresholdLearner[int]) -> Distance[int]
     return learn_relaxed_pac_submetric(arbiter, i.draw, learner, i.thresholds, i.b, i.budget)
 
 
-@dataclass
-class _CountingLearner:
-    size: int = 3
-    tasks: list[ThresholdTask[int]] = field(default_factory=list)
-    hypothesis_calls: int = 0
-
-    def sample_size(self, budget: Budget, /) -> int:
-        return self.size
-
-    def learn(self, task: ThresholdTask[int], /) -> Callable[[int], bool]:
-        self.tasks.append(task)
-        return self._hypothesis
-
-    def _hypothesis(self, u: int) -> bool:
-        self.hypothesis_calls += 1
-        return u % 2 == 0
+def _is_even(u: int) -> bool:
+    return u % 2 == 0
 
 
 #: The most representatives that an instance has.
@@ -117,7 +107,7 @@ def _drawn(i: _Instance) -> int:
 
 def learner_calls_within_bounds(run: Run, count: Count, fewer: int = 0) -> Trials:
     def judge(i: _Instance) -> Verdict:
-        run(i, learner := _CountingLearner())
+        run(i, learner := RecordingLearner(3, _is_even))
         most, parts = count(i) * (len(i.thresholds) - 1) - fewer, count(i) * len(i.thresholds)
         delta = i.budget.delta / 2 if count is _drawn else i.budget.delta
         least = Budget(i.budget.epsilon / (2 * parts), delta / parts)
@@ -135,15 +125,14 @@ def learner_calls_within_bounds(run: Run, count: Count, fewer: int = 0) -> Trial
 
 def hypothesis_calls_within_bounds(run: Run, count: Count, fewer: int = 0) -> Trials:
     def judge(i: _Instance) -> Verdict:
-        run(i, learner := _CountingLearner())(0, 1)
+        run(i, learner := RecordingLearner(3, _is_even))(0, 1)
         calls, most = learner.hypothesis_calls, 2 * count(i) * (len(i.thresholds) - 1) - fewer
         return Verdict(calls <= most, **i.shown, calls=calls, most_calls=most)
 
     return _on_instances(judge, (3, 6))
 
 
-def _in_algorithm_6(name: str, old: str, new: str) -> Mutant:
-    return Mutant(name, run=Edit(old, new, combine_thresholds))
+_in_algorithm_6 = editing("run", combine_thresholds)
 
 
 def _each_learner_gets(name: str, epsilon: str, delta: str) -> Mutant:
@@ -162,11 +151,9 @@ _TRAINS_TWICE = _in_algorithm_6(
     "trains the top threshold twice", "thresholds[1:]]", "[*thresholds[1:], thresholds[-1]]][:-1]"
 )
 _ASKS_TWICE = _in_algorithm_6("asks again after each yes", "(h(u) for", "(h(u) and h(u) for")
-_ONE_MORE = Mutant(
-    "draws one example more", run=Edit("draw, size)", "draw, size + 1)", train_by_asking)
-)
-_ONE_MORE_RELAXED = Mutant(
-    _ONE_MORE.name, run=Edit("draw, size)", "draw, size + 1)", train_on_unambiguous)
+_ONE_MORE, _ONE_MORE_RELAXED = (
+    Mutant("draws one example more", run=Edit("draw, size)", "draw, size + 1)", train))
+    for train in (train_by_asking, train_on_unambiguous)
 )
 
 _COUNTED: list[tuple[Claim, Run, Count, Mutant]] = [
@@ -192,7 +179,7 @@ def draws_within_bounds(run: Run, fewer: int = 0) -> Trials:
         most = _drawn(i) + sample - fewer
         return Verdict(i.drawn <= most, **i.shown, H=hypotheses, drawn=i.drawn, most_drawn=most)
 
-    ends = FiniteClassLearner[int]([lambda u: u % 2 == 0, lambda u: u % 2 == 1, lambda u: False])
+    ends = FiniteClassLearner[int]([_is_even, lambda u: u % 2 == 1, lambda u: False])
     return [
         *_on_instances(partial(judge, ends, len(ends.hypotheses)), (2, 4)),
         *_on_instances(partial(judge, BallLearner(_metric), 1), (2, 4)),

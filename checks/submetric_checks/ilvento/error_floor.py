@@ -18,7 +18,12 @@ from submetric_checks.engines.kit import (
     Verdict,
     checks,
 )
-from submetric_checks.ilvento.instances.relaxed_cases import Query, any_precision, any_referee
+from submetric_checks.ilvento.instances.constants import HALF, NEARLY
+from submetric_checks.ilvento.instances.relaxed_cases import (
+    Query,
+    any_precision,
+    any_relaxed_arbiter,
+)
 from submetric_checks.ilvento.instances.symbolic import any_three
 from submetric_spec.ilvento.error_floor import SEC_7
 from submetric_spec.ilvento.relaxed_arbiters import (
@@ -33,7 +38,6 @@ from submetric_spec.ilvento.submetrics import contracts_by_at_most, overestimate
 from submetric_spec.logic import Distance, Number, absolute, negation
 from submetric_spec.metrics import is_pseudometric
 
-_HALF = Fraction(1, 2)
 _ONE_UNIVERSE = AllSizes("an algorithm for every universe must also serve this small one")
 
 
@@ -51,7 +55,7 @@ def _queries(everyone: str, pairs: Sequence[str]) -> Iterator[Query]:
 
 
 def _shared_answer(query: Query, near: Distance[str], far: Distance[str], lean: Number) -> Number:
-    """A comparison is answered as under `near`, and a number is `lean` of the way to `far`."""
+    """Comparisons follow `near`. Numbers lie the fraction `lean` of the way from it to `far`."""
     first, *second = distances_in(query, near)
     if not second:
         return first + lean * (far(*query) - first)
@@ -66,7 +70,7 @@ def _no_value_fits_both(
     *,
     more: Number = 0,
     room: Number = 1,
-    lean: Number = _HALF,
+    lean: Number = HALF,
     spread: Number = 1,
 ) -> Trials:
     """The two metrics differ at (x, y) by more than alpha + c_max, and less than `times` alpha_H.
@@ -95,8 +99,8 @@ def _no_value_fits_both(
 
 def _both_move(gap: Number, end: Number = 1) -> tuple[Distance[str], Distance[str]]:
     """As seen from r, x comes nearer and y goes farther, each by half of `gap`."""
-    near = _on_a_line(r=0, x=_HALF, y=end - gap / 2)
-    return near, _on_a_line(r=0, x=_HALF - gap / 2, y=end)
+    near = _on_a_line(r=0, x=HALF, y=end - gap / 2)
+    return near, _on_a_line(r=0, x=HALF - gap / 2, y=end)
 
 
 def _one_moves(gap: Number, end: Number = 1) -> tuple[Distance[str], Distance[str]]:
@@ -108,7 +112,7 @@ _NEAR_MISSES = (
     Mutant("allows alpha_L and alpha_H to be 1/100 larger", room=Fraction(101, 100)),
     Mutant("the numbers lean towards the first metric", lean=Fraction(49, 100)),
     Mutant("the numbers lean towards the second metric", lean=Fraction(51, 100)),
-    Mutant("the metrics differ by 99/100 as much", spread=Fraction(99, 100)),
+    Mutant("the metrics differ by 99/100 as much", spread=NEARLY),
 )
 _TOO_LONG = "the second metric reaches 1.01"
 
@@ -138,10 +142,10 @@ def subtracting_trades_one_error_for_the_other(
 ) -> Trials:
     def theorem(given: Given) -> Verdict:
         metric, r, u, v = any_three(given)
-        referee, t = any_referee(given, metric), given.real("t")
-        given.assume((t >= 0) & (t <= 2 * referee.alpha_h))
-        error = 2 * referee.alpha_h
-        view = underestimator_submetric(cache(partial(ask_estimate, referee, r)))
+        arbiter, t = any_relaxed_arbiter(given, metric), given.real("t")
+        given.assume((t >= 0) & (t <= 2 * arbiter.alpha_h))
+        error = 2 * arbiter.alpha_h
+        view = underestimator_submetric(cache(partial(ask_estimate, arbiter, r)))
         value, exact = subtract(view, t)(u, v), representative_distance(metric, r, u, v)
         is_safe = overestimates_by_at_most(value, metric(u, v), error - t)
         return Verdict(is_safe & contracts_by_at_most(value, exact, error + t), value=value)
@@ -151,8 +155,8 @@ def subtracting_trades_one_error_for_the_other(
 
 @checks(
     SEC_7,
-    Mutant("promises an overestimate of 99/100 alpha_H", above=Fraction(99, 100)),
-    Mutant("promises a contraction of 99/100 alpha_H", below=Fraction(99, 100)),
+    Mutant("promises an overestimate of 99/100 alpha_H", above=NEARLY),
+    Mutant("promises a contraction of 99/100 alpha_H", below=NEARLY),
     Mutant("does not clamp below", ask=Edit("answer < 0, 0", "answer < -1, 0")),
 )
 def asking_about_the_pair_errs_by_at_most_alpha_h(
@@ -160,9 +164,9 @@ def asking_about_the_pair_errs_by_at_most_alpha_h(
 ) -> Trials:
     def theorem(given: Given) -> Verdict:
         metric, _, u, v = any_three(given)
-        value, truth = ask(referee := any_referee(given, metric), u, v), metric(u, v)
-        is_safe = overestimates_by_at_most(value, truth, above * referee.alpha_h)
-        is_kept = contracts_by_at_most(value, truth, below * referee.alpha_h)
+        value, truth = ask(arbiter := any_relaxed_arbiter(given, metric), u, v), metric(u, v)
+        is_safe = overestimates_by_at_most(value, truth, above * arbiter.alpha_h)
+        is_kept = contracts_by_at_most(value, truth, below * arbiter.alpha_h)
         return Verdict(is_safe & is_kept, value=value)
 
     return [Prove(theorem, ONE_PAIR)]

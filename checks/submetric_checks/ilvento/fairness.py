@@ -1,6 +1,6 @@
 """Definition 1, and the remarks on fairness in sections 1.3 and 8.6."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from fractions import Fraction
 from itertools import combinations, permutations, product
 
@@ -10,7 +10,6 @@ from submetric_checks.engines.kit import (
     ONE_PAIR,
     AllSizes,
     Edit,
-    Explore,
     Given,
     Mutant,
     NoSize,
@@ -20,8 +19,16 @@ from submetric_checks.engines.kit import (
     Verdict,
     checks,
 )
-from submetric_checks.ilvento.instances.symbolic import PAIR, any_pseudometric, any_table, letters
-from submetric_checks.ilvento.judging.referee import Referee
+from submetric_checks.ilvento.instances.constants import HALF, NEARLY, TINY
+from submetric_checks.ilvento.instances.symbolic import (
+    PAIR,
+    any_pseudometric,
+    any_table,
+    explore,
+    letters,
+)
+from submetric_checks.ilvento.judging.recording import RecordingArbiter
+from submetric_checks.ilvento.mutants.views import ADDS_DISTANCES, STRETCHED
 from submetric_spec.ilvento.arbiters import triplet_answer
 from submetric_spec.ilvento.fairness import DEF_1, SEC_1_3, SEC_8_6, is_individually_fair
 from submetric_spec.ilvento.submetrics import (
@@ -31,8 +38,6 @@ from submetric_spec.ilvento.submetrics import (
 )
 from submetric_spec.logic import Distance, Number, absolute, all_of, implies, is_maximum
 
-_HALF, _HAIR = Fraction(1, 2), Fraction(1, 10**30)
-
 
 @checks(
     DEF_1,
@@ -40,23 +45,23 @@ _HALF, _HAIR = Fraction(1, 2), Fraction(1, 10**30)
     Mutant("allows 10^-9 more", is_fair=Edit("+ slack for", "+ slack + 1e-9 for")),
 )
 def accepts_a_gap_up_to_the_distance(is_fair: Callable[..., bool] = is_individually_fair) -> Trials:
-    metric = Pseudometric.on_line({"a": 0, "twin": 0, "b": _HALF})
+    metric = Pseudometric.on_line({"a": 0, "twin": 0, "b": HALF})
 
     def fair(a: Number, twin: Number, b: Number) -> bool:
         outcomes = Pseudometric.on_line({"a": a, "twin": twin, "b": b})
         return is_fair(outcomes, metric, metric.individuals)
 
     def fair_but_for(pair: tuple[str, ...]) -> bool:
-        return is_fair(lambda *at: metric(*at) + _HAIR * (at == pair), metric, metric.individuals)
+        return is_fair(lambda *at: metric(*at) + TINY * (at == pair), metric, metric.individuals)
 
     return [
         Stated(
-            true={"every gap equals D": fair(0, 0, _HALF), "one outcome for all": fair(1, 1, 1)},
+            true={"every gap equals D": fair(0, 0, HALF), "one outcome for all": fair(1, 1, 1)},
             false={
                 "a gap of D + 10^-30 at any one ordered pair": any(
                     map(fair_but_for, permutations(metric.individuals, 2))
                 ),
-                "twins 10^-30 apart": fair(0, _HAIR, _HALF),
+                "twins 10^-30 apart": fair(0, TINY, HALF),
             },
         )
     ]
@@ -73,21 +78,26 @@ def finds_exactly_the_unfair_pairs(
 ) -> Trials:
     options = {} if gap is total_variation else {"outcome_distance": gap}
 
-    def instance(given: Given, size: int) -> tuple[Mapping[str, Number], Distance[str]]:
-        chance = {u: given.unit(f"P({u})") for u in letters(size)}
-        return chance, any_pseudometric(given, letters(size))
-
-    def judge(classified: tuple[Mapping[str, Number], Distance[str]]) -> Verdict:
-        chance, metric = classified
-        found = find(lambda u: {1: chance[u], 0: 1 - chance[u]}, metric, chance, **options)
+    def theorem(given: Given, size: int) -> Verdict:
+        probability = {u: given.unit(f"P({u})") for u in letters(size)}
+        metric = any_pseudometric(given, letters(size))
+        found = find(
+            lambda u: {1: probability[u], 0: 1 - probability[u]}, metric, probability, **options
+        )
         unfair = [
             (u, v)
-            for u, v in combinations(chance, 2)
-            if absolute(chance[u] - chance[v]) > metric(u, v)
+            for u, v in combinations(probability, 2)
+            if absolute(probability[u] - probability[v]) > metric(u, v)
         ]
         return Verdict(found == unfair, found=found, unfair=unfair)
 
-    return [Explore(judge, instance, "every pseudometric and binary classifier", (4, 5))]
+    return explore(theorem, "every pseudometric and binary classifier", (4, 5))
+
+
+def _any_distribution(given: Given, name: str, outcomes: range) -> dict[int, Number]:
+    probabilities = {outcome: given.unit(name.format(outcome)) for outcome in outcomes}
+    given.assume(sum(probabilities.values()) == 1)
+    return probabilities
 
 
 @checks(
@@ -98,15 +108,12 @@ def finds_exactly_the_unfair_pairs(
 def total_variation_is_the_largest_gap_of_an_event(
     gap: Callable[..., Number] = total_variation,
 ) -> Trials:
-    def distribution(given: Given, name: str, outcomes: range) -> dict[int, Number]:
-        chances = {outcome: given.unit(f"{name}({outcome})") for outcome in outcomes}
-        given.assume(sum(chances.values()) == 1)
-        return chances
-
     def theorem(given: Given, count: int) -> Verdict:
         start = given.choice("q's first outcome", range(count))
-        p = distribution(given, "p", range(given.choice("p's outcomes", range(1, count + 1))))
-        q = distribution(given, "q", range(start, count))
+        p = _any_distribution(
+            given, "p({})", range(given.choice("p's outcomes", range(1, count + 1)))
+        )
+        q = _any_distribution(given, "q({})", range(start, count))
         gaps = (
             sum(p.get(o, 0) - q.get(o, 0) for o in range(count) if event[o])
             for event in product((False, True), repeat=count)
@@ -114,10 +121,10 @@ def total_variation_is_the_largest_gap_of_an_event(
         return Verdict(is_maximum(gap(p, q), gaps), measured=gap(p, q))
 
     domain = "all distributions over k outcomes, which need not list the same ones"
-    return [Explore(lambda verdict: verdict, theorem, domain, (4, 5), measure="k")]
+    return explore(theorem, domain, (4, 5), measure="k")
 
 
-@checks(SEC_1_3, Mutant("promises 99/100 of alpha", share=Fraction(99, 100)))
+@checks(SEC_1_3, Mutant("promises 99/100 of alpha", share=NEARLY))
 def fairness_carries_over_up_to_alpha(share: Number = 1) -> Trials:
     def theorem(given: Given) -> Verdict:
         gap, submetric, metric = (any_table(given, name) for name in ("d", "D'", "D"))
@@ -129,17 +136,12 @@ def fairness_carries_over_up_to_alpha(share: Number = 1) -> Trials:
     return [Prove(theorem, ONE_PAIR)]
 
 
-@checks(
-    SEC_8_6,
-    Mutant("adds the two distances", view=Edit("u) - ask", "u) + ask")),
-    Mutant("stretches by 1/64", view=Edit("absolute(", "65 / 64 * absolute(")),
-    Mutant("r lies at a, not between a and c", r_at=0),
-)
+@checks(SEC_8_6, ADDS_DISTANCES, STRETCHED, Mutant("r lies at a, not between a and c", r_at=0))
 def a_submetric_can_reverse_a_triplet(
-    view: Callable[..., Distance[str]] = representative_submetric, r_at: Number = _HALF
+    view: Callable[..., Distance[str]] = representative_submetric, r_at: Number = HALF
 ) -> Trials:
     metric = Pseudometric.on_line({"r": r_at, "a": 0, "b": Fraction(1, 4), "c": 1})
-    submetric = view(Referee(metric), "r")
+    submetric = view(RecordingArbiter(metric), "r")
     stated = {
         "under D, b is closer to a than c is": triplet_answer(metric, "a", "b", "c"),
         "under D_r, c is closer to a than b is": triplet_answer(submetric, "a", "c", "b"),
@@ -148,7 +150,7 @@ def a_submetric_can_reverse_a_triplet(
     return [Stated(stated)]
 
 
-@checks(SEC_8_6, Mutant("needs only 99/100 of that margin", share=Fraction(99, 100)))
+@checks(SEC_8_6, Mutant("needs only 99/100 of that margin", share=NEARLY))
 def a_clear_triplet_survives(share: Number = 1) -> Trials:
     def theorem(given: Given) -> Verdict:
         truth = {u: given.unit(f"D(a, {u})") for u in "bc"}
@@ -165,13 +167,8 @@ def a_clear_triplet_survives(share: Number = 1) -> Trials:
 
 @checks(SEC_8_6, Mutant("allows a third outcome", outcomes=3))
 def no_binary_classifier_keeps_three_equal_distances(outcomes: int = 2) -> Trials:
-    def distribution(given: Given, u: str) -> dict[int, Number]:
-        chances = {outcome: given.unit(f"P({u} gets {outcome})") for outcome in range(outcomes)}
-        given.assume(sum(chances.values()) == 1)
-        return chances
-
     def theorem(given: Given) -> Verdict:
-        p, q, r = (distribution(given, u) for u in "abc")
+        p, q, r = (_any_distribution(given, f"P({u} gets {{}})", range(outcomes)) for u in "abc")
         gaps = [total_variation(*pair) for pair in combinations((p, q, r), 2)]
         are_equally_far = (gaps[0] == gaps[1]) & (gaps[1] == gaps[2])
         are_the_same = all_of((p[o] == q[o]) & (q[o] == r[o]) for o in p)

@@ -3,13 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache
 from typing import TypeAlias
 
-import numpy as np
 from hypothesis import strategies
 
-from submetric import families
 from submetric.ilvento import GreedyNet, greedy_net
 from submetric.ilvento.greedy import _vetted
 from submetric_checks.engines.kit import (
@@ -23,9 +20,12 @@ from submetric_checks.engines.kit import (
     Verdict,
     checks,
 )
+from submetric_checks.ilvento.instances.cases import random_case
+from submetric_checks.ilvento.instances.constants import NEARLY
 from submetric_checks.ilvento.instances.symbolic import any_pseudometric, letters
 from submetric_checks.ilvento.judging.guarantees import SCANS
-from submetric_checks.ilvento.judging.referee import Referee
+from submetric_checks.ilvento.judging.recording import RecordingArbiter
+from submetric_checks.ilvento.mutants.edits import editing
 from submetric_spec.ilvento.greedy import REMARK_1, is_separated, vetting_query_bound
 from submetric_spec.ilvento.labelling import is_rounded_by_at_most, real_query_bound
 from submetric_spec.ilvento.nets import is_net
@@ -35,6 +35,10 @@ from submetric_spec.logic import Distance, Number, all_of, negation
 Greedy: TypeAlias = Callable[..., GreedyNet[str]]
 
 _YARDSTICK = ("one end", "the other end")
+_GAMMA_IS_UNCOVERED = Edit(
+    "uncovered if f[u] > gamma", "uncovered if f[u] >= gamma and u != chosen"
+)
+_vetting = editing("greedy", _vetted)
 
 
 @dataclass(frozen=True)
@@ -62,11 +66,13 @@ class _Case:
     options: _Options
     recipe: str = ""
 
-    def run(self, greedy: Greedy) -> tuple[GreedyNet[str], Referee[str]]:
+    def run(self, greedy: Greedy) -> tuple[GreedyNet[str], RecordingArbiter[str]]:
         """The yardstick lies outside the sample, and is exactly gamma long."""
-        referee = Referee[str](lambda u, v: self.gamma if u in _YARDSTICK else self.metric(u, v))
-        net = greedy(referee, self.individuals, self.gamma, self.alpha, **vars(self.options))
-        return net, referee
+        arbiter = RecordingArbiter[str](
+            lambda u, v: self.gamma if u in _YARDSTICK else self.metric(u, v)
+        )
+        net = greedy(arbiter, self.individuals, self.gamma, self.alpha, **vars(self.options))
+        return net, arbiter
 
     def __str__(self) -> str:
         return f"{self.recipe}, gamma = {self.gamma}, alpha = {self.alpha}, {self.options}"
@@ -75,11 +81,9 @@ class _Case:
 def _random_case(
     size: int, seed: int, family: str, gamma: float, alpha: float, options: _Options
 ) -> _Case:
-    metric = getattr(families, family)(size, np.random.default_rng(seed), bits=6, duplicates=0.1)
-    number = {f"p{index}": index for index in metric.individuals}
+    case = random_case(size, seed, family, 6, 0.1, alpha, count=0)
     recipe = f"families.{family}({size}, default_rng({seed}), bits=6, duplicates=0.1)"
-    named = cache(lambda u, v: metric(number[u], number[v]))
-    return _Case(named, list(number), gamma, alpha, options, recipe)
+    return _Case(case.metric, case.individuals, gamma, alpha, options, recipe)
 
 
 def _trials(judge: Callable[[_Case], Verdict], options: Sequence[_Options] = _OPTIONS) -> Trials:
@@ -109,12 +113,9 @@ def _trials(judge: Callable[[_Case], Verdict], options: Sequence[_Options] = _OP
 @checks(
     REMARK_1,
     Mutant("promises a gamma-net", share=0),
-    Mutant("promises gamma and 99/100 of alpha", share=Fraction(99, 100)),
+    Mutant("promises gamma and 99/100 of alpha", share=NEARLY),
     Mutant("reports a radius of gamma", greedy=Edit("(labels), gamma + alpha", "(labels), gamma")),
-    Mutant(
-        "leaves out those at exactly gamma",
-        greedy=Edit("uncovered if f[u] > gamma", "uncovered if f[u] >= gamma and u != chosen"),
-    ),
+    Mutant("leaves out those at exactly gamma", greedy=_GAMMA_IS_UNCOVERED),
     Mutant("stops one short", greedy=Edit("< limit:", "< max(1, limit - 1):")),
     Mutant("goes one past at_most", greedy=Edit("< limit:", "<= limit:")),
     Mutant("reports exact labels", greedy=Edit("Submetric(labels, alpha)", "Submetric(labels, 0)")),
@@ -152,10 +153,7 @@ def covers_within_gamma_plus_alpha(greedy: Greedy = greedy_net, share: Number = 
 @checks(
     REMARK_1,
     Mutant("promises more than 1.01 gamma", times=Fraction(101, 100)),
-    Mutant(
-        "chooses again at exactly gamma",
-        greedy=Edit("uncovered if f[u] > gamma", "uncovered if f[u] >= gamma and u != chosen"),
-    ),
+    Mutant("chooses again at exactly gamma", greedy=_GAMMA_IS_UNCOVERED),
 )
 def chooses_nobody_within_gamma_of_another(
     greedy: Greedy = greedy_net, times: Number = 1
@@ -169,7 +167,7 @@ def chooses_nobody_within_gamma_of_another(
 
 @checks(
     REMARK_1,
-    Mutant("probes one more", greedy=Edit("alike[:probes]", "alike[: probes + 1]", _vetted)),
+    _vetting("probes one more", "alike[:probes]", "alike[: probes + 1]"),
     Mutant("vets one more candidate", greedy=Edit("[:candidates]", "[: candidates + 1]")),
     Mutant("labels exactly", greedy=Edit("chosen, alpha)", "chosen, 0)")),
     Mutant("scans instead of halving", greedy=SCANS),
@@ -195,13 +193,10 @@ _NO_VETTING = Mutant("does not vet", greedy=Edit("if probes and", "if False and"
 @checks(
     REMARK_1,
     _NO_VETTING,
-    Mutant(
+    _vetting(
         "misses neighbours at exactly gamma",
-        greedy=Edit(
-            "not arbiter.is_closer_pair(*pair, candidate, u)",
-            "arbiter.is_closer_pair(candidate, u, *pair)",
-            _vetted,
-        ),
+        "not arbiter.is_closer_pair(*pair, candidate, u)",
+        "arbiter.is_closer_pair(candidate, u, *pair)",
     ),
 )
 def full_vetting_finds_the_best_candidate(greedy: Greedy = greedy_net) -> Trials:
@@ -224,7 +219,7 @@ def full_vetting_finds_the_best_candidate(greedy: Greedy = greedy_net) -> Trials
     Mutant("vets even when told not to", greedy=Edit("probes, least=0)", "probes, least=0) or 5")),
 )
 def vetting_corrects_a_misleading_view(greedy: Greedy = greedy_net) -> Trials:
-    """Groups are named by their letter. From the first, the three loners look like a cluster."""
+    """A name's letter gives its cluster. From cluster a, the isolated x, y and z look like one."""
 
     def metric(u: str, v: str) -> Number:
         return Fraction(0 if u == v else 1 if u[0] == v[0] else 8, 8)
@@ -245,10 +240,10 @@ def vetting_corrects_a_misleading_view(greedy: Greedy = greedy_net) -> Trials:
 @checks(
     REMARK_1,
     Mutant("ranks the least promising first", greedy=Edit("-len(alike[c])", "len(alike[c])")),
-    Mutant("does not scale a partial probe", greedy=Edit("near * len(alike)", "near", _vetted)),
+    _vetting("does not scale a partial probe", "near * len(alike)", "near"),
 )
 def prefers_the_larger_group(greedy: Greedy = greedy_net) -> Trials:
-    """Groups are named by their letter. From the first, only b is nearer than the others."""
+    """A name's letter gives its cluster. Clusters are 1 apart, except that a and b are nearer."""
 
     def metric(u: str, v: str) -> Number:
         groups = {u[0], v[0]}

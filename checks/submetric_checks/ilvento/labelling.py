@@ -8,7 +8,7 @@ from operator import ge, gt
 from typing import TypeAlias
 
 from submetric import LabelledSubmetric
-from submetric.ilvento.labelling import label_ordering, label_ranges
+from submetric.ilvento.labelling import label_ordering
 from submetric_checks.engines.kit import (
     Edit,
     Exhaust,
@@ -23,14 +23,14 @@ from submetric_checks.engines.kit import (
 from submetric_checks.ilvento.instances.cases import LABELLING, Case, any_sorted_case, on_line
 from submetric_checks.ilvento.instances.extremes import clumps, sizes_and_alphas
 from submetric_checks.ilvento.judging import guarantees
-from submetric_checks.ilvento.judging.guarantees import Method, promises
-from submetric_checks.ilvento.judging.referee import Referee
+from submetric_checks.ilvento.judging.guarantees import Method, register_guarantees
+from submetric_checks.ilvento.judging.recording import RecordingArbiter
 from submetric_checks.ilvento.mutants import tampering
 from submetric_checks.ilvento.printed import exact as printed
 from submetric_spec.ilvento.labelling import ALG_4, LEMMA_13, real_query_bound, splitting_cost
 from submetric_spec.logic import Number, all_of, any_of
 
-Label: TypeAlias = Callable[[Referee[str], Sequence[str], Number, bool], object]
+Label: TypeAlias = Callable[[RecordingArbiter[str], Sequence[str], Number, bool], object]
 #: Whether a count of real queries is allowed, given the constant C, N and alpha.
 Allows: TypeAlias = Callable[[int, int, int, Fraction], bool]
 
@@ -38,33 +38,26 @@ Allows: TypeAlias = Callable[[int, int, int, Fraction], bool]
 SMALLEST_BREACHES = {1: (3, 1), 2: (7, 2), 4: (36, 5), 8: (1030, 10)}
 
 
-def _algorithm_4(referee: Referee[str], case: Case) -> LabelledSubmetric[str]:
-    return label_ordering(referee, case.individuals, case.alpha)
+def _algorithm_4(arbiter: RecordingArbiter[str], case: Case) -> LabelledSubmetric[str]:
+    return label_ordering(arbiter, case.individuals, case.alpha)
 
 
 def _repeated_call(label: Label, case: Case, upper_midpoint: bool) -> str | None:
-    referee = Referee(case.metric)
+    arbiter = RecordingArbiter(case.metric)
     return printed.repeated_call(
-        partial(label, referee, case.individuals, case.alpha, upper_midpoint)
+        partial(label, arbiter, case.individuals, case.alpha, upper_midpoint)
     )
 
 
-@checks(
-    ALG_4,
-    Repair("label_ordering", label=lambda *arguments: label_ordering(*arguments[:3])),
-)
+@checks(ALG_4, Repair("label_ordering", label=lambda *arguments: label_ordering(*arguments[:3])))
 def printed_form_ends(label: Label = printed.ordering_to_labels) -> Trials:
     case = on_line([0, 1], alpha=Fraction(1, 2))
     shown = {"distances_from_r": [0, 1], "alpha": case.alpha}
     calls = {side: _repeated_call(label, case, side == "upper") for side in ("lower", "upper")}
-    return [
-        Witness(
-            [
-                Verdict(c is None, **shown, midpoint=side, repeated_call=c)
-                for side, c in calls.items()
-            ]
-        )
+    verdicts = [
+        Verdict(c is None, **shown, midpoint=side, repeated_call=c) for side, c in calls.items()
     ]
+    return [Witness(verdicts)]
 
 
 @checks(
@@ -85,10 +78,9 @@ def printed_form_ends_without_a_wide_gap(is_wider: Callable[[Number, Number], bo
 
 @checks(
     ALG_4,
-    Mutant("forgets its answers", method=Edit("cache(ask)", "ask", label_ranges)),
-    Mutant(
-        "gives the last member its range's label",
-        method=Edit("append(distance_at(size - 1))", "append(bottom)", label_ranges),
+    guarantees.FORGETS_ANSWERS,
+    guarantees.splitting(
+        "gives the last member its range's label", "append(distance_at(size - 1))", "append(bottom)"
     ),
     tampering.ASKS_A_REAL(_algorithm_4),
     tampering.ASKS_A_TRIPLET(_algorithm_4),
@@ -96,17 +88,21 @@ def printed_form_ends_without_a_wide_gap(is_wider: Callable[[Number, Number], bo
 )
 def ends_with_answers_as_labels(method: Method = _algorithm_4) -> Trials:
     def judge(case: Case) -> Verdict:
-        (r,), referee = case.representatives, Referee(case.metric)
-        labels = method(referee, case).labels[r]
-        asked = {u for first, u in referee.real if first == r}
-        holds = len(asked) == len(referee.real) and not (referee.triplets or referee.quads)
+        (r,), arbiter = case.representatives, RecordingArbiter(case.metric)
+        labels = method(arbiter, case).labels[r]
+        asked = {u for first, u in arbiter.real if first == r}
+        holds = len(asked) == len(arbiter.real) and not (arbiter.triplets or arbiter.quads)
         last_answer: Number = 0
         for u in case.individuals:
             last_answer = case.metric(r, u) if u in asked else last_answer
             holds &= labels[u] == last_answer
-        return Verdict(holds, labels=labels, real_queries=referee.real)
+        return Verdict(holds, labels=labels, real_queries=arbiter.real)
 
     return LABELLING.trials(judge)
+
+
+def _real_queries_on_clumps(method: Method, size: int, alpha: Fraction) -> int:
+    return len(on_line(clumps(size, alpha), alpha).queries_of(method).real)
 
 
 def printed_count_allows(count: int, constant: int, size: int, alpha: Fraction) -> bool:
@@ -123,9 +119,7 @@ EXPLICIT_COUNT = Repair(
 def printed_real_query_count(method: Method, allows: Allows = printed_count_allows) -> Trials:
     def verdict(constant: int, size: int, jumps: int) -> Verdict:
         alpha = 1 / (jumps + Fraction(1, 2 * constant))
-        case = on_line(clumps(size, alpha), alpha)
-        method(referee := Referee(case.metric), case)
-        count = len(referee.real)
+        count = _real_queries_on_clumps(method, size, alpha)
         holds = allows(count, constant, size, alpha)
         return Verdict(holds, C=constant, N=size, alpha=alpha, real_queries=count)
 
@@ -135,7 +129,7 @@ def printed_real_query_count(method: Method, allows: Allows = printed_count_allo
 checks(LEMMA_13, EXPLICIT_COUNT, clause="printed_real_query_count")(
     partial(printed_real_query_count, method=_algorithm_4)
 )
-promises(
+register_guarantees(
     LEMMA_13,
     [
         guarantees.never_overestimates_by_more_than_alpha,
@@ -159,9 +153,7 @@ def real_bound_is_attained(
 ) -> Trials:
     def judge(shape: tuple[int, Fraction]) -> Verdict:
         size, alpha = shape
-        case = on_line(clumps(size, alpha), alpha)
-        method(referee := Referee(case.metric), case)
-        asked, allowed = len(referee.real), bound(size, alpha)
+        asked, allowed = _real_queries_on_clumps(method, size, alpha), bound(size, alpha)
         return Verdict(asked == allowed, N=size, alpha=alpha, real_queries=asked, bound=allowed)
 
     return [Exhaust(judge, sizes_and_alphas, "each N <= {} with each K < N", (40, 140))]

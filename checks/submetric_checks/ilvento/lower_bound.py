@@ -11,7 +11,7 @@ from typing import TypeAlias
 from submetric import Arbiter, Pseudometric
 from submetric.ilvento import Adversary, hard_instance, order_then_label
 from submetric_checks.engines.kit import Edit, Exhaust, Mutant, Trials, Verdict, checks
-from submetric_checks.ilvento.judging.referee import Referee
+from submetric_checks.ilvento.judging.recording import RecordingArbiter
 from submetric_spec.ilvento.arbiters import quad_answer
 from submetric_spec.ilvento.lower_bound import LOWER_BOUND, hidden_jumps, real_query_lower_bound
 from submetric_spec.logic import Distance, Number, absolute
@@ -143,12 +143,12 @@ class _Transcript:
 
 
 def _algorithm_1(arbiter: Arbiter[int], size: int, alpha: Fraction) -> None:
-    """If the individuals came in their order, every comparison would be answered no."""
+    """The input is shuffled, since in sorted order every comparison would be answered no."""
     order_then_label(arbiter, [*range(0, size, 2), *range(1, size, 2)], 0, alpha)
 
 
 def _binary_searches(arbiter: Arbiter[int], size: int, alpha: Fraction) -> None:
-    """The best algorithm for these instances, which it knows."""
+    """The best algorithm for these instances: it knows their form, and searches for each jump."""
     groups, members = hidden_jumps(size, alpha)
     before_jump = hard_instance(size, alpha, [members] * groups)
     for group in range(groups):
@@ -172,7 +172,9 @@ def _binary_searches(arbiter: Arbiter[int], size: int, alpha: Fraction) -> None:
     Mutant(
         "keeps the upper options, even if they are fewer",
         adversary=Edit(
-            "max(places[:cut], places[cut:], key=len)", "places[cut:] or places", Adversary.distance
+            "max(options[:cut], options[cut:], key=len)",
+            "options[cut:] or options",
+            Adversary.distance,
         ),
     ),
 )
@@ -184,7 +186,7 @@ def the_adversary_forces_the_bound(
         for algorithm in (_algorithm_1, _binary_searches):
             opponent = adversary(size, alpha)
             algorithm(transcript := _Transcript(opponent), size, alpha)
-            truth = Referee(opponent.instance())
+            truth = RecordingArbiter(opponent.instance())
             lies = [q for kind, q, said in transcript.lines if getattr(truth, kind)(*q) != said]
             asked = len(truth.real)
             early = adversary(size, alpha)

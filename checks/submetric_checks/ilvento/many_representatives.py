@@ -22,6 +22,7 @@ from submetric_checks.ilvento.instances.cases import (
     MANY_REPRESENTATIVES,
     MANY_TO_SORT,
     Case,
+    Scope,
     on_line,
 )
 from submetric_checks.ilvento.instances.extremes import (
@@ -31,9 +32,10 @@ from submetric_checks.ilvento.instances.extremes import (
     slow_to_merge,
 )
 from submetric_checks.ilvento.judging import guarantees
-from submetric_checks.ilvento.judging.guarantees import Method, promises
-from submetric_checks.ilvento.judging.referee import Referee
+from submetric_checks.ilvento.judging.guarantees import Method, register_guarantees
+from submetric_checks.ilvento.judging.recording import RecordingArbiter
 from submetric_checks.ilvento.mutants import tampering
+from submetric_checks.ilvento.mutants.edits import editing
 from submetric_checks.ilvento.printed import exact as printed
 from submetric_spec.ilvento.many_representatives import (
     ALG_5,
@@ -45,9 +47,9 @@ from submetric_spec.ilvento.ordering import lg, triplet_query_bound
 from submetric_spec.logic import all_of
 
 Pairs: TypeAlias = list[tuple[str, str]]
-Merge: TypeAlias = Callable[[Referee[str], Iterable[Sequence[str]]], Pairs]
+Merge: TypeAlias = Callable[[RecordingArbiter[str], Iterable[Sequence[str]]], Pairs]
 
-#: For each constant C: the smallest N at which one representative breaks the printed count.
+_merging = editing("method", merge_orderings)
 
 
 def _orderings(case: Case) -> list[list[str]]:
@@ -58,18 +60,22 @@ def _pairs(case: Case) -> Pairs:
     return [(r, u) for r, u in product(case.representatives, case.individuals) if u != r]
 
 
-def _merge(referee: Referee[str], case: Case) -> Pairs:
-    return merge_orderings(referee, _orderings(case))
+def _merge(arbiter: RecordingArbiter[str], case: Case) -> Pairs:
+    return merge_orderings(arbiter, _orderings(case))
 
 
-def _algorithm_5(referee: Referee[str], case: Case) -> LabelledSubmetric[str]:
-    return label_orderings(referee, _orderings(case), case.alpha)
+def _algorithm_5(arbiter: RecordingArbiter[str], case: Case) -> LabelledSubmetric[str]:
+    return label_orderings(arbiter, _orderings(case), case.alpha)
 
 
-def _algorithms_3_and_5(referee: Referee[str], case: Case) -> LabelledSubmetric[str]:
-    """Through the front door, except where that would choose Algorithm 1."""
+def _algorithms_3_and_5(arbiter: RecordingArbiter[str], case: Case) -> LabelledSubmetric[str]:
+    """Through `learn_submetric`, except where that would choose Algorithm 1."""
     learn = learn_submetric if len(case.representatives) > 1 else order_merge_label
-    return learn(referee, case.individuals, case.representatives, case.alpha)
+    return learn(arbiter, case.individuals, case.representatives, case.alpha)
+
+
+def _is_power_of_two(count: int) -> bool:
+    return count.bit_count() == 1
 
 
 def _real_bound(case: Case) -> int:
@@ -79,7 +85,7 @@ def _real_bound(case: Case) -> int:
 @checks(ALG_5, Repair("merge_orderings", merge=merge_orderings))
 def printed_form_ends(merge: Merge = printed.merge_orderings) -> Trials:
     case = on_line([0, 1], representatives=2)
-    call = printed.repeated_call(partial(merge, Referee(case.metric), _orderings(case)))
+    call = printed.repeated_call(partial(merge, RecordingArbiter(case.metric), _orderings(case)))
     return [Witness([Verdict(call is None, orderings=_orderings(case), repeated_call=call)])]
 
 
@@ -90,7 +96,7 @@ def printed_merge_keeps_every_pair(
     case = on_line([0, 1])
 
     def verdict(reading: Callable[[Iterable[object]], bool]) -> Verdict:
-        merged = merge(Referee(case.metric), _orderings(case), loop_while=reading)
+        merged = merge(RecordingArbiter(case.metric), _orderings(case), loop_while=reading)
         holds = set(_pairs(case)) <= set(merged)
         return Verdict(holds, orderings=_orderings(case), reading=reading.__name__, output=merged)
 
@@ -99,76 +105,63 @@ def printed_merge_keeps_every_pair(
 
 @checks(
     ALG_5,
-    Mutant(
-        "drops the last waiting pair",
-        method=Edit("while waiting:", "while waiting[1:]:", merge_orderings),
-    ),
-    Mutant(
-        "takes Definition 11's polarity",
-        method=Edit("(*new, *old)", "(*old, *new)", merge_orderings),
-    ),
+    _merging("drops the last waiting pair", "while waiting:", "while waiting[1:]:"),
+    _merging("takes Definition 11's polarity", "(*new, *old)", "(*old, *new)"),
     tampering.ASKS_A_REAL(_merge),
     tampering.ASKS_A_TRIPLET(_merge),
 )
-def merges_every_pair_in_order(method: Callable[[Referee[str], Case], Pairs] = _merge) -> Trials:
+def merges_every_pair_in_order(
+    method: Callable[[RecordingArbiter[str], Case], Pairs] = _merge,
+) -> Trials:
     def judge(case: Case) -> Verdict:
-        merged = method(referee := Referee(case.metric), case)
+        merged = method(arbiter := RecordingArbiter(case.metric), case)
         complete = sorted(merged) == sorted(_pairs(case))
         rising = all_of(case.metric(*p) <= case.metric(*q) for p, q in pairwise(merged))
-        return Verdict(rising & complete & (not referee.real + referee.triplets), merged=merged)
+        return Verdict(rising & complete & (not arbiter.real + arbiter.triplets), merged=merged)
 
     return MANY_REPRESENTATIVES.trials(judge)
 
 
-promises(
+register_guarantees(
     ALG_5, [guarantees.labels_are_a_consistent_underestimator], _algorithm_5, MANY_REPRESENTATIVES
 )
 
 
-def _promises(
-    checker: Callable[..., Trials], *more: tampering.Tampering, **options: object
+def _guarantee(
+    checker: Callable[..., Trials],
+    *more: tampering.Tampering,
+    scope: Scope = MANY_REPRESENTATIVES,
+    **options: object,
 ) -> None:
-    promises(THM_15, [checker], _algorithms_3_and_5, MANY_REPRESENTATIVES, *more, **options)
+    register_guarantees(THM_15, [checker], _algorithms_3_and_5, scope, *more, **options)
 
 
-_promises(guarantees.never_overestimates_by_more_than_alpha)
-_promises(guarantees.keeps_distances_up_to_alpha, tampering.DROPS_A_REPRESENTATIVE)
-_promises(guarantees.real_queries_within_bound, bound=_real_bound)
-promises(
-    THM_15,
-    [guarantees.triplet_queries_within_bound],
-    _algorithms_3_and_5,
-    MANY_TO_SORT,
-    may_ask_quads=True,
-)
+_guarantee(guarantees.never_overestimates_by_more_than_alpha)
+_guarantee(guarantees.keeps_distances_up_to_alpha, tampering.DROPS_A_REPRESENTATIVE)
+_guarantee(guarantees.real_queries_within_bound, bound=_real_bound)
+_guarantee(guarantees.triplet_queries_within_bound, scope=MANY_TO_SORT, may_ask_quads=True)
 
 
 @checks(
     THM_15,
     Mutant("promises one query fewer", less=1),
     Mutant("scans instead of halving", method=guarantees.SCANS),
-    Mutant(
+    _merging(
         "first compares each pair with itself",
-        method=Edit(
-            "binary_insert(",
-            "arbiter.is_closer_pair(*pair, *pair); binary_insert(",
-            merge_orderings,
-        ),
+        "binary_insert(",
+        "arbiter.is_closer_pair(*pair, *pair); binary_insert(",
     ),
-    Mutant(
+    _merging(
         "asks each quad both ways round",
-        method=Edit(
-            "arbiter.is_closer_pair(*new, *old)",
-            "arbiter.is_closer_pair(*new, *old) > arbiter.is_closer_pair(*old, *new)",
-            inside=merge_orderings,
-        ),
+        "arbiter.is_closer_pair(*new, *old)",
+        "arbiter.is_closer_pair(*new, *old) > arbiter.is_closer_pair(*old, *new)",
     ),
 )
 def quad_queries_within_bound(method: Method = _algorithms_3_and_5, less: int = 0) -> Trials:
     def judge(case: Case) -> Verdict:
-        method(referee := Referee(case.metric), case)
+        asked = len(case.queries_of(method).quads)
         allowed = max(0, quad_query_bound(case.size, len(case.representatives)) - less)
-        return Verdict(len(referee.quads) <= allowed, quads=len(referee.quads), bound=allowed)
+        return Verdict(asked <= allowed, quads=asked, bound=allowed)
 
     return MANY_REPRESENTATIVES.trials(judge)
 
@@ -203,13 +196,12 @@ def real_bound_is_attained(
     def cases(limit: int) -> Iterator[Case]:
         for others, alpha in sizes_and_alphas(limit - 1):
             yield on_line([0, *clumps(others, alpha)], alpha)
-            if others.bit_count() == 1:
+            if _is_power_of_two(others):
                 yield on_line([0, *clumps(others, alpha)], alpha, representatives=2)
 
     def judge(case: Case) -> Verdict:
-        method(referee := Referee(case.metric), case)
         shown = {"N": case.size, "representatives": case.representatives, "alpha": case.alpha}
-        asked = len(referee.real)
+        asked = len(case.queries_of(method).real)
         return Verdict(asked == bound(case), **shown, real_queries=asked, bound=bound(case))
 
     return [Exhaust(judge, cases, "each such N from 2 to {} with each K < N - 1", (33, 129))]
@@ -230,12 +222,11 @@ def relative_bounds_are_attained(
 
     def judge(shape: tuple[int, int]) -> Verdict:
         size, count = shape
-        sorting, merging = farthest_first(size, count), slow_to_merge(size, count)
-        method(first := Referee(sorting.metric), sorting)
-        method(second := Referee(merging.metric), merging)
-        asked = len(first.triplets), len(second.quads)
+        sorting = farthest_first(size, count).queries_of(method)
+        merging = slow_to_merge(size, count).queries_of(method)
+        asked = len(sorting.triplets), len(merging.quads)
         allowed = count * triplet_bound(size), quad_bound(size, count)
-        holds = asked[0] == allowed[0] and (asked[1] == allowed[1] or count.bit_count() > 1)
+        holds = asked[0] == allowed[0] and (asked[1] == allowed[1] or not _is_power_of_two(count))
         return Verdict(holds, N=size, representatives=count, queries=asked, bounds=allowed)
 
     return [Exhaust(judge, shapes, "each N <= {} with each |R| <= N - 2", (18, 36))]

@@ -1,7 +1,6 @@
 """Lemma 10 with its corollaries, and Definition 15."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import partial
 from itertools import product
 from typing import TypeAlias
 
@@ -9,7 +8,6 @@ from submetric import LabelledSubmetric
 from submetric.ilvento import ask_every_distance, maxmerge
 from submetric_checks.engines.kit import (
     Edit,
-    Explore,
     Given,
     Induction,
     Mutant,
@@ -17,11 +15,17 @@ from submetric_checks.engines.kit import (
     Trials,
     Verdict,
     checks,
-    without_forks,
 )
 from submetric_checks.ilvento.instances.cases import MANY_REPRESENTATIVES, Case
-from submetric_checks.ilvento.instances.symbolic import PAIR, any_table, letters
-from submetric_checks.ilvento.judging.referee import Referee
+from submetric_checks.ilvento.instances.symbolic import (
+    PAIR,
+    any_table,
+    explore,
+    letters,
+    on_the_pair,
+    unforked,
+)
+from submetric_checks.ilvento.judging.recording import RecordingArbiter
 from submetric_spec.ilvento.merging import COR_10_1, COR_10_2, DEF_15, LEMMA_10
 from submetric_spec.ilvento.representatives import representative_distance
 from submetric_spec.ilvento.submetrics import is_submetric
@@ -61,21 +65,16 @@ def _two_and_more(theorem: Callable[[Given, int], Verdict]) -> Trials:
     domain = "maxmerge of any k submetrics, at any pair"
     return [
         Prove(lambda given: theorem(given, 2), Induction("the number of submetrics")),
-        Explore(lambda verdict: verdict, theorem, domain, (5, 7), measure="k"),
+        *explore(theorem, domain, (5, 7), measure="k"),
     ]
-
-
-def _merged(merge: Merge, parts: Iterable[Distance[str]]) -> dict[tuple[str, str], Number]:
-    merged = merge(iter(parts))
-    return {pair: without_forks(partial(merged, *pair)) for pair in product(PAIR, PAIR)}
 
 
 def _merged_is_a_submetric(merge: Merge, any_alpha: Callable[[Given], Number]) -> Trials:
     def theorem(given: Given, count: int) -> Verdict:
         metric, alpha = any_table(given, "D"), any_alpha(given)
-        parts = [any_table(given, f"D{place + 1}") for place in range(count)]
+        parts = [any_table(given, f"D{index + 1}") for index in range(count)]
         given.assume(all_of(is_submetric(part, metric, PAIR, alpha) for part in parts))
-        values = _merged(merge, parts)
+        values = on_the_pair(merge(iter(parts)))
         return Verdict(is_submetric(lambda u, v: values[u, v], metric, PAIR, alpha), values=values)
 
     return _two_and_more(theorem)
@@ -89,8 +88,8 @@ def never_overestimates(merge: Merge = maxmerge) -> Trials:
 @checks(COR_10_1, _STRETCHES, Mutant("takes the smallest", merge=Edit("max(part", "min(part")))
 def keeps_the_best_distance(merge: Merge = maxmerge) -> Trials:
     def theorem(given: Given, count: int) -> Verdict:
-        parts = [any_table(given, f"D{place + 1}") for place in range(count)]
-        values = _merged(merge, parts)
+        parts = [any_table(given, f"D{index + 1}") for index in range(count)]
+        values = on_the_pair(merge(iter(parts)))
         holds = all_of(is_maximum(values[p], (part(*p) for part in parts)) for p in values)
         return Verdict(holds, values=values)
 
@@ -114,20 +113,16 @@ def errors_do_not_add_up(merge: Merge = maxmerge) -> Trials:
 def labels_give_the_largest_difference(
     build: Callable[[Labels, Number], Distance[str]] = LabelledSubmetric,
 ) -> Trials:
-    def instance(given: Given, count: int) -> Labels:
-        return {r: {u: given.unit(f"f_{r}({u})") for u in PAIR} for r in letters(count)}
-
-    def judge(labels: Labels) -> Verdict:
-        values = {
-            pair: without_forks(partial(build(labels, 0), *pair)) for pair in product(PAIR, PAIR)
-        }
+    def theorem(given: Given, count: int) -> Verdict:
+        labels = {r: {u: given.unit(f"f_{r}({u})") for u in PAIR} for r in letters(count)}
+        values = on_the_pair(build(labels, 0))
         holds = all_of(
             is_maximum(value, (underestimator_distance(f, *pair) for f in labels.values()))
             for pair, value in values.items()
         )
         return Verdict(holds, values=values)
 
-    return [Explore(judge, instance, "all labels of any pair", (5, 7), measure="|R|")]
+    return explore(theorem, "all labels of any pair", (5, 7), measure="|R|")
 
 
 @checks(
@@ -139,13 +134,15 @@ def the_baseline_gives_d_r_exactly(
     baseline: Callable[..., LabelledSubmetric[str]] = ask_every_distance,
 ) -> Trials:
     def judge(case: Case) -> Verdict:
-        learned = baseline(referee := Referee(case.metric), case.individuals, case.representatives)
-        asked = len(referee.real), len(referee.triplets), len(referee.quads)
+        learned = baseline(
+            arbiter := RecordingArbiter(case.metric), case.individuals, case.representatives
+        )
+        asked = len(arbiter.real), len(arbiter.triplets), len(arbiter.quads)
         if asked != (len(case.representatives) * (case.size - 1), 0, 0):
             return Verdict(False, real_triplet_and_quad_queries=asked)
         exact = all_of(
             is_maximum(
-                without_forks(partial(learned, u, v)),
+                unforked(learned)(u, v),
                 (representative_distance(case.metric, r, u, v) for r in case.representatives),
             )
             for u, v in product(case.individuals, repeat=2)

@@ -25,17 +25,27 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
+from submetric_checks.ilvento.instances.constants import NEARLY, TINY
 from submetric_checks.ilvento.instances.populations import (
-    HAIR,
     THREE_DISTRIBUTIONS,
-    any_leaders,
     any_population,
-    explore,
+    any_representatives,
     on_a_line,
 )
-from submetric_checks.ilvento.instances.symbolic import any_pseudometric, any_three, letters
-from submetric_checks.ilvento.judging.referee import Referee
-from submetric_checks.ilvento.representatives import ONE_SIDED
+from submetric_checks.ilvento.instances.symbolic import (
+    any_pseudometric,
+    any_three,
+    explore,
+    letters,
+)
+from submetric_checks.ilvento.judging.recording import RecordingArbiter
+from submetric_checks.ilvento.mutants.views import (
+    KEEPS_LESS,
+    LABELS_KEEP_LESS,
+    ONE_SIDED,
+    LabelledView,
+    View,
+)
 from submetric_spec.ilvento.density import weight_of
 from submetric_spec.ilvento.labelling import is_rounded_by_at_most
 from submetric_spec.ilvento.nets import (
@@ -51,14 +61,11 @@ from submetric_spec.ilvento.submetrics import contracts_by_at_most
 from submetric_spec.ilvento.underestimators import underestimator_distance
 from submetric_spec.logic import Distance, Number, all_of, any_of, implies
 
-View: TypeAlias = Callable[[Referee[str], str], Distance[str]]
-LabelledView: TypeAlias = Callable[[Callable[[str], Number]], Distance[str]]
 Group: TypeAlias = Sequence[str]
 
-NEARLY = Fraction(99, 100)
-_SHRINKS = Edit("absolute(", "(lambda gap: abs(gap) * 99 / 100)(")
-KEEPS_LESS = Mutant("keeps 99/100 of D_r", view=_SHRINKS)
-LABELS_KEEP_LESS = Mutant("keeps 99/100 of D'_r", view=_SHRINKS)
+IGNORES_WEIGHTS = Mutant(
+    "ignores the weights", measure=Edit("individuals, weights)", "individuals, None)")
+)
 
 
 def _is_printed_net(
@@ -91,7 +98,7 @@ def a_printed_net_is_a_net(accepts: Callable[..., bool] = is_net, agree_up_to: i
     def judge(given: Given, size: int) -> Verdict:
         everyone = letters(size)
         metric, gamma = any_pseudometric(given, everyone), given.unit("gamma")
-        chosen = any_leaders(given, everyone)
+        chosen = any_representatives(given, everyone)
         subsets = [v for count in range(size + 1) for v in combinations(everyone, count)]
 
         def agrees(covered: Group) -> bool:
@@ -126,8 +133,8 @@ def accepts_a_distance_up_to_gamma(accepts: Callable[..., bool] = is_net) -> Tri
                 "nobody for nobody": net("", "", 0),
             },
             false={
-                "{0, 1} for {3/4, 1/8} at 1/4 - 10^-30": net("bc", "ed", quarter - HAIR),
-                "{0, 1} for {1, 1/8} at 1/8 - 10^-30": net("bc", "cd", eighth - HAIR),
+                "{0, 1} for {3/4, 1/8} at 1/4 - 10^-30": net("bc", "ed", quarter - TINY),
+                "{0, 1} for {1, 1/8} at 1/8 - 10^-30": net("bc", "cd", eighth - TINY),
                 "{0, 1} for {0, 1/2, 1} at 1/4": net("bc", "bac", quarter),
                 "nobody for {1/2} at 1": net("", "a", 1),
             },
@@ -144,7 +151,7 @@ def measures_the_least_gamma(radius: Callable[..., Number] = net_radius) -> Tria
     def judge(given: Given, size: int) -> Verdict:
         everyone = letters(size)
         metric, gamma = any_pseudometric(given, everyone), given.real("gamma")
-        chosen = any_leaders(given, everyone)
+        chosen = any_representatives(given, everyone)
         least = radius(metric, everyone, chosen)
         return Verdict(is_net(metric, chosen, everyone, gamma) == (gamma >= least), radius=least)
 
@@ -155,12 +162,12 @@ def measures_the_least_gamma(radius: Callable[..., Number] = net_radius) -> Tria
     DEF_6,
     Mutant("leaves out those at exactly gamma", measure=Edit("<= gamma", "< gamma")),
     Mutant("counts those a little beyond", measure=Edit("<= gamma", "<= gamma * 101 / 100")),
-    Mutant("ignores the weights", measure=Edit("individuals, weights)", "individuals, None)")),
+    IGNORES_WEIGHTS,
 )
 def measures_the_covered_weight(measure: Callable[..., Number] = net_weight) -> Trials:
     def judge(given: Given, size: int) -> Verdict:
         case, gamma = any_population(given, size), given.unit("gamma")
-        chosen = any_leaders(given, case.individuals)
+        chosen = any_representatives(given, case.individuals)
         w = measure(case.metric, case.individuals, chosen, gamma, weights=case.weights)
         covered = weight_of(case.distribution, lambda v: is_net(case.metric, chosen, [v], gamma))
         return Verdict(w == covered, weight=w)
@@ -180,7 +187,7 @@ def loses_at_most_twice_the_distance_to_r(
 ) -> Trials:
     def theorem(given: Given) -> Verdict:
         metric, r, u, v = any_three(given)
-        estimate = view(Referee(metric), r)(u, v)
+        estimate = view(RecordingArbiter(metric), r)(u, v)
         slack = 2 * (share - 1) * metric(r, u)
         holds = loses_at_most_twice_the_nearer(estimate, metric, r, u, v, slack)
         return Verdict(holds, estimate=estimate)
@@ -188,7 +195,9 @@ def loses_at_most_twice_the_distance_to_r(
     return [Prove(theorem, ONE_PAIR)]
 
 
-def _with_labels(view: LabelledView, share: Number, rounded: bool) -> Trials:
+def _with_labels(
+    rounded: bool, view: LabelledView = underestimator_submetric, share: Number = 1
+) -> Trials:
     def theorem(given: Given) -> Verdict:
         metric, r, u, v = any_three(given)
         f, alpha = {x: given.unit(f"f({x})") for x in "ruv"}, given.unit("alpha")
@@ -205,21 +214,13 @@ def _with_labels(view: LabelledView, share: Number, rounded: bool) -> Trials:
     return [Prove(theorem, ONE_PAIR)]
 
 
-_LESS_ALPHA = Mutant("promises 99/100 of alpha", share=NEARLY)
-
-
-@checks(COR_17_3, LABELS_KEEP_LESS, *ONE_SIDED, _LESS_ALPHA)
-def loses_at_most_alpha_more(
-    view: LabelledView = underestimator_submetric, share: Number = 1
-) -> Trials:
-    return _with_labels(view, share, rounded=False)
-
-
-@checks(COR_17_3, LABELS_KEEP_LESS, *ONE_SIDED, _LESS_ALPHA)
-def rounded_labels_lose_at_most_alpha_more(
-    view: LabelledView = underestimator_submetric, share: Number = 1
-) -> Trials:
-    return _with_labels(view, share, rounded=True)
+_LABEL_MUTANTS = LABELS_KEEP_LESS, *ONE_SIDED, Mutant("promises 99/100 of alpha", share=NEARLY)
+checks(COR_17_3, *_LABEL_MUTANTS, clause="loses_at_most_alpha_more")(
+    partial(_with_labels, rounded=False)
+)
+checks(COR_17_3, *_LABEL_MUTANTS, clause="rounded_labels_lose_at_most_alpha_more")(
+    partial(_with_labels, rounded=True)
+)
 
 
 @checks(LEMMA_4, KEEPS_LESS, *ONE_SIDED, Mutant("promises 1.99 gamma", times=Fraction(199, 100)))
@@ -229,7 +230,7 @@ def some_representative_loses_at_most_two_gamma(
     def judge(given: Given, metric: Distance[str], chosen: Group, x: str, y: str) -> Verdict:
         gamma = given.unit("gamma")
         given.assume(is_net(metric, chosen, [x], gamma))
-        views = [view(Referee(metric), r) for r in chosen]
+        views = [view(RecordingArbiter(metric), r) for r in chosen]
         kept = [(d(x, y), d(y, x)) for d in views]
         holds = any_of(
             all_of(contracts_by_at_most(k, metric(x, y), times * gamma) for k in both)
@@ -243,7 +244,7 @@ def some_representative_loses_at_most_two_gamma(
 
     def with_a_whole_net(given: Given, size: int) -> Verdict:
         everyone = letters(size)
-        metric, chosen = any_pseudometric(given, everyone), any_leaders(given, everyone)
+        metric, chosen = any_pseudometric(given, everyone), any_representatives(given, everyone)
         x, y = given.choice("x, y", [(x, y) for x in everyone[-2:] for y in everyone[-2:]])
         return judge(given, metric, chosen, x, y)
 

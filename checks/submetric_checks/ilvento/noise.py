@@ -2,31 +2,21 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import partial
 from itertools import product
 from typing import Any
 
 from submetric import LabelledSubmetric, Pseudometric
 from submetric.ilvento import ask_every_estimate, noise_instance
-from submetric_checks.engines.kit import (
-    Edit,
-    Given,
-    Mutant,
-    NoSize,
-    Prove,
-    Trials,
-    Verdict,
-    checks,
-    without_forks,
-)
+from submetric_checks.engines.kit import Edit, Given, Mutant, NoSize, Prove, Trials, Verdict, checks
 from submetric_checks.ilvento.instances.relaxed_cases import (
-    Reach,
     RelaxedCase,
-    RelaxedReferee,
+    RelaxedExploration,
+    RelaxedRecordingArbiter,
     any_precision,
     at_random,
-    transcribing,
+    recording,
 )
+from submetric_checks.ilvento.instances.symbolic import unforked
 from submetric_checks.ilvento.mutants import tampering
 from submetric_spec.ilvento.noise import PROP_23
 from submetric_spec.ilvento.relaxed_arbiters import is_legal_transcript
@@ -41,7 +31,7 @@ def puts_twins_apart(
     instance: Callable[..., Any], learn: Learn, alpha_l: Number, alpha_h: Number, error: Number
 ) -> Verdict:
     metric, arbiter = instance(alpha_l, alpha_h, error)
-    learned = learn(recorded := transcribing(arbiter), metric.individuals, ["r"])
+    learned = learn(recorded := recording(arbiter), metric.individuals, ["r"])
     holds = (
         is_pseudometric(metric, metric.individuals)
         & is_legal_transcript(recorded.transcript, metric, alpha_l, alpha_h)
@@ -73,8 +63,8 @@ def any_error_below_2_alpha_h_is_possible(instance: Callable[..., Any] = noise_i
     return [Prove(theorem, NoSize())]
 
 
-def _naive_method(referee: RelaxedReferee, case: RelaxedCase) -> LabelledSubmetric[str]:
-    return ask_every_estimate(referee, case.individuals, case.representatives)
+def _naive_method(arbiter: RelaxedRecordingArbiter, case: RelaxedCase) -> LabelledSubmetric[str]:
+    return ask_every_estimate(arbiter, case.individuals, case.representatives)
 
 
 @checks(
@@ -88,19 +78,19 @@ def _naive_method(referee: RelaxedReferee, case: RelaxedCase) -> LabelledSubmetr
 def the_error_stays_below_2_alpha_h(method: Learn = _naive_method, times: Number = 2) -> Trials:
     def judge(case: RelaxedCase) -> Verdict:
         everyone, chosen = case.individuals, case.representatives
-        learned = method(referee := case.referee(), case)
-        error = times * referee.alpha_h
+        learned = method(arbiter := case.new_arbiter(), case)
+        error = times * arbiter.alpha_h
 
         def is_close(u: str, v: str) -> bool:
-            value = without_forks(partial(learned, u, v))
+            value = unforked(learned)(u, v)
             views = [representative_distance(case.metric, r, u, v) for r in chosen]
             return all_of(value > d - error for d in views) & any_of(
                 value < d + error for d in views
             )
 
-        asked = sorted(query for query, _ in referee.transcript)
+        asked = sorted(query for query, _ in arbiter.transcript)
         once = asked == sorted((r, u) for r, u in product(chosen, everyone) if r != u)
         holds = all_of(is_close(u, v) for u, v in product(everyone, repeat=2))
-        return Verdict(holds & once & (learned.alpha == 2 * referee.alpha_h), labels=learned.labels)
+        return Verdict(holds & once & (learned.alpha == 2 * arbiter.alpha_h), labels=learned.labels)
 
-    return [*Reach(2, (3, 4), in_any_place=True).explore(judge), *at_random(judge, [1, 3])]
+    return [*RelaxedExploration(2, (3, 4), anywhere=True).explore(judge), *at_random(judge, [1, 3])]

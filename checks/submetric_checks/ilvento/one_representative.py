@@ -6,18 +6,10 @@ from functools import partial
 
 from submetric import LabelledSubmetric, learn_submetric
 from submetric.ilvento import order_then_label
-from submetric_checks.engines.kit import (
-    Edit,
-    Exhaust,
-    Mutant,
-    Trials,
-    Verdict,
-    Witness,
-    checks,
-)
+from submetric_checks.engines.kit import Edit, Exhaust, Mutant, Trials, Verdict, Witness, checks
 from submetric_checks.ilvento import labelling
 from submetric_checks.ilvento.instances.cases import (
-    HANDED_ON,
+    DELEGATED,
     LABELLING,
     ONE_REPRESENTATIVE,
     Case,
@@ -26,8 +18,8 @@ from submetric_checks.ilvento.instances.cases import (
 )
 from submetric_checks.ilvento.instances.extremes import clumps, sizes_and_alphas
 from submetric_checks.ilvento.judging import guarantees
-from submetric_checks.ilvento.judging.guarantees import Method, promises
-from submetric_checks.ilvento.judging.referee import Referee
+from submetric_checks.ilvento.judging.guarantees import Method, register_guarantees
+from submetric_checks.ilvento.judging.recording import RecordingArbiter
 from submetric_checks.ilvento.mutants import tampering
 from submetric_checks.ilvento.printed import exact as printed
 from submetric_spec.claims import Claim
@@ -41,22 +33,24 @@ from submetric_spec.logic import Number, all_of
 SMALLEST_BREACHES = {1: (17, 1), 2: (769, 3), 4: (5 * 2**16 + 1, 5), 8: (9 * 2**32 + 1, 9)}
 
 
-def _promises_error_and_queries(claim: Claim, method: Method, scope: Scope) -> None:
+def _register_error_and_queries(claim: Claim, method: Method, scope: Scope) -> None:
     error_and_real_queries: list[Callable[..., Trials]] = [
         guarantees.never_overestimates_by_more_than_alpha,
         guarantees.keeps_distances_up_to_alpha,
         guarantees.real_queries_within_bound,
     ]
-    promises(claim, error_and_real_queries, method, scope)
-    promises(claim, [guarantees.triplet_queries_within_bound], method, scope, tampering.ASKS_A_QUAD)
+    register_guarantees(claim, error_and_real_queries, method, scope)
+    register_guarantees(
+        claim, [guarantees.triplet_queries_within_bound], method, scope, tampering.ASKS_A_QUAD
+    )
 
 
-def _algorithm_1(referee: Referee[str], case: Case) -> LabelledSubmetric[str]:
-    return order_then_label(referee, case.individuals, case.representatives[0], case.alpha)
+def algorithm_1(arbiter: RecordingArbiter[str], case: Case) -> LabelledSubmetric[str]:
+    return order_then_label(arbiter, case.individuals, case.representatives[0], case.alpha)
 
 
-def _front_door(referee: Referee[str], case: Case) -> LabelledSubmetric[str]:
-    return learn_submetric(referee, case.individuals, case.representatives, case.alpha)
+def _public_function(arbiter: RecordingArbiter[str], case: Case) -> LabelledSubmetric[str]:
+    return learn_submetric(arbiter, case.individuals, case.representatives, case.alpha)
 
 
 @checks(
@@ -68,8 +62,8 @@ def printed_outline_rounds_by_at_most_alpha(
     outline: Callable[..., Mapping[str, Number]] = printed.outline, share: Number = 1
 ) -> Trials:
     def judge(case: Case) -> Verdict:
-        (r,), referee = case.representatives, Referee(case.metric)
-        both = [outline(referee, case.individuals, case.alpha, way) for way in (False, True)]
+        (r,), arbiter = case.representatives, RecordingArbiter(case.metric)
+        both = [outline(arbiter, case.individuals, case.alpha, way) for way in (False, True)]
         holds = all_of(
             is_rounded_by_at_most(labels[u], case.metric(r, u), share * case.alpha)
             for labels in both
@@ -80,14 +74,14 @@ def printed_outline_rounds_by_at_most_alpha(
     return LABELLING.trials(judge)
 
 
-promises(
-    ALG_1, [guarantees.labels_are_a_consistent_underestimator], _algorithm_1, ONE_REPRESENTATIVE
+register_guarantees(
+    ALG_1, [guarantees.labels_are_a_consistent_underestimator], algorithm_1, ONE_REPRESENTATIVE
 )
 
 checks(THM_2, labelling.EXPLICIT_COUNT, clause="printed_real_query_count")(
-    partial(labelling.printed_real_query_count, method=_algorithm_1)
+    partial(labelling.printed_real_query_count, method=algorithm_1)
 )
-_promises_error_and_queries(THM_2, _algorithm_1, ONE_REPRESENTATIVE)
+_register_error_and_queries(THM_2, algorithm_1, ONE_REPRESENTATIVE)
 
 
 @checks(
@@ -96,16 +90,15 @@ _promises_error_and_queries(THM_2, _algorithm_1, ONE_REPRESENTATIVE)
     Mutant("the triplet bound counts r too", triplet_bound=Edit("size - 1", "size")),
 )
 def both_bounds_are_attained(
-    method: Method = _algorithm_1,
+    method: Method = algorithm_1,
     bound: Callable[[int, Number], int] = real_query_bound,
     triplet_bound: Callable[[int], int] = triplet_query_bound,
 ) -> Trials:
     def judge(shape: tuple[int, Fraction]) -> Verdict:
         size, alpha = shape
         first, *others = clumps(size, alpha)
-        case = on_line([first, *reversed(others)], alpha)
-        method(referee := Referee(case.metric), case)
-        asked = len(referee.real), len(referee.triplets)
+        arbiter = on_line([first, *reversed(others)], alpha).queries_of(method)
+        asked = len(arbiter.real), len(arbiter.triplets)
         allowed = bound(size, alpha), triplet_bound(size)
         return Verdict(asked == allowed, N=size, alpha=alpha, queries=asked, bounds=allowed)
 
@@ -123,4 +116,4 @@ def printed_real_query_count(allows: labelling.Allows = labelling.printed_count_
     return [Witness([verdict(c, *breach) for c, breach in SMALLEST_BREACHES.items()])]
 
 
-_promises_error_and_queries(THM_14, _front_door, HANDED_ON)
+_register_error_and_queries(THM_14, _public_function, DELEGATED)

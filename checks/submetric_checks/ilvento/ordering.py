@@ -20,10 +20,15 @@ from submetric_checks.engines.kit import (
     checks,
 )
 from submetric_checks.ilvento.instances.cases import ORDERING, Case, on_line
+from submetric_checks.ilvento.instances.constants import HALF, TINY
 from submetric_checks.ilvento.instances.extremes import farthest_first
-from submetric_checks.ilvento.judging.guarantees import promises, triplet_queries_within_bound
-from submetric_checks.ilvento.judging.referee import Referee
+from submetric_checks.ilvento.judging.guarantees import (
+    register_guarantees,
+    triplet_queries_within_bound,
+)
+from submetric_checks.ilvento.judging.recording import RecordingArbiter
 from submetric_checks.ilvento.mutants import tampering
+from submetric_checks.ilvento.mutants.edits import editing
 from submetric_checks.ilvento.printed import exact as printed
 from submetric_spec.ilvento.ordering import (
     ALG_3,
@@ -34,24 +39,25 @@ from submetric_spec.ilvento.ordering import (
 )
 from submetric_spec.logic import all_of
 
-Order: TypeAlias = Callable[[Referee[str], Iterable[str], str], list[str]]
+Order: TypeAlias = Callable[[RecordingArbiter[str], Iterable[str], str], list[str]]
 
-_HALF, _HAIR = Fraction(1, 2), Fraction(1, 10**30)
 _REPAIRED = Repair("order_by_distance", order=order_by_distance)
-_STRAYS = (
+_inserting, _ordering = editing("method", binary_insert), editing("method", order_by_distance)
+#: Queries that the algorithm has no reason to ask.
+_NEEDLESS_QUERIES = (
     tampering.ASKS_A_REAL,
     tampering.ASKS_A_QUAD,
     tampering.also_asking(
         "also asks a triplet about someone else",
-        lambda referee, case: [
-            referee.is_closer(u, u, u) for u in case.ordering(*case.representatives)[1:2]
+        lambda arbiter, case: [
+            arbiter.is_closer(u, u, u) for u in case.ordering(*case.representatives)[1:2]
         ],
     ),
 )
 
 
-def _algorithm_3(referee: Referee[str], case: Case) -> list[str]:
-    return order_by_distance(referee, case.individuals, *case.representatives)
+def _algorithm_3(arbiter: RecordingArbiter[str], case: Case) -> list[str]:
+    return order_by_distance(arbiter, case.individuals, *case.representatives)
 
 
 @checks(
@@ -60,7 +66,7 @@ def _algorithm_3(referee: Referee[str], case: Case) -> list[str]:
     Mutant("lets anyone come first", accepts=Edit(" or ordering[0] != representative", "")),
 )
 def accepts_ties_in_any_order(accepts: Callable[..., bool] = is_consistent_ordering) -> Trials:
-    metric = Pseudometric.on_line({"r": 0, "t": 0, "a": _HALF, "b": _HALF, "c": _HALF + _HAIR})
+    metric = Pseudometric.on_line({"r": 0, "t": 0, "a": HALF, "b": HALF, "c": HALF + TINY})
 
     def accepted(ordering: str) -> bool:
         return accepts(list(ordering), metric, "r", metric.individuals)
@@ -82,7 +88,9 @@ def accepts_ties_in_any_order(accepts: Callable[..., bool] = is_consistent_order
 @checks(ALG_3, _REPAIRED)
 def printed_form_ends(order: Order = printed.triplet_ordering) -> Trials:
     case = on_line([0])
-    call = printed.repeated_call(partial(order, Referee(case.metric), case.individuals, "p0"))
+    call = printed.repeated_call(
+        partial(order, RecordingArbiter(case.metric), case.individuals, "p0")
+    )
     return [Witness([Verdict(call is None, distances_from_r=[0], repeated_call=call)])]
 
 
@@ -90,8 +98,8 @@ def printed_form_ends(order: Order = printed.triplet_ordering) -> Trials:
 def printed_insertion_keeps_the_order(
     order: Order = partial(printed.triplet_ordering, repair_search=True),
 ) -> Trials:
-    case = on_line(distances := [Fraction(0), Fraction(1), _HALF])
-    ordering = order(Referee(case.metric), case.individuals, "p0")
+    case = on_line(distances := [Fraction(0), Fraction(1), HALF])
+    ordering = order(RecordingArbiter(case.metric), case.individuals, "p0")
     holds = is_consistent_ordering(ordering, case.metric, "p0", case.individuals)
     result = [case.metric("p0", u) for u in ordering]
     return [Witness([Verdict(holds, distances_from_r=distances, come_out_as=result)])]
@@ -99,38 +107,27 @@ def printed_insertion_keeps_the_order(
 
 @checks(
     ALG_3,
-    Mutant(
+    _inserting(
         "puts a newcomer before its ties",
-        method=Edit(
-            "is_before(item, ordered[middle])",
-            "not is_before(ordered[middle], item)",
-            binary_insert,
-        ),
+        "is_before(item, ordered[middle])",
+        "not is_before(ordered[middle], item)",
     ),
-    Mutant(
-        "inserts r too, as printed",
-        method=Edit("individual != representative", "True", order_by_distance),
+    _ordering("inserts r too, as printed", "individual != representative", "True"),
+    _ordering(
+        "puts r second", "[representative, *others]", "[*others[:1], representative, *others[1:]]"
     ),
-    Mutant(
-        "puts r second",
-        method=Edit(
-            "[representative, *others]",
-            "[*others[:1], representative, *others[1:]]",
-            order_by_distance,
-        ),
-    ),
-    *(stray(_algorithm_3) for stray in _STRAYS),
+    *(ask(_algorithm_3) for ask in _NEEDLESS_QUERIES),
 )
 def ends_with_a_stable_ordering(
-    method: Callable[[Referee[str], Case], list[str]] = _algorithm_3,
+    method: Callable[[RecordingArbiter[str], Case], list[str]] = _algorithm_3,
 ) -> Trials:
     def judge(case: Case) -> Verdict:
-        (r,), referee = case.representatives, Referee(case.metric)
-        ordering = method(referee, case)
-        strays = [*referee.real, *referee.quads, *(t for t in referee.triplets if t[0] != r)]
-        if strays or sorted(ordering) != sorted(case.individuals) or ordering[0] != r:
-            return Verdict(False, ordering=ordering, other_queries=strays)
-        arrival = {u: place for place, u in enumerate(case.individuals)}
+        (r,), arbiter = case.representatives, RecordingArbiter(case.metric)
+        ordering = method(arbiter, case)
+        needless = [*arbiter.real, *arbiter.quads, *(t for t in arbiter.triplets if t[0] != r)]
+        if needless or sorted(ordering) != sorted(case.individuals) or ordering[0] != r:
+            return Verdict(False, ordering=ordering, other_queries=needless)
+        arrival = {u: index for index, u in enumerate(case.individuals)}
         stable = all_of(
             case.metric(r, u) != case.metric(r, v)
             for u, v in combinations(ordering[1:], 2)
@@ -151,26 +148,27 @@ def ends_with_a_stable_ordering(
 def ordering_is_consistent(order: Order = order_by_distance) -> Trials:
     def judge(case: Case) -> Verdict:
         (r,) = case.representatives
-        ordering = order(Referee(case.metric), case.individuals, r)
+        ordering = order(RecordingArbiter(case.metric), case.individuals, r)
         holds = is_consistent_ordering(ordering, case.metric, r, case.individuals)
         return Verdict(holds, ordering=ordering)
 
     return ORDERING.trials(judge)
 
 
-promises(
-    LEMMA_12, [triplet_queries_within_bound], _algorithm_3, ORDERING, *_STRAYS, may_ask_reals=False
+register_guarantees(
+    LEMMA_12,
+    [triplet_queries_within_bound],
+    _algorithm_3,
+    ORDERING,
+    *_NEEDLESS_QUERIES,
+    may_ask_reals=False,
 )
 
 
 @checks(LEMMA_12, Mutant("the bound counts r too", bound=Edit("size - 1", "size")))
-def triplet_bound_is_attained(
-    order: Order = order_by_distance, bound: Callable[[int], int] = triplet_query_bound
-) -> Trials:
+def triplet_bound_is_attained(bound: Callable[[int], int] = triplet_query_bound) -> Trials:
     def judge(size: int) -> Verdict:
-        case = farthest_first(size)
-        order(referee := Referee(case.metric), case.individuals, "p0")
-        asked = len(referee.triplets)
+        asked = len(farthest_first(size).queries_of(_algorithm_3).triplets)
         return Verdict(asked == bound(size), N=size, triplet_queries=asked, bound=bound(size))
 
     return [Exhaust(judge, lambda limit: range(1, limit + 1), "each N <= {}", (130, 520))]

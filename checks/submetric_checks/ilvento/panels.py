@@ -10,7 +10,6 @@ from submetric.ilvento import Panel, maxmerge, minmerge, representative_submetri
 from submetric_checks.engines.kit import (
     Edit,
     Exhaust,
-    Explore,
     Given,
     Mutant,
     Stated,
@@ -18,8 +17,8 @@ from submetric_checks.engines.kit import (
     Verdict,
     checks,
 )
-from submetric_checks.ilvento.instances.symbolic import PAIR, any_table
-from submetric_checks.ilvento.judging.referee import Referee
+from submetric_checks.ilvento.instances.symbolic import PAIR, any_table, explore
+from submetric_checks.ilvento.judging.recording import RecordingArbiter
 from submetric_spec.ilvento.panels import SEC_8_3
 from submetric_spec.ilvento.submetrics import is_submetric, overestimates_by_at_most
 from submetric_spec.logic import Distance, all_of, is_maximum
@@ -35,8 +34,8 @@ _LINES = [
 ]
 
 
-def _learned(referees: Iterable[Referee[str]]) -> list[Distance[str]]:
-    return [learn_submetric(referee, _EVERYONE, ["r"], alpha=0) for referee in referees]
+def _learned(arbiters: Iterable[RecordingArbiter[str]]) -> list[Distance[str]]:
+    return [learn_submetric(arbiter, _EVERYONE, ["r"], alpha=0) for arbiter in arbiters]
 
 
 @checks(
@@ -47,7 +46,7 @@ def _learned(referees: Iterable[Referee[str]]) -> list[Distance[str]]:
 )
 def stays_below_each_arbiter(merge: Merge = minmerge) -> Trials:
     def theorem(given: Given, count: int) -> Verdict:
-        parts = [any_table(given, f"D'_{place}") for place in range(count)]
+        parts = [any_table(given, f"D'_{index}") for index in range(count)]
         truths = [(given.unit(f"D_{n}(u, v)"), given.unit(f"alpha_{n}")) for n in range(count)]
         values = [part(*PAIR) for part in parts]
         given.assume(
@@ -60,7 +59,7 @@ def stays_below_each_arbiter(merge: Merge = minmerge) -> Trials:
         )
 
     domain = "any pair, with every metric, submetric and alpha for each arbiter"
-    return [Explore(lambda verdict: verdict, theorem, domain, (6, 10), measure="arbiters")]
+    return explore(theorem, domain, (6, 10), measure="arbiters")
 
 
 @checks(
@@ -69,7 +68,7 @@ def stays_below_each_arbiter(merge: Merge = minmerge) -> Trials:
     Mutant("minmerge takes the last", smallest=Edit("in parts)", "in parts[-1:])")),
 )
 def maxmerge_can_exceed_an_arbiter(largest: Merge = maxmerge, smallest: Merge = minmerge) -> Trials:
-    parts = _learned(map(Referee, _LINES[:2]))
+    parts = _learned(map(RecordingArbiter, _LINES[:2]))
 
     def is_safe(merge: Merge, arbiters: Sequence[Distance[str]]) -> bool:
         return all(is_submetric(merge(parts), metric, _EVERYONE, 0) for metric in arbiters)
@@ -80,7 +79,7 @@ def maxmerge_can_exceed_an_arbiter(largest: Merge = maxmerge, smallest: Merge = 
 
 @checks(SEC_8_3, Mutant("takes the largest", merge=Edit("min(part", "max(part")))
 def minmerge_can_break_the_triangle_inequality(merge: Merge = minmerge) -> Trials:
-    parts = _learned(map(Referee, _LINES[:2]))
+    parts = _learned(map(RecordingArbiter, _LINES[:2]))
     true = {"each submetric is a pseudometric": all(is_pseudometric(p, _EVERYONE) for p in parts)}
     return [Stated(true, {"their minmerge is one": is_pseudometric(merge(parts), _EVERYONE)})]
 
@@ -97,20 +96,20 @@ def minmerge_can_break_the_triangle_inequality(merge: Merge = minmerge) -> Trial
     ),
     Mutant(
         "a member is asked whenever it is read",
-        learn=lambda referees: [representative_submetric(referee, "r") for referee in referees],
+        learn=lambda arbiters: [representative_submetric(arbiter, "r") for arbiter in arbiters],
     ),
 )
 def members_change_without_queries(
     kind: Callable[..., Panel[str]] = Panel,
-    learn: Callable[[Iterable[Referee[str]]], list[Distance[str]]] = _learned,
+    learn: Callable[[Iterable[RecordingArbiter[str]]], list[Distance[str]]] = _learned,
 ) -> Trials:
     def changes(limit: int) -> Iterator[tuple[int, ...]]:
         return product(range(len(_LINES)), repeat=limit)
 
     def judge(turns: tuple[int, ...]) -> Verdict:
         """At each turn that arbiter joins, or leaves if it is a member and not the only one."""
-        referees = [Referee(line) for line in _LINES]
-        parts, asked = learn(referees), repr(referees)
+        arbiters = [RecordingArbiter(line) for line in _LINES]
+        parts, asked = learn(arbiters), repr(arbiters)
         history = [({0}, kind({0: parts[0]}))]
         for n in turns:
             members, panel = history[-1]
@@ -122,6 +121,6 @@ def members_change_without_queries(
             for members, panel in history
             for u, v in product(_EVERYONE, repeat=2)
         )
-        return Verdict(holds and repr(referees) == asked, turns=turns)
+        return Verdict(holds and repr(arbiters) == asked, turns=turns)
 
     return [Exhaust(judge, changes, "every run of {} changes among three arbiters", (4, 7))]

@@ -14,7 +14,6 @@ from submetric_checks.engines.kit import (
     AllSizes,
     Edit,
     Exhaust,
-    Explore,
     Given,
     Mutant,
     Prove,
@@ -24,15 +23,17 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
+from submetric_checks.ilvento.instances.constants import TENTH
 from submetric_checks.ilvento.instances.relaxed_cases import (
     ANSWERS,
     KINDS,
     Query,
-    RelaxedReferee,
+    RelaxedRecordingArbiter,
     any_precision,
-    any_referee,
+    any_relaxed_arbiter,
 )
-from submetric_checks.ilvento.instances.symbolic import PAIR, any_pseudometric
+from submetric_checks.ilvento.instances.symbolic import PAIR, any_pseudometric, explore
+from submetric_checks.ilvento.mutants.edits import editing
 from submetric_spec.ilvento.relaxed_arbiters import (
     DEF_19,
     DEF_20,
@@ -46,7 +47,7 @@ from submetric_spec.logic import Distance, Number, absolute, any_of, between, im
 
 Accepts: TypeAlias = Callable[..., bool]
 
-_TENTH = Fraction(1, 10)
+_ONE_QUERY = AllSizes("the statement speaks of one query in any universe")
 #: A query of each kind, and the pairs whose distances the paper says that it is about.
 _ABOUT = {"ab": ("ab",), "abc": ("ab", "ac"), "abxy": ("ab", "xy")}
 
@@ -80,11 +81,11 @@ def printed_answers_differ_by_at_most_1(
     ask: Callable[..., Number] = lambda arbiter, *query: arbiter.estimate(*query),
 ) -> Trials:
     distances, noise = {"u": 0, "v": 1}, {"u": -Fraction(9, 100), "v": Fraction(9, 100)}
-    referee = RelaxedReferee(0, _TENTH, lambda query: distances[query[1]] + noise[query[1]])
-    answers = [ask(referee, "r", u) for u in PAIR]
-    is_legal = is_legal_transcript(referee.transcript, lambda r, u: distances[u], 0, _TENTH)
+    arbiter = RelaxedRecordingArbiter(0, TENTH, lambda query: distances[query[1]] + noise[query[1]])
+    answers = [ask(arbiter, "r", u) for u in PAIR]
+    is_legal = is_legal_transcript(arbiter.transcript, lambda r, u: distances[u], 0, TENTH)
     holds = not is_legal or answers[1] - answers[0] <= 1
-    return [Witness([Verdict(holds, alpha_H=_TENTH, distances=distances, answers=answers)])]
+    return [Witness([Verdict(holds, alpha_H=TENTH, distances=distances, answers=answers)])]
 
 
 def _accepts_as_printed(members: str, accepts: Accepts = is_legal_transcript) -> Trials:
@@ -98,7 +99,7 @@ def _accepts_as_printed(members: str, accepts: Accepts = is_legal_transcript) ->
         holds = is_legal(answer) == _as_printed(members, answer, metric, *precision)
         return Verdict(holds & ((members == "ab") | any_of(map(is_legal, ANSWERS))))
 
-    return [Prove(theorem, AllSizes("the statement speaks of one query in any universe"))]
+    return [Prove(theorem, _ONE_QUERY)]
 
 
 checks(
@@ -119,18 +120,16 @@ checks(
 def clamping_keeps_an_answer_legal(ask: Callable[..., Number] = ask_estimate) -> Trials:
     def theorem(given: Given) -> Verdict:
         metric = any_pseudometric(given, PAIR)
-        value = ask(referee := any_referee(given, metric), *PAIR)
-        ((_, answer),), other = referee.transcript, given.unit("any other point")
+        value = ask(arbiter := any_relaxed_arbiter(given, metric), *PAIR)
+        ((_, answer),), other = arbiter.transcript, given.unit("any other point")
         is_nearest = between(0, value, 1) & (absolute(value - answer) <= absolute(other - answer))
-        is_legal = is_legal_estimate(value, metric(*PAIR), referee.alpha_h)
+        is_legal = is_legal_estimate(value, metric(*PAIR), arbiter.alpha_h)
         return Verdict(is_nearest & is_legal, value=value)
 
-    return [Prove(theorem, AllSizes("the statement speaks of one query in any universe"))]
+    return [Prove(theorem, _ONE_QUERY)]
 
 
-def _comparison(name: str, old: str, new: str) -> Mutant:
-    return Mutant(name, accepts=Edit(old, new, is_legal_comparison))
-
+_comparison = editing("accepts", is_legal_comparison)
 
 for _claim, _members, _wrong_pair in (
     (DEF_20, "abc", Edit("(a, *others)", "(b, *others)", distances_in)),
@@ -152,29 +151,28 @@ def _names_the_first(
     accepts: Accepts = is_legal_transcript,
 ) -> Trials:
     def theorem(given: Given, length: int) -> Verdict:
-        precision, places = any_precision(given), range(length)
-        tables = [_any_table(given, members, f" in query {place}") for place in places]
-        answers = [given.real(f"answer {place}") for place in places]
-        transcript = [(tuple((u, place) for u in members), answers[place]) for place in places]
+        precision, indices = any_precision(given), range(length)
+        tables = [_any_table(given, members, f" in query {index}") for index in indices]
+        answers = [given.real(f"answer {index}") for index in indices]
+        transcript = [(tuple((u, index) for u in members), answers[index]) for index in indices]
 
         def metric(u: tuple[str, int], v: tuple[str, int]) -> Number:
             return tables[u[1]](u[0], v[0])
 
         found = find(transcript, metric, *precision)
         end = length if found is None else found.place
-        if found is not None and end not in places:
+        if found is not None and end not in indices:
             return Verdict(False, first_illegal=end)
         holds = accepts(transcript, metric, *precision) == (found is None)
-        for place in places[: end + 1]:
-            holds &= _as_printed(members, answers[place], tables[place], *precision) == (
-                place < end
-            )
+        for index in indices[: end + 1]:
+            is_legal = _as_printed(members, answers[index], tables[index], *precision)
+            holds &= is_legal == (index < end)
         if found is not None:
             holds &= (found.query == transcript[end][0]) & (found.answer == answers[end])
         return Verdict(holds, first_illegal=found and found.place)
 
     domain = "all distances, answers, alpha_L and alpha_H"
-    return [Explore(lambda verdict: verdict, theorem, domain, (3, 6), measure="answers")]
+    return explore(theorem, domain, (3, 6), measure="answers")
 
 
 def _four_kinds(
@@ -205,7 +203,8 @@ def _simulated_are_legal(size: int, method: str, kind: Any = SimulatedArbiter) -
                 answer, distances = ask(*query), distances_in(query, line)
                 mirrored = answer if size == 2 or answer == -1 else 1 - answer
                 holds = ask(*query) == answer and ask(*_mirrored(query)) == mirrored
-                if precision[0] < max(distances) - min(distances) < precision[1]:
+                is_grey = precision[0] < max(distances) - min(distances) < precision[1]
+                if is_grey:
                     holds &= _UNSURE_WHEN_GREY.get(name) in (None, answer == -1)
                 if not (holds and is_legal_transcript([(query, answer)], line, *precision)):
                     return Verdict(False, arbiter=name, precision=precision, query=query)

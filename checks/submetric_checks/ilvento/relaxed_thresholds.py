@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations, pairwise, product
+from itertools import pairwise, product
 from typing import TypeAlias
 
 from submetric import SimulatedArbiter, _arguments
@@ -26,15 +26,23 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.ilvento.generalising.steps import Listener
-from submetric_checks.ilvento.instances.relaxed_cases import RelaxedReferee, refereeing
+from submetric_checks.ilvento.instances.constants import TENTH, TINY
+from submetric_checks.ilvento.instances.relaxed_cases import (
+    RelaxedRecordingArbiter,
+    recording_if_legal,
+)
+from submetric_checks.ilvento.judging.recording import RecordingLearner, ScriptedDraw
 from submetric_checks.ilvento.judging.supports import supports
+from submetric_checks.ilvento.threshold_learning import (
+    IGNORES_CLASS_SIZE,
+    every_hypothesis,
+    subsets,
+)
 from submetric_spec.ilvento.relaxed_thresholds import ASSUMPTION_2
 from submetric_spec.logic import Number
 
 Learn: TypeAlias = Callable[..., object]
 
-_TENTH, _HAIR = Fraction(1, 10), Fraction(1, 10**30)
 _B, _BUDGET = Fraction(1, 2), Budget(0.1, 0.3)
 
 
@@ -42,10 +50,10 @@ _B, _BUDGET = Fraction(1, 2), Budget(0.1, 0.3)
 def printed_spacing_is_what_lemma_24_needs(
     pick: Callable[[Iterable[Number]], Number] = max,
 ) -> Trials:
-    thresholds = [n * _TENTH for n in (0, 4, 5, 6, 10)]
+    thresholds = [n * TENTH for n in (0, 4, 5, 6, 10)]
     gaps = [above - below for below, above in pairwise(thresholds)]
-    holds = not pick(gaps) > 2 * _TENTH or all(gap > 2 * _TENTH for gap in gaps)
-    return [Witness([Verdict(holds, alpha_H=_TENTH, thresholds=thresholds, gaps=gaps)])]
+    holds = not pick(gaps) > 2 * TENTH or all(gap > 2 * TENTH for gap in gaps)
+    return [Witness([Verdict(holds, alpha_H=TENTH, thresholds=thresholds, gaps=gaps)])]
 
 
 def _spacing(name: str, old: str, new: str) -> Mutant:
@@ -65,38 +73,30 @@ def close_thresholds_are_refused(
     learn: Learn = learn_relaxed_pac_submetric, label: Learn = unambiguous_labels
 ) -> Trials:
     def refusals(narrow: int | None) -> Iterator[bool]:
-        gaps = [2 * _TENTH + _HAIR * (place != narrow) for place in range(3)]
-        thresholds, drawn = [sum(gaps[:count]) for count in range(4)], list[int]()
-
-        def draw(count: int) -> list[str]:
-            drawn.append(count)
-            return ["r"] * count
-
-        calls: tuple[Callable[[RelaxedReferee], object], ...] = (
-            lambda referee: label(referee, ["u"], ["r"], thresholds),
-            lambda referee: learn(referee, draw, Listener(1), thresholds, _B, _BUDGET),
+        gaps = [2 * TENTH + TINY * (index != narrow) for index in range(3)]
+        thresholds, draw = [sum(gaps[:count]) for count in range(4)], ScriptedDraw(["r"])
+        calls: tuple[Callable[[RelaxedRecordingArbiter], object], ...] = (
+            lambda arbiter: label(arbiter, ["u"], ["r"], thresholds),
+            lambda arbiter: learn(arbiter, draw, RecordingLearner[str](1), thresholds, _B, _BUDGET),
         )
         for call in calls:
-            referee = refereeing(SimulatedArbiter.never_unsure(lambda u, v: u != v, 0, _TENTH))
+            arbiter = recording_if_legal(
+                SimulatedArbiter.never_unsure(lambda u, v: u != v, 0, TENTH)
+            )
             try:
-                call(referee)
+                call(arbiter)
                 yield False
             except ValueError as error:
-                yield "2 alpha_h" in str(error) and not (drawn or referee.transcript)
+                yield "2 alpha_h" in str(error) and not (draw.counts or arbiter.transcript)
 
-    true = {f"gap {place + 1} of 3 is 2 alpha_H": all(refusals(place)) for place in range(3)}
+    true = {f"gap {index + 1} of 3 is 2 alpha_H": all(refusals(index)) for index in range(3)}
     return [Stated(true, {"each is 10^-30 more": any(refusals(None))})]
-
-
-def _subsets(members: Sequence[int]) -> Iterator[tuple[int, ...]]:
-    """Largest first."""
-    return (s for count in range(len(members), -1, -1) for s in combinations(members, count))
 
 
 def _against_removals(
     learner_for: Callable[[int], ThresholdLearner[int]],
 ) -> Examples[tuple[int, ...]]:
-    """Individual u is at distance u from 0. `cut` of them are below, and a run is not clear."""
+    """Individual u is at distance u from 0. `cut` are below, and `width` of all are not clear."""
 
     def shapes(limit: int) -> Iterator[tuple[int, ...]]:
         for size in range(2, limit + 1):
@@ -115,11 +115,14 @@ def _against_removals(
             return Fraction(wrong, size) > budget.epsilon
 
         failure = sum(
-            chance * any(fails([u for u in seen if u not in gone]) for gone in _subsets(unclear))
-            for seen, chance in supports([Fraction(1, size)] * size, learner.sample_size(budget))
+            probability
+            * any(fails([u for u in seen if u not in gone]) for gone in subsets(unclear))
+            for seen, probability in supports(
+                [Fraction(1, size)] * size, learner.sample_size(budget)
+            )
         )
         shown = {"individuals": size, "below": cut, "not_clear": unclear, "budget": budget}
-        return Verdict(failure <= budget.delta, **shown, chance_of_failure=failure)
+        return Verdict(failure <= budget.delta, **shown, failure_probability=failure)
 
     domain = "up to {} individuals, with each threshold, one or two not clear, and four budgets"
     return Examples(judge, shapes, domain, (5, 7))
@@ -127,10 +130,7 @@ def _against_removals(
 
 @checks(
     ASSUMPTION_2,
-    Mutant(
-        "ignores the size of its class",
-        finite=Edit("len(self.hypotheses)", "1", FiniteClassLearner.sample_size),
-    ),
+    Mutant("ignores the size of its class", finite=IGNORES_CLASS_SIZE),
     Mutant(
         "asks for half as many examples",
         balls=Edit("budget.epsilon", "budget.epsilon * 2", BallLearner.sample_size),
@@ -141,6 +141,6 @@ def consistent_learners_meet_it(
     balls: Callable[..., ThresholdLearner[int]] = BallLearner,
 ) -> Trials:
     return [
-        _against_removals(lambda size: finite([s.__contains__ for s in _subsets(range(size))])),
+        _against_removals(lambda size: finite(every_hypothesis(size))),
         _against_removals(lambda size: balls(lambda r, u: abs(r - u))),
     ]

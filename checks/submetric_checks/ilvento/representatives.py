@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from fractions import Fraction
 from itertools import permutations, product
-from typing import TypeAlias
 
 from submetric import Pseudometric
 from submetric.ilvento import representative_submetric
@@ -20,8 +19,16 @@ from submetric_checks.engines.kit import (
     Verdict,
     checks,
 )
+from submetric_checks.ilvento.instances.constants import NEARLY
 from submetric_checks.ilvento.instances.symbolic import any_table, any_three
-from submetric_checks.ilvento.judging.referee import Referee
+from submetric_checks.ilvento.judging.recording import RecordingArbiter
+from submetric_checks.ilvento.mutants.views import (
+    ADDS_DISTANCES,
+    ONE_SIDED,
+    SIGNED,
+    STRETCHED,
+    View,
+)
 from submetric_spec.ilvento.representatives import (
     DEF_12,
     LEMMA_1,
@@ -33,25 +40,17 @@ from submetric_spec.ilvento.submetrics import contracts_by_at_most, overestimate
 from submetric_spec.logic import Distance, Number
 from submetric_spec.metrics import is_pseudometric, is_triangle
 
-View: TypeAlias = Callable[[Referee[str], str], Distance[str]]
-
-_SIGNED = Mutant("drops the absolute value", view=Edit("absolute(", "("))
-#: Each is right at one order of a pair, and 0 at the other.
-ONE_SIDED = (
-    Mutant("is 0 unless u is the farther", view=Edit("absolute(", "max(0, ")),
-    Mutant("is 0 unless v is the farther", view=Edit("absolute(", "-min(0, ")),
-)
 _SHRUNK = Mutant("keeps 63/64 of the difference", view=Edit("absolute(", "63 / 64 * absolute("))
 
 
-@checks(DEF_12, _SIGNED, Mutant("the spec adds", formula=Edit("u) - metric", "u) + metric")))
+@checks(DEF_12, SIGNED, Mutant("the spec adds", formula=Edit("u) - metric", "u) + metric")))
 def matches_stated_values(
     view: View = representative_submetric, formula: Callable[..., Number] = representative_distance
 ) -> Trials:
     metric = Pseudometric.on_line({"left": 0, "r": Fraction(1, 2), "u": Fraction(3, 4), "v": 1})
 
     def values(u: str, v: str) -> set[Number]:
-        return {formula(metric, "r", u, v), view(Referee(metric), "r")(u, v)}
+        return {formula(metric, "r", u, v), view(RecordingArbiter(metric), "r")(u, v)}
 
     stated = {
         "u between r and v keeps D(u, v)": values("u", "v") == values("v", "u") == {Fraction(1, 4)},
@@ -60,11 +59,11 @@ def matches_stated_values(
     return [Stated(stated)]
 
 
-@checks(DEF_12, _SIGNED, _SHRUNK)
+@checks(DEF_12, SIGNED, _SHRUNK)
 def computes_the_difference_of_distances(view: View = representative_submetric) -> Trials:
     def theorem(given: Given) -> Verdict:
         metric, r, u, v = any_three(given)
-        value = view(Referee(metric), r)(u, v)
+        value = view(RecordingArbiter(metric), r)(u, v)
         return Verdict(value == representative_distance(metric, r, u, v), value=value)
 
     return [Prove(theorem, ONE_PAIR)]
@@ -77,8 +76,8 @@ def _any_three_without_triangles(given: Given) -> tuple[Distance[str], str, str,
 
 @checks(
     LEMMA_1,
-    Mutant("stretches by 1/64", view=Edit("absolute(", "65 / 64 * absolute(")),
-    _SIGNED,
+    STRETCHED,
+    SIGNED,
     Mutant("drops the triangle inequality", three=_any_three_without_triangles),
     Mutant("the premise leaves out flat triangles", premise=Edit("a <= b", "a < b", is_triangle)),
 )
@@ -89,7 +88,7 @@ def never_overestimates(
 ) -> Trials:
     def theorem(given: Given) -> Verdict:
         metric, r, u, v = three(given)
-        value = view(Referee(metric), r)(u, v)
+        value = view(RecordingArbiter(metric), r)(u, v)
         return Verdict(overestimates_by_at_most(value, metric(u, v), 0), value=value)
 
     def admits(*points: Number) -> bool:
@@ -104,17 +103,11 @@ def never_overestimates(
     return [Prove(theorem, ONE_PAIR), Stated(boundary)]
 
 
-@checks(
-    SEC_3,
-    _SIGNED,
-    _SHRUNK,
-    *ONE_SIDED,
-    Mutant("adds the two distances", view=Edit("u) - ask", "u) + ask")),
-)
+@checks(SEC_3, SIGNED, _SHRUNK, *ONE_SIDED, ADDS_DISTANCES)
 def keeps_every_distance_from_the_representative(view: View = representative_submetric) -> Trials:
     def theorem(given: Given) -> Verdict:
         metric, r, u, _ = any_three(given)
-        submetric = view(Referee(metric), r)
+        submetric = view(RecordingArbiter(metric), r)
         there, back, still = submetric(r, u), submetric(u, r), submetric(u, u)
         holds = (there == metric(r, u)) & (back == metric(r, u)) & (still == 0)
         return Verdict(holds, values=(there, back, still))
@@ -139,16 +132,15 @@ def those_pairs_weigh_at_least_one_in_n(
         pairs = sum(u == v or 0 in (u, v) for u, v in product(range(size), repeat=2))
         return Verdict(pairs == kept(size), N=size, pairs=pairs, formula=kept(size))
 
-    def sizes(limit: int) -> range:
-        return range(1, limit + 1)
-
     return [
         Prove(theorem, SIZE_IS_AN_INPUT),
-        Exhaust(counted, sizes, "counting the pairs for N <= {}", (30, 100)),
+        Exhaust(
+            counted, lambda limit: range(1, limit + 1), "counting the pairs for N <= {}", (30, 100)
+        ),
     ]
 
 
-@checks(SEC_3, Mutant("promises 99/100 of c_max", share=Fraction(99, 100)))
+@checks(SEC_3, Mutant("promises 99/100 of c_max", share=NEARLY))
 def an_underestimator_loses_at_most_its_contraction(share: Number = 1) -> Trials:
     def theorem(given: Given) -> Verdict:
         metric, r, u, _ = any_three(given)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import partial
 from typing import TypeAlias
 
@@ -23,8 +22,10 @@ from submetric_checks.engines.kit import (
     without_forks,
 )
 from submetric_checks.ilvento.instances.cases import on_line
-from submetric_checks.ilvento.instances.symbolic import any_pseudometric, any_thresholds
-from submetric_checks.ilvento.judging.referee import Referee
+from submetric_checks.ilvento.instances.constants import HALF, NEARLY, TINY
+from submetric_checks.ilvento.instances.symbolic import any_pseudometric, any_thresholds, explore
+from submetric_checks.ilvento.judging.recording import RecordingArbiter
+from submetric_checks.ilvento.mutants.edits import editing
 from submetric_checks.ilvento.printed.learning import STOPS_SHORT, printed_gap
 from submetric_spec.ilvento.representatives import representative_distance
 from submetric_spec.ilvento.rounding import DEF_17, LEMMA_11, is_largest_gap, is_rounded_down
@@ -37,18 +38,16 @@ from submetric_spec.logic import Distance, Number, between
 
 Thresholds: TypeAlias = Sequence[Number]
 Gap: TypeAlias = Callable[[Thresholds], Number]
-Rounding: TypeAlias = Callable[[Referee[str], str, Thresholds], Callable[[str], Number]]
+Rounding: TypeAlias = Callable[[RecordingArbiter[str], str, Thresholds], Callable[[str], Number]]
 
-_HALF, _HAIR = Fraction(1, 2), Fraction(1, 10**30)
 _TOP_GAP = Repair("alpha_T counts the gap up to 1", gap=largest_gap)
 
 
 def _explore(judge: Callable[[Number, Thresholds], Verdict], up_to: tuple[int, int]) -> Trials:
-    def instance(given: Given, count: int) -> tuple[Number, Thresholds]:
-        return given.unit("distance"), any_thresholds(given, count)
+    def theorem(given: Given, count: int) -> Verdict:
+        return judge(given.unit("distance"), any_thresholds(given, count))
 
-    domain = "every distance and set of thresholds T"
-    return [Explore(lambda both: judge(*both), instance, domain, up_to, measure="|T|")]
+    return explore(theorem, "every distance and set of thresholds T", up_to, measure="|T|")
 
 
 @checks(DEF_17, _TOP_GAP)
@@ -64,17 +63,17 @@ def printed_gap_bounds_the_rounding(gap: Gap = printed_gap) -> Trials:
     Mutant("may round up", accepts=Edit("& (value <= distance)", "")),
 )
 def rounds_down_at_the_boundary(accepts: Callable[..., bool] = is_rounded_down) -> Trials:
-    thresholds = (0, _HALF, 1)
+    thresholds = (0, HALF, 1)
     return [
         Stated(
             true={
-                "1/2 stays 1/2": accepts(_HALF, _HALF, thresholds),
-                "1/2 - 10^-30 becomes 0": accepts(0, _HALF - _HAIR, thresholds),
+                "1/2 stays 1/2": accepts(HALF, HALF, thresholds),
+                "1/2 - 10^-30 becomes 0": accepts(0, HALF - TINY, thresholds),
             },
             false={
-                "1/2 becomes 0": accepts(0, _HALF, thresholds),
-                "1/2 - 10^-30 becomes 1/2": accepts(_HALF, _HALF - _HAIR, thresholds),
-                "10^-30, which is no threshold, stays": accepts(_HAIR, _HAIR, thresholds),
+                "1/2 becomes 0": accepts(0, HALF, thresholds),
+                "1/2 - 10^-30 becomes 1/2": accepts(HALF, HALF - TINY, thresholds),
+                "10^-30, which is no threshold, stays": accepts(TINY, TINY, thresholds),
             },
         )
     ]
@@ -95,7 +94,9 @@ def takes_the_largest_threshold_below(
 ) -> Trials:
     def judge(distance: Number, thresholds: Thresholds) -> Verdict:
         value = rounding(distance, thresholds)
-        label = threshold_underestimator(Referee(lambda r, u: distance), "r", thresholds)("u")
+        label = threshold_underestimator(RecordingArbiter(lambda r, u: distance), "r", thresholds)(
+            "u"
+        )
         holds = is_rounded_down(value, distance, thresholds) & (label == value)
         return Verdict(holds, value=value, label=label)
 
@@ -114,7 +115,7 @@ def gap_counts_the_stretch_up_to_one(gap: Gap = largest_gap) -> Trials:
 @checks(LEMMA_11, _TOP_GAP)
 def contracts_by_at_most_the_printed_gap(gap: Gap = printed_gap) -> Trials:
     case = on_line([0, 1])
-    f = threshold_underestimator(Referee(case.metric), "p0", STOPS_SHORT)
+    f = threshold_underestimator(RecordingArbiter(case.metric), "p0", STOPS_SHORT)
     loss = representative_distance(case.metric, "p0", "p0", "p1") - (f("p1") - f("p0"))
     alpha = gap(STOPS_SHORT)
     shown = {"thresholds": STOPS_SHORT, "distance": 1, "contraction": loss, "largest_gap": alpha}
@@ -154,7 +155,7 @@ def _in_general_and_in_code(
 ) -> Trials:
     def by_the_code(given: Given, count: int) -> _Rounded:
         metric, thresholds = any_pseudometric(given, "ruv"), any_thresholds(given, count)
-        f = rounding(Referee(metric), "r", thresholds)
+        f = rounding(RecordingArbiter(metric), "r", thresholds)
         alpha = without_forks(partial(printed_gap, [*thresholds, 1][: count + counts_top_gap]))
         return _Rounded(metric, {x: f(x) for x in "uv"}, alpha)
 
@@ -168,26 +169,23 @@ def _in_general_and_in_code(
     ]
 
 
-_LESS = Mutant("promises 99/100 of alpha_T", share=Fraction(99, 100))
-_ROUNDS_UP = Mutant(
-    "rounds up",
-    rounding=Edit(
-        "bisect_right(thresholds, distance) - 1",
-        "min(bisect_right(thresholds, distance), len(thresholds) - 1)",
-        inside=round_down,
-    ),
-)
+_rounding = editing("rounding", round_down)
 
 
 def _in_the_top_gap(name: str, steps: int) -> Mutant:
     """It takes a distance in the top gap this many thresholds farther down, if there are any."""
     lower = f"- 1 - {steps} * (len(thresholds) > {steps} and bool(distance >= thresholds[-1]))]"
-    return Mutant(name, rounding=Edit("- 1]", lower, inside=round_down))
+    return _rounding(name, "- 1]", lower)
 
 
-_STRETCHES = Mutant(
-    "stretches each label by 1/16",
-    rounding=Edit("return thresholds[", "return 17 / 16 * thresholds[", inside=round_down),
+_LESS = Mutant("promises 99/100 of alpha_T", share=NEARLY)
+_ROUNDS_UP = _rounding(
+    "rounds up",
+    "bisect_right(thresholds, distance) - 1",
+    "min(bisect_right(thresholds, distance), len(thresholds) - 1)",
+)
+_STRETCHES = _rounding(
+    "stretches each label by 1/16", "return thresholds[", "return 17 / 16 * thresholds["
 )
 
 

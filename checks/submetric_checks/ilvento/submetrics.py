@@ -9,7 +9,6 @@ from submetric.ilvento import largest_overestimate, nontriviality, subtract_alph
 from submetric_checks.engines.kit import (
     ONE_PAIR,
     Edit,
-    Explore,
     Given,
     Mutant,
     Prove,
@@ -20,7 +19,9 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.ilvento.instances.symbolic import PAIR, Estimate, any_estimate, any_table
+from submetric_checks.ilvento.instances.constants import HALF, QUARTER, TINY
+from submetric_checks.ilvento.instances.populations import Population
+from submetric_checks.ilvento.instances.symbolic import PAIR, any_table, explore, letters
 from submetric_spec.ilvento.submetrics import (
     DEF_4,
     DEF_5,
@@ -32,8 +33,12 @@ from submetric_spec.ilvento.submetrics import (
 )
 from submetric_spec.logic import Distance, Number, is_maximum
 
-_HALF, _QUARTER, _HAIR = Fraction(1, 2), Fraction(1, 4), Fraction(1, 10**30)
 _TABLES = "all tables D' and D with values in [0, 1]"
+
+
+def _any_tables(given: Given, size: int) -> tuple[Distance[str], Distance[str], list[str]]:
+    everyone = letters(size)
+    return any_table(given, "D'", everyone), any_table(given, "D", everyone), everyone
 
 
 def _is_submetric_as_printed(
@@ -57,27 +62,27 @@ def strict_form_admits_a_0_submetric(
     Mutant("skips the diagonal", accepts=Edit("repeat=2)", "repeat=2) if u != v")),
 )
 def accepts_an_overestimate_up_to_alpha(accepts: Callable[..., bool] = is_submetric) -> Trials:
-    metric = Pseudometric.on_line({"u": 0, "v": _HALF, "w": 1})
+    metric = Pseudometric.on_line({"u": 0, "v": HALF, "w": 1})
 
     def accepted(pair: str, value: Number) -> bool:
         def submetric(u: str, v: str) -> Number:
             return value if u + v == pair else metric(u, v)
 
-        return accepts(submetric, metric, metric.individuals, _QUARTER)
+        return accepts(submetric, metric, metric.individuals, QUARTER)
 
     return [
         Stated(
             true={
                 "0": accepted("uw", 0),
-                "D + alpha": accepted("uv", _HALF + _QUARTER),
-                "alpha on the diagonal": accepted("vv", _QUARTER),
+                "D + alpha": accepted("uv", HALF + QUARTER),
+                "alpha on the diagonal": accepted("vv", QUARTER),
             },
             false={
-                "10^-30 more at (u, v) alone": accepted("uv", _HALF + _QUARTER + _HAIR),
-                "at (v, u) alone": accepted("vu", _HALF + _QUARTER + _HAIR),
-                "on the diagonal": accepted("vv", _QUARTER + _HAIR),
-                "just above 1": accepted("uw", 1 + _HAIR),
-                "just below 0": accepted("uw", -_HAIR),
+                "10^-30 more at (u, v) alone": accepted("uv", HALF + QUARTER + TINY),
+                "at (v, u) alone": accepted("vu", HALF + QUARTER + TINY),
+                "on the diagonal": accepted("vv", QUARTER + TINY),
+                "just above 1": accepted("uw", 1 + TINY),
+                "just below 0": accepted("uw", -TINY),
             },
         )
     ]
@@ -89,12 +94,12 @@ def accepts_an_overestimate_up_to_alpha(accepts: Callable[..., bool] = is_submet
     Mutant("reads each pair one way round", measure=Edit("in pairs", "in pairs if u <= v")),
 )
 def measures_the_least_alpha(measure: Callable[..., Number] = largest_overestimate) -> Trials:
-    def judge(e: Estimate) -> Verdict:
-        least = measure(e.submetric, e.metric, e.individuals)
-        accepted = is_submetric(e.submetric, e.metric, e.individuals, e.level)
-        return Verdict((least >= 0) & (accepted == (e.level >= least)), measured=least)
+    def theorem(given: Given, size: int) -> Verdict:
+        tables, alpha = _any_tables(given, size), given.unit("level")
+        least, accepted = measure(*tables), is_submetric(*tables, alpha)
+        return Verdict((least >= 0) & (accepted == (alpha >= least)), measured=least)
 
-    return [Explore(judge, any_estimate, _TABLES, (2, 3))]
+    return explore(theorem, _TABLES, (2, 3))
 
 
 def _keeps_as_printed(estimate: Number, truth: Number, fraction: Number) -> bool:
@@ -118,21 +123,21 @@ def printed_ratio_is_defined(event: Callable[..., bool] = _keeps_as_printed) -> 
 )
 def accepts_exactly_beta_and_c(accepts: Callable[..., bool] = is_nontrivial) -> Trials:
     metric = Pseudometric.on_line({"u": 0, "v": 1})
-    uneven = {"u": _QUARTER, "v": 1 - _QUARTER}
-    diagonal = _QUARTER**2 + (1 - _QUARTER) ** 2
+    uneven = {"u": QUARTER, "v": 1 - QUARTER}
+    diagonal = QUARTER**2 + (1 - QUARTER) ** 2
 
     def accepted(beta: Number, fraction: Number) -> bool:
-        return accepts(lambda u, v: _HALF * metric(u, v), metric, uneven, beta, fraction)
+        return accepts(lambda u, v: HALF * metric(u, v), metric, uneven, beta, fraction)
 
     return [
         Stated(
             true={
-                "D/2 is (1, 1/2)-nontrivial": accepted(1, _HALF),
+                "D/2 is (1, 1/2)-nontrivial": accepted(1, HALF),
                 "at c = 1, beta is the weight of the diagonal": accepted(diagonal, 1),
             },
             false={
-                "c larger by 10^-30": accepted(1, _HALF + _HAIR),
-                "beta larger by 10^-30": accepted(diagonal + _HAIR, 1),
+                "c larger by 10^-30": accepted(1, HALF + TINY),
+                "beta larger by 10^-30": accepted(diagonal + TINY, 1),
             },
         )
     ]
@@ -144,23 +149,19 @@ def accepts_exactly_beta_and_c(accepts: Callable[..., bool] = is_nontrivial) -> 
     Mutant("weighs the first draw twice", measure=Edit("* weight[v]", "* weight[u]")),
 )
 def measures_the_largest_beta(measure: Callable[..., Number] = nontriviality) -> Trials:
-    def instance(given: Given, size: int) -> tuple[Estimate, Number]:
-        return any_estimate(given, size), given.choice("c", [Fraction(n, 3) for n in (1, 0, 3)])
-
-    def judge(both: tuple[Estimate, Number]) -> Verdict:
-        e, fraction = both
-        rising = {u: place + 1 for place, u in enumerate(e.individuals)}
+    def theorem(given: Given, size: int) -> Verdict:
+        (submetric, metric, everyone), beta = _any_tables(given, size), given.unit("level")
+        fraction = given.choice("c", [Fraction(n, 3) for n in (1, 0, 3)])
         holds, measured = True, []
-        for weights in (None, rising):
-            mass = weights or dict.fromkeys(e.individuals, 1)
-            chances = {u: Fraction(weight, sum(mass.values())) for u, weight in mass.items()}
-            largest = measure(e.submetric, e.metric, e.individuals, fraction, weights=weights)
-            accepted = is_nontrivial(e.submetric, e.metric, chances, e.level, fraction)
-            holds &= accepted == (e.level <= largest)
+        for weights in (None, {u: index + 1 for index, u in enumerate(everyone)}):
+            distribution = Population(metric, weights or dict.fromkeys(everyone, 1)).distribution
+            largest = measure(submetric, metric, everyone, fraction, weights=weights)
+            accepted = is_nontrivial(submetric, metric, distribution, beta, fraction)
+            holds &= accepted == (beta <= largest)
             measured.append(largest)
         return Verdict(holds, measured=measured)
 
-    return [Explore(judge, instance, _TABLES, (2, 3))]
+    return explore(theorem, _TABLES, (2, 3))
 
 
 @checks(

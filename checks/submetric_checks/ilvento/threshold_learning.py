@@ -20,7 +20,6 @@ from submetric_checks.engines.kit import (
     Edit,
     Examples,
     Exhaust,
-    Explore,
     Given,
     Mutant,
     Repair,
@@ -31,7 +30,8 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.ilvento.instances.symbolic import any_thresholds
+from submetric_checks.ilvento.instances.constants import HALF, TINY
+from submetric_checks.ilvento.instances.symbolic import any_thresholds, explore
 from submetric_checks.ilvento.judging.supports import supports
 from submetric_checks.ilvento.printed.learning import (
     STOPS_SHORT,
@@ -51,8 +51,6 @@ from submetric_spec.logic import Distance, Number, all_of
 
 Below: TypeAlias = Callable[[Distance[str], str, Number, str], bool]
 
-_HALF, _HAIR = Fraction(1, 2), Fraction(1, 10**30)
-
 
 def _within(metric: Distance[str], r: str, threshold: Number, u: str) -> bool:
     return metric(r, u) <= threshold
@@ -64,7 +62,7 @@ def _labels(below: Below, distance: Number, thresholds: Sequence[Number]) -> lis
 
 @checks(DEF_18, Repair("< in place of <=", below=is_below))
 def printed_labels_determine_the_rounding(below: Below = _within) -> Trials:
-    thresholds, distances = (0, _HALF), (Fraction(1, 4), _HALF)
+    thresholds, distances = (0, HALF), (Fraction(1, 4), HALF)
     labels = [_labels(below, d, thresholds) for d in distances]
     rounded = [round_down(d, thresholds) for d in distances]
     holds = labels[0] != labels[1] or rounded[0] == rounded[1]
@@ -73,8 +71,6 @@ def printed_labels_determine_the_rounding(below: Below = _within) -> Trials:
 
 
 _AS_PRINTED = Mutant("is true on the threshold, as printed", below=_within)
-
-
 _R_IS_BELOW = Mutant("puts r below 0", below=lambda d, r, t, u: (d(r, u) < t) | (d(r, u) == 0))
 
 
@@ -85,7 +81,7 @@ _R_IS_BELOW = Mutant("puts r below 0", below=lambda d, r, t, u: (d(r, u) < t) | 
     Mutant("is false just below", below=Edit("< threshold", "< threshold - Fraction(1, 10**20)")),
 )
 def is_false_on_the_threshold(below: Below = is_below) -> Trials:
-    under, on, over = _labels(below, _HALF, [_HALF + _HAIR, _HALF, _HALF - _HAIR])
+    under, on, over = _labels(below, HALF, [HALF + TINY, HALF, HALF - TINY])
     (itself,) = _labels(below, 0, [0])
     false = {"on the threshold": on, "10^-30 above it": over, "r itself, at 0": itself}
     return [Stated({"10^-30 below the threshold": under}, false)]
@@ -105,7 +101,7 @@ def labels_determine_the_rounding(below: Below = is_below) -> Trials:
         return Verdict(all_of(a == b for a, b in pairs) == (rounded[0] == rounded[1]), to=rounded)
 
     domain = "any two distances and every set T"
-    return [Explore(lambda verdict: verdict, theorem, domain, (6, 14), measure="|T|")]
+    return explore(theorem, domain, (6, 14), measure="|T|")
 
 
 @checks(ASSUMPTION_1, Repair("alpha_T counts the gap up to 1", gap=largest_gap))
@@ -133,8 +129,8 @@ def sample_size_meets_the_union_bound(
     size: Callable[[int, Number, Number], int] = finite_class_sample_size,
 ) -> Trials:
     def grid(limit: int) -> Iterator[tuple[int, Fraction, Fraction]]:
-        chances = [Fraction(1, k) for k in range(1, limit + 1)]
-        return product((1, 2, 100, 10**6), chances, chances)
+        probabilities = [Fraction(1, k) for k in range(1, limit + 1)]
+        return product((1, 2, 100, 10**6), probabilities, probabilities)
 
     def judge(point: tuple[int, Fraction, Fraction]) -> Verdict:
         hypotheses, epsilon, delta = point
@@ -143,6 +139,19 @@ def sample_size_meets_the_union_bound(
 
     domain = "|H| of 1, 2, 100 and 10^6, with epsilon and delta each 1/k for k <= {}"
     return [Exhaust(judge, grid, domain, (20, 60))]
+
+
+def subsets(members: Sequence[int]) -> Iterator[tuple[int, ...]]:
+    """Every subset, the largest first."""
+    return (s for count in range(len(members), -1, -1) for s in combinations(members, count))
+
+
+def every_hypothesis(size: int) -> list[Callable[[int], bool]]:
+    """In this order, the first that fits errs on every unseen individual who is not below."""
+    return [subset.__contains__ for subset in subsets(range(size))]
+
+
+IGNORES_CLASS_SIZE = Edit("len(self.hypotheses)", "1", FiniteClassLearner.sample_size)
 
 
 def _exactly(learner_for: Callable[[int], ThresholdLearner[int]]) -> Examples[tuple[int, ...]]:
@@ -157,11 +166,11 @@ def _exactly(learner_for: Callable[[int], ThresholdLearner[int]]) -> Examples[tu
         budget = Budget(Fraction(1, over_epsilon), Fraction(1, over_delta))
         weights = [Fraction(skew if u == 0 else 1, size - 1 + skew) for u in range(size)]
         learner, failure = learner_for(size), Fraction(0)
-        for seen, chance in supports(weights, learner.sample_size(budget)):
+        for seen, probability in supports(weights, learner.sample_size(budget)):
             task = ThresholdTask(0, Fraction(cut, size), seen, [u < cut for u in seen], budget)
             hypothesis = learner.learn(task)
             error = sum(weights[u] for u in range(size) if hypothesis(u) != (u < cut))
-            failure += chance * (error > budget.epsilon)
+            failure += probability * (error > budget.epsilon)
         shown = {"weights": weights, "below": cut, "budget": budget, "chance_of_failure": failure}
         return Verdict(failure <= budget.delta, **shown)
 
@@ -171,10 +180,7 @@ def _exactly(learner_for: Callable[[int], ThresholdLearner[int]]) -> Examples[tu
 
 @checks(
     ASSUMPTION_1,
-    Mutant(
-        "ignores the size of its class",
-        learner=Edit("len(self.hypotheses)", "1", FiniteClassLearner.sample_size),
-    ),
+    Mutant("ignores the size of its class", learner=IGNORES_CLASS_SIZE),
     Mutant(
         "fits only the positive examples",
         learner=Edit("in known)", "in known if label)", FiniteClassLearner.learn),
@@ -183,12 +189,7 @@ def _exactly(learner_for: Callable[[int], ThresholdLearner[int]]) -> Examples[tu
 def finite_class_learner_meets_it(
     learner: Callable[..., ThresholdLearner[int]] = FiniteClassLearner,
 ) -> Trials:
-    def of_all_subsets(size: int) -> ThresholdLearner[int]:
-        """Largest first, so that it errs on every unseen individual who is not below."""
-        subsets = (s for count in range(size, -1, -1) for s in combinations(range(size), count))
-        return learner([subset.__contains__ for subset in subsets])
-
-    return [_exactly(of_all_subsets)]
+    return [_exactly(lambda size: learner(every_hypothesis(size)))]
 
 
 @checks(

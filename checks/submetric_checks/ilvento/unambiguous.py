@@ -22,7 +22,12 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.ilvento.instances.relaxed_cases import Reach, RelaxedCase, at_random
+from submetric_checks.ilvento.instances.constants import HALF, TENTH
+from submetric_checks.ilvento.instances.relaxed_cases import (
+    RelaxedCase,
+    RelaxedExploration,
+    at_random,
+)
 from submetric_checks.ilvento.printed import relaxed as printed_relaxed
 from submetric_spec.ilvento.grouping import is_roughly_labelled
 from submetric_spec.ilvento.threshold_learning import is_below
@@ -34,17 +39,16 @@ Label: TypeAlias = Callable[..., dict[str, list[list[tuple[str, bool]]]]]
 Rule: TypeAlias = Callable[[Number, Number, Number], bool]
 
 QUARTERS = tuple(Fraction(n, 4) for n in range(5))
-_TENTH, _HALF = Fraction(1, 10), Fraction(1, 2)
 _TWO = Pseudometric.on_line({"r": 0, "u": Fraction(17, 25), "v": Fraction(18, 25)})
 
 
 def _kept(sample: Sequence[str]) -> list[str]:
-    arbiter = SimulatedArbiter.never_unsure(_TWO, _TENTH / 2, _TENTH)
-    return sorted(u for u, _ in unambiguous_labels(arbiter, sample, ["r"], [0, _HALF])["r"][1])
+    arbiter = SimulatedArbiter.never_unsure(_TWO, TENTH / 2, TENTH)
+    return sorted(u for u, _ in unambiguous_labels(arbiter, sample, ["r"], [0, HALF])["r"][1])
 
 
 def _clear(sample: Sequence[str]) -> list[str]:
-    return sorted(u for u in sample if is_clear(_TWO("r", u), _HALF, _TENTH))
+    return sorted(u for u in sample if is_clear(_TWO("r", u), HALF, TENTH))
 
 
 @checks(DEF_22, Repair("the clear individuals", counted=_clear))
@@ -94,7 +98,7 @@ def the_clear_are_kept_and_the_kept_are_right(
     return [Prove(theorem, NoSize())]
 
 
-_NEAR_AND_FAR = {"u": _TENTH, "v": 9 * _TENTH}
+_NEAR_AND_FAR = {"u": TENTH, "v": 9 * TENTH}
 
 
 def _shipping_labels(f: dict[str, Number], threshold: Number, alpha_h: Number) -> Examples:
@@ -106,8 +110,8 @@ def _shipping_labels(f: dict[str, Number], threshold: Number, alpha_h: Number) -
 def printed_labels_are_the_threshold_function(
     label: Callable[..., Examples] = printed_relaxed.generate_labels,
 ) -> Trials:
-    labels = dict(label(_NEAR_AND_FAR, _HALF, _TENTH))
-    truth = {u: is_below(lambda r, x: _NEAR_AND_FAR[x], "r", _HALF, u) for u in _NEAR_AND_FAR}
+    labels = dict(label(_NEAR_AND_FAR, HALF, TENTH))
+    truth = {u: is_below(lambda r, x: _NEAR_AND_FAR[x], "r", HALF, u) for u in _NEAR_AND_FAR}
     return [Witness([Verdict(labels == truth, distances=_NEAR_AND_FAR, labels=labels)])]
 
 
@@ -115,7 +119,7 @@ def sample_and_thresholds(case: RelaxedCase, alpha_h: Number) -> tuple[list[str]
     """All but the first individual, with one drawn twice; and thresholds far enough apart."""
     sample = [case.individuals[-1], *case.individuals[1:]]
     if case.given is None:
-        return sample, [t for place in range(6) if (t := place * 3 * alpha_h) <= 1]
+        return sample, [t for index in range(6) if (t := index * 3 * alpha_h) <= 1]
     threshold = case.given.unit("t")
     case.given.assume(threshold > 2 * alpha_h)
     return sample, [0, threshold]
@@ -139,8 +143,8 @@ def are_true_and_complete(
 
 def on_samples(judge: Callable[[RelaxedCase], Verdict]) -> Trials:
     return [
-        *Reach(1, (3, 4)).explore(judge),
-        *Reach(2, (2, 2), in_any_place=True).explore(judge),
+        *RelaxedExploration(1, (3, 4)).explore(judge),
+        *RelaxedExploration(2, (2, 2), anywhere=True).explore(judge),
         *at_random(judge, [3, 1, 2]),
     ]
 
@@ -159,11 +163,11 @@ def _band(name: str, width: str) -> Mutant:
 )
 def labels_are_true_and_the_clear_are_kept(label: Label = unambiguous_labels) -> Trials:
     def judge(case: RelaxedCase) -> Verdict:
-        referee, chosen = case.referee(), case.representatives
-        sample, thresholds = sample_and_thresholds(case, referee.alpha_h)
-        result = label(referee, sample, chosen, thresholds)
+        arbiter, chosen = case.new_arbiter(), case.representatives
+        sample, thresholds = sample_and_thresholds(case, arbiter.alpha_h)
+        result = label(arbiter, sample, chosen, thresholds)
         holds = all_of(
-            are_true_and_complete(examples, sample, case.metric, r, t, referee.alpha_h)
+            are_true_and_complete(examples, sample, case.metric, r, t, arbiter.alpha_h)
             for r in chosen
             for t, examples in zip(thresholds, result[r], strict=True)
         )
@@ -172,10 +176,10 @@ def labels_are_true_and_the_clear_are_kept(label: Label = unambiguous_labels) ->
     return on_samples(judge)
 
 
-def starved(
+def with_too_few_examples(
     distances: Sequence[Number], needed: int, alpha_h: Number, label: Label = unambiguous_labels
 ) -> list[Number]:
-    """Those of the quarters that keep too few of a sample at these distances, with no noise."""
+    """Which of QUARTERS keep fewer than `needed` of a sample at these distances, with no noise."""
     arbiter: SimulatedArbiter[Number]
     arbiter = SimulatedArbiter.never_unsure(lambda u, v: absolute(u - v), 0, alpha_h)
     kept = label(arbiter, distances, [0], QUARTERS).popitem()[1]
@@ -186,9 +190,14 @@ THREE_BETWEEN = (Fraction(3, 8),) * 3
 
 
 @checks(LEMMA_24, Repair("the gaps exceed 4 alpha_H", alpha_h=Fraction(1, 17)))
-def printed_spacing_starves_at_most_one(alpha_h: Number = _TENTH) -> Trials:
-    short = starved(THREE_BETWEEN, 1, alpha_h)
-    shown = {"alpha_H": alpha_h, "thresholds": QUARTERS, "sample": THREE_BETWEEN, "starved": short}
+def printed_spacing_leaves_at_most_one_with_too_few(alpha_h: Number = TENTH) -> Trials:
+    short = with_too_few_examples(THREE_BETWEEN, 1, alpha_h)
+    shown = {
+        "alpha_H": alpha_h,
+        "thresholds": QUARTERS,
+        "sample": THREE_BETWEEN,
+        "with_too_few_examples": short,
+    }
     return [Witness([Verdict(len(short) <= 1, **shown)])]
 
 
@@ -198,7 +207,7 @@ def printed_spacing_starves_at_most_one(alpha_h: Number = _TENTH) -> Trials:
     Mutant("promises 3.99 alpha_H", times=Fraction(399, 100)),
     Mutant("takes gaps of 1.99 alpha_H", gap=Fraction(199, 100)),
 )
-def starved_thresholds_are_near_each_other(
+def thresholds_with_too_few_examples_are_close(
     fewer: int = 1, times: Number = 4, gap: Number = 2
 ) -> Trials:
     def theorem(given: Given) -> Verdict:
@@ -218,7 +227,7 @@ def starved_thresholds_are_near_each_other(
     return [Prove(theorem, SIZE_IS_AN_INPUT)]
 
 
-def _starves_at_most(
+def _few_have_too_few(
     most: int, size: Callable[[int], int], alpha_h: Number, label: Label = unambiguous_labels
 ) -> Trials:
     def samples(limit: int) -> Iterator[tuple[int, Sequence[Number]]]:
@@ -228,9 +237,9 @@ def _starves_at_most(
 
     def judge(both: tuple[int, Sequence[Number]]) -> Verdict:
         needed, sample = both
-        short = starved(sample, needed, alpha_h, label)
-        holds = not short or short[-1] - short[0] <= QUARTERS[most - 1]
-        return Verdict(holds, m=needed, sample=sample, starved=short)
+        short = with_too_few_examples(sample, needed, alpha_h, label)
+        are_few_and_adjacent = not short or short[-1] - short[0] <= QUARTERS[most - 1]
+        return Verdict(are_few_and_adjacent, m=needed, sample=sample, with_too_few_examples=short)
 
     domain = f"every sample from seven distances for m <= {{}}, at quarters and alpha_H = {alpha_h}"
     return [Exhaust(judge, samples, domain, (2, 4))]
@@ -241,11 +250,11 @@ checks(
     Mutant("takes gaps of just 4 alpha_H", alpha_h=Fraction(1, 16)),
     Mutant("needs only 2m - 2 samples", size=lambda m: 2 * m - 2),
     _band("leaves out 17/8 alpha_H either way", "17 / 8"),
-    clause="wide_spacing_starves_at_most_one",
-)(partial(_starves_at_most, most=1, size=lambda m: 2 * m - 1, alpha_h=Fraction(1, 17)))
+    clause="wide_spacing_leaves_at_most_one_with_too_few",
+)(partial(_few_have_too_few, most=1, size=lambda m: 2 * m - 1, alpha_h=Fraction(1, 17)))
 checks(
     LEMMA_24,
     Mutant("promises one, as printed", most=1),
     _band("leaves out 17/8 alpha_H either way", "17 / 8"),
-    clause="printed_spacing_starves_at_most_two",
-)(partial(_starves_at_most, most=2, size=lambda m: 3 * m, alpha_h=Fraction(2, 17)))
+    clause="printed_spacing_leaves_at_most_two_with_too_few",
+)(partial(_few_have_too_few, most=2, size=lambda m: 3 * m, alpha_h=Fraction(2, 17)))

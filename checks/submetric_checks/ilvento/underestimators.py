@@ -10,7 +10,6 @@ from submetric.ilvento import largest_contraction, underestimator_submetric
 from submetric_checks.engines.kit import (
     ONE_PAIR,
     Edit,
-    Explore,
     Given,
     Mutant,
     Prove,
@@ -22,9 +21,17 @@ from submetric_checks.engines.kit import (
     checks,
 )
 from submetric_checks.ilvento.instances.cases import Case, on_line
-from submetric_checks.ilvento.instances.symbolic import any_pseudometric, any_three, letters
-from submetric_checks.ilvento.judging.referee import Referee
+from submetric_checks.ilvento.instances.constants import HALF, NEARLY, QUARTER, TINY
+from submetric_checks.ilvento.instances.symbolic import (
+    any_pseudometric,
+    any_three,
+    explore,
+    letters,
+)
+from submetric_checks.ilvento.judging.recording import RecordingArbiter
+from submetric_checks.ilvento.mutants.views import SIGNED, STRETCHED, LabelledView
 from submetric_checks.ilvento.printed import exact as printed
+from submetric_checks.ilvento.printed.learning import Target, true_distance
 from submetric_spec.ilvento.representatives import representative_distance
 from submetric_spec.ilvento.submetrics import overestimates_by_at_most
 from submetric_spec.ilvento.underestimators import (
@@ -38,10 +45,8 @@ from submetric_spec.logic import Distance, Number, is_maximum
 
 Labels: TypeAlias = Mapping[str, Number]
 Condition: TypeAlias = Callable[[Labels, Distance[str], str, Number], bool]
-FromLabels: TypeAlias = Callable[[Callable[[str], Number]], Distance[str]]
 
-_HALF, _QUARTER, _HAIR = Fraction(1, 2), Fraction(1, 4), Fraction(1, 10**30)
-_THRESHOLDS = (0, _HALF, 1)
+_THRESHOLDS = (0, HALF, 1)
 _WEAK_ORDER = Repair("only a smaller distance binds", condition=is_consistent_underestimator)
 
 
@@ -66,32 +71,30 @@ def _if(f: Labels, metric: Distance[str], r: str, alpha: Number) -> bool:
 
 @checks(DEF_13, _WEAK_ORDER)
 def rounding_meets_the_printed_iff(condition: Condition = _iff) -> Trials:
-    case = on_line([0, _QUARTER])
+    case = on_line([0, QUARTER])
     labels = _rounded(case)
-    holds = condition(labels, case.metric, "p0", _HALF)
+    holds = condition(labels, case.metric, "p0", HALF)
     return _labelled(holds, case, labels, thresholds=_THRESHOLDS)
 
 
 @checks(DEF_13, _WEAK_ORDER)
 def range_splitting_labels_ties_alike(condition: Condition = _if) -> Trials:
-    case = on_line([0, _HALF, _HALF, 1], alpha=_HALF)
-    labels = printed.outline(Referee(case.metric), case.individuals, case.alpha)
+    case = on_line([0, HALF, HALF, 1], alpha=HALF)
+    labels = printed.outline(RecordingArbiter(case.metric), case.individuals, case.alpha)
     holds = condition(labels, case.metric, "p0", case.alpha)
     return _labelled(holds, case, labels, alpha=case.alpha)
 
 
 @checks(DEF_13, Repair("measured against D_r", against=representative_distance))
-def printed_contraction_is_at_most_the_gap(
-    against: Callable[[Distance[str], str, str, str], Number] = lambda d, r, u, v: d(u, v),
-) -> Trials:
-    case = on_line(positions := [_HALF, Fraction(0), Fraction(1)])
+def printed_contraction_is_at_most_the_gap(against: Target = true_distance) -> Trials:
+    case = on_line(positions := [HALF, Fraction(0), Fraction(1)])
     labels = _rounded(case)
     contraction = max(
         against(case.metric, "p0", u, v) - underestimator_distance(labels, u, v)
         for u, v in product(labels, labels)
     )
-    shown = {"positions": positions, "alpha_T": _HALF, "contraction": contraction}
-    return _labelled(contraction <= _HALF, case, labels, **shown)
+    shown = {"positions": positions, "alpha_T": HALF, "contraction": contraction}
+    return _labelled(contraction <= HALF, case, labels, **shown)
 
 
 @checks(
@@ -106,28 +109,28 @@ def accepts_each_condition_up_to_its_boundary(
     accepts: Condition = is_consistent_underestimator,
 ) -> Trials:
     # Distances from r of 0, 1/2, 1/2 and 3/4, on arms of their own, so that D is not D_r.
-    reach: Labels = {"r": 0, "a": _HALF, "b": _HALF, "c": _HALF + _QUARTER}
+    reach: Labels = {"r": 0, "a": HALF, "b": HALF, "c": HALF + QUARTER}
 
     def metric(u: str, v: str) -> Number:
         return 0 if u == v else min(1, reach[u] + reach[v])
 
     def answers(*labels: Number) -> list[bool]:
         orders = permutations(zip(reach, labels, strict=True))
-        return [accepts(dict(order), metric, "r", _QUARTER) for order in orders]
+        return [accepts(dict(order), metric, "r", QUARTER) for order in orders]
 
-    top = _HALF + _QUARTER
+    top = HALF + QUARTER
     return [
         Stated(
             true={
-                "labels equal to the distances": all(answers(0, _HALF, _HALF, top)),
+                "labels equal to the distances": all(answers(0, HALF, HALF, top)),
                 "one label for all": all(answers(0, 0, 0, 0)),
-                "a tie stretched by exactly alpha": all(answers(0, _HALF, _QUARTER, top)),
+                "a tie stretched by exactly alpha": all(answers(0, HALF, QUARTER, top)),
             },
             false={
-                "a label 10^-30 above its distance": any(answers(0, _HALF, _HALF, top + _HAIR)),
-                "an order reversed by 10^-30": any(answers(0, _HALF, _HALF, _HALF - _HAIR)),
-                "a stretch of alpha + 10^-30": any(answers(0, _HALF, _QUARTER - _HAIR, top)),
-                "a label just below 0": any(answers(-_HAIR, _HALF, _HALF, top)),
+                "a label 10^-30 above its distance": any(answers(0, HALF, HALF, top + TINY)),
+                "an order reversed by 10^-30": any(answers(0, HALF, HALF, HALF - TINY)),
+                "a stretch of alpha + 10^-30": any(answers(0, HALF, QUARTER - TINY, top)),
+                "a label just below 0": any(answers(-TINY, HALF, HALF, top)),
             },
         )
     ]
@@ -141,33 +144,27 @@ def accepts_each_condition_up_to_its_boundary(
 def measures_the_maximum_contraction(
     measure: Callable[..., Number] = largest_contraction,
 ) -> Trials:
-    def instance(given: Given, size: int) -> tuple[Distance[str], Labels]:
-        everyone = letters(size)
-        return any_pseudometric(given, everyone), {u: given.unit(f"f({u})") for u in everyone}
-
-    def judge(labelled: tuple[Distance[str], Labels]) -> Verdict:
-        metric, labels = labelled
+    def theorem(given: Given, size: int) -> Verdict:
+        metric = any_pseudometric(given, letters(size))
+        labels = {u: given.unit(f"f({u})") for u in letters(size)}
         exact = partial(representative_distance, metric, "a")
         rounded = partial(underestimator_distance, labels)
         measured = measure(rounded, exact, labels)
         losses = (exact(u, v) - rounded(u, v) for u, v in product(labels, labels))
         return Verdict(is_maximum(measured, losses), measured=measured)
 
-    return [Explore(judge, instance, "every pseudometric and all labels", (3, 4))]
+    return explore(theorem, "every pseudometric and all labels", (3, 4))
 
 
-_SIGNED = Mutant("drops the absolute value", build=Edit("absolute(", "("))
-
-
-@checks(DEF_14, _SIGNED, Mutant("the spec adds", formula=Edit("] - labels", "] + labels")))
+@checks(DEF_14, SIGNED, Mutant("the spec adds", formula=Edit("] - labels", "] + labels")))
 def matches_stated_values(
-    build: FromLabels = underestimator_submetric,
+    view: LabelledView = underestimator_submetric,
     formula: Callable[[Labels, str, str], Number] = underestimator_distance,
 ) -> Trials:
     labels = {"low": 0, "high": 1, "twin": 1}
 
     def values(u: str, v: str) -> set[Number]:
-        return {formula(labels, u, v), build(labels.__getitem__)(u, v)}
+        return {formula(labels, u, v), view(labels.__getitem__)(u, v)}
 
     stated = {
         "equal labels give 0": values("high", "twin") == {0},
@@ -176,12 +173,12 @@ def matches_stated_values(
     return [Stated(stated)]
 
 
-@checks(DEF_14, _SIGNED)
-def computes_the_difference_of_labels(build: FromLabels = underestimator_submetric) -> Trials:
+@checks(DEF_14, SIGNED)
+def computes_the_difference_of_labels(view: LabelledView = underestimator_submetric) -> Trials:
     def theorem(given: Given) -> Verdict:
         labels = {u: given.unit(f"f({u})") for u in "uv"}
         v = given.choice("v is", ["v", "u"])
-        value = build(labels.__getitem__)("u", v)
+        value = view(labels.__getitem__)("u", v)
         return Verdict(value == underestimator_distance(labels, "u", v), value=value)
 
     return [Prove(theorem, ONE_PAIR)]
@@ -189,13 +186,13 @@ def computes_the_difference_of_labels(build: FromLabels = underestimator_submetr
 
 @checks(
     LEMMA_8,
-    Mutant("promises 99/100 of alpha", share=Fraction(99, 100)),
-    _SIGNED,
+    Mutant("promises 99/100 of alpha", share=NEARLY),
+    SIGNED,
     Mutant("drops condition 3", premise=Edit(" & stretches_little", "")),
-    Mutant("stretches by 1/64", build=Edit("absolute(", "65 / 64 * absolute(")),
+    STRETCHED,
 )
 def never_overestimates_by_more_than_alpha(
-    build: FromLabels = underestimator_submetric,
+    view: LabelledView = underestimator_submetric,
     premise: Condition = is_consistent_underestimator,
     share: Number = 1,
 ) -> Trials:
@@ -204,7 +201,7 @@ def never_overestimates_by_more_than_alpha(
         labels = {x: given.real(f"f({x})") for x in "ruv"}
         alpha = given.unit("alpha")
         given.assume(premise(labels, metric, r, alpha))
-        value = build(labels.__getitem__)(u, v)
+        value = view(labels.__getitem__)(u, v)
         return Verdict(overestimates_by_at_most(value, metric(u, v), share * alpha), value=value)
 
     return [Prove(theorem, ONE_PAIR)]

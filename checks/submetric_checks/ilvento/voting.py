@@ -12,7 +12,6 @@ from submetric_checks.engines.kit import (
     AllSizes,
     Edit,
     Exhaust,
-    Explore,
     Given,
     Induction,
     Mutant,
@@ -23,7 +22,7 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.ilvento.instances.symbolic import any_thresholds
+from submetric_checks.ilvento.instances.symbolic import any_thresholds, explore
 from submetric_checks.ilvento.printed.learning import (
     RightVote,
     printed_label,
@@ -38,11 +37,7 @@ from submetric_spec.logic import Number, absolute, all_of, any_of, either, impli
 Vote: TypeAlias = Callable[[Sequence[Number], Sequence[bool]], Number]
 Turn: TypeAlias = Callable[..., tuple[Number, Number, Number]]
 
-LAGS = Edit("score, place) if", "score, place - 1) if", inside=count_vote)
-
-
-def _any_distance(given: Given, count: int) -> tuple[Number, Sequence[Number]]:
-    return given.unit("distance"), any_thresholds(given, count)
+LAGS = Edit("score, index) if", "score, index - 1) if", inside=count_vote)
 
 
 def _every_vote(judge: Callable[[tuple[bool, ...]], Verdict]) -> Exhaust[tuple[bool, ...]]:
@@ -53,10 +48,10 @@ def _every_vote(judge: Callable[[tuple[bool, ...]], Verdict]) -> Exhaust[tuple[b
     return Exhaust(judge, votes, "all hypotheses for up to {} thresholds", (11, 15))
 
 
-def _by_induction(turn: Turn, may_err: bool, places_for_each: Number = 2) -> Prove:
-    """The vote ends within `places_for_each` places, for each error, of the true place k.
+def _by_induction(turn: Turn, may_err: bool, steps_for_each: Number = 2) -> Prove:
+    """Each wrong hypothesis moves the vote at most `steps_for_each` from the true index k.
 
-    Errors at or below k pull the vote down, and those above pull it up. Places are reals here, and
+    Errors at or below k pull the vote down, and those above pull it up. Indices are reals here, and
     all that is used of whole numbers is that none lies strictly between p and p + 1.
     """
 
@@ -86,7 +81,7 @@ def _by_induction(turn: Turn, may_err: bool, places_for_each: Number = 2) -> Pro
         given.assume((p >= 0) & invariant(p, down, up, score, best, winner))
         if stage == "end":
             given.assume(k <= p)
-            return Verdict(absolute(winner - k) <= places_for_each * (down + up))
+            return Verdict(absolute(winner - k) <= steps_for_each * (down + up))
         given.assume((p + 1 <= k) | (k <= p))
         is_above, errs = bool(p + 1 > k), may_err and given.choice("it errs", [False, True])
         after = turn(score, best, winner, p + 1, is_above != errs)
@@ -132,8 +127,8 @@ def printed_vote_rounds_up(
 
         return Verdict((lead(voter) >= 0) & (lead(min(up, rival)) > 0))
 
-    def rounds_up(both: tuple[Number, Sequence[Number]]) -> Verdict:
-        distance, thresholds = both
+    def rounds_up(given: Given, count: int) -> Verdict:
+        distance, thresholds = given.unit("distance"), any_thresholds(given, count)
         value = vote(distance, thresholds)
         holds = (
             any_of(value == t for t in thresholds)
@@ -145,36 +140,36 @@ def printed_vote_rounds_up(
     scope = AllSizes("a score is a sum, and the statement speaks of one term of two such sums")
     return [
         Prove(outscores_any_rival, scope),
-        Explore(rounds_up, _any_distance, "every distance and set T", (12, 40), measure="|T|"),
+        *explore(rounds_up, "every distance and set T", (12, 40), measure="|T|"),
     ]
 
 
-class _Watched:
+class _CountedReads:
     def __init__(self, votes: Sequence[bool]) -> None:
         self._votes, self.reads = votes, Counter[int]()
 
     def __len__(self) -> int:
         return len(self._votes)
 
-    def __getitem__(self, place: int) -> bool:
-        self.reads[place] += 1
-        return self._votes[place]
+    def __getitem__(self, index: int) -> bool:
+        self.reads[index] += 1
+        return self._votes[index]
 
 
 @checks(
     DEF_10,
     Mutant("ties go to the highest", vote=Edit("score > best", "score >= best", count_vote)),
-    Mutant("reads each yes again", vote=Edit("below[place])", "below[place] and below[place])")),
+    Mutant("reads each yes again", vote=Edit("below[index])", "below[index] and below[index])")),
     Mutant("the bulk form is upside down", bulk=Edit("argmax", "argmin")),
 )
 def picks_the_most_agreed_threshold(
     vote: Vote = linear_vote, bulk: Callable[..., Any] = linear_votes
 ) -> Trials:
     def judge(votes: tuple[bool, ...]) -> Verdict:
-        thresholds, watched = [place / 16 for place in range(len(votes))], _Watched(votes)
-        values = vote(thresholds, cast(Sequence[bool], watched)), bulk(thresholds, [votes])[0]
+        thresholds, counted = [index / 16 for index in range(len(votes))], _CountedReads(votes)
+        values = vote(thresholds, cast(Sequence[bool], counted)), bulk(thresholds, [votes])[0]
         holds = set(values) == {thresholds[winning_place(votes)]}
-        return Verdict(holds and set(watched.reads.values()) <= {1}, hypotheses=votes, votes=values)
+        return Verdict(holds and set(counted.reads.values()) <= {1}, hypotheses=votes, votes=values)
 
     return [_every_vote(judge)]
 
@@ -185,15 +180,17 @@ def picks_the_most_agreed_threshold(
     Mutant("never reads the top hypothesis", vote=Edit("1, len(thresholds)", "1, len(below) - 1")),
 )
 def equals_rounding_down(vote: Vote = linear_vote) -> Trials:
-    def judge(both: tuple[Number, Sequence[Number]]) -> Verdict:
-        distance, thresholds = both
+    def theorem(given: Given, count: int) -> Verdict:
+        distance, thresholds = given.unit("distance"), any_thresholds(given, count)
         first_above = bisect_right(thresholds, distance)  # it forks less than asking each in turn
-        below = [place >= first_above for place in range(len(thresholds))]
-        are_right = all_of((distance < t) ^ (not b) for t, b in zip(thresholds, below, strict=True))
+        below = [index >= first_above for index in range(len(thresholds))]
+        are_right = all_of(
+            distance < t if b else distance >= t for t, b in zip(thresholds, below, strict=True)
+        )
         value = vote(thresholds, below)
         return Verdict(are_right & is_rounded_down(value, distance, thresholds), vote=value)
 
-    return [Explore(judge, _any_distance, "every distance and set T", (64, 128), measure="|T|")]
+    return explore(theorem, "every distance and set T", (64, 128), measure="|T|")
 
 
 @checks(DEF_10, Mutant("lags one place", turn=LAGS))
@@ -201,14 +198,14 @@ def equals_rounding_down_for_any_number(turn: Turn = count_vote) -> Trials:
     return [_by_induction(turn, may_err=False)]
 
 
-@checks(DEF_10, Mutant("promises 1.99 places for each", places_for_each=Fraction(199, 100)))
-def e_errors_move_it_at_most_2e_places(places_for_each: Number = 2) -> Trials:
+@checks(DEF_10, Mutant("promises 1.99 places for each", steps_for_each=Fraction(199, 100)))
+def e_errors_move_it_at_most_2e_places(steps_for_each: Number = 2) -> Trials:
     def judge(votes: tuple[bool, ...]) -> Verdict:
         voted = linear_vote(range(len(votes)), votes)
         for true in range(len(votes)):
-            errors = sum(vote != (place > true) for place, vote in enumerate(votes))
-            if absolute(voted - true) > places_for_each * errors:
-                return Verdict(False, hypotheses=votes, true_place=true, voted_place=voted)
+            errors = sum(vote != (index > true) for index, vote in enumerate(votes))
+            if absolute(voted - true) > steps_for_each * errors:
+                return Verdict(False, hypotheses=votes, true_index=true, voted_index=voted)
         return Verdict(True)
 
-    return [_by_induction(count_vote, True, places_for_each), _every_vote(judge)]
+    return [_by_induction(count_vote, True, steps_for_each), _every_vote(judge)]

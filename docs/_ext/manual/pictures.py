@@ -22,7 +22,7 @@ from submetric.ilvento import (
 )
 from submetric.tsepenekas import Group, rare_instance, uniform_instance
 from submetric_checks.ilvento.instances.extremes import clumps
-from submetric_checks.ilvento.judging.referee import Referee
+from submetric_checks.ilvento.judging.recording import RecordingArbiter
 from submetric_spec.ilvento.labelling import real_query_bound
 from submetric_spec.ilvento.lower_bound import real_query_lower_bound
 from submetric_spec.ilvento.ordering import triplet_query_bound
@@ -63,9 +63,9 @@ def splitting(figure: Figure) -> None:
     alpha are split, so the questions gather where the distances climb."""
     rng = np.random.default_rng(0)
     distances = np.sort([0, *rng.normal(rng.choice([0.15, 0.55, 0.9], 59), 0.035).clip(0, 1)])
-    referee = Referee[int](lambda u, v: abs(distances[u] - distances[v]))
-    labels = label_ordering(referee, range(60), 1 / 8).labels[0]
-    asked, axes = [u for _, u in referee.real], figure.subplots()
+    arbiter = RecordingArbiter[int](lambda u, v: abs(distances[u] - distances[v]))
+    labels = label_ordering(arbiter, range(60), 1 / 8).labels[0]
+    asked, axes = [u for _, u in arbiter.real], figure.subplots()
     axes.plot(distances, ".", color=GREY, label="true distance")
     axes.step(
         list(labels), [float(x) for x in labels.values()], where="post", color=BLUE, label="label"

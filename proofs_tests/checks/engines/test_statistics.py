@@ -12,7 +12,7 @@ from submetric_checks.engines.kit import Sample, Verdict
 from submetric_checks.engines.settings import Settings
 from submetric_checks.engines.statistics import LEVEL, MOST_TESTS, rejection_count
 from submetric_checks.ilvento.instances import worlds
-from submetric_checks.ilvento.instances.adversaries import Adversary
+from submetric_checks.ilvento.instances.adversaries import WorstCaseLearner
 from submetric_checks.suite.running import find_check
 from submetric_spec.ilvento.density import weight_of_pairs
 from submetric_spec.ilvento.representatives import representative_distance
@@ -108,7 +108,7 @@ def test_the_worst_case_learner_is_legal_and_spends_all_that_it_may(kind):
             lambda u, v: abs(h(u, v) - representative_distance(world.metric, r, u, v)) > 1 / 8,
         )
 
-    adversaries = [Adversary(world, Fraction(n, 20), lambda *_: True) for n in range(20)]
+    adversaries = [WorstCaseLearner(world, Fraction(n, 20), lambda *_: True) for n in range(20)]
     for _ in range(7):
         errors = [error(adversary) for adversary in adversaries]
         assert sum(e > budget.epsilon for e in errors) == 20 * budget.delta

@@ -8,7 +8,7 @@ from submetric_spec.logic import Number
 
 @dataclass(frozen=True)
 class Budget:
-    """With chance 1 - `delta`, a learner must be wrong on weight at most `epsilon`.
+    """With probability at least 1 - `delta`, a learner's error must be at most `epsilon`.
 
     Both are held as exact fractions. A float is read as the decimal that it prints as.
 

@@ -17,7 +17,7 @@ def dense_weight(
     *,
     weights: Mapping[T, Number] | None = None,
 ) -> Number:
-    """The chance that a draw has weight at least `b` within `gamma` of it, its own included.
+    """The probability that a draw has weight at least `b` within `gamma` of it, its own included.
 
     The largest a of Ilvento, Definition 7. Draws are uniform, or in proportion to `weights`.
 
@@ -26,10 +26,10 @@ def dense_weight(
     """
     require_unit_interval("gamma", gamma)
     enough = exact_chance("b", b)
-    chance = exact_distribution(individuals, weights)
+    weight = exact_distribution(individuals, weights)
     metric = checked("the metric", metric)
-    nearby = {u: sum(chance[v] for v in chance if metric(u, v) <= gamma) for u in chance}
-    return sum(chance[u] for u in chance if nearby[u] >= enough)
+    nearby = {u: sum(weight[v] for v in weight if metric(u, v) <= gamma) for u in weight}
+    return sum(weight[u] for u in weight if nearby[u] >= enough)
 
 
 def diffuse_weight(
@@ -39,17 +39,17 @@ def diffuse_weight(
     *,
     weights: Mapping[T, Number] | None = None,
 ) -> Number:
-    """The chance that two independent draws are at least `zeta` apart.
+    """The probability that two independent draws are at least `zeta` apart.
 
-    The largest p of Ilvento, Definition 8. Draws are uniform, or in proportion to `weights`.
-    `zeta` may exceed 1, as 2 gamma / (1 - c) often does, and then the chance is 0.
+    The largest p of Ilvento, Definition 8. Draws are uniform, or in proportion to `weights`. `zeta`
+    may exceed 1, as 2 gamma / (1 - c) often does, and then the probability is 0.
 
     >>> diffuse_weight(lambda u, v: abs(u - v) / 8, [0, 1, 2, 8], zeta=0.75)
     Fraction(3, 8)
     """
     if not zeta >= 0:
         raise ValueError(f"zeta must be at least 0, not {zeta!r}")
-    chance = exact_distribution(individuals, weights)
+    weight = exact_distribution(individuals, weights)
     metric = checked("the metric", metric)
-    pairs = product(chance, repeat=2)
-    return sum(chance[u] * chance[v] for u, v in pairs if metric(u, v) >= zeta)
+    pairs = product(weight, repeat=2)
+    return sum(weight[u] * weight[v] for u, v in pairs if metric(u, v) >= zeta)

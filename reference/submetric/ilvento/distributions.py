@@ -11,7 +11,7 @@ from submetric_spec.logic import Number, T
 def exact_distribution(
     individuals: Iterable[T], weights: Mapping[T, Number] | None
 ) -> dict[T, Fraction]:
-    """Each individual's chance: uniform, or in proportion to `weights`.
+    """Each individual's probability: uniform, or in proportion to `weights`.
 
     A float is read as the decimal that it prints as, so that ten weights of 0.1 add up to 1.
 

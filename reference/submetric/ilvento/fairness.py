@@ -32,8 +32,8 @@ def unfair_pairs(
 
     Ilvento, Definition 1. Each pair is listed once, so both distances must be symmetric.
 
-    >>> chance = {"a": 0.25, "b": 0.5, "c": 1.0}
-    >>> unfair_pairs(lambda u: {1: chance[u], 0: 1 - chance[u]}, lambda u, v: 0.5, chance)
+    >>> score = {"a": 0.25, "b": 0.5, "c": 1.0}
+    >>> unfair_pairs(lambda u: {1: score[u], 0: 1 - score[u]}, lambda u, v: 0.5, score)
     [('a', 'c')]
     """
     outcomes = {u: classifier(u) for u in individuals}

@@ -32,8 +32,9 @@ def learn_pac_submetric(
     """Learn distances for everyone in the distribution that `draw` samples.
 
     Ilvento, Algorithm 2, repaired, and Theorem 19. If `learner` meets Assumption 1, then with
-    chance 1 - delta, pairs of weight at most epsilon are overestimated by alpha_T or more. `b` is
-    the metric's density; it sets the number of representatives, and so how much distance is kept.
+    probability at least 1 - delta, pairs of weight at most epsilon are overestimated by alpha_T or
+    more. `b` is the b of a (gamma, a, b)-dense metric. It sets the number of representatives, and
+    so how much distance is kept.
 
     >>> import numpy as np
     >>> from submetric import ExactArbiter

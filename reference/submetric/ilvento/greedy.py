@@ -43,13 +43,14 @@ def greedy_net(
     probes: int = 4,
     yardstick: tuple[T, T] | None = None,
 ) -> GreedyNet[T]:
-    """Add the uncovered individual who promises to cover the most, until nobody is left out.
+    """Add the uncovered individual who seems to cover the most, until nobody is left out.
 
     Ilvento, Remark 1, made definite. Each representative is labelled by Algorithm 1. The labels
     cannot tell a neighbour from someone who only looks alike from every representative so far. So
-    the best few `candidates` are vetted: a quad query compares each of the first `probes` supposed
-    neighbours with `yardstick`, a pair about gamma apart. Without one, the labelled pair nearest
-    to gamma serves, from the second choice on. `probes=0` turns vetting off.
+    the best few `candidates` are vetted by probes. A probe is a quad query that asks whether a
+    supposed neighbour is as near to the candidate as the members of `yardstick`, a pair about gamma
+    apart, are to each other. Each candidate gets at most `probes` of them, so 0 turns vetting off.
+    With no `yardstick`, the labelled pair nearest to gamma is used, from the second choice on.
 
     It stops early at `at_most` representatives. Ties and probes go by input order, so shuffle
     individuals that are sorted.
@@ -74,7 +75,8 @@ def greedy_net(
     while uncovered and len(labels) < limit:
         shortlist = sorted(uncovered, key=lambda c: -len(alike[c]))[:candidates]
         chosen = shortlist[0]
-        if probes and len(shortlist) > 1 and (labels or yardstick is not None):
+        has_a_yardstick = labels or yardstick is not None
+        if probes and len(shortlist) > 1 and has_a_yardstick:
             pair = _labelled_pair_nearest(gamma, labels) if yardstick is None else yardstick
             chosen = max(shortlist, key=lambda c: _vetted(arbiter, c, alike[c], pair, probes))
         labels[chosen] = f = order_then_label(arbiter, everyone, chosen, alpha).labels[chosen]
@@ -91,7 +93,7 @@ def greedy_net(
 def _vetted(
     arbiter: QuadArbiter[T], candidate: T, alike: Sequence[T], pair: tuple[T, T], probes: int
 ) -> Fraction:
-    """How many of `alike` are no farther from the candidate than `pair` are apart, by a sample."""
+    """Estimate how many of `alike` are as near to the candidate as `pair` are to each other."""
     arbiter = CheckedComparisons(arbiter)
     probed = alike[:probes]
     near = sum(not arbiter.is_closer_pair(*pair, candidate, u) for u in probed)

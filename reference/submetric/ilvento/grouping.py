@@ -1,7 +1,8 @@
 """Labelling with a relaxed arbiter: group what is too close to call, and ask once for each group.
 
-A group is a list of (representative, individual) pairs, whose first is its leader. The groups stay
-sorted, with leaders more than alpha_l apart, so there are at most 1/alpha_l of them, rounded up.
+A group is a list of (representative, individual) pairs, and its first pair is called its leader.
+The groups stay sorted, with leaders more than alpha_l apart, so there are at most 1/alpha_l of
+them, rounded up.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -61,7 +62,7 @@ def group_pairs_then_label(
 def label_by_groups(
     arbiter: RelaxedArbiter[T], everyone: Sequence[T], chosen: Sequence[T], compare: Compare[T]
 ) -> LabelledSubmetric[T]:
-    """What Algorithms 9, 10 and 11 share. Everyone is at distance 0 from themselves, unasked."""
+    """What Algorithms 9, 10 and 11 share. The pairs (r, r) are labelled 0 without a query."""
     groups = [[(r, r) for r in chosen]]
     for r, u in product(chosen, everyone):
         if u != r:
@@ -93,7 +94,7 @@ def insert_or_join(groups: list[list[Pair[T]]], pair: Pair[T], compare: Compare[
 
 
 def narrow(low: int, middle: int, high: int, answer: int) -> tuple[int, int]:
-    """The places that a definite answer leaves. They are fewer even if it is false."""
+    """The range of indices left to search. It shrinks even if the answer is false."""
     return (low, middle) if answer == CLOSER else (middle + 1, high)
 
 
@@ -108,7 +109,8 @@ def _warn_unless_possible(
     least = -alpha_l
     for (r, u), value in zip(leaders, values, strict=True):
         least += alpha_l
-        if (least > value + alpha_h) | (least > 1):
+        is_impossible = (least > value + alpha_h) | (least > 1)
+        if is_impossible:
             warn_of_contradiction(
                 f"the arbiter put {r!r} and {u!r} at distance {value}, but its other answers put "
                 f"them at {least} or more; alpha_h may be too small, or alpha_l too large"

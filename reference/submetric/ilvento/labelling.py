@@ -27,8 +27,8 @@ def label_ordering(
     ordered = distinct("ordering", ordering)
     representative = ordered[0]
 
-    def distance_at(place: int) -> Number:
-        return ask_distance(arbiter, representative, ordered[place]) if place else 0
+    def distance_at(index: int) -> Number:
+        return ask_distance(arbiter, representative, ordered[index]) if index else 0
 
     labels = label_ranges(distance_at, len(ordered), alpha)
     return LabelledSubmetric({representative: dict(zip(ordered, labels, strict=True))}, alpha)
@@ -48,7 +48,8 @@ def label_ranges(ask: Callable[[int], Number], size: int, alpha: Number) -> list
     while ranges:
         first, last = ranges.pop()
         bottom, top = distance_at(first), distance_at(last)
-        if last - first <= 1 or top - bottom <= alpha:
+        ends_are_adjacent = last - first <= 1
+        if ends_are_adjacent or top - bottom <= alpha:
             labels += [bottom] * (last - first)
         else:
             middle = (first + last) // 2

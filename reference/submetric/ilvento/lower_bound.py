@@ -1,10 +1,10 @@
 """Metrics on which every algorithm needs many real queries. The construction is ours.
 
-Individual 0 is the representative. The others are at distance 1 from each other, and from 1/2 up
-to 1 from the representative, which makes a metric. They form k groups of m. Group j starts at
-level j and jumps to level j + 1 at a hidden place. Levels are more than 2 alpha apart, so labels
-within alpha must locate every jump. A tiny rising offset fixes the order of all distances, so
-relative queries say nothing about the jumps.
+Individual 0 is the representative. The others are at distance 1 from each other, and from 1/2 up to
+1 from the representative, which makes a metric. They form k groups of m. Group j starts at level j
+and jumps to level j + 1 at a hidden position. Levels are more than 2 alpha apart, so labels within
+alpha must locate every jump. A tiny rising offset fixes the order of all distances, so relative
+queries say nothing about the jumps.
 """
 
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ def hard_instance(size: int, alpha: Number, jumps: Sequence[int]) -> Pseudometri
     groups, members = hidden_jumps(size, alpha)
     if len(jumps) != groups or not all(0 <= jump <= members for jump in jumps):
         raise ValueError(f"jumps must be {groups} numbers from 0 to {members}, not {jumps!r}")
-    places = tuple(jumps)
+    jump_at = tuple(jumps)
     step = (2 * Fraction(alpha) + Fraction(1, 2 * groups)) / 2
     offset = (Fraction(1, 2) - groups * step) / size
 
@@ -33,14 +33,14 @@ def hard_instance(size: int, alpha: Number, jumps: Sequence[int]) -> Pseudometri
         if u == v or 0 not in (u, v):
             return Fraction(u != v)
         group, member = divmod(u + v - 1, members)
-        level = group + (member >= places[group]) if group < groups else groups
+        level = group + (member >= jump_at[group]) if group < groups else groups
         return Fraction(1, 2) + level * step + (u + v) * offset
 
     return Pseudometric(range(size), distance)
 
 
 class Adversary:
-    """An arbiter for individuals 0 to `size` - 1 that places the jumps as late as it can.
+    """An arbiter for individuals 0 to `size` - 1 that decides the jumps as late as it can.
 
     Run any algorithm against it, with 0 as the representative. Its answers are all true of
     `instance()`, and more than one instance fits them until it has answered
@@ -62,18 +62,19 @@ class Adversary:
 
     def instance(self) -> Pseudometric[int]:
         """A metric that fits every answer so far."""
-        return hard_instance(self._size, self._alpha, [places[0] for places in self._open])
+        return hard_instance(self._size, self._alpha, [options[0] for options in self._open])
 
     def is_settled(self) -> bool:
-        """Whether only one instance fits, without which no labels can be sure to be right."""
-        return all(len(places) == 1 for places in self._open)
+        """Whether only one instance fits the answers. Until then, any labels may be wrong."""
+        return all(len(options) == 1 for options in self._open)
 
     def distance(self, a: int, b: int, /) -> Number:
         group, member = divmod(a + b - 1, self._members)
-        if a != b and 0 in (a, b) and group < len(self._open):
-            places = self._open[group]
-            cut = max(0, member + 1 - places.start)
-            self._open[group] = max(places[:cut], places[cut:], key=len)
+        may_reveal_a_jump = a != b and 0 in (a, b) and group < len(self._open)
+        if may_reveal_a_jump:
+            options = self._open[group]
+            cut = max(0, member + 1 - options.start)
+            self._open[group] = max(options[:cut], options[cut:], key=len)
         return self.instance()(a, b)
 
     def is_closer(self, a: int, b: int, c: int, /) -> bool:

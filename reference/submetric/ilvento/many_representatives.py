@@ -40,7 +40,7 @@ def label_orderings(
     require_unit_interval("alpha", alpha)
     lists = _same_universe(orderings)
     pairs = merge_orderings(arbiter, lists)
-    values = label_ranges(lambda place: ask_distance(arbiter, *pairs[place]), len(pairs), alpha)
+    values = label_ranges(lambda index: ask_distance(arbiter, *pairs[index]), len(pairs), alpha)
     labels: dict[T, dict[T, Number]] = {ordering[0]: {ordering[0]: 0} for ordering in lists}
     for (representative, individual), value in zip(pairs, values, strict=True):
         labels[representative][individual] = value

@@ -1,4 +1,4 @@
-"""Combining the views of several representatives."""
+"""Combining the submetrics of several representatives."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field

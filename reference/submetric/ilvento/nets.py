@@ -31,7 +31,7 @@ def net_weight(
     *,
     weights: Mapping[T, Number] | None = None,
 ) -> Number:
-    """The chance that a draw is within `gamma` of a representative.
+    """The probability that a draw is within `gamma` of a representative.
 
     The largest w of Ilvento, Lemma 5. Draws are uniform, or in proportion to `weights`.
 
@@ -39,7 +39,7 @@ def net_weight(
     Fraction(2, 3)
     """
     require_unit_interval("gamma", gamma)
-    chance = exact_distribution(individuals, weights)
+    weight = exact_distribution(individuals, weights)
     chosen = distinct("representatives", representatives)
     metric = checked("the metric", metric)
-    return sum(chance[v] for v in chance if any(metric(r, v) <= gamma for r in chosen))
+    return sum(weight[v] for v in weight if any(metric(r, v) <= gamma for r in chosen))

@@ -32,7 +32,7 @@ def ask_every_estimate(
 def noise_instance(
     alpha_l: Number, alpha_h: Number, error: Number
 ) -> tuple[Pseudometric[str], SimulatedArbiter[str]]:
-    """Twins x and y whom `ask_every_estimate`, from r, puts `error` apart.
+    """Individuals x and y at distance 0, whom `ask_every_estimate` puts `error` apart.
 
     Ilvento, Proposition 23. Any error below 2 alpha_h is possible, up to 1.
 
@@ -47,10 +47,11 @@ def noise_instance(
 def grouping_instance(
     alpha_l: Number, alpha_h: Number, error: Number
 ) -> tuple[Pseudometric[str], SimulatedArbiter[str]]:
-    """Twins x and y whom `group_then_label`, from r, puts `error` apart. The construction is ours.
+    """Individuals x and y at distance 0, whom `group_then_label` puts `error` apart.
 
-    They join leaders on either side of them, whose noise points away from them. Any error strictly
-    between 4 alpha_l and 4 alpha_h is possible, for alpha_h up to 1/4.
+    The construction is ours. They join two groups, one nearer to r and one farther, and the noise
+    moves those groups' labels farther apart still. Any error strictly between 4 alpha_l and 4
+    alpha_h is possible, for alpha_h up to 1/4.
 
     >>> from submetric.ilvento import group_then_label
     >>> metric, arbiter = grouping_instance(0.0625, 0.125, error=0.46875)
@@ -67,7 +68,7 @@ def grouping_instance(
 def _twins(
     alpha_l: Number, alpha_h: Number, offsets: dict[str, Number], noise: dict[str, Number]
 ) -> tuple[Pseudometric[str], SimulatedArbiter[str]]:
-    """r at 0, the twins at 1/2, and others at these offsets from them. Noise is as seen from r."""
+    """A line with r at 0, x and y at 1/2, and others offset from 1/2. Only r's distances err."""
     half = Fraction(1, 2)
     others = {name: half + offset for name, offset in offsets.items()}
     metric = Pseudometric.on_line({"r": 0, **others, "x": half, "y": half})

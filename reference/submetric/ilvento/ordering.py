@@ -32,7 +32,7 @@ def order_by_distance(
 
 
 def binary_insert(ordered: list[Item], item: Item, is_before: Callable[[Item, Item], bool]) -> None:
-    """Put `item` in its place, after any ties. The BinaryInsert of Algorithms 3 and 5."""
+    """Insert `item` in order, after any ties. The BinaryInsert of Algorithms 3 and 5."""
     low, high = 0, len(ordered)
     while low < high:
         middle = (low + high) // 2

@@ -14,7 +14,7 @@ Draw: TypeAlias = Callable[[int], Sequence[T]]
 def draw_representatives(draw: Draw[T], b: Number, delta: Number) -> list[T]:
     """Enough random representatives for a (gamma, a, b)-dense metric, without their repeats.
 
-    Ilvento, Lemma 6. With chance 1 - `delta`, they are a 3 gamma-net for weight a.
+    Ilvento, Lemma 6. With probability at least 1 - `delta`, they are a 3 gamma-net for weight a.
 
     >>> draw_representatives(lambda count: [n % 3 for n in range(count)], b=0.25, delta=0.1)
     [0, 1, 2]

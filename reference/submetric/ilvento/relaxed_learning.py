@@ -33,9 +33,10 @@ def learn_relaxed_pac_submetric(
 ) -> Distance[T]:
     """`learn_pac_submetric` for a relaxed arbiter. Ilvento, Algorithm 12, repaired.
 
-    If `learner` meets the repaired Assumption 2, then with chance 1 - delta, pairs of weight at
-    most epsilon are overestimated by `relaxed_error_bound` or more (Theorem 26). `BallLearner` and
-    `FiniteClassLearner` meet it whenever they meet Assumption 1. A task may have no examples.
+    If `learner` meets the repaired Assumption 2, then with probability at least 1 - delta, pairs of
+    weight at most epsilon are overestimated by `relaxed_error_bound` or more (Theorem 26).
+    `BallLearner` and `FiniteClassLearner` meet it whenever they meet Assumption 1. A task may have
+    no examples.
 
     >>> import numpy as np
     >>> from submetric import SimulatedArbiter
@@ -65,13 +66,13 @@ def train_on_unambiguous(
     are far enough from it to matter.
     """
     require_method("learner", learner, "sample_size", LEARNER_REMEDY)
-    chosen, place = distinct("representatives", representatives), list(thresholds).index
+    chosen, index_of = distinct("representatives", representatives), list(thresholds).index
     labelled = cache(
         lambda size: unambiguous_labels(arbiter, drawn(draw, size), chosen, thresholds)
     )
 
     def learn_threshold(r: T, threshold: Number, budget: Budget) -> Hypothesis[T]:
-        kept = labelled(learner.sample_size(budget))[r][place(threshold)]
+        kept = labelled(learner.sample_size(budget))[r][index_of(threshold)]
         examples, labels = [u for u, _ in kept], [label for _, label in kept]
         return learner.learn(ThresholdTask(r, threshold, examples, labels, budget))
 
@@ -79,7 +80,7 @@ def train_on_unambiguous(
 
 
 def relaxed_error_bound(thresholds: Sequence[Number], alpha_h: Number) -> Number:
-    """alpha_T + 8 alpha_h, which takes the place of the paper's 4 alpha_T in Theorem 26.
+    """alpha_T + 8 alpha_h, which replaces the paper's 4 alpha_T in Theorem 26.
 
     >>> relaxed_error_bound([0, 0.25, 0.5, 0.75], alpha_h=1 / 64)
     0.375

@@ -1,4 +1,4 @@
-"""The view of the metric from one representative."""
+"""D_r: the metric as it is seen from one representative."""
 
 from submetric.arbiters import RealArbiter, ask_distance
 from submetric_spec.logic import Distance, T, absolute

@@ -56,7 +56,7 @@ def nontriviality(
     *,
     weights: Mapping[T, Number] | None = None,
 ) -> Number:
-    """The chance that two independent draws keep at least `fraction` of their distance.
+    """The probability that two independent draws keep at least `fraction` of their distance.
 
     The largest beta of Ilvento, Definition 5. Draws are uniform, or in proportion to `weights`.
     Pairs at distance 0 count as kept, so even the zero submetric scores 1/N.

@@ -26,12 +26,12 @@ class ThresholdTask(Generic[T]):
 class ThresholdLearner(Protocol[T]):
     """Ilvento, Assumption 1. The guarantees hold if a learner keeps this promise:
 
-    Given `sample_size(budget)` examples from any distribution, with chance 1 - delta it returns a
-    hypothesis that is wrong on weight at most epsilon of that distribution.
+    Given `sample_size(budget)` examples from any distribution, with probability at least 1 - delta
+    it returns a hypothesis that is wrong on weight at most epsilon of that distribution.
 
-    With a relaxed arbiter it must promise more (Assumption 2, repaired). Any examples less than
-    4 alpha_h from the threshold may have been removed, even all, and only its errors on everyone
-    else count. A learner that fits its examples from a finite class keeps both promises.
+    With a relaxed arbiter it must promise more (Assumption 2, repaired). Any examples less than 4
+    alpha_h from the threshold may have been removed, even all, and only its errors on everyone else
+    count. A learner that fits its examples from a finite class keeps both promises.
     """
 
     def sample_size(self, budget: Budget, /) -> int: ...
@@ -69,11 +69,12 @@ class FiniteClassLearner(Generic[T]):
 
 @dataclass(frozen=True)
 class BallLearner(Generic[T]):
-    """Returns the smallest ball of `proxy`, round the representative, that holds every positive.
+    """Returns the smallest `proxy` ball round the representative with every positive example.
 
-    It meets Assumption 1 if distance from the representative is some unknown function of the proxy
-    that never falls. Such balls have VC dimension 1. One example in the outermost weight epsilon of
-    the true ball is enough, so the sample size is that of a class of one.
+    It meets Assumption 1 if distance from the representative is some unknown non-decreasing
+    function of the proxy. Such balls have VC dimension 1. It is enough that one example falls in
+    the outer shell of the true ball that has weight epsilon, so the sample size is that of a class
+    of one.
 
     >>> BallLearner(lambda r, u: abs(r - u)).sample_size(Budget(0.1, 0.05))
     30

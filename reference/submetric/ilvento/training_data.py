@@ -21,9 +21,9 @@ def label_sample(
 ) -> LabelledSubmetric[T]:
     """Round each distance from a representative to the sample down to a threshold, exactly.
 
-    Ilvento, Theorem 20, repaired: sort all the pairs, then find each threshold by binary search.
-    An individual is below the threshold t just if its label is. The sample may hold repeats, and
-    need not hold the representatives.
+    Ilvento, Theorem 20, repaired: sort all the pairs, then find each threshold by binary search. An
+    individual is below the threshold t if and only if its label is. The sample may hold repeats,
+    and need not hold the representatives.
 
     >>> from submetric import ExactArbiter
     >>> label_sample(ExactArbiter(lambda a, b: abs(a - b) / 8), [7, 3, 4], [0], [0, 0.5]).labels
@@ -34,9 +34,9 @@ def label_sample(
     chosen = distinct("representatives", representatives)
     orderings = [order_by_distance(arbiter, dict.fromkeys([r, *everyone]), r) for r in chosen]
     pairs = merge_orderings(arbiter, orderings)
-    distance_at = cache(lambda place: ask_distance(arbiter, *pairs[place]))
+    distance_at = cache(lambda index: ask_distance(arbiter, *pairs[index]))
     starts = [bisect_left(range(len(pairs)), t, key=distance_at) for t in thresholds[1:]]
     labels = {r: dict.fromkeys(everyone, thresholds[0]) for r in chosen}
-    for place, (r, u) in enumerate(pairs):
-        labels[r][u] = thresholds[bisect_right(starts, place)]
+    for index, (r, u) in enumerate(pairs):
+        labels[r][u] = thresholds[bisect_right(starts, index)]
     return LabelledSubmetric(labels, largest_gap(thresholds))

@@ -22,15 +22,15 @@ def linear_vote(thresholds: Sequence[Number], below: Sequence[bool]) -> Number:
     if len(below) != len(thresholds) or not len(below):
         raise ValueError(f"below has {len(below)} votes for {len(thresholds)} thresholds")
     score = best = winner = 0  # scores are relative to that of the lowest threshold
-    for place in range(1, len(thresholds)):
-        score, best, winner = count_vote(score, best, winner, place, below[place])
+    for index in range(1, len(thresholds)):
+        score, best, winner = count_vote(score, best, winner, index, below[index])
     return thresholds[winner]
 
 
-def count_vote(score: int, best: int, winner: int, place: int, below: bool) -> tuple[int, int, int]:
-    """One step up: of all the hypotheses, only the one at `place` changes sides."""
+def count_vote(score: int, best: int, winner: int, index: int, below: bool) -> tuple[int, int, int]:
+    """Score the next threshold up. Only the hypothesis at `index` changes its agreement."""
     score += -1 if below else 1
-    return (score, score, place) if score > best else (score, best, winner)
+    return (score, score, index) if score > best else (score, best, winner)
 
 
 def linear_votes(thresholds: Sequence[Number], below: ArrayLike) -> NDArray[np.float64]:

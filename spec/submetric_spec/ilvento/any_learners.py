@@ -2,7 +2,7 @@
 
 from submetric_spec.claims import Claim, Clause, Expected, Subject
 from submetric_spec.ilvento import findings
-from submetric_spec.ilvento.combining import EVERY_INSTANCE
+from submetric_spec.ilvento.combining import AT_LEAST, BOUNDARY_COUNTS, EVERY_INSTANCE
 from submetric_spec.papers import ILVENTO
 
 _GIVEN = "submetric.ilvento.combining.combine_representatives"
@@ -10,27 +10,33 @@ _DRAWN = "submetric.ilvento.generalising.draw_and_combine"
 _SUBTRACT = "submetric.ilvento.submetrics.subtract_alpha"
 
 _PREMISE = (
-    "Let each L_r, with chance 1 - delta_r, return an h_r that is within alpha of D_r on all but "
-    "weight epsilon_r of the pairs. "
+    "Let each learner L_r return, with probability at least 1 - delta_r, an h_r that is within "
+    "alpha of D_r except on pairs of weight at most epsilon_r. "
+)
+_WEAKER_PREMISE = (
+    "The premise is weaker than the paper's. It compares h_r with D_r and not with D, and allows a "
+    "difference of exactly alpha."
 )
 _OWN_LEARNER = Clause(
     "algorithm_6_meets_the_printed_premise",
     Subject.CODE,
-    "With perfect threshold learners, Algorithm 6 gives |h_r - D| >= alpha_T on weight at most "
-    "epsilon_r.",
+    "With perfect threshold learners, Algorithm 6 gives |h_r - D| >= alpha_T only on pairs of "
+    "weight at most epsilon_r.",
     Expected.REFUTED,
 )
 _POINTWISE = Clause(
     "holds_at_a_pair_without_error",
     Subject.MATHEMATICS,
-    "Where each h_r is within alpha of D_r, the result does not exceed its bound, and keeps that "
-    "share of a far pair with a member at or near a representative.",
+    "At a pair where each h_r is within alpha of D_r, the result stays within the stated "
+    "overestimate. It keeps the stated fraction of the distance if the pair is far apart and has a "
+    "member at or near a representative.",
 )
 _FAILS_RARELY = Clause(
     "fails_with_chance_at_most_delta",
     Subject.CODE,
-    "With a legal learner that overstates near pairs by alpha, understates the rest by alpha, and "
-    "spends its whole epsilon and delta, it misses the conclusion with chance at most delta.",
+    "The conclusion fails with probability at most delta, against a learner that is as bad as the "
+    "premise allows. That learner overstates near pairs by alpha, understates the rest by alpha, "
+    "and uses up its epsilon and delta.",
     unchecked=EVERY_INSTANCE,
 )
 
@@ -39,32 +45,25 @@ COR_17_1 = Claim(
     paper=ILVENTO,
     section="5.2",
     title="Theorem 17 for any learners",
-    statement=_PREMISE + "Let weight p of the pairs hold a representative and be at least 2 alpha "
-    "apart. Then with chance 1 - delta, h_R exceeds D + alpha on weight at most epsilon, and is "
-    "(p - epsilon, 1/2)-nontrivial.",
-    differs="The premise is weaker than the paper's. It compares h_r with D_r and not with D, and "
-    "allows a difference of exactly alpha.",
+    statement=_PREMISE + "Let p be the weight of the pairs that contain a representative and are "
+    "at least 2 alpha apart. Then with probability at least 1 - delta, h_R exceeds D + alpha only "
+    "on pairs of weight at most epsilon, and is (p - epsilon, 1/2)-nontrivial.",
+    differs=_WEAKER_PREMISE,
     findings=(findings.AGAINST_D,),
     uses=("ilvento.alg-7", "ilvento.def-5"),
     code=(_GIVEN,),
-    clauses=(
-        _OWN_LEARNER,
-        _POINTWISE,
-        _FAILS_RARELY,
-    ),
-    note="The text takes alpha_T to be alpha. The text counts pairs 'greater than' that far apart. "
-    "Counting the boundary is stronger. We read the chance 'greater than' 1 - delta as at least "
-    "that.",
+    clauses=(_OWN_LEARNER, _POINTWISE, _FAILS_RARELY),
+    note="The text takes alpha_T to be alpha. " + BOUNDARY_COUNTS + AT_LEAST,
 )
 
 COR_17_2 = Claim(
     id="ilvento.cor-17.2",
     paper=ILVENTO,
     section="5.2",
-    title="given representatives, less alpha",
-    statement=_PREMISE + "Let weight p of the pairs hold a representative and be at least 4 alpha "
-    "apart. Then with chance 1 - delta, h_R less alpha exceeds D on weight at most epsilon, and "
-    "is (p - epsilon, 1/2)-nontrivial.",
+    title="given representatives, minus alpha",
+    statement=_PREMISE + "Let p be the weight of the pairs that contain a representative and are "
+    "at least 4 alpha apart. Then with probability at least 1 - delta, h_R minus alpha exceeds D "
+    "only on pairs of weight at most epsilon, and is (p - epsilon, 1/2)-nontrivial.",
     differs="The distance 4 alpha is ours, where the paper has 2 alpha_T + alpha. The premise on "
     "the learners is weaker than the paper's, as in Corollary 17.1.",
     findings=(findings.FAR_AFTER_SUBTRACTING, findings.AGAINST_D),
@@ -81,8 +80,7 @@ COR_17_2 = Claim(
         _POINTWISE,
         _FAILS_RARELY,
     ),
-    note="The text counts pairs 'greater than' that far apart. Counting the boundary is stronger. "
-    "We read the chance 'greater than' 1 - delta as at least that.",
+    note=BOUNDARY_COUNTS + AT_LEAST,
 )
 
 COR_19_1 = Claim(
@@ -90,29 +88,26 @@ COR_19_1 = Claim(
     paper=ILVENTO,
     section="6.5",
     title="Theorem 19 for any learners",
-    statement=_PREMISE + "Let D be (gamma, a, b)-dense and (p, (6 gamma + alpha) / (1 - c))-"
-    "diffuse. Then with chance 1 - delta, Algorithm 8's h_R exceeds D + alpha on weight at most "
-    "epsilon, and is (p - (1 - a)^2 - epsilon, c)-nontrivial.",
-    differs="The premise is weaker than the paper's. It compares h_r with D_r and not with D, and "
-    "allows a difference of exactly alpha. So the conclusion allows an overestimate of exactly "
-    "alpha, too.",
+    statement=_PREMISE + "Let D be (gamma, a, b)-dense and (p, (6 gamma + alpha) / (1 - c))"
+    "-diffuse. Then with probability at least 1 - delta, Algorithm 8's h_R exceeds D + alpha "
+    "only on pairs of weight at most epsilon, and is (p - (1 - a)^2 - epsilon, c)-nontrivial.",
+    differs=_WEAKER_PREMISE + " So the conclusion allows an overestimate of exactly alpha, too.",
     findings=(findings.AGAINST_D,),
     uses=("ilvento.alg-8", "ilvento.def-5"),
     code=(_DRAWN,),
     clauses=(_OWN_LEARNER, _POINTWISE, _FAILS_RARELY),
-    note="We read the chance 'greater than' 1 - delta as at least that.",
+    note=AT_LEAST,
 )
 
 COR_19_2 = Claim(
     id="ilvento.cor-19.2",
     paper=ILVENTO,
     section="6.5",
-    title="random representatives, less alpha",
-    statement=_PREMISE + "Let D be (gamma, a, b)-dense and (p, (6 gamma + 2 alpha) / (1 - c))-"
-    "diffuse. Then with chance 1 - delta, h_R less alpha exceeds D on weight at most epsilon, and "
-    "is (p - (1 - a)^2 - epsilon, c)-nontrivial.",
-    differs="The premise is weaker than the paper's. It compares h_r with D_r and not with D, and "
-    "allows a difference of exactly alpha.",
+    title="random representatives, minus alpha",
+    statement=_PREMISE + "Let D be (gamma, a, b)-dense and (p, (6 gamma + 2 alpha) / (1 - c))"
+    "-diffuse. Then with probability at least 1 - delta, h_R minus alpha exceeds D only on "
+    "pairs of weight at most epsilon, and is (p - (1 - a)^2 - epsilon, c)-nontrivial.",
+    differs=_WEAKER_PREMISE,
     findings=(findings.AGAINST_D, findings.EXACTLY_ALPHA),
     uses=("ilvento.cor-19.1", "ilvento.prop-9"),
     code=(_DRAWN, _SUBTRACT),
@@ -127,5 +122,5 @@ COR_19_2 = Claim(
         _POINTWISE,
         _FAILS_RARELY,
     ),
-    note="We read the chance 'greater than' 1 - delta as at least that.",
+    note=AT_LEAST,
 )

@@ -33,7 +33,8 @@ DEF_2 = Claim(
         Clause(
             "answers_the_distance",
             Subject.CODE,
-            "The exact arbiter, bare or wrapped, answers D(u, v), from 0 to 1 inclusive.",
+            "The exact arbiter, with or without its wrappers, answers D(u, v), from 0 to 1 "
+            "inclusive.",
         ),
     ),
 )
@@ -49,8 +50,8 @@ DEF_3 = Claim(
         Clause(
             "answers_yes_only_if_strictly_closer",
             Subject.CODE,
-            "The exact arbiter, bare or wrapped, and the spec's own answer both say yes just "
-            "below a tie, and no at a tie and just above it.",
+            "The exact arbiter, with or without its wrappers, and the spec's own answer both say "
+            "yes when D(a, b) is just below D(a, c), and no when it is equal or just above.",
         ),
     ),
     note="A tie answers 0 either way round, so it takes two queries to detect one.",
@@ -67,8 +68,8 @@ DEF_11 = Claim(
         Clause(
             "answers_yes_only_if_strictly_farther",
             Subject.CODE,
-            "is_closer_pair(x, y, a, b), bare or wrapped, and the spec's own answer both say yes "
-            "when D(a, b) is just above D(x, y), and no at a tie and just below it.",
+            "is_closer_pair(x, y, a, b), with or without its wrappers, and the spec's own answer "
+            "both say yes when D(a, b) is just above D(x, y), and no at a tie and just below it.",
         ),
     ),
     note="Definition 11 answers 1 for farther, while Definitions 3 and 21 answer 1 for closer. "

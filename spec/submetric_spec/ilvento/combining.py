@@ -8,10 +8,23 @@ _THRESHOLDS = "submetric.ilvento.combining.combine_thresholds"
 _REPRESENTATIVES = "submetric.ilvento.combining.combine_representatives"
 _TRAINING = "submetric.ilvento.generalising.train_by_asking"
 
-UNION_BOUND = "The union bound itself: a union of events weighs no more than their sum."
+UNION_BOUND = "The union bound itself: a union's probability is at most the sum of its parts'."
+AT_LEAST = "Where the text has a probability 'greater than' 1 - delta, we read 'at least'."
+FAR_PAIRS_ONLY = (
+    "Our runs count a pair as kept only if it is far apart, which is stricter than Definition 5. "
+)
+BOUNDARY_COUNTS = (
+    "The text counts pairs 'greater than' that far apart. We also count those at exactly that "
+    "distance, which is stronger. "
+)
+TWO_STEPS_DIFFER = (
+    "The premise and the conclusion are the paper's, with alpha_T as in Definition 17 here. The "
+    "algorithm differs in two steps: its vote rounds down, and it finds the training labels by "
+    "binary search."
+)
 EVERY_INSTANCE = (
-    "Every other metric, distribution and legal learner. Those follow from the pointwise clauses "
-    "and the union bounds of Algorithms 6 to 8."
+    "Every other metric and distribution, and every other learner that meets the assumption. Those "
+    "follow from the clauses about one pair and the union bounds of Algorithms 6 to 8."
 )
 
 ALG_6 = Claim(
@@ -20,7 +33,7 @@ ALG_6 = Claim(
     section="5.2",
     title="ThresholdCombiner",
     statement="Run each threshold's learner with epsilon / (2 |T|) and delta / |T|. The hypothesis "
-    "for a pair is the difference between its members' votes.",
+    "for a pair is the difference between the votes (Definition 10) for its two members.",
     uses=("ilvento.def-10", "ilvento.assumption-1"),
     code=(_THRESHOLDS, "submetric.ilvento.budgets.Budget.per_threshold"),
     clauses=(
@@ -28,14 +41,14 @@ ALG_6 = Claim(
             "shares_add_up_to_the_budget",
             Subject.CODE,
             "For any |T|, the learners' errors at both members of a pair add up to exactly "
-            "epsilon, and their chances of failure to exactly delta.",
+            "epsilon, and their failure probabilities to exactly delta.",
             unchecked=UNION_BOUND,
         ),
         Clause(
             "votes_on_what_each_learner_returns",
             Subject.CODE,
-            "It calls the learner once for each threshold above 0, with that share, and returns "
-            "the difference of the votes, whatever the hypotheses say.",
+            "It calls the learner once for each threshold above 0, with that share of epsilon and "
+            "delta, and returns the difference of the votes, whatever the hypotheses say.",
         ),
     ),
     note="Nobody is below the threshold 0, so we train no learner for it, and leave its share "
@@ -55,15 +68,15 @@ ALG_7 = Claim(
         Clause(
             "shares_add_up_to_the_budget",
             Subject.CODE,
-            "For any |R|, the learners' errors add up to exactly epsilon, and their chances of "
-            "failure to exactly delta.",
+            "For any |R|, the learners' errors add up to exactly epsilon, and their failure "
+            "probabilities to exactly delta.",
             unchecked=UNION_BOUND,
         ),
         Clause(
             "merges_what_each_learner_returns",
             Subject.CODE,
-            "It calls the learner once for each representative, with that share, and returns the "
-            "largest hypothesis at each pair.",
+            "It calls the learner once for each representative, with that share of epsilon and "
+            "delta, and returns the largest hypothesis at each pair.",
         ),
     ),
     note="Line 4's L_i means L_r.",
@@ -72,15 +85,15 @@ ALG_7 = Claim(
 FAILS_RARELY = Clause(
     "fails_with_chance_at_most_delta",
     Subject.CODE,
-    "Run from end to end (sample, ask, train, and weigh every fresh pair), it misses the theorem's "
-    "conclusion with chance at most delta.",
+    "In a whole run, which draws a sample, asks the arbiter and trains, the conclusion fails with "
+    "probability at most delta. The result is judged exactly, on every pair of the distribution.",
     unchecked=EVERY_INSTANCE,
 )
-COMPUTED_CHANCE = Clause(
+EXACT_PROBABILITY = Clause(
     "exact_chance_is_at_most_delta",
     Subject.CODE,
-    "Against a legal learner that spends its whole epsilon and delta, that chance, computed "
-    "exactly, is at most delta.",
+    "That probability, computed exactly, is at most delta against a learner that meets the "
+    "assumption but uses up its epsilon and delta.",
 )
 
 THM_16 = Claim(
@@ -88,8 +101,9 @@ THM_16 = Claim(
     paper=ILVENTO,
     section="5.2",
     title="one representative is learnable",
-    statement="Under Assumption 1, with chance 1 - delta, Algorithm 6 returns an h_r that equals "
-    "D'_r on all but weight epsilon of the pairs. There it is within alpha_T of D_r.",
+    statement="Under Assumption 1, with probability at least 1 - delta, Algorithm 6 returns an h_r "
+    "that equals D'_r except on pairs of weight at most epsilon. Where it equals D'_r, it is "
+    "within alpha_T of D_r.",
     differs="The paper allows h_r to differ from D'_r by alpha_T. Our algorithm's vote rounds "
     "down, so we can state equality, and it finds the training labels by binary search.",
     findings=(findings.EXACTLY_ALPHA,),
@@ -110,7 +124,7 @@ THM_16 = Claim(
             "and is strictly below D + alpha_T.",
         ),
         FAILS_RARELY,
-        COMPUTED_CHANCE,
+        EXACT_PROBABILITY,
     ),
 )
 
@@ -119,25 +133,23 @@ THM_17 = Claim(
     paper=ILVENTO,
     section="5.2",
     title="a set of representatives is learnable",
-    statement="Let weight p of the pairs hold a representative and be at least 2 alpha_T apart. "
-    "Under Assumption 1, with chance 1 - delta, Algorithm 7 returns an h_R that exceeds D + "
-    "alpha_T on weight at most epsilon, and is (p - epsilon, 1/2)-nontrivial.",
-    differs="The premise and the conclusion are the paper's, with alpha_T as in Definition 17 "
-    "here. The algorithm differs in two steps: its vote rounds down, and it finds the training "
-    "labels by binary search.",
+    statement="Let p be the weight of the pairs that contain a representative and are at least 2 "
+    "alpha_T apart. Under Assumption 1, with probability at least 1 - delta, Algorithm 7 returns "
+    "an h_R that exceeds D + alpha_T only on pairs of weight at most epsilon, and is (p - epsilon, "
+    "1/2)-nontrivial.",
+    differs=TWO_STEPS_DIFFER,
     uses=("ilvento.alg-7", "ilvento.def-5", "ilvento.def-9", "ilvento.thm-16"),
     code=(_REPRESENTATIVES, _TRAINING),
     clauses=(
         Clause(
             "a_far_pair_with_a_representative_keeps_half",
             Subject.MATHEMATICS,
-            "Where each h_r is within alpha_T of D_r, h_R is at most D + alpha_T, and keeps half "
-            "of a distance from a representative that is at least 2 alpha_T.",
+            "At a pair where each h_r is within alpha_T of D_r, h_R is at most D + alpha_T. If the "
+            "pair contains a representative and is at least 2 alpha_T apart, h_R keeps half its "
+            "distance.",
         ),
         FAILS_RARELY,
-        COMPUTED_CHANCE,
+        EXACT_PROBABILITY,
     ),
-    note="The text counts pairs 'greater than' that far apart. Counting the boundary is stronger. "
-    "Our runs count only far pairs as kept, which is stricter than Definition 5. We "
-    "read the chance 'greater than' 1 - delta as at least that.",
+    note=BOUNDARY_COUNTS + FAR_PAIRS_ONLY + AT_LEAST,
 )

@@ -43,16 +43,16 @@ def _calls(learners: str, epsilon_parts: str, delta_parts: str) -> tuple[Clause,
         Clause(
             "learner_calls_within_bounds",
             Subject.CODE,
-            f"It calls a threshold learner at most {learners} times, each with at least epsilon / "
-            f"({epsilon_parts}) and delta / ({delta_parts}), and with no more examples than that "
-            "learner asks for (our bounds).",
+            f"It calls a threshold learner at most {learners} times. Each call is allowed an error "
+            f"of at least epsilon / ({epsilon_parts}) and a failure probability of at least delta "
+            f"/ ({delta_parts}), and gets no more examples than the learner asks for (our bounds).",
             unchecked=_EVERY_SIZE,
         ),
         Clause(
             "hypothesis_calls_within_bounds",
             Subject.CODE,
-            f"Training and then judging one pair call the hypotheses at most 2 {learners} times in "
-            "all (our bound).",
+            f"Training, followed by evaluating the result at one pair, calls the hypotheses at "
+            f"most 2 {learners} times in all (our bound).",
             unchecked=_EVERY_SIZE,
         ),
     )
@@ -64,7 +64,7 @@ THM_16_CALLS = Claim(
     section="5.2",
     title="the calls behind Theorem 16's running time",
     statement="Algorithm 6 makes O(|T|) calls to learners and hypotheses. A learner's 1/epsilon "
-    "and 1/delta are at most 2 |T| times those of the whole.",
+    "and 1/delta are at most 2 |T| times those of the whole algorithm.",
     uses=("ilvento.alg-6",),
     code=(_TRAINING,),
     clauses=_calls("(|T| - 1)", "2 |T|", "|T|"),
@@ -77,7 +77,7 @@ THM_17_CALLS = Claim(
     section="5.2",
     title="the calls behind Theorem 17's running time",
     statement="Algorithm 7 makes O(|R| |T|) calls to learners and hypotheses. A learner's "
-    "1/epsilon and 1/delta are at most 2 |R| |T| times those of the whole.",
+    "1/epsilon and 1/delta are at most 2 |R| |T| times those of the whole algorithm.",
     uses=("ilvento.alg-7", "ilvento.thm-16-calls"),
     code=("submetric.ilvento.combining.combine_representatives", _TRAINING),
     clauses=_calls("|R| (|T| - 1)", "2 |R| |T|", "|R| |T|"),
@@ -86,7 +86,7 @@ THM_17_CALLS = Claim(
 
 _DRAWN_CALLS = (
     "makes O(n |T|) calls to learners and hypotheses. A learner's 1/epsilon and 1/delta are at "
-    "most 2 n |T| times those of the whole."
+    "most 2 n |T| times those of the whole algorithm."
 )
 
 THM_19_CALLS = Claim(
@@ -115,7 +115,7 @@ THM_26_CALLS = Claim(
 
 _SAMPLES = (
     "draws n individuals and one sample. The sample is polynomial in n, |T|, 1/epsilon and "
-    "1/delta, with either learner that ships."
+    "1/delta, with FiniteClassLearner or BallLearner."
 )
 _DRAWS = Clause(
     "draws_within_bounds",

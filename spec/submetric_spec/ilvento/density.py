@@ -9,12 +9,12 @@ from submetric_spec.papers import ILVENTO
 
 
 def weight_of(distribution: Mapping[T, Number], event: Callable[[T], bool]) -> Number:
-    """The chance of an event. A truth value counts as 0 or 1, so that no solver term forks."""
+    """The probability of an event. It multiplies by truth values, so a solver need not branch."""
     return sum(distribution[u] * event(u) for u in distribution)
 
 
 def weight_of_pairs(distribution: Mapping[T, Number], event: Callable[[T, T], bool]) -> Number:
-    """The chance of an event about two independent draws."""
+    """The probability of an event about two independent draws."""
     pairs = product(distribution, repeat=2)
     return sum(distribution[u] * distribution[v] * event(u, v) for u, v in pairs)
 
@@ -36,13 +36,13 @@ def is_dense(
 def is_diffuse(
     metric: Distance[T], distribution: Mapping[T, Number], p: Number, zeta: Number
 ) -> bool:
-    """Definition 8: two independent draws are at least `zeta` apart with chance at least `p`."""
+    """Definition 8: pairs that are at least `zeta` apart have weight at least `p`."""
     return p <= weight_of_pairs(distribution, lambda u, v: metric(u, v) >= zeta)
 
 
-_ONE_ORDER = (
-    "That the order of the draws does not matter: one order of each sample is run. The bounds are "
-    "floats."
+ONE_ORDER = (
+    "That the order of the draws does not matter: each sample is run in one order only. The bounds "
+    "are computed in floating point."
 )
 
 DEF_7 = Claim(
@@ -72,10 +72,10 @@ DEF_7 = Claim(
         Clause(
             "bounds_the_largest_a_from_a_sample",
             Subject.CODE,
-            "estimate_density misses it with chance at most delta, from exact or rounded "
-            "distances. On a stated sample of 400 whose neighbourhoods weigh far from b, it is no "
-            "wider than Hoeffding's interval at delta / 2.",
-            unchecked=_ONE_ORDER + " The union bound over the draws' own tests.",
+            "The interval of estimate_density misses that a with probability at most delta, from "
+            "exact or rounded distances. On a stated sample of 400, in which no neighbourhood has "
+            "a weight near b, it is no wider than Hoeffding's interval at delta / 2.",
+            unchecked=ONE_ORDER + " The union bound over the tests of whether each draw is dense.",
         ),
     ),
     note='The text asks for a set "with weight a". We take that as at least a; every use of the '
@@ -109,9 +109,10 @@ DEF_8 = Claim(
         Clause(
             "bounds_the_largest_p_from_a_sample",
             Subject.CODE,
-            "estimate_diffusion misses that p with chance at most delta, from exact or rounded "
-            "distances. From exact ones it is no wider than Hoeffding's interval for n // 2 draws.",
-            unchecked=_ONE_ORDER,
+            "The interval of estimate_diffusion misses that p with probability at most delta, from "
+            "exact or rounded distances. From exact ones it is no wider than Hoeffding's interval "
+            "for n // 2 draws.",
+            unchecked=ONE_ORDER,
         ),
     ),
     note="This is the definition's formula, which the text gives as the meaning of its words.",

@@ -4,9 +4,9 @@ from submetric_spec.claims import Claim, Clause, Subject
 from submetric_spec.papers import ILVENTO
 
 _SAME_ANSWERS = (
-    "The step to every algorithm: one that hears the same answers under both metrics returns the "
-    "same value under both. If it is randomised, it then fails under one of them with chance at "
-    "least 1/2."
+    "The step to every algorithm: one that gets the same answers under both metrics returns the "
+    "same value under both. If it is randomised, it then fails under one of them with probability "
+    "at least 1/2."
 )
 
 SEC_7 = Claim(
@@ -19,10 +19,7 @@ SEC_7 = Claim(
     "contracts D_r by at most c_max, then alpha + c_max >= 4 alpha_H. Asking for every distance "
     "from r makes each of them 2 alpha_H, so a smaller alpha costs more contraction.",
     uses=("ilvento.def-4", "ilvento.def-12", "ilvento.def-19", "ilvento.def-20", "ilvento.def-21"),
-    code=(
-        "submetric.relaxed_arbiters.ask_estimate",
-        "submetric.ilvento.submetrics.subtract_alpha",
-    ),
+    code=("submetric.relaxed_arbiters.ask_estimate", "submetric.ilvento.submetrics.subtract_alpha"),
     clauses=(
         Clause(
             "one_representative_errs_by_4_alpha_h_in_all",

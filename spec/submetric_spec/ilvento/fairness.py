@@ -34,7 +34,7 @@ DEF_1 = Claim(
             "accepts_a_gap_up_to_the_distance",
             Subject.CODE,
             "The predicate accepts outcomes exactly D(u, v) apart, and rejects one pair that is "
-            "any farther apart, twins included.",
+            "any farther apart, even a pair at distance 0.",
         ),
         Clause(
             "finds_exactly_the_unfair_pairs",

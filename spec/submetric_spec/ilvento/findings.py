@@ -173,8 +173,8 @@ ROUNDED_LABELS = Finding(
     witness="Take alpha = 1/2 and the thresholds {0, 1/2, 1}. The distances (0, 2/5, x, 7/10) give "
     "the same queries and answers for x = 9/20 and x = 3/5, which lie on either side of 1/2. The "
     "outline in Algorithm 1 hides a label likewise, among six individuals.",
-    repair="Sort and merge as before, and then find each threshold's place in the list by binary "
-    "search.",
+    repair="Sort and merge as before, and then find each threshold's position in the list by "
+    "binary search.",
     survives="Theorem 20's counts. The search takes O(|T| log(|R| n)) real queries for n samples, "
     "and Assumption 1 makes |T| a constant.",
 )

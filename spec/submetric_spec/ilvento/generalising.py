@@ -6,8 +6,11 @@ from dataclasses import replace
 from submetric_spec.claims import Claim, Clause, Expected, Subject
 from submetric_spec.ilvento import findings
 from submetric_spec.ilvento.combining import (
-    COMPUTED_CHANCE,
+    AT_LEAST,
+    EXACT_PROBABILITY,
     FAILS_RARELY,
+    FAR_PAIRS_ONLY,
+    TWO_STEPS_DIFFER,
     UNION_BOUND,
 )
 from submetric_spec.ilvento.density import weight_of_pairs
@@ -43,9 +46,9 @@ DEF_9 = Claim(
     paper=ILVENTO,
     section="1.6",
     title="efficient submetric learner",
-    statement="For any epsilon and delta, in polynomial time and with chance 1 - delta, an "
-    "alpha-submetric learner returns an h that exceeds D + alpha on pairs of weight at most "
-    "epsilon.",
+    statement="For any epsilon and delta, in polynomial time and with probability at least 1 - "
+    "delta, an alpha-submetric learner returns an h that exceeds D + alpha only on pairs of weight "
+    "at most epsilon.",
     findings=(findings.EXACTLY_ALPHA,),
     uses=("ilvento.def-4",),
     code=("submetric_spec.ilvento.generalising.is_nearly_a_submetric",),
@@ -72,9 +75,9 @@ ALG_2 = Claim(
     paper=ILVENTO,
     section="1.6",
     title="the learner in outline",
-    statement="Draw representatives, label a sample through the arbiter, train a learner for each "
+    statement="Draw representatives, have the arbiter label a sample, train a learner for each "
     "representative and threshold with epsilon and delta divided by 2 |R| |T|, vote, and take the "
-    "maxmerge. Remapping the thresholds' values lowers the error, and keeps less.",
+    "maxmerge. Remapping the thresholds' values lowers the error, and keeps less of each distance.",
     differs="Step 2 finds the training labels by binary search, where the paper takes them from "
     "Algorithm 1.",
     findings=(findings.ROUNDED_LABELS,),
@@ -84,8 +87,8 @@ ALG_2 = Claim(
         Clause(
             "algorithm_1_determines_the_training_labels",
             Subject.MODEL,
-            "What Algorithm 1 asks and hears, as it ships or in outline, determines every "
-            "threshold label.",
+            "The queries and answers of Algorithm 1, as implemented or as printed in outline, "
+            "determine every threshold label.",
             Expected.REFUTED,
         ),
         Clause(
@@ -98,7 +101,7 @@ ALG_2 = Claim(
             "remapping_trades_distance_for_error",
             Subject.CODE,
             "With every gap cut to alpha and right hypotheses, h_r is at most D + alpha, and at "
-            "least D_r - alpha_T less all that was cut (our bounds).",
+            "least D_r - alpha_T minus the total that was cut from the gaps (our bounds).",
         ),
     ),
 )
@@ -117,20 +120,19 @@ ALG_8 = Claim(
             "shares_add_up_to_the_budget",
             Subject.CODE,
             "For any |R| and |T|, the errors of all the threshold learners add up to exactly "
-            "epsilon. Their chances of failure and that of the draw add up to exactly delta.",
+            "epsilon. Their failure probabilities and that of the draw add up to exactly delta.",
             unchecked=UNION_BOUND,
         ),
         Clause(
             "draws_and_then_combines",
             Subject.CODE,
-            "It draws that many, gives each distinct one its share of epsilon and delta / 2, and "
-            "returns the maxmerge.",
+            "It draws that many representatives, gives each distinct one its share of epsilon and "
+            "delta / 2, and returns the maxmerge.",
         ),
     ),
     note="We round the count up, draw with replacement and drop repeats, so |R| may be smaller. "
     "Line 2's 1/h means 1/b.",
 )
-
 
 THM_19 = Claim(
     id="ilvento.thm-19",
@@ -138,38 +140,39 @@ THM_19 = Claim(
     section="6.5",
     title="main theorem: it generalises",
     statement="Let D be (gamma, a, b)-dense and (p, (6 gamma + alpha_T) / (1 - c))-diffuse. Under "
-    "Assumption 1, with chance 1 - delta, Algorithm 8 returns an h_R that reaches D + alpha_T on "
-    "weight at most epsilon, and is (p - (1 - a)^2 - epsilon, c)-nontrivial.",
-    differs="The premise and the conclusion are the paper's, with alpha_T as in Definition 17 "
-    "here. The algorithm differs in two steps: its vote rounds down, and it finds the training "
-    "labels by binary search.",
+    "Assumption 1, with probability at least 1 - delta, Algorithm 8 returns an h_R that is D + "
+    "alpha_T or more only on pairs of weight at most epsilon, and is (p - (1 - a)^2 - epsilon, "
+    "c)-nontrivial.",
+    differs=TWO_STEPS_DIFFER,
     uses=("ilvento.alg-2", "ilvento.alg-8", "ilvento.cor-6.1", "ilvento.thm-17"),
     code=(_LEARNER,),
     clauses=(
         Clause(
             "a_far_covered_pair_is_kept",
             Subject.MATHEMATICS,
-            "Where each h_r is within alpha_T of D_r, h_R keeps c of a distance that is that far, "
-            "if one of the pair is within 3 gamma of a representative.",
+            "At a pair where each h_r is within alpha_T of D_r, h_R keeps c times the distance, "
+            "provided that the pair is as far apart as the diffusion premise asks and one member "
+            "is within 3 gamma of a representative.",
         ),
         Clause(
             "such_pairs_weigh_enough",
             Subject.MATHEMATICS,
             "If far pairs weigh p, covered individuals weigh a, and errors weigh epsilon, then far "
             "pairs with a covered member and no error weigh at least p - (1 - a)^2 - epsilon.",
-            unchecked="Summing any distribution of pairs into eight weights. The two draws are "
-            "independent, so pairs with no covered member weigh the uncovered weight squared.",
+            unchecked="Reducing any distribution of pairs to eight weights, by whether a pair is "
+            "far, covered and free of error. The two draws are independent, so the weight of the "
+            "pairs with no covered member is the square of the uncovered weight.",
         ),
         FAILS_RARELY,
         replace(
-            COMPUTED_CHANCE,
-            sentence="Over the draw of representatives and a legal learner that spends its whole "
-            "delta, that chance, computed exactly, is at most delta. Here nobody is light enough "
-            "for the learner to spend any epsilon on.",
+            EXACT_PROBABILITY,
+            sentence="That probability, computed exactly, is at most delta. It is taken over the "
+            "draw of representatives and a learner that meets the assumption but uses up its "
+            "delta. Here every individual weighs more than a learner's epsilon, so a learner that "
+            "does not fail makes no error.",
         ),
     ),
-    note="Our runs count only far pairs as kept, which is stricter than Definition 5. "
-    "We read the chance 'greater than' 1 - delta as at least that.",
+    note=FAR_PAIRS_ONLY + AT_LEAST,
 )
 
 THM_7 = Claim(
@@ -180,11 +183,9 @@ THM_7 = Claim(
     statement="If thresholds are learnable, and the metric is dense and diffuse as in Theorem 19, "
     "Algorithm 2 is an alpha_T-submetric learner whose result is (p - (1 - a)^2 - epsilon, "
     "c)-nontrivial.",
-    differs="The premise and the conclusion are the paper's, with alpha_T as in Definition 17 "
-    "here. The algorithm differs in two steps: its vote rounds down, and it finds the training "
-    "labels by binary search.",
+    differs=TWO_STEPS_DIFFER,
     uses=("ilvento.def-9", "ilvento.thm-19"),
     code=(_LEARNER, "submetric.ilvento.threshold_learning.BallLearner"),
     clauses=(FAILS_RARELY,),
-    note="This runs a learner that ships. Theorem 19 runs a worst-case one.",
+    note="The check runs BallLearner. That of Theorem 19 runs a worst-case learner.",
 )

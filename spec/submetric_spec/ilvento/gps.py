@@ -10,9 +10,9 @@ from submetric_spec.papers import ILVENTO
 def squared_loss_bound(sides: Sequence[Number], alpha: Number) -> Number:
     """The square of our 4 alpha / h, for a triangle with these squared sides and least height h.
 
-    Rounding leaves each D(r, u)^2 - D(r, v)^2 in a range of at most 4 alpha, and moving one of them
-    by e moves v - u by e / 2h. Moving all three alike moves nothing, so the worst is to move one
-    against the other two, which is e = 8 alpha.
+    Rounding leaves each D(r, u)^2 - D(r, v)^2 in a range of at most 4 alpha, and moving one of
+    them by e moves v - u by e / 2h. Moving all three alike moves nothing, so the worst is to move
+    one against the other two, which is e = 8 alpha.
 
     >>> squared_loss_bound([1, 1, 2], 0.125)
     0.5
@@ -58,13 +58,14 @@ SEC_6_1 = Claim(
         Clause(
             "the_span_holds_the_shift",
             Subject.CODE,
-            "From labels rounded down by at most alpha, shift_span holds the shift "
-            "D(r, u)^2 - D(r, v)^2.",
+            "Call D(r, u)^2 - D(r, v)^2 the shift of r. From labels rounded down by at most alpha, "
+            "shift_span returns an interval that contains it.",
         ),
         Clause(
             "the_spans_bound_a_sum",
             Subject.CODE,
-            "least_sum is at most the weighted sum of any three shifts within their spans.",
+            "least_sum is at most the weighted sum of any three shifts that lie in those "
+            "intervals.",
         ),
         Clause(
             "the_sum_is_an_inner_product",
@@ -78,8 +79,8 @@ SEC_6_1 = Claim(
             Subject.MATHEMATICS,
             "By Lagrange's identity, square_along turns any lower bound on 2 n . (v - u) into one "
             "on D(u, v)^2.",
-            unchecked="Chaining this with the three clauses before it, and taking the largest of "
-            "such bounds and Proposition 9's. The next clause runs the whole.",
+            unchecked="Combining this with the three clauses before it, and taking the largest of "
+            "these bounds and that of Proposition 9. The next clause runs the whole function.",
         ),
         Clause(
             "never_overestimates",
@@ -96,5 +97,5 @@ SEC_6_1 = Claim(
         ),
     ),
     note="A label that a learned hypothesis gets wrong voids the guarantee for that individual's "
-    "pairs. The text's remark on the chance of that is not checked here.",
+    "pairs. The text's remark on the probability of that is not checked here.",
 )

@@ -1,4 +1,4 @@
-"""Choosing representatives greedily, and vetting the candidates by quad queries."""
+"""Choosing representatives greedily, and vetting (testing) the candidates by quad queries."""
 
 from collections.abc import Collection
 from itertools import combinations
@@ -35,9 +35,10 @@ REMARK_1 = Claim(
         Clause(
             "covers_within_gamma_plus_alpha",
             Subject.CODE,
-            "With labels rounded by alpha, greedy_net gives a (gamma + alpha)-net for all but "
-            "those that it reports, who are more than gamma from every representative. It leaves "
-            "someone out only on reaching at_most. Its labels are rounded down by at most alpha.",
+            "With labels rounded by alpha, greedy_net gives a (gamma + alpha)-net for everyone "
+            "except those that it reports as uncovered, who are more than gamma from every "
+            "representative. It leaves someone out only once it has chosen at_most "
+            "representatives. Its labels are rounded down by at most alpha.",
         ),
         Clause(
             "chooses_nobody_within_gamma_of_another",
@@ -47,30 +48,33 @@ REMARK_1 = Claim(
         Clause(
             "asks_few_questions",
             Subject.CODE,
-            "For each representative it asks at most the real and triplet queries of Theorem 14, "
-            "and at most candidates times probes quad queries, fewer as the uncovered run out.",
+            "For each representative it asks at most the real and triplet queries of Theorem 14. "
+            "To vet a candidate, it spends one quad query, called a probe, on each of a few "
+            "supposed neighbours. So each choice takes at most candidates times probes quad "
+            "queries, and fewer when few individuals are still uncovered.",
         ),
         Clause(
             "full_vetting_finds_the_best_candidate",
             Subject.CODE,
-            "With every candidate and probe, and a yardstick of exactly gamma, each choice has as "
-            "many uncovered individuals within gamma as any uncovered candidate.",
+            "Suppose that it probes every supposed neighbour of every candidate, against a pair "
+            "exactly gamma apart. Then no candidate has more uncovered individuals within gamma "
+            "than the one that it chooses.",
         ),
         Clause(
             "vetting_corrects_a_misleading_view",
             Subject.CODE,
-            "On a stated instance, with no yardstick given, the unvetted second choice covers only "
-            "itself, and the vetted one covers a cluster.",
+            "On a stated instance, where it must find its own pair about gamma apart, the second "
+            "representative covers only itself without vetting, and a whole cluster with vetting.",
         ),
         Clause(
             "prefers_the_larger_group",
             Subject.CODE,
-            "On stated instances it takes the candidate with more supposed neighbours, scaled by "
-            "the share of the probed ones that were near.",
+            "On stated instances it takes the candidate with the most estimated neighbours: the "
+            "number of supposed neighbours, times the fraction of the probed ones that were near.",
         ),
     ),
     note="The remark states no algorithm and no bound, so both are ours. The result is a gamma-net "
-    "for exact labels, but need not be for rounded ones: promising gamma is a mutant of the first "
-    "clause. The cover is of the sample, and nothing is claimed about how near partial vetting "
-    "comes to the best choice.",
+    "for exact labels, but need not be for rounded ones: the first clause has a mutant that "
+    "promises a gamma-net, and refutes it. The cover is of the sample, and nothing is claimed "
+    "about how near partial vetting comes to the best choice.",
 )

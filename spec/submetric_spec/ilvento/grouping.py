@@ -11,7 +11,7 @@ from submetric_spec.papers import ILVENTO
 
 
 def is_roughly_labelled(label: Number, distance: Number, alpha_h: Number) -> bool:
-    """One alpha_h is for the distance from the group's leader, and one for the leader's noise."""
+    """One alpha_h is for the gap to the first member of the group, and one for that one's noise."""
     return (label >= 0) & (label <= 1) & (absolute(label - distance) < 2 * alpha_h)
 
 
@@ -47,8 +47,8 @@ _LABELS = Clause(
 _ANY_ANSWERS = Clause(
     "ends_whatever_the_answers",
     Subject.CODE,
-    "If the arbiter says anything at all, everyone still gets a label in [0, 1], after at most one "
-    "real query and one binary search for each pair (r, u).",
+    "Whatever the arbiter answers, legal or not, everyone still gets a label in [0, 1], after at "
+    "most one real query and one binary search for each pair (r, u).",
 )
 
 ALG_9 = Claim(
@@ -57,8 +57,8 @@ ALG_9 = Claim(
     section="7.1",
     title="group, then label",
     statement="Insert each individual into a sorted list by binary search, unless it is too close "
-    "to call against a member, whose group it then joins. Ask a real query for each group's "
-    "leader, and give the answer to the whole group.",
+    "to call against a member, whose group it then joins. Ask a real query about each group's "
+    "first member, called its leader, and give the answer to the whole group.",
     differs="We clamp each answer to [0, 1], and label r's own group 0 without asking.",
     findings=(findings.BINARY_INSERT,),
     uses=("ilvento.alg-3", "ilvento.def-19", "ilvento.def-20"),
@@ -75,18 +75,18 @@ ALG_9 = Claim(
         Clause(
             "one_insertion_keeps_leaders_apart",
             Subject.CODE,
-            "If the leaders rise by more than alpha_L each, they still do after an insertion, "
-            "whatever happens in the grey zone. A newcomer who joins a group is less than alpha_H "
-            "from its leader.",
+            "If each leader is more than alpha_L farther from r than the one before, that still "
+            "holds after an insertion, however the arbiter answers in the grey zone. An individual "
+            "who joins a group differs from its leader by less than alpha_H in distance from r.",
         ),
         Clause(
             "the_search_keeps_its_invariant",
             Subject.MODEL,
-            "In a list of any length, the leaders just outside the open range are more than "
-            "alpha_L below and above the newcomer, and each definite answer shrinks the range. So "
-            "the same holds for every size.",
+            "In a list of any length, the leaders just outside the range still to be searched are "
+            "more than alpha_L below and above the new individual. Each answer other than too "
+            "close to call shrinks that range. So the clause before holds for every size.",
             unchecked="Induction itself. The solvers check the start, each turn of the loop and "
-            "its end, where a turn is the shipping `narrow`.",
+            "its end, where a turn calls the reference's `narrow`.",
         ),
         _ANY_ANSWERS,
     ),
@@ -117,8 +117,8 @@ _GUARANTEES = (
     Clause(
         "keeps_distances_up_to_4_alpha_h",
         Subject.CODE,
-        "For each representative r, every pair keeps its D_r less 4 alpha_H, and a pair that holds "
-        "r keeps its distance less 2 alpha_H.",
+        "For each representative r, the result is at least D_r - 4 alpha_H at every pair, and at "
+        "least D - 2 alpha_H at a pair that contains r.",
     ),
     Clause(
         "queries_within_bounds",
@@ -153,7 +153,8 @@ THM_21 = Claim(
             "four_alpha_h_is_tight",
             Subject.CODE,
             "For alpha_H up to 1/4, and any error strictly between 4 alpha_L and 4 alpha_H, a "
-            "legal arbiter makes it put two twins that far apart, among five individuals.",
+            "legal arbiter makes it put two individuals at distance 0 that far apart, in a "
+            "universe of five.",
         ),
     ),
     note=_NEEDS_ALPHA_L + " The text's error of 'at least' 4 alpha_H is a worst case, which is "

@@ -73,9 +73,13 @@ REAL_COUNT = Clause(
     "where K = ceil(1/alpha) - 1 (our bound).",
     unchecked=COUNT_FOR_EVERY_SIZE,
 )
+REAL_COUNT_IS_OURS = (
+    "The count of real queries is ours. The paper states O(max(1/alpha, log N)), which is the same "
+    "for a fixed alpha."
+)
 NO_CONSTANT_IS_ENOUGH = (
-    "That no larger constant will do either. A finite witness refutes a constant, never an O(); "
-    "the step to every constant is read off the explicit count."
+    "That no larger constant will do either. A finite witness can refute one constant, but not an "
+    "O(). The step to every constant rests on the explicit count."
 )
 PRINTED_REAL_COUNT = Clause(
     "printed_real_query_count",
@@ -102,7 +106,7 @@ ALG_4 = Claim(
             "printed_form_ends",
             Subject.MODEL,
             "As printed, with a midpoint rounded down (footnote 17) or up, the algorithm never "
-            "makes the same call inside itself.",
+            "recurses forever by repeating a call that is still in progress.",
             Expected.REFUTED,
         ),
         Clause(
@@ -114,7 +118,8 @@ ALG_4 = Claim(
             "ends_with_answers_as_labels",
             Subject.CODE,
             "The repaired algorithm ends, asks only real queries about r and none twice, and "
-            "labels each individual with the last answer at or before its place.",
+            "labels each individual with the last answer at or before its position in the "
+            "ordering.",
         ),
     ),
 )
@@ -126,8 +131,7 @@ LEMMA_13 = Claim(
     title="labels: error and real queries",
     statement="From a consistent ordering, Algorithm 4 makes an alpha-submetric that keeps each "
     "distance from r up to alpha, with O((1/alpha) log N) real queries.",
-    differs="The count of real queries is ours. The paper states O(max(1/alpha, log N)), which is "
-    "the same for a fixed alpha.",
+    differs=REAL_COUNT_IS_OURS,
     findings=(findings.REAL_QUERY_COUNT,),
     uses=("ilvento.alg-4", "ilvento.def-13", "ilvento.lemma-8"),
     code=(_CODE, "submetric_spec.ilvento.labelling.real_query_bound"),
@@ -140,7 +144,8 @@ LEMMA_13 = Claim(
         Clause(
             "real_bound_is_attained",
             Subject.CODE,
-            "With K jumps spread evenly over the tree of midpoints, it asks exactly that many.",
+            "It asks exactly that many when the distances have K jumps of more than alpha, spread "
+            "evenly between the halves of every range.",
         ),
     ),
     note="The proof also calls the labels a threshold underestimator. They are not one, since "

@@ -64,15 +64,17 @@ LOWER_BOUND = Claim(
             Subject.CODE,
             "The shallowest tree of real queries that tells the instances apart has depth "
             "exactly k lg(m + 1).",
-            unchecked="'Every algorithm', beyond the sizes searched: a real query bears on one "
-            "group, and an adversary can always keep half of that group's m + 1 options open.",
+            unchecked="'Every algorithm', beyond the sizes searched: a real query concerns only "
+            "one group, and an adversary can always answer so that half of the m + 1 positions of "
+            "that group's jump remain possible.",
         ),
         Clause(
             "the_adversary_forces_the_bound",
             Subject.CODE,
-            "Against the adversary, Algorithm 1 and a binary search in each group both ask at "
-            "least k lg(m + 1) real queries. Every answer is true of the one instance left, "
-            "and it is not settled any sooner.",
+            "Against Adversary, an arbiter that reveals the jumps as late as it can, Algorithm 1 "
+            "and a binary search in each group both ask at least k lg(m + 1) real queries. Every "
+            "answer is true of the one instance that remains, and after fewer queries more than "
+            "one remains.",
         ),
     ),
     note="The bound is on the worst case. It does not cover randomised algorithms.",

@@ -47,7 +47,8 @@ ALG_5 = Claim(
         Clause(
             "printed_form_ends",
             Subject.MODEL,
-            "As printed, the merge never makes the same call inside itself.",
+            "As printed, the merge never recurses forever by repeating a call that is still in "
+            "progress.",
             Expected.REFUTED,
             finding=findings.BINARY_INSERT,
         ),

@@ -23,8 +23,8 @@ LEMMA_10 = Claim(
         Clause(
             "a_mix_keeps_the_larger_error",
             Subject.MATHEMATICS,
-            "However each ordered pair chooses between two submetrics, the mix overestimates by "
-            "no more than the larger of their two errors.",
+            "Whichever of two submetrics each ordered pair takes its value from, the mix "
+            "overestimates by no more than the larger of their two errors.",
             unchecked=_ANY_NUMBER,
         ),
     ),

@@ -1,4 +1,4 @@
-"""How many pairs a net keeps a share of their distance for."""
+"""For how many pairs a net keeps a given fraction of the distance."""
 
 from collections.abc import Mapping
 
@@ -11,7 +11,7 @@ from submetric_spec.papers import ILVENTO
 
 
 def far_enough(gamma: Number, fraction: Number, contraction: Number = 0) -> Number:
-    """The zeta from which a gamma-net keeps `fraction` of a distance. It needs `fraction` < 1."""
+    """The distance zeta beyond which a gamma-net keeps `fraction`, which must be below 1."""
     return (2 * gamma + contraction) / (1 - fraction)
 
 
@@ -30,7 +30,7 @@ def keeps_far_pairs(
 ) -> bool:
     """Definition 5, counting only pairs at least `zeta` apart, which is stronger.
 
-    In a small universe the diagonal is so heavy that Definition 5 itself would pass a false bound.
+    In a small universe the pairs (u, u) weigh so much that Definition 5 would pass a false bound.
     """
     return beta <= weight_of_pairs(
         distribution,
@@ -42,40 +42,41 @@ _EXACT = ("submetric.ilvento.baseline.ask_every_distance",)
 _ROUNDED = ("submetric.ilvento.merging.LabelledSubmetric",)
 _USES = ("ilvento.def-5", "ilvento.def-6", "ilvento.def-15")
 _NOTE = (
-    "It needs c < 1. The code is held to more than Definition 5 asks: only pairs that are far "
-    "enough count as kept."
+    "It needs c < 1. A pair is far if it is at least as far apart as the premise asks. Only far "
+    "pairs count as kept, which is stricter than Definition 5."
 )
 _FAR_PAIR = Clause(
     "a_far_pair_keeps_its_share",
     Subject.CODE,
     "For any c in [0, 1), if r is within gamma of u or of v, and D(u, v) >= 2 gamma / (1 - c), "
-    "then representative_submetric keeps c of D(u, v).",
+    "then representative_submetric keeps c times D(u, v).",
 )
 _FAR_PAIR_ROUNDED = Clause(
     "a_far_pair_keeps_its_share",
     Subject.CODE,
     "For any c in [0, 1), if r is within gamma of u or of v, its labels contract D_r by at most "
     "alpha', and D(u, v) >= (2 gamma + alpha') / (1 - c), then underestimator_submetric keeps c "
-    "of D(u, v).",
+    "times D(u, v).",
 )
 _COUNTING = Clause(
     "few_far_pairs_escape_the_net",
     Subject.MATHEMATICS,
     "If far pairs weigh at least p and the net covers at least w, then far pairs with a covered "
     "member weigh at least p - (1 - w)^2.",
-    unchecked="Summing any distribution into four weights, by whether each draw is covered; the "
-    "draws are independent, so those weights are products.",
+    unchecked="Reducing any distribution of pairs to four weights, by whether each draw is "
+    "covered; the draws are independent, so those weights are products.",
 )
 _ONE_REPRESENTATIVE = Clause(
     "one_representative_is_enough",
     Subject.MATHEMATICS,
-    "Under these premises some one representative's D'_r, which the text names, is that "
-    "nontrivial.",
+    "Under these premises, the conclusion holds for the D'_r of some single representative, as the "
+    "text has it.",
     Expected.REFUTED,
 )
 
 
-def _on_the_code(sentence: str) -> Clause:
+def _on_the_code(submetric: str, weight: str) -> Clause:
+    sentence = f"The far pairs at which {submetric} keeps c times D weigh at least {weight}."
     return Clause("is_nontrivial_on_finite_distributions", Subject.CODE, sentence)
 
 
@@ -88,10 +89,7 @@ LEMMA_18 = Claim(
     "is (p, c)-nontrivial.",
     uses=(*_USES, "ilvento.def-8", "ilvento.lemma-4"),
     code=_EXACT,
-    clauses=(
-        _FAR_PAIR,
-        _on_the_code("The D_R of ask_every_distance keeps c on far pairs of weight at least p."),
-    ),
+    clauses=(_FAR_PAIR, _on_the_code("the D_R of ask_every_distance", "p")),
     note=_NOTE,
 )
 
@@ -105,11 +103,7 @@ COR_18_1 = Claim(
     findings=(findings.ONE_REPRESENTATIVE,),
     uses=(*_USES, "ilvento.def-8", "ilvento.cor-17.3", "ilvento.lemma-18"),
     code=_ROUNDED,
-    clauses=(
-        _ONE_REPRESENTATIVE,
-        _FAR_PAIR_ROUNDED,
-        _on_the_code("A LabelledSubmetric keeps c on far pairs of weight at least p."),
-    ),
+    clauses=(_ONE_REPRESENTATIVE, _FAR_PAIR_ROUNDED, _on_the_code("a LabelledSubmetric", "p")),
     note=_NOTE,
 )
 
@@ -125,9 +119,7 @@ LEMMA_5 = Claim(
     clauses=(
         _FAR_PAIR,
         _COUNTING,
-        _on_the_code(
-            "The D_R of ask_every_distance keeps c on far pairs of weight at least p - (1 - w)^2."
-        ),
+        _on_the_code("the D_R of ask_every_distance", "p - (1 - w)^2"),
     ),
     note=_NOTE,
 )
@@ -153,7 +145,7 @@ COR_5_1 = Claim(
         _ONE_REPRESENTATIVE,
         _FAR_PAIR_ROUNDED,
         _COUNTING,
-        _on_the_code("A LabelledSubmetric keeps c on far pairs of weight at least p - (1 - w)^2."),
+        _on_the_code("a LabelledSubmetric", "p - (1 - w)^2"),
         _IS_A_SUBMETRIC,
     ),
     note=_NOTE,
@@ -173,10 +165,7 @@ COR_5_2 = Claim(
     clauses=(
         _ONE_REPRESENTATIVE,
         _FAR_PAIR_ROUNDED,
-        _on_the_code(
-            "A LabelledSubmetric keeps c on far pairs of at least the weight of those with a "
-            "member in V."
-        ),
+        _on_the_code("a LabelledSubmetric", "as much as those with a member in V"),
         _IS_A_SUBMETRIC,
     ),
     note=_NOTE + " Pairs at exactly that distance are checked too, though the text omits them.",

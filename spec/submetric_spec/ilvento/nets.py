@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from submetric_spec.claims import Claim, Clause, Expected, Subject
 from submetric_spec.ilvento import findings
+from submetric_spec.ilvento.density import ONE_ORDER
 from submetric_spec.ilvento.submetrics import contracts_by_at_most
 from submetric_spec.logic import Distance, Number, T, all_of, any_of
 from submetric_spec.papers import ILVENTO
@@ -73,10 +74,10 @@ DEF_6 = Claim(
         Clause(
             "bounds_the_covered_weight_from_a_sample",
             Subject.CODE,
-            "estimate_net_weight misses that weight with chance at most delta, from exact or "
-            "rounded labels. From exact ones it is no wider than Hoeffding's interval.",
-            unchecked="That the order of the draws does not matter: one order of each sample is "
-            "run. The bounds are floats.",
+            "The interval of estimate_net_weight misses that weight with probability at most "
+            "delta, from exact or rounded labels. From exact ones it is no wider than Hoeffding's "
+            "interval.",
+            unchecked=ONE_ORDER,
         ),
     ),
 )

@@ -17,7 +17,7 @@ PROP_23 = Claim(
             "any_error_below_2_alpha_h_is_possible",
             Subject.CODE,
             "For any error that is below 2 alpha_H and at most 1, the instance's arbiter is legal, "
-            "and makes ask_every_estimate put two twins that far apart.",
+            "and makes ask_every_estimate put two individuals at distance 0 that far apart.",
         ),
         Clause(
             "the_error_stays_below_2_alpha_h",

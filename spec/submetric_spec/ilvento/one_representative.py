@@ -9,6 +9,7 @@ from submetric_spec.ilvento.labelling import (
     NO_CONSTANT_IS_ENOUGH,
     PRINTED_REAL_COUNT,
     REAL_COUNT,
+    REAL_COUNT_IS_OURS,
 )
 from submetric_spec.ilvento.ordering import ONLY_TRIPLETS
 from submetric_spec.papers import ILVENTO
@@ -33,8 +34,9 @@ ALG_1 = Claim(
         ),
         CONSISTENT_LABELS,
     ),
-    note="Algorithm 1 is an outline, and footnote 9 leaves its details to Algorithms 3 and 4. "
-    "What ships is those two, repaired, so its halves share their midpoint and save a query.",
+    note="Algorithm 1 is an outline, and footnote 9 leaves its details to Algorithms 3 and 4. We "
+    "implement those two, repaired. So the two halves of a range share their midpoint, which saves "
+    "a query.",
 )
 
 THM_2 = Claim(
@@ -44,8 +46,7 @@ THM_2 = Claim(
     title="Algorithm 1: error and queries",
     statement="Algorithm 1 makes an alpha-submetric that keeps each distance from r up to alpha, "
     "with O((1/alpha) log N) real queries and O(N log N) triplet queries.",
-    differs="The count of real queries is ours. The paper states O(max(1/alpha, log N)), which is "
-    "the same for a fixed alpha.",
+    differs=REAL_COUNT_IS_OURS,
     findings=(findings.REAL_QUERY_COUNT,),
     uses=("ilvento.alg-1", "ilvento.lemma-12", "ilvento.lemma-13"),
     code=(_CODE,),
@@ -71,8 +72,7 @@ THM_14 = Claim(
     statement="Real and triplet queries suffice to make an alpha-submetric that keeps each "
     "distance from r up to alpha: O((1/alpha) log N) of the first and O(N log N) of the second. "
     "learn_submetric does so, given one representative.",
-    differs="The count of real queries is ours. The paper states O(max(1/alpha, log N)), which is "
-    "the same for a fixed alpha.",
+    differs=REAL_COUNT_IS_OURS,
     findings=(findings.REAL_QUERY_COUNT,),
     uses=("ilvento.lemma-12", "ilvento.lemma-13", "ext.real-query-lower-bound"),
     code=("submetric.learning.learn_submetric",),

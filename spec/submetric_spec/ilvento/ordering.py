@@ -37,7 +37,7 @@ def insertion_cost(items: int) -> int:
 
 
 def triplet_query_bound(size: int) -> int:
-    """Our explicit form of Lemma 12's O(N log N). The representative's place is known."""
+    """Our explicit form of Lemma 12's O(N log N). The representative's position is known."""
     return insertion_cost(size - 1)
 
 
@@ -48,7 +48,7 @@ TRIPLET_COUNT = Clause(
     Subject.CODE,
     "It asks at most lg 1 + ... + lg(N - 1) triplet queries for each representative, where lg is "
     "log2 rounded up (our bound).",
-    unchecked="The bound for every N: binary search among k places takes at most lg k queries.",
+    unchecked="The bound for every N: binary search among k positions takes at most lg k queries.",
 )
 ONLY_TRIPLETS = replace(
     TRIPLET_COUNT,
@@ -69,7 +69,8 @@ DEF_16 = Claim(
             "accepts_ties_in_any_order",
             Subject.CODE,
             "The predicate accepts tied individuals either way round. It rejects the smallest "
-            "inversion, a twin of r placed first, and anyone missing or repeated.",
+            "inversion, an ordering that starts with someone else at distance 0 from r, and anyone "
+            "missing or repeated.",
         ),
     ),
 )
@@ -88,7 +89,8 @@ ALG_3 = Claim(
         Clause(
             "printed_form_ends",
             Subject.MODEL,
-            "As printed, the algorithm never makes the same call inside itself.",
+            "As printed, the algorithm never recurses forever by repeating a call that is still in "
+            "progress.",
             Expected.REFUTED,
         ),
         Clause(
@@ -126,7 +128,7 @@ LEMMA_12 = Claim(
         Clause(
             "triplet_bound_is_attained",
             Subject.CODE,
-            "Individuals who arrive farthest first take exactly that many queries.",
+            "An input that lists the individuals farthest first takes exactly that many queries.",
         ),
     ),
     note="The lemma is about Algorithm 3 as repaired; the printed one returns nothing.",

@@ -17,14 +17,15 @@ SEC_8_3 = Claim(
         Clause(
             "stays_below_each_arbiter",
             Subject.CODE,
-            "If each submetric is within its own alpha of its own arbiter's metric, so is their "
-            "minmerge, for all of them at once. It is the largest value that exceeds no submetric.",
+            "If each arbiter's submetric overestimates that arbiter's metric by at most its own "
+            "alpha, then so does their minmerge, for every arbiter at once. The minmerge is the "
+            "largest value that exceeds none of the submetrics.",
         ),
         Clause(
             "maxmerge_can_exceed_an_arbiter",
             Subject.CODE,
-            "Two exact arbiters put a pair at 1/10 and at 1/5. The maxmerge of what they teach "
-            "overestimates for the first, and the minmerge does not.",
+            "Two exact arbiters put a pair at 1/10 and at 1/5. The maxmerge of the submetrics "
+            "learned from them overestimates for the first, and the minmerge does not.",
         ),
         Clause(
             "minmerge_can_break_the_triangle_inequality",

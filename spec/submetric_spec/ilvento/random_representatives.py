@@ -29,8 +29,8 @@ def chance_of_a_miss(b: Number, draws: int) -> Fraction:
 
 _DRAW = "submetric.ilvento.random_representatives.draw_representatives"
 _BY_SUPPORT = (
-    "That only who was drawn matters, and not in what order or how often: one sequence is run for "
-    "each set. Lemma 6 has a clause for this on short sequences."
+    "That only the set of individuals drawn matters, and not their order or their repeats: one "
+    "sequence is run for each set. Lemma 6 has a clause for this on short sequences."
 )
 
 LEMMA_6 = Claim(
@@ -54,7 +54,8 @@ LEMMA_6 = Claim(
             "few_balls_need_a_hit",
             Subject.MATHEMATICS,
             "Among the gamma-balls of weight at least b, a maximal disjoint family has at most 1/b "
-            "members. Any R that hits them all is a 3 gamma-net for every centre of such a ball.",
+            "members. Any R with a member in each of them is a 3 gamma-net for every centre of "
+            "such a ball.",
         ),
         Clause(
             "draws_enough_to_hit_them_all",
@@ -72,21 +73,22 @@ LEMMA_6 = Claim(
         Clause(
             "fails_with_exact_chance_at_most_delta",
             Subject.CODE,
-            "The exact chance that draw_representatives gives no 3 gamma-net for weight a, or a "
-            "D_R that is no 0-submetric or less nontrivial than promised, is at most delta. Only "
-            "pairs that are far enough count as kept.",
+            "With probability at least 1 - delta, computed exactly, draw_representatives gives a 3 "
+            "gamma-net for weight a, and its D_R is a 0-submetric that is as nontrivial as stated. "
+            "Only pairs that are far enough apart count as kept.",
             unchecked=_BY_SUPPORT,
         ),
         Clause(
             "seldom_fails_when_run",
             Subject.CODE,
-            "On random draws, D_R is no 0-submetric or less nontrivial than promised with chance "
-            "at most delta. The same goes for missing the 3 gamma-net.",
+            "Tested on random draws: with probability at least 1 - delta, D_R is a 0-submetric "
+            "that is as nontrivial as stated. With that probability too, the representatives are a "
+            "3 gamma-net for weight a.",
         ),
     ),
     note="The count is of independent draws with replacement, rounded up and at least 1, so fewer "
     "distinct representatives may result. It needs b > 0 and c < 1. The last line of the printed "
-    "proof bounds the chance of failure by 1 - delta, where delta is meant.",
+    "proof bounds the probability of failure by 1 - delta, where delta is meant.",
 )
 
 COR_6_1 = Claim(
@@ -104,24 +106,24 @@ COR_6_1 = Claim(
         Clause(
             "a_hit_on_an_overlapping_ball_keeps_a_far_pair",
             Subject.CODE,
-            "For any c in [0, 1), if r hits a gamma-ball that overlaps u's, its labels contract "
+            "For any c in [0, 1), if r lies in a gamma-ball that overlaps u's, its labels contract "
             "D_r by at most alpha', and D(u, v) >= (6 gamma + alpha') / (1 - c), then "
-            "underestimator_submetric keeps c of D(u, v).",
+            "underestimator_submetric keeps c times D(u, v).",
         ),
         Clause(
             "fails_with_exact_chance_at_most_delta",
             Subject.CODE,
-            "With distances rounded down to multiples of alpha = alpha', the exact chance that "
-            "draw_representatives gives no 3 gamma-net for weight a, or a D'_R that is no "
-            "alpha-submetric or less nontrivial than promised, is at most delta. Only pairs that "
-            "are far enough count as kept.",
+            "Round distances down to multiples of alpha = alpha'. With probability at least 1 - "
+            "delta, computed exactly, draw_representatives gives a 3 gamma-net for weight a, and "
+            "its D'_R is an alpha-submetric that is as nontrivial as stated. Only pairs that are "
+            "far enough apart count as kept.",
             unchecked=_BY_SUPPORT,
         ),
         Clause(
             "seldom_fails_when_run",
             Subject.CODE,
-            "On random draws, with such rounding, D'_R is no alpha-submetric or less nontrivial "
-            "than promised with chance at most delta.",
+            "Tested on random draws, with the same rounding: with probability at least 1 - delta, "
+            "D'_R is an alpha-submetric that is as nontrivial as stated.",
         ),
     ),
 )

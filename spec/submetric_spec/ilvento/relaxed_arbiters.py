@@ -66,15 +66,16 @@ _CODE = (
 _FINDS_THE_FIRST = Clause(
     "names_the_first_illegal_answer",
     Subject.CODE,
-    "Of a transcript of such queries, first_illegal_answer names the first that the definition "
-    "forbids, and nothing if is_legal_transcript accepts it.",
+    "Given a transcript of such queries, first_illegal_answer returns the first answer that the "
+    "definition forbids. It returns nothing if is_legal_transcript accepts the transcript.",
 )
 _SIMULATED = Clause(
     "simulated_arbiters_are_legal",
     Subject.CODE,
-    "The random, always unsure, never unsure and adversarial arbiters give legal answers, and "
-    "stand by them when asked again or the other way round. The middle two do as they are named "
-    "throughout the grey zone.",
+    "The random, always unsure, never unsure and adversarial arbiters give only answers that the "
+    "definition allows, and answer consistently when asked again or the other way round. Wherever "
+    "both are allowed, the always unsure one says too close to call, and the never unsure one "
+    "answers truly.",
 )
 
 DEF_19 = Claim(
@@ -97,7 +98,7 @@ DEF_19 = Claim(
         Clause(
             "accepts_noise_below_alpha_h",
             Subject.CODE,
-            "The predicate accepts an answer just if it is strictly between D - alpha_H and "
+            "The predicate accepts an answer if and only if it is strictly between D - alpha_H and "
             "D + alpha_H.",
         ),
         Clause(
@@ -126,8 +127,8 @@ DEF_20 = Claim(
         Clause(
             "accepts_what_the_three_cases_allow",
             Subject.CODE,
-            "For alpha_L < alpha_H, the predicate accepts an answer just if the printed cases "
-            "allow it, and it accepts at least one.",
+            "For alpha_L < alpha_H, the predicate accepts an answer if and only if the printed "
+            "cases allow it, and it accepts at least one.",
         ),
         _FINDS_THE_FIRST,
         _SIMULATED,
@@ -144,6 +145,7 @@ DEF_21 = replace(
     uses=("ilvento.def-11",),
     note="The printed query lists three arguments for its four individuals. It answers 1 for "
     "closer, where Definition 11 answers 1 for farther. The text then assumes that the "
-    "'real-valued distances' agree with these answers. Of true distances, that repeats the "
-    "definition. Of noisy answers it would be a further assumption, which we do not make.",
+    "'real-valued distances' agree with these answers. If that means the true distances, it "
+    "repeats the definition. If it means the noisy answers, it would be a further assumption, "
+    "which we do not make.",
 )

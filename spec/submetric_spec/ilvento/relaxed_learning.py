@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from submetric_spec.claims import Claim, Clause, Expected, Subject
 from submetric_spec.ilvento import findings
-from submetric_spec.ilvento.combining import FAILS_RARELY
+from submetric_spec.ilvento.combining import AT_LEAST, FAILS_RARELY, FAR_PAIRS_ONLY
 from submetric_spec.logic import Number
 from submetric_spec.papers import ILVENTO
 
@@ -18,18 +18,21 @@ _LEARNER = "submetric.ilvento.relaxed_learning.learn_relaxed_pac_submetric"
 _BOUND = "submetric.ilvento.relaxed_learning.relaxed_error_bound"
 
 _LONG_SAMPLES = (
-    " A sample is run without its repeats, which change no label. Each threshold keeps at least "
-    "half the weight, so in a sample that long the printed algorithm would hardly ever drop one."
+    " Each sample is run without its repeats, which change no label. The examples kept for each "
+    "threshold have at least half the weight, so in a sample of the full size the printed "
+    "algorithm would hardly ever drop one."
 )
 _HOW_OFTEN = (
-    "That this fails with chance above delta. It happens whenever r is the first representative "
-    "and the sample starts with the two leaders, which has chance 1/50, against a delta of 1/100. "
-    "Later representatives are not run, since they can only raise h_R." + _LONG_SAMPLES
+    "That this fails with probability above delta. It happens whenever r is the first "
+    "representative and the sample starts with the leaders of the witness's two groups, which has "
+    "probability 1/50, against a delta of 1/100. Later representatives are not run, since they can "
+    "only raise h_R." + _LONG_SAMPLES
 )
 _FAILS_RARELY = replace(
     FAILS_RARELY,
-    unchecked="Every other metric, distribution, legal arbiter and legal learner. Those follow "
-    "from the pointwise clauses, Algorithm 11's labels and the union bounds of Algorithms 6 to 8.",
+    unchecked="Every other metric, distribution and legal arbiter, and every other learner that "
+    "meets the assumption. Those follow from the clauses about one pair, Algorithm 11's labels and "
+    "the union bounds of Algorithms 6 to 8.",
 )
 
 ALG_12 = Claim(
@@ -56,14 +59,16 @@ ALG_12 = Claim(
             "trains_every_threshold_on_one_sample",
             Subject.CODE,
             "It draws as many representatives as Algorithm 8, and one sample of the size that the "
-            "learner asks for. Each threshold above 0 gets epsilon and delta divided by 2 |R| |T|, "
-            "true labels, and every clear draw.",
+            "learner asks for. The learner for each threshold above 0 gets epsilon and delta "
+            "divided by 2 |R| |T|. Its examples have true labels, and include every draw whose "
+            "distance is 4 alpha_H or more from the threshold.",
         ),
         Clause(
             "votes_on_every_hypothesis",
             Subject.CODE,
-            "Whatever the learners return, even from no examples, the result is the largest "
-            "difference of votes on just those hypotheses, over the representatives.",
+            "Whatever the learners return, even from no examples, the result at a pair is the "
+            "difference between its members' votes, maximised over the representatives. The votes "
+            "use exactly those hypotheses.",
         ),
     ),
     note="Line 5 labels U, where the sample S is meant.",
@@ -74,8 +79,8 @@ LEMMA_25 = Claim(
     paper=ILVENTO,
     section="7.2",
     title="error of the vote, relaxed",
-    statement="Under Assumption 2, with chance 1 - delta, h_r is less than alpha_T + 8 alpha_H "
-    "from D_r on all but weight epsilon of the pairs.",
+    statement="Under Assumption 2, with probability at least 1 - delta, h_r is less than alpha_T + "
+    "8 alpha_H from D_r, except on pairs of weight at most epsilon.",
     differs="The bound is ours, where the paper has 4 alpha_T against D. The premise is stronger "
     "than the paper's: it is our Assumption 2. The algorithm differs too: it draws m samples and "
     "drops no threshold.",
@@ -86,42 +91,45 @@ LEMMA_25 = Claim(
         Clause(
             "printed_form_holds_for_d",
             Subject.MODEL,
-            "With perfect learners, h_r is within 4 alpha_T of D on all but weight epsilon.",
+            "With perfect learners, h_r is within 4 alpha_T of D, except on pairs of weight at "
+            "most epsilon.",
             Expected.REFUTED,
             finding=findings.AGAINST_D,
         ),
         Clause(
             "printed_constant_holds_for_d_r",
             Subject.CODE,
-            "With learners that fit their examples, h_r is within 4 alpha_T of D_r on all but "
-            "weight epsilon.",
+            "With learners that fit their examples, h_r is within 4 alpha_T of D_r, except on "
+            "pairs of weight at most epsilon.",
             Expected.REFUTED,
             finding=findings.OVERLAPPING_BANDS,
-            unchecked="That this fails with chance above delta. It happens whenever the sample "
-            "starts with the two leaders, which has chance 1/25, against a delta of 1/100."
-            + _LONG_SAMPLES,
+            unchecked="That this fails with probability above delta. It happens whenever the "
+            "sample starts with the leaders of the witness's two groups, which has probability "
+            "1/25, against a delta of 1/100." + _LONG_SAMPLES,
         ),
         Clause(
             "a_pair_without_clear_errors_is_close",
             Subject.CODE,
-            "If each hypothesis is right about whichever of u and v is clear of its threshold, "
-            "h_r(u, v) is less than relaxed_error_bound from D_r(u, v), and that is at most "
-            "alpha_T + 8 alpha_H.",
+            "An individual is clear of a threshold if its distance is 4 alpha_H or more from it. "
+            "If no hypothesis errs on a u or v that is clear of its threshold, then h_r(u, v) "
+            "differs from D_r(u, v) by less than relaxed_error_bound, which is at most alpha_T + 8 "
+            "alpha_H.",
         ),
         Clause(
             "the_same_for_any_number_of_thresholds",
             Subject.MODEL,
-            "The vote is at least the last threshold that the individual is clear above, and comes "
-            "before the first that it is clear below. Two such votes give that bound.",
+            "An individual's vote is at least the highest threshold that it is above and clear of. "
+            "The vote is less than the lowest threshold that it is below and clear of. For the two "
+            "members of a pair, this gives the same bound.",
             unchecked="Induction itself. The solvers check the start, each turn of the vote's loop "
-            "and its end, where a turn is the shipping count_vote. And the passage from the first "
-            "sentence, about places, to the second, about the rising thresholds at those places.",
+            "and its end, where a turn calls the reference's count_vote. Also the step from the "
+            "indices of the thresholds, which the loop works on, to their values.",
         ),
         Clause(
             "printed_constant_holds_for_wide_gaps",
             Subject.MATHEMATICS,
-            "Our bound is at most the printed 4 alpha_T just if alpha_T >= 8 alpha_H / 3. Under "
-            "the printed spacing it is below 5 alpha_T.",
+            "Our bound is at most the printed 4 alpha_T if and only if alpha_T >= 8 alpha_H / 3. "
+            "Under the printed spacing it is below 5 alpha_T.",
         ),
         _FAILS_RARELY,
     ),
@@ -133,8 +141,9 @@ THM_26 = Claim(
     section="7.2",
     title="main theorem, relaxed",
     statement="Let E = alpha_T + 8 alpha_H, and let D be (gamma, a, b)-dense and (p, (6 gamma + E) "
-    "/ (1 - c))-diffuse. Under Assumption 2, with chance 1 - delta, Algorithm 12 returns an h_R "
-    "that reaches D + E on weight at most epsilon, and is (p - (1 - a)^2 - epsilon, c)-nontrivial.",
+    "/ (1 - c))-diffuse. Under Assumption 2, with probability at least 1 - delta, Algorithm 12 "
+    "returns an h_R that is D + E or more only on pairs of weight at most epsilon, and is (p - (1 "
+    "- a)^2 - epsilon, c)-nontrivial.",
     differs="The bound E is ours, where the paper has 4 alpha_T. The premise is stronger than the "
     "paper's: it is our Assumption 2. The algorithm differs too: it draws m samples and drops no "
     "threshold.",
@@ -145,16 +154,17 @@ THM_26 = Claim(
         Clause(
             "printed_constant_bounds_the_overestimate",
             Subject.CODE,
-            "With learners that fit their examples, h_R reaches D + 4 alpha_T on weight at most "
-            "epsilon.",
+            "With learners that fit their examples, h_R is D + 4 alpha_T or more only on pairs of "
+            "weight at most epsilon.",
             Expected.REFUTED,
             unchecked=_HOW_OFTEN,
         ),
         Clause(
             "holds_at_a_pair_without_error",
             Subject.MATHEMATICS,
-            "Where each h_r is less than E from D_r, h_R is below D + E. It keeps c of a distance "
-            "that is far enough, if one of the pair is within 3 gamma of a representative.",
+            "At a pair where each h_r is less than E from D_r, h_R is below D + E. It keeps c "
+            "times the distance if the pair is as far apart as the diffusion premise asks and one "
+            "member is within 3 gamma of a representative.",
         ),
         _FAILS_RARELY,
         replace(
@@ -163,8 +173,7 @@ THM_26 = Claim(
             sentence="The same holds with BallLearner in place of a worst-case learner.",
         ),
     ),
-    note="Our runs count only far pairs as kept, which is stricter than Definition 5. "
-    "We read the chance 'greater than' 1 - delta as at least that.",
+    note=FAR_PAIRS_ONLY + AT_LEAST,
 )
 
 THM_27 = Claim(
@@ -185,7 +194,8 @@ THM_27 = Claim(
             "printed_shares_meet_the_union_bound",
             Subject.MATHEMATICS,
             "With the proof's epsilon_t = 2 epsilon alpha_H / |R| and delta_t = 4 delta alpha_H / "
-            "|R|, the learners that matter stay within epsilon, and within delta / 2.",
+            "|R|, the errors of the learners that can affect a vote add up to at most epsilon, and "
+            "their failure probabilities to at most delta / 2.",
             Expected.REFUTED,
         ),
         Clause(
@@ -205,9 +215,9 @@ SEC_7_2 = Claim(
     paper=ILVENTO,
     section="7.2",
     title="subtracting the relaxed error",
-    statement="Subtract E = alpha_T + 8 alpha_H from Algorithm 12's result. With chance 1 - delta "
-    "it then exceeds D on weight at most epsilon. It keeps Theorem 26's nontriviality if D is "
-    "(p, (6 gamma + 2 E) / (1 - c))-diffuse.",
+    statement="Subtract E = alpha_T + 8 alpha_H from Algorithm 12's result. With probability at "
+    "least 1 - delta it then exceeds D only on pairs of weight at most epsilon. It keeps Theorem "
+    "26's nontriviality if D is (p, (6 gamma + 2 E) / (1 - c))-diffuse.",
     differs="The paper subtracts 4 alpha_T. The amount E is ours, as are the stronger premise and "
     "the algorithm of Theorem 26.",
     findings=(findings.OVERLAPPING_BANDS,),
@@ -217,16 +227,17 @@ SEC_7_2 = Claim(
         Clause(
             "subtracting_4_alpha_t_is_enough",
             Subject.CODE,
-            "With learners that fit their examples, h_R less 4 alpha_T exceeds D on weight at most "
-            "epsilon.",
+            "With learners that fit their examples, h_R minus 4 alpha_T exceeds D only on pairs of "
+            "weight at most epsilon.",
             Expected.REFUTED,
             unchecked=_HOW_OFTEN,
         ),
         Clause(
             "holds_at_a_pair_without_error",
             Subject.CODE,
-            "Where each h_r is within E of D_r, the result is at most D. It keeps c of a distance "
-            "that is far enough, if one of the pair is within 3 gamma of a representative.",
+            "At a pair where each h_r is within E of D_r, the result is at most D. It keeps c "
+            "times the distance if the pair is as far apart as the diffusion premise asks and one "
+            "member is within 3 gamma of a representative.",
         ),
         _FAILS_RARELY,
     ),

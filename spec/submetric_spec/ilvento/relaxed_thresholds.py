@@ -12,10 +12,12 @@ ASSUMPTION_2 = Claim(
     paper=ILVENTO,
     section="7.2",
     title="thresholds are learnable, relaxed",
-    statement="Neighbouring thresholds are more than 2 alpha_H apart. Each has a learner that gets "
-    "enough labelled draws of any distribution, less any that an adversary removes from among "
-    "those who are not clear. With chance 1 - delta, the clear individuals that it gets wrong "
-    "weigh at most epsilon. This is assumed of a user's learner. Two that ship meet it.",
+    statement="Neighbouring thresholds are more than 2 alpha_H apart. Each threshold has a "
+    "learner, which gets enough labelled draws of any distribution. An adversary may first remove "
+    "any draws that are not clear of the threshold, that is, less than 4 alpha_H from it. With "
+    "probability at least 1 - delta, the clear individuals that the learner gets wrong weigh at "
+    "most epsilon. This is assumed of a user's learner. FiniteClassLearner and BallLearner meet "
+    "it.",
     differs="This is stronger than the paper's assumption, whose learner gets independent draws "
     "with none removed.",
     findings=(findings.DEPENDENT_EXAMPLES, findings.SMALLEST_GAP, findings.TOP_GAP),
@@ -33,16 +35,17 @@ ASSUMPTION_2 = Claim(
             "close_thresholds_are_refused",
             Subject.CODE,
             "Algorithms 11 and 12 take thresholds just over 2 alpha_H apart. If any one gap is no "
-            "more than that, they name the condition before anyone is drawn or asked.",
+            "more than that, they raise an error that names the condition, before anyone is drawn "
+            "or asked.",
         ),
         Clause(
             "consistent_learners_meet_it",
             Subject.CODE,
             "At the sample sizes of Assumption 1, FiniteClassLearner and BallLearner fail with "
-            "chance at most delta, computed exactly against the worst removals.",
+            "probability at most delta, computed exactly against the worst removals.",
             unchecked="Every other distribution and class. The argument is Assumption 1's union "
-            "bound: a hypothesis that is wrong on clear weight above epsilon is ruled out by any "
-            "draw from that weight, and no such draw is ever removed.",
+            "bound: if a hypothesis is wrong on clear individuals of weight above epsilon, then "
+            "drawing any one of them rules it out, and no such draw is ever removed.",
         ),
     ),
 )

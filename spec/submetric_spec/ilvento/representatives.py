@@ -1,4 +1,4 @@
-"""The view of the metric from one representative."""
+"""D_r: the metric as it is seen from one representative."""
 
 from submetric_spec.claims import Claim, Clause, Subject
 from submetric_spec.logic import Distance, Number, T, absolute

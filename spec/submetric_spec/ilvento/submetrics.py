@@ -40,7 +40,7 @@ def is_nontrivial(
     beta: Number,
     fraction: Number,
 ) -> bool:
-    """Definition 5: two independent draws keep `fraction` of their distance with chance `beta`."""
+    """Definition 5: pairs of weight at least `beta` keep `fraction` of their distance."""
     return beta <= sum(
         distribution[u] * distribution[v]
         for u, v in product(distribution, repeat=2)

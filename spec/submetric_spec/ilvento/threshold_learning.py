@@ -17,7 +17,8 @@ def is_below(metric: Distance[T], representative: T, threshold: Number, u: T) ->
 def finite_class_sample_size(hypotheses: int, epsilon: Number, delta: Number) -> int:
     """ln(|H| / delta) / epsilon examples, rounded up, and at least one.
 
-    With chance 1 - delta, they rule out each of |H| hypotheses that is wrong on more than epsilon.
+    With probability at least 1 - delta, they rule out each of |H| hypotheses whose error is above
+    epsilon.
 
     >>> finite_class_sample_size(100, Fraction(1, 10), Fraction(1, 20))
     77
@@ -65,8 +66,9 @@ ASSUMPTION_1 = Claim(
     title="thresholds are learnable",
     statement="For each representative there is a set of thresholds, of constant size and with 0 "
     "in it, that can be learned. That is, each has a learner that, from enough labelled draws of "
-    "any distribution, returns with chance 1 - delta a hypothesis that is wrong on weight at most "
-    "epsilon. This is assumed of a user's learner. Two that ship meet it.",
+    "any distribution, returns with probability at least 1 - delta a hypothesis that is wrong on "
+    "weight at most epsilon. This is assumed of a user's learner. FiniteClassLearner and "
+    "BallLearner meet it.",
     findings=(findings.TOP_GAP,),
     uses=("ilvento.def-17", "ilvento.def-18"),
     code=tuple(
@@ -92,20 +94,21 @@ ASSUMPTION_1 = Claim(
             Subject.CODE,
             "With m = finite_class_sample_size(|H|, epsilon, delta), |H| (1 - epsilon)^m <= delta.",
             unchecked="Every |H|, epsilon and delta, from 1 - epsilon <= e^-epsilon. And the union "
-            "bound: each hypothesis that is wrong on more than epsilon fits m draws with chance "
-            "below (1 - epsilon)^m.",
+            "bound: each hypothesis that is wrong on weight above epsilon fits m draws with "
+            "probability below (1 - epsilon)^m.",
         ),
         Clause(
             "finite_class_learner_meets_it",
             Subject.CODE,
-            "If its class holds the threshold function, FiniteClassLearner's chance of being wrong "
-            "on more than epsilon, computed exactly, is at most delta.",
+            "If its class contains the threshold function, FiniteClassLearner's probability of "
+            "being wrong on weight above epsilon, computed exactly, is at most delta.",
         ),
         Clause(
             "ball_learner_meets_it",
             Subject.CODE,
-            "If distance rises with its proxy, BallLearner's chance of being wrong on more than "
-            "epsilon is at most delta: computed exactly on a few points, and tested on a line.",
+            "If the distance from r rises with the proxy distance that it is given, BallLearner's "
+            "probability of being wrong on weight above epsilon is at most delta: computed exactly "
+            "on a few points, and tested on a line.",
         ),
     ),
     note="The text names no class of hypotheses and no sample size, so here a learner states its "

@@ -41,8 +41,8 @@ THM_20 = Claim(
         Clause(
             "rounded_labels_determine_the_training_labels",
             Subject.CODE,
-            "What Algorithm 5 asks and hears, at the granularity of the thresholds, determines "
-            "every threshold label.",
+            "The queries and answers of Algorithm 5, with alpha set to the gap between thresholds, "
+            "determine every threshold label.",
             Expected.REFUTED,
             finding=findings.ROUNDED_LABELS,
         ),
@@ -50,7 +50,8 @@ THM_20 = Claim(
             "printed_shares_meet_the_union_bound",
             Subject.MATHEMATICS,
             "With the proof's epsilon_t = epsilon alpha / (2 |R|), the errors of the threshold "
-            "learners that matter, at both members of a pair, add up to at most epsilon.",
+            "learners that can affect a vote, at both members of a pair, add up to at most "
+            "epsilon.",
             Expected.REFUTED,
             finding=findings.THRESHOLD_COUNT,
         ),
@@ -65,7 +66,7 @@ THM_20 = Claim(
             Subject.CODE,
             "It asks at most (|T| - 1) lg(|R| n + 1) real queries, and the triplet and quad "
             "queries of Theorem 15 for n + 1 individuals (our bounds).",
-            unchecked="The bounds for every size: one binary search among |R| n + 1 places for "
+            unchecked="The bounds for every size: one binary search among |R| n + 1 positions for "
             "each threshold above 0, and Theorem 15's counts.",
         ),
     ),

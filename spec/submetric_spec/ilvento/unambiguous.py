@@ -12,7 +12,7 @@ def is_unambiguous(label: Number, threshold: Number, alpha_h: Number) -> bool:
 
 
 def is_clear(distance: Number, threshold: Number, alpha_h: Number) -> bool:
-    """The repaired definition, which goes by the true distance. Whoever is clear is unambiguous."""
+    """Whether the true distance is so far from the threshold that any label is unambiguous."""
     return absolute(distance - threshold) >= 4 * alpha_h
 
 
@@ -25,9 +25,10 @@ DEF_22 = Claim(
     title="unambiguous threshold distribution",
     statement="An example is unambiguous for a threshold if its noisy label is more than 2 alpha_H "
     "from it. An individual is clear of the threshold if its true distance is 4 alpha_H or more "
-    "from it. Learners see the unambiguous, and answer for the clear.",
+    "from it. A learner is trained on the unambiguous examples, and only its errors on clear "
+    "individuals count.",
     differs="The rule for which examples to keep is the paper's. The clear individuals are ours, "
-    "and take the place of its renormalised distribution.",
+    "and replace its renormalised distribution.",
     findings=(findings.DEPENDENT_EXAMPLES,),
     uses=("ilvento.alg-10",),
     code=tuple(f"{__name__}.{name}" for name in ("is_unambiguous", "is_clear")),
@@ -35,21 +36,24 @@ DEF_22 = Claim(
         Clause(
             "printed_rule_fixes_a_distribution",
             Subject.MODEL,
-            "With one arbiter, whether an individual counts does not depend on the order of the "
-            "sample, as it must not if those kept are independent draws of one distribution.",
+            "With one arbiter, whether an individual is kept does not depend on the order of the "
+            "sample. That must hold if the examples kept are independent draws of one "
+            "distribution.",
             Expected.REFUTED,
         ),
         Clause(
             "bands_end_where_stated",
             Subject.CODE,
-            "A label is unambiguous just if it is outside the closed band of 2 alpha_H either way. "
-            "A distance is clear just if it is outside the open band of 4 alpha_H either way.",
+            "A label is unambiguous if and only if it is outside the closed band of 2 alpha_H "
+            "either way. A distance is clear if and only if it is outside the open band of 4 "
+            "alpha_H either way.",
         ),
         Clause(
             "the_clear_are_kept_and_the_kept_are_right",
             Subject.CODE,
-            "With any label less than 2 alpha_H from the distance, whoever is clear is "
-            "unambiguous, and whoever is unambiguous is on the same side as their label.",
+            "With any label less than 2 alpha_H from the distance, a clear individual is "
+            "unambiguous. An unambiguous individual's distance and label are on the same side of "
+            "the threshold.",
         ),
     ),
 )
@@ -60,7 +64,7 @@ ALG_11 = Claim(
     section="7.2",
     title="GenerateLabels",
     statement="Label a sample by Algorithm 10. For each representative and threshold, keep the "
-    "unambiguous examples, with the side that their label is on.",
+    "unambiguous examples, each marked with the side of the threshold that its label is on.",
     findings=(findings.SWAPPED_LABELS,),
     uses=("ilvento.alg-10", "ilvento.def-18", "ilvento.def-22"),
     code=(_LABELS,),
@@ -74,8 +78,8 @@ ALG_11 = Claim(
         Clause(
             "labels_are_true_and_the_clear_are_kept",
             Subject.CODE,
-            "With any legal arbiter, each example kept has its true label. Each draw of a clear "
-            "individual is kept, in the sample's order.",
+            "With any legal arbiter, each example kept has its true label. Each draw that is clear "
+            "of the threshold (Definition 22) is kept, in the sample's order.",
         ),
     ),
 )
@@ -85,39 +89,43 @@ LEMMA_24 = Claim(
     paper=ILVENTO,
     section="7.2",
     title="enough unambiguous labels",
-    statement="Say that a threshold starves if it keeps fewer than m examples. If thresholds are "
-    "more than 4 alpha_H apart, 2m - 1 samples starve at most one for each representative. If they "
-    "are more than 2 alpha_H apart, 3m samples starve at most two, which are neighbours.",
-    differs="The paper states that 3m samples leave at most one threshold short, at a spacing of 2 "
-    "alpha_H. Both counts here are ours, and we do not state that the examples are independent "
-    "draws.",
+    statement="Say that a threshold has too few examples if it keeps fewer than m. If thresholds "
+    "are more than 4 alpha_H apart, 2m - 1 samples leave at most one of them with too few, for "
+    "each representative. If they are more than 2 alpha_H apart, 3m samples leave at most two with "
+    "too few, and those are adjacent.",
+    differs="The paper states that 3m samples leave at most one threshold with too few examples, "
+    "at a spacing of 2 alpha_H. Both counts here are ours, and we do not state that the examples "
+    "are independent draws.",
     findings=(findings.OVERLAPPING_BANDS, findings.DEPENDENT_EXAMPLES),
     uses=("ilvento.alg-11",),
     code=(_LABELS,),
     clauses=(
         Clause(
-            "printed_spacing_starves_at_most_one",
+            "printed_spacing_leaves_at_most_one_with_too_few",
             Subject.CODE,
-            "With thresholds more than 2 alpha_H apart, 3m samples starve at most one.",
+            "With thresholds more than 2 alpha_H apart, 3m samples leave at most one of them with "
+            "too few examples.",
             Expected.REFUTED,
             finding=findings.OVERLAPPING_BANDS,
         ),
         Clause(
-            "starved_thresholds_are_near_each_other",
+            "thresholds_with_too_few_examples_are_close",
             Subject.MATHEMATICS,
-            "For any m and 2m - 1 samples or more, two starved thresholds both leave out some one "
-            "example. So they are at most 4 alpha_H apart, and under the printed spacing no third "
-            "lies between them.",
+            "For any m and 2m - 1 samples or more, if two thresholds have too few examples, then "
+            "some example is left out by both. So they are at most 4 alpha_H apart, and under the "
+            "printed spacing no third lies between them.",
         ),
         Clause(
-            "wide_spacing_starves_at_most_one",
+            "wide_spacing_leaves_at_most_one_with_too_few",
             Subject.CODE,
-            "With thresholds more than 4 alpha_H apart, 2m - 1 samples starve at most one.",
+            "With thresholds more than 4 alpha_H apart, 2m - 1 samples leave at most one of them "
+            "with too few examples.",
         ),
         Clause(
-            "printed_spacing_starves_at_most_two",
+            "printed_spacing_leaves_at_most_two_with_too_few",
             Subject.CODE,
-            "With thresholds more than 2 alpha_H apart, 3m samples starve at most two neighbours.",
+            "With thresholds more than 2 alpha_H apart, 3m samples leave at most two of them with "
+            "too few examples, and those are adjacent.",
         ),
     ),
 )

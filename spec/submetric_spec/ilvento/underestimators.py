@@ -73,7 +73,7 @@ DEF_13 = Claim(
             "accepts_each_condition_up_to_its_boundary",
             Subject.CODE,
             "The predicate accepts equality in each condition, and tied individuals with unequal "
-            "labels. It rejects a small breach of any one condition, and a negative label.",
+            "labels. It rejects a small violation of any one condition, and a negative label.",
         ),
         Clause(
             "measures_the_maximum_contraction",

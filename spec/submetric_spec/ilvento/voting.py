@@ -8,18 +8,18 @@ from submetric_spec.papers import ILVENTO
 
 
 def agreement(below: Sequence[bool], place: int) -> int:
-    """Definition 10, repaired: how many hypotheses agree with rounding down to this place."""
+    """Definition 10, repaired: how many hypotheses agree with the threshold at index `place`."""
     return sum(not vote for vote in below[: place + 1]) + sum(below[place + 1 :])
 
 
 def winning_place(below: Sequence[bool]) -> int:
-    """The lowest place with the most agreement."""
-    return max(range(len(below)), key=lambda place: agreement(below, place))
+    """The lowest index of a threshold with the most agreement."""
+    return max(range(len(below)), key=lambda index: agreement(below, index))
 
 
 _INDUCTION = (
     "Induction itself. The solvers check the start, each turn of the loop and its end, where a "
-    "turn is the shipping count_vote."
+    "turn calls the reference's count_vote."
 )
 
 DEF_10 = Claim(
@@ -67,8 +67,8 @@ DEF_10 = Claim(
         Clause(
             "e_errors_move_it_at_most_2e_places",
             Subject.MODEL,
-            "If e hypotheses are wrong, the vote is at most 2e places from where it would be "
-            "(our bound). One wrong hypothesis can move it two places.",
+            "If e hypotheses are wrong, the vote is at most 2e thresholds away from the right one "
+            "(our bound). One wrong hypothesis can move it by two thresholds.",
             unchecked=_INDUCTION,
         ),
     ),

@@ -1,9 +1,9 @@
-"""The confidence bounds of Definitions 6, 7 and 8: their chance of a miss, summed exactly."""
+"""The confidence bounds of Definitions 6, 7 and 8: the exact probability that each misses."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import product
 from math import comb, log, prod, sqrt
 from typing import TypeAlias
@@ -11,12 +11,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from submetric.confidence import (
-    Interval,
-    estimate_density,
-    estimate_diffusion,
-    estimate_net_weight,
-)
+from submetric.confidence import Interval, estimate_density, estimate_diffusion, estimate_net_weight
 from submetric_checks.engines.kit import Edit, Exhaust, Mutant, Stated, Trials, Verdict, checks
 from submetric_checks.ilvento.instances.populations import Population, on_a_line
 from submetric_spec.ilvento.density import DEF_7, DEF_8, ball_weight, weight_of, weight_of_pairs
@@ -25,7 +20,7 @@ from submetric_spec.logic import Number
 
 Table: TypeAlias = NDArray[np.float64]
 Estimator: TypeAlias = Callable[..., Interval]
-#: How many draws fell on each place.
+#: How many draws fell on each point.
 Counts: TypeAlias = tuple[int, ...]
 
 # Rounding down to eighths takes 5/16 to 1/4, so that a far pair looks near, and 7/16 to 3/8.
@@ -34,22 +29,27 @@ _DELTAS = (Fraction(1, 20), Fraction(1, 4))
 
 
 @dataclass(frozen=True)
-class _Survey:
-    """An estimator on the places of the draws along a line, and the value that it should bound."""
+class _Estimation:
+    """An estimator, run on draws from a few points of a line, and the value that it should bound.
 
-    estimate: Callable[[Table, Number, Number], Interval]
+    `table` turns the positions of the draws into the distances that the estimator takes.
+    """
+
+    estimate: Estimator
+    table: Callable[[Table], Table]
     truth: Callable[[Population], Number]
     gap: float
 
     def interval(self, counts: Counts, alpha: float, delta: Number) -> Interval:
-        return self.estimate(np.repeat(self._places(len(counts)), counts), alpha, delta)
+        exact = self.table(np.repeat(self._positions(len(counts)), counts))
+        return self.estimate(exact // alpha * alpha if alpha else exact, alpha=alpha, delta=delta)
 
     def covers(self, sizes: tuple[int, int]) -> Trials:
         interval = cache(self.interval)
 
         def judge(case: tuple[int, Counts, float, Number]) -> Verdict:
             size, weights, alpha, delta = case
-            truth = self.truth(on_a_line(self._places(len(weights)), weights))
+            truth = self.truth(on_a_line(self._positions(len(weights)), weights))
             ways = sum(
                 _orders(counts) * prod(map(pow, weights, counts))
                 for counts in _splits(size, len(weights))
@@ -57,7 +57,7 @@ class _Survey:
             )
             miss = Fraction(ways, sum(weights) ** size)
             shown = {"draws": size, "weights": weights, "alpha": alpha, "delta": delta}
-            return Verdict(miss <= delta, **shown, truth=truth, chance_of_a_miss=miss)
+            return Verdict(miss <= delta, **shown, truth=truth, probability_of_a_miss=miss)
 
         def cases(most: int) -> Iterator[tuple[int, Counts, float, Number]]:
             two = product(sorted({2, 3, 7, most // 2, most}), _splits(20, 2))
@@ -66,13 +66,13 @@ class _Survey:
                 yield size, weights, alpha, delta
 
         domain = (
-            "every sample of five sizes up to {} from two places with weights in twentieths, and "
+            "every sample of five sizes up to {} from two points with weights in twentieths, and "
             "of a quarter as many from three in sevenths; exact and rounded, at delta 1/20 and 1/4"
         )
         return [Exhaust(judge, cases, domain, sizes)]
 
     def is_narrow(self, samples: Sequence[Counts], observations: int, delta: float) -> Trials:
-        """Or the interval from 0 to 1 would pass."""
+        """Without this, an estimator that always gives the interval from 0 to 1 would pass."""
         widest = 2 * sqrt(log(2 / delta) / (2 * observations))
         found = {counts: self.interval(counts, 0, 0.05) for counts in samples}
         widths = {
@@ -82,27 +82,27 @@ class _Survey:
         return [Stated({name: width <= widest for name, width in widths.items()})]
 
     def on_the_boundary(self, gap: float) -> Stated:
-        survey, counts = replace(self, gap=gap), (280, 120)
-        truth = self.truth(on_a_line(survey._places(2), counts))
+        estimation, counts = replace(self, gap=gap), (280, 120)
+        truth = self.truth(on_a_line(estimation._positions(2), counts))
         return Stated(
             {
                 f"it holds {truth} for two clusters exactly {gap} apart, at alpha = {alpha}": (
-                    truth in survey.interval(counts, alpha, 0.05)
+                    truth in estimation.interval(counts, alpha, 0.05)
                 )
                 for alpha in (0, _STEP)
             }
         )
 
-    def _places(self, count: int) -> list[float]:
+    def _positions(self, count: int) -> list[float]:
         return [0, self.gap, self.gap + _RADIUS][:count]
 
 
-def _rounded(table: Table, alpha: Number) -> Table:
-    return table // float(alpha) * float(alpha) if alpha else table
+def _to_both_ends(positions: Table) -> Table:
+    return np.stack([1 - positions, positions], axis=1)
 
 
-def _between(places: Table, alpha: Number) -> Table:
-    return _rounded(abs(places - places[:, None]), alpha)
+def _between(positions: Table) -> Table:
+    return abs(positions - positions[:, None])
 
 
 def _splits(total: int, parts: int) -> Iterator[Counts]:
@@ -112,7 +112,7 @@ def _splits(total: int, parts: int) -> Iterator[Counts]:
 
 
 def _orders(counts: Counts) -> int:
-    return prod(comb(sum(counts[place:]), count) for place, count in enumerate(counts))
+    return prod(comb(sum(counts[index:]), count) for index, count in enumerate(counts))
 
 
 _SAMPLES = [(320, 80), (40, 360), (400, 0)]
@@ -128,25 +128,16 @@ _IGNORES_ROUNDING = "takes rounded distances as exact"
     Mutant("is far too careful", estimate=Edit("delta) / 2", "delta) / 200")),
 )
 def bounds_the_covered_weight_from_a_sample(estimate: Estimator = estimate_net_weight) -> Trials:
-    """The representatives are at 1, which is too far from every place to cover it, and at 0."""
+    """The representatives are at 1, which is too far from every point to cover it, and at 0."""
 
     def truth(case: Population) -> Number:
         return weight_of(case.distribution, lambda v: is_net(case.metric, "a", [v], _RADIUS))
 
-    survey = _Survey(
-        lambda places, alpha, delta: estimate(
-            _rounded(np.stack([1 - places, places], axis=1), alpha),
-            _RADIUS,
-            alpha=alpha,
-            delta=delta,
-        ),
-        truth,
-        gap=5 / 16,
-    )
+    estimation = _Estimation(partial(estimate, gamma=_RADIUS), _to_both_ends, truth, gap=5 / 16)
     return [
-        *survey.covers((40, 160)),
-        *survey.is_narrow(_SAMPLES, 400, 0.05),
-        survey.on_the_boundary(_RADIUS),
+        *estimation.covers((40, 160)),
+        *estimation.is_narrow(_SAMPLES, 400, 0.05),
+        estimation.on_the_boundary(_RADIUS),
     ]
 
 
@@ -165,29 +156,22 @@ def bounds_the_covered_weight_from_a_sample(estimate: Estimator = estimate_net_w
 )
 def bounds_the_largest_a_from_a_sample(estimate: Estimator = estimate_density) -> Trials:
     def truth(case: Population) -> Number:
-        chance = case.distribution
-        return weight_of(chance, lambda u: ball_weight(case.metric, chance, u, _RADIUS) >= _B)
+        distribution = case.distribution
+        return weight_of(
+            distribution, lambda u: ball_weight(case.metric, distribution, u, _RADIUS) >= _B
+        )
 
-    survey = _Survey(
-        lambda places, alpha, delta: estimate(
-            _between(places, alpha), _RADIUS, _B, alpha=alpha, delta=delta
-        ),
-        truth,
-        gap=5 / 16,
-    )
+    estimation = _Estimation(partial(estimate, gamma=_RADIUS, b=_B), _between, truth, gap=5 / 16)
     return [
-        *survey.covers((40, 160)),
-        *survey.is_narrow([(280, 120), *_SAMPLES], 400, 0.025),
-        survey.on_the_boundary(_RADIUS),
+        *estimation.covers((40, 160)),
+        *estimation.is_narrow([(280, 120), *_SAMPLES], 400, 0.025),
+        estimation.on_the_boundary(_RADIUS),
     ]
 
 
 @checks(
     DEF_8,
-    Mutant(
-        "takes all pairs as independent",
-        estimate=Edit("len(others) // 2", "others.size // 2"),
-    ),
+    Mutant("takes all pairs as independent", estimate=Edit("len(others) // 2", "others.size // 2")),
     Mutant(_IGNORES_ROUNDING, estimate=Edit("others + float(alpha)", "others")),
     Mutant(_OPEN, estimate=Edit("alpha)) >=", "alpha)) >")),
     Mutant("is far too careful", estimate=Edit("len(others) // 2", "len(others) // 3")),
@@ -196,15 +180,9 @@ def bounds_the_largest_p_from_a_sample(estimate: Estimator = estimate_diffusion)
     def truth(case: Population) -> Number:
         return weight_of_pairs(case.distribution, lambda u, v: case.metric(u, v) >= _ZETA)
 
-    survey = _Survey(
-        lambda places, alpha, delta: estimate(
-            _between(places, alpha), _ZETA, alpha=alpha, delta=delta
-        ),
-        truth,
-        gap=7 / 16,
-    )
+    estimation = _Estimation(partial(estimate, zeta=_ZETA), _between, truth, gap=7 / 16)
     return [
-        *survey.covers((40, 160)),
-        *survey.is_narrow([(200, 200), *_SAMPLES], 200, 0.05),
-        survey.on_the_boundary(_ZETA),
+        *estimation.covers((40, 160)),
+        *estimation.is_narrow([(200, 200), *_SAMPLES], 200, 0.05),
+        estimation.on_the_boundary(_ZETA),
     ]

@@ -5,22 +5,16 @@ from fractions import Fraction
 from functools import partial
 
 from submetric.ilvento import dense_weight, diffuse_weight
-from submetric_checks.engines.kit import (
-    Edit,
-    Given,
-    Mutant,
-    Stated,
-    Trials,
-    Verdict,
-    checks,
-)
+from submetric_checks.engines.kit import Edit, Given, Mutant, Stated, Trials, Verdict, checks
+from submetric_checks.ilvento.instances.constants import TINY
 from submetric_checks.ilvento.instances.populations import (
-    HAIR,
     THREE_DISTRIBUTIONS,
     any_population,
-    explore,
     on_a_line,
 )
+from submetric_checks.ilvento.instances.symbolic import explore
+from submetric_checks.ilvento.mutants.edits import editing
+from submetric_checks.ilvento.nets import IGNORES_WEIGHTS
 from submetric_spec.ilvento.density import (
     DEF_7,
     DEF_8,
@@ -34,15 +28,13 @@ from submetric_spec.logic import Distance, Number
 # Out of order, and uneven: 1/2 weighs 1/10, 0 weighs 2/10, 1 weighs 3/10 and 1/4 weighs 4/10.
 _LINE = on_a_line(["1/2", "0", "1", "1/4"], [1, 2, 3, 4])
 _ON_THE_LINE = "on the line 1/2, 0, 1, 1/4 with weights 1, 2, 3, 4"
-_IGNORES_WEIGHTS = Mutant(
-    "ignores the weights", measure=Edit("individuals, weights)", "individuals, None)")
-)
+_ball = editing("accepts", ball_weight)
 
 
 def _at_the_corners(
     accepts: Callable[..., bool], nudges: Mapping[str, Number], corners: list[str]
 ) -> Trials:
-    """Each corner is accepted, and is rejected once any one parameter is nudged."""
+    """Each corner is a set of parameters that is accepted, but not once any one is nudged."""
     true: dict[str, bool] = {}
     false: dict[str, bool] = {}
     for corner in corners:
@@ -57,12 +49,9 @@ def _at_the_corners(
 
 @checks(
     DEF_7,
-    Mutant("needs less than gamma", accepts=Edit("<= gamma", "< gamma", ball_weight)),
-    Mutant("allows more than gamma", accepts=Edit("<= gamma", "<= gamma + 1e-9", ball_weight)),
-    Mutant(
-        "leaves out one's own weight",
-        accepts=Edit("v) <= gamma", "v) <= gamma and v != centre", ball_weight),
-    ),
+    _ball("needs less than gamma", "<= gamma", "< gamma"),
+    _ball("allows more than gamma", "<= gamma", "<= gamma + 1e-9"),
+    _ball("leaves out one's own weight", "v) <= gamma", "v) <= gamma and v != centre"),
     Mutant("needs more than b", accepts=Edit(">= b", "> b")),
     Mutant("allows less than b", accepts=Edit(">= b", ">= b - 1e-9")),
     Mutant("needs more than a", accepts=Edit("a <= weight", "a < weight")),
@@ -70,7 +59,7 @@ def _at_the_corners(
 )
 def accepts_up_to_gamma_a_and_b(accepts: Callable[..., bool] = is_dense) -> Trials:
     corners = ["1/4, 7/10, 1/2", "1/4, 2/5, 7/10", "1/2, 1/10, 1", "1/2, 7/10, 7/10"]
-    return _at_the_corners(accepts, {"gamma": -HAIR, "a": HAIR, "b": HAIR}, corners)
+    return _at_the_corners(accepts, {"gamma": -TINY, "a": TINY, "b": TINY}, corners)
 
 
 @checks(
@@ -78,7 +67,7 @@ def accepts_up_to_gamma_a_and_b(accepts: Callable[..., bool] = is_dense) -> Tria
     Mutant("leaves out neighbours at exactly gamma", measure=Edit("<= gamma", "< gamma")),
     Mutant("needs more than b", measure=Edit(">= enough", "> enough")),
     Mutant("allows a little less than b", measure=Edit(">= enough", ">= enough * 99 / 100")),
-    _IGNORES_WEIGHTS,
+    IGNORES_WEIGHTS,
 )
 def measures_the_largest_a(measure: Callable[..., Number] = dense_weight) -> Trials:
     def judge(given: Given, size: int) -> Verdict:
@@ -109,14 +98,14 @@ def _is_diffuse_in_words(
 )
 def accepts_up_to_p_and_zeta(accepts: Callable[..., bool] = is_diffuse) -> Trials:
     corners = ["3/25, 1", "9/25, 3/4", "23/50, 1/2", "7/10, 1/4", "1, 0"]
-    return _at_the_corners(accepts, {"p": HAIR, "zeta": HAIR}, corners)
+    return _at_the_corners(accepts, {"p": TINY, "zeta": TINY}, corners)
 
 
 @checks(
     DEF_8,
     Mutant("leaves out pairs at exactly zeta", measure=Edit("v) >= zeta", "v) > zeta")),
     Mutant("counts pairs a little nearer", measure=Edit("v) >= zeta", "v) >= zeta * 99 / 100")),
-    _IGNORES_WEIGHTS,
+    IGNORES_WEIGHTS,
 )
 def measures_the_largest_p(measure: Callable[..., Number] = diffuse_weight) -> Trials:
     def judge(given: Given, size: int) -> Verdict:

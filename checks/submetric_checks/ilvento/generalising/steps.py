@@ -1,22 +1,18 @@
-"""Definition 9, Algorithms 2 and 8, and the steps of Theorems 7 and 19 that involve no chance."""
+"""Definition 9, Algorithms 2 and 8, and the deterministic steps of Theorems 7 and 19."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import partial
-from itertools import cycle, islice, pairwise, product
+from itertools import pairwise, product
 from math import ceil, log
 
 from submetric import Pseudometric
 from submetric.ilvento import (
     Budget,
-    ThresholdTask,
     combine_thresholds,
     draw_and_combine,
     largest_gap,
     learn_pac_submetric,
     maxmerge,
-    order_then_label,
     remap_thresholds,
     train_by_asking,
 )
@@ -25,7 +21,6 @@ from submetric_checks.engines.kit import (
     AllSizes,
     Edit,
     Exhaust,
-    Explore,
     Given,
     Mutant,
     NoSize,
@@ -38,16 +33,24 @@ from submetric_checks.engines.kit import (
     checks,
 )
 from submetric_checks.ilvento import training_data
-from submetric_checks.ilvento.combining import (
-    Combine,
+from submetric_checks.ilvento.combining import Combine, with_right_hypotheses
+from submetric_checks.ilvento.instances.cases import Algorithm, Case
+from submetric_checks.ilvento.instances.constants import NEARLY, QUARTER, TINY
+from submetric_checks.ilvento.instances.symbolic import (
     any_budget,
     any_count,
-    with_right_hypotheses,
+    any_three,
+    any_thresholds,
+    explore,
 )
-from submetric_checks.ilvento.instances.cases import Case
-from submetric_checks.ilvento.instances.symbolic import any_three, any_thresholds
 from submetric_checks.ilvento.judging import pointwise
-from submetric_checks.ilvento.judging.referee import Referee
+from submetric_checks.ilvento.judging.recording import (
+    RecordingArbiter,
+    RecordingLearner,
+    ScriptedDraw,
+)
+from submetric_checks.ilvento.mutants.edits import editing
+from submetric_checks.ilvento.one_representative import algorithm_1
 from submetric_checks.ilvento.printed import exact as printed
 from submetric_spec.ilvento.density import weight_of_pairs
 from submetric_spec.ilvento.generalising import (
@@ -61,8 +64,6 @@ from submetric_spec.ilvento.generalising import (
 from submetric_spec.ilvento.representatives import representative_distance
 from submetric_spec.ilvento.threshold_learning import is_below
 from submetric_spec.logic import Distance, Number, all_of
-
-_QUARTER, _HAIR = Fraction(1, 4), Fraction(1, 10**30)
 
 
 def _is_good_as_printed(
@@ -91,72 +92,51 @@ def printed_form_admits_the_metric_itself(
     ),
 )
 def accepts_weight_up_to_epsilon(accepts: Callable[..., bool] = is_nearly_a_submetric) -> Trials:
-    metric, weights = (
-        Pseudometric.on_line({"u": 0, "v": _QUARTER}),
-        {"u": _QUARTER, "v": 3 * _QUARTER},
-    )
+    metric = Pseudometric.on_line({"u": 0, "v": QUARTER})
+    weights = {"u": QUARTER, "v": 3 * QUARTER}
 
     def answers(less: Number) -> Iterator[bool]:
         for pair in product(weights, repeat=2):
 
             def h(u: str, v: str, pair: tuple[str, ...] = pair) -> Number:
-                return metric(u, v) + _QUARTER + _HAIR * ((u, v) == pair)
+                return metric(u, v) + QUARTER + TINY * ((u, v) == pair)
 
-            yield accepts(h, metric, weights, _QUARTER, weights[pair[0]] * weights[pair[1]] - less)
+            yield accepts(h, metric, weights, QUARTER, weights[pair[0]] * weights[pair[1]] - less)
 
     true = {"D + alpha, and 10^-30 more at any one ordered pair of weight epsilon": all(answers(0))}
-    return [Stated(true, {"the same, with epsilon smaller by 10^-30": any(answers(_HAIR))})]
+    return [Stated(true, {"the same, with epsilon smaller by 10^-30": any(answers(TINY))})]
 
 
-def _algorithm_1(referee: Referee[str], case: Case) -> object:
-    return order_then_label(referee, case.individuals, "p0", case.alpha)
-
-
-def _outline(referee: Referee[str], case: Case) -> object:
-    return [printed.outline(referee, case.individuals, case.alpha, way) for way in (False, True)]
+def _outline(arbiter: RecordingArbiter[str], case: Case) -> object:
+    return [printed.outline(arbiter, case.individuals, case.alpha, way) for way in (False, True)]
 
 
 @checks(ALG_2, Repair("label_sample", asks=[training_data.by_binary_search] * 2))
 def algorithm_1_determines_the_training_labels(
-    asks: Sequence[Callable[[Referee[str], Case], object]] = (_algorithm_1, _outline),
+    asks: Sequence[Algorithm] = (algorithm_1, _outline),
 ) -> Trials:
     lists = [[Fraction(n, 10) for n in tenths] for tenths in ((0, 4), (0, 1, 2, 3))]
     return [Witness([training_data.hides_a_label(*both) for both in zip(asks, lists, strict=True)])]
 
 
-@dataclass
-class Listener:
-    """A threshold learner that only keeps its tasks."""
-
-    size: int
-    tasks: list[ThresholdTask[str]] = field(default_factory=list)
-    sized_for: set[Budget] = field(default_factory=set)
-
-    def sample_size(self, budget: Budget, /) -> int:
-        self.sized_for.add(budget)
-        return self.size
-
-    def learn(self, task: ThresholdTask[str], /) -> Callable[[str], bool]:
-        self.tasks.append(task)
-        return lambda u: False
+_training = editing("learn", train_by_asking)
+_remapping = editing("combine", remap_thresholds)
 
 
 @checks(
     ALG_2,
-    Mutant("labels by the printed <=", learn=Edit("< threshold", "<= threshold", train_by_asking)),
-    Mutant(
+    _training("labels by the printed <=", "< threshold", "<= threshold"),
+    _training(
         "sizes the sample for twice the epsilon",
-        learn=Edit(
-            "size(budget)", "size(Budget(2 * budget.epsilon, budget.delta))", train_by_asking
-        ),
+        "size(budget)",
+        "size(Budget(2 * budget.epsilon, budget.delta))",
     ),
-    Mutant("labels anew for each learner", learn=Edit("@cache", "", train_by_asking)),
-    Mutant("draws one example more", learn=Edit("draw, size)", "draw, size + 1)", train_by_asking)),
-    Mutant(
+    _training("labels anew for each learner", "@cache", ""),
+    _training("draws one example more", "draw, size)", "draw, size + 1)"),
+    _training(
         "tells each learner twice its delta",
-        learn=Edit(
-            "labels, budget)", "labels, Budget(budget.epsilon, 2 * budget.delta))", train_by_asking
-        ),
+        "labels, budget)",
+        "labels, Budget(budget.epsilon, 2 * budget.delta))",
     ),
     Mutant("asks every real query twice", learn=training_data.ASKS_TWICE),
 )
@@ -165,28 +145,22 @@ def trains_on_one_sample_with_true_labels(
 ) -> Trials:
     def judge(case: Case) -> Verdict:
         sample, thresholds = training_data.sample_of(case), training_data.thresholds_of(case)
-        referee, listener, sizes = Referee(case.metric), Listener(len(sample)), []
-
-        def draw(count: int) -> Sequence[str]:
-            sizes.append(count)
-            return (
-                list(islice(cycle(sample), count)) if sizes[1:] else [*case.representatives] * count
-            )
-
-        learn(referee, draw, listener, thresholds, Fraction(1, 2), Budget(0.1, 0.3))
+        arbiter, learner = RecordingArbiter(case.metric), RecordingLearner[str](len(sample))
+        draw = ScriptedDraw(case.representatives, sample)
+        learn(arbiter, draw, learner, thresholds, Fraction(1, 2), Budget(0.1, 0.3))
         wanted = list(product(case.representatives, thresholds[1:]))
-        if len(listener.tasks) != len(wanted) or sizes[1:] != [len(sample)] * bool(wanted):
-            return Verdict(False, tasks=len(listener.tasks), samples_drawn=sizes[1:])
+        if len(learner.tasks) != len(wanted) or draw.counts[1:] != [len(sample)] * bool(wanted):
+            return Verdict(False, tasks=len(learner.tasks), samples_drawn=draw.counts[1:])
         parts = 2 * len(case.representatives) * len(thresholds)
         share = Budget(Fraction(1, 10 * parts), Fraction(3, 10 * parts))
-        right = (listener.sized_for <= {share}) & all_of(
+        right = (learner.sized_for <= {share}) & all_of(
             (task.threshold == t)
             & ((task.representative, task.examples, task.budget) == (r, sample, share))
             & (task.labels == [bool(is_below(case.metric, r, t, u)) for u in sample])
-            for task, (r, t) in zip(listener.tasks, wanted, strict=True)
+            for task, (r, t) in zip(learner.tasks, wanted, strict=True)
         )
-        counted = training_data.is_within_bounds(referee, case)
-        labels = [task.labels for task in listener.tasks]
+        counted = training_data.is_within_bounds(arbiter, case)
+        labels = [task.labels for task in learner.tasks]
         return Verdict(right & counted.holds(), labels=labels, **counted.shown)
 
     return training_data.TRAINING.trials(judge)
@@ -194,14 +168,8 @@ def trains_on_one_sample_with_true_labels(
 
 @checks(
     ALG_2,
-    Mutant(
-        "cuts gaps to 1.01 alpha",
-        combine=Edit("below, alpha)", "below, alpha * 101 / 100)", remap_thresholds),
-    ),
-    Mutant(
-        "cuts gaps to 0.99 alpha",
-        combine=Edit("below, alpha)", "below, alpha * 99 / 100)", remap_thresholds),
-    ),
+    _remapping("cuts gaps to 1.01 alpha", "below, alpha)", "below, alpha * 101 / 100)"),
+    _remapping("cuts gaps to 0.99 alpha", "below, alpha)", "below, alpha * 99 / 100)"),
 )
 def remapping_trades_distance_for_error(combine: Combine = combine_thresholds) -> Trials:
     def theorem(given: Given, count: int) -> Verdict:
@@ -214,7 +182,7 @@ def remapping_trades_distance_for_error(combine: Combine = combine_thresholds) -
         return Verdict((value <= metric(u, v) + alpha) & (value >= exact - loss), value=value)
 
     domain = "any pair of any pseudometric, and every alpha and set T"
-    return [Explore(lambda verdict: verdict, theorem, domain, (4, 5), measure="|T|")]
+    return explore(theorem, domain, (4, 5), measure="|T|")
 
 
 @checks(
@@ -244,7 +212,7 @@ def draws_and_then_combines(learn: Callable[..., Distance[int]] = draw_and_combi
     def judge(shape: tuple[int, ...]) -> Verdict:
         b, delta = (Fraction(1, k) for k in shape)
         count = ceil(log(2 / (b * delta)) / b)
-        distinct, calls = sorted({place // 2 for place in range(count)}), []
+        distinct, calls = sorted({index // 2 for index in range(count)}), []
 
         def learner(r: int, share: Budget) -> Distance[int]:
             calls.append((r, share))
@@ -252,7 +220,7 @@ def draws_and_then_combines(learn: Callable[..., Distance[int]] = draw_and_combi
 
         def draw(size: int) -> list[int]:
             calls.append((size, whole))
-            return [place // 2 for place in range(size)]
+            return [index // 2 for index in range(size)]
 
         whole = Budget(Fraction(1, 7), delta)
         merged = learn(draw, lambda representatives: learner, b, whole)
@@ -267,22 +235,17 @@ def draws_and_then_combines(learn: Callable[..., Distance[int]] = draw_and_combi
     return [Exhaust(judge, shapes, "b and delta each 1/k for k <= {}", (12, 30))]
 
 
-checks(THM_19, *pointwise.NEAR_MISSES, clause="a_far_covered_pair_is_kept")(
-    partial(
-        pointwise.holds_at_a_pair_without_error,
-        gamma_and_c=pointwise.a_representative_within_3_gamma,
-    )
-)
+pointwise.register(THM_19, pointwise.a_representative_within_3_gamma, "a_far_covered_pair_is_kept")
 
 
-@checks(THM_19, Mutant("subtracts only 99/100 as much", share=Fraction(99, 100)))
+@checks(THM_19, Mutant("subtracts only 99/100 as much", share=NEARLY))
 def such_pairs_weigh_enough(share: Number = 1) -> Trials:
     def theorem(given: Given) -> Verdict:
         kinds = product((True, False), repeat=3)
         weight = {kind: given.unit("far {}, covered {}, right {}".format(*kind)) for kind in kinds}
 
-        def total(place: int, value: bool) -> Number:
-            return sum(w for kind, w in weight.items() if kind[place] == value)
+        def total(index: int, value: bool) -> Number:
+            return sum(w for kind, w in weight.items() if kind[index] == value)
 
         p, epsilon, uncovered = (given.unit(name) for name in ("p", "epsilon", "(1 - a)^2"))
         given.assume((sum(weight.values()) == 1) & (total(0, True) >= p))

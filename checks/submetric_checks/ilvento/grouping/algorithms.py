@@ -12,7 +12,6 @@ from submetric.ilvento import group_pairs_then_label, group_then_label, grouping
 from submetric.relaxed_arbiters import ask_estimate
 from submetric_checks.engines.kit import (
     Edit,
-    Explore,
     Given,
     Induction,
     Mutant,
@@ -25,14 +24,17 @@ from submetric_checks.engines.kit import (
 )
 from submetric_checks.ilvento.instances.relaxed_cases import (
     ANSWERS,
-    Reach,
     RelaxedCase,
-    RelaxedReferee,
+    RelaxedExploration,
+    RelaxedRecordingArbiter,
     any_precision,
-    any_referee,
+    any_relaxed_arbiter,
     at_random,
 )
+from submetric_checks.ilvento.instances.symbolic import explore
+from submetric_checks.ilvento.judging.guarantees import labels_everyone
 from submetric_checks.ilvento.mutants import tampering
+from submetric_checks.ilvento.mutants.edits import editing
 from submetric_checks.ilvento.printed import relaxed as printed_relaxed
 from submetric_checks.ilvento.printed.exact import repeated_call
 from submetric_spec.ilvento.grouping import ALG_9, ALG_10, is_roughly_labelled
@@ -41,22 +43,22 @@ from submetric_spec.ilvento.relaxed_arbiters import TOO_CLOSE, is_legal_comparis
 from submetric_spec.logic import Number, absolute, all_of, between, implies
 
 #: An algorithm, called with the arguments that a case holds for it.
-Method: TypeAlias = Callable[[RelaxedReferee, RelaxedCase], LabelledSubmetric[str]]
+Method: TypeAlias = Callable[[RelaxedRecordingArbiter, RelaxedCase], LabelledSubmetric[str]]
 Judge: TypeAlias = Callable[[RelaxedCase], Verdict]
 
 
-def algorithm_9(referee: RelaxedReferee, case: RelaxedCase) -> LabelledSubmetric[str]:
-    return group_then_label(referee, case.individuals, case.representatives[0])
+def algorithm_9(arbiter: RelaxedRecordingArbiter, case: RelaxedCase) -> LabelledSubmetric[str]:
+    return group_then_label(arbiter, case.individuals, case.representatives[0])
 
 
-def algorithm_10(referee: RelaxedReferee, case: RelaxedCase) -> LabelledSubmetric[str]:
-    return group_pairs_then_label(referee, case.individuals, case.representatives)
+def algorithm_10(arbiter: RelaxedRecordingArbiter, case: RelaxedCase) -> LabelledSubmetric[str]:
+    return group_pairs_then_label(arbiter, case.individuals, case.representatives)
 
 
 def with_one(judge: Judge) -> Trials:
     return [
-        *Reach(1, (5, 6)).explore(judge),
-        *Reach(1, (3, 5), in_any_place=True).explore(judge),
+        *RelaxedExploration(1, (5, 6)).explore(judge),
+        *RelaxedExploration(1, (3, 5), anywhere=True).explore(judge),
         *at_random(judge, [1]),
     ]
 
@@ -64,9 +66,9 @@ def with_one(judge: Judge) -> Trials:
 def with_many(judge: Judge, alone_up_to: int = 5) -> Trials:
     """Five is the least size at which one representative breaks a bound of 3 alpha_H."""
     return [
-        *Reach(2, (3, 4)).explore(judge),
-        *Reach(1, (alone_up_to, alone_up_to)).explore(judge),
-        *Reach(3, (2, 3), in_any_place=True).explore(judge),
+        *RelaxedExploration(2, (3, 4)).explore(judge),
+        *RelaxedExploration(1, (alone_up_to, alone_up_to)).explore(judge),
+        *RelaxedExploration(3, (2, 3), anywhere=True).explore(judge),
         *at_random(judge, [3, 2, 5]),
     ]
 
@@ -115,21 +117,16 @@ def printed_insertion_keeps_the_order(
     return [Witness([Verdict(distances == sorted(distances), distances_in_order=distances)])]
 
 
-def _labels_everyone(learned: LabelledSubmetric[str], case: RelaxedCase) -> bool:
-    labelled = {r: set(f) for r, f in learned.labels.items()}
-    return labelled == {r: set(case.individuals) for r in case.representatives}
-
-
 def _labels_are_close(
     method: Method, scope: Callable[[Judge], Trials], share: Number = 1
 ) -> Trials:
     def judge(case: RelaxedCase) -> Verdict:
         with warnings.catch_warnings(record=True, action="always") as warned:
-            learned = method(referee := case.referee(), case)
-        if warned or not _labels_everyone(learned, case):
+            learned = method(arbiter := case.new_arbiter(), case)
+        if warned or not labels_everyone(learned, case):
             return Verdict(False, labels=learned.labels, warns=bool(warned))
         holds = all_of(
-            (f[r] == 0) & is_roughly_labelled(f[u], case.metric(r, u), share * referee.alpha_h)
+            (f[r] == 0) & is_roughly_labelled(f[u], case.metric(r, u), share * arbiter.alpha_h)
             for r, f in learned.labels.items()
             for u in f
         )
@@ -138,53 +135,49 @@ def _labels_are_close(
     return scope(judge)
 
 
-def _ends_whatever(method: Method, reaches: Sequence[Reach]) -> Trials:
+def _ends_whatever(method: Method, explorations: Sequence[RelaxedExploration]) -> Trials:
     def judge(case: RelaxedCase) -> Verdict:
-        learned = method(referee := case.referee(), case)
-        pairs, asked = len(case.representatives) * (len(case.individuals) - 1), referee.counts()
+        learned = method(arbiter := case.new_arbiter(), case)
+        pairs, asked = len(case.representatives) * (len(case.individuals) - 1), arbiter.counts()
         relative = asked["triplet"] + asked["quad"]
         holds = asked["real"] <= pairs and relative <= insertion_cost(pairs + 1)
         in_range = all_of(between(0, x, 1) for f in learned.labels.values() for x in f.values())
-        holds = holds and _labels_everyone(learned, case)
+        holds = holds and labels_everyone(learned, case)
         return Verdict(in_range & holds, labels=learned.labels, queries=dict(asked))
 
-    return [trial for reach in reaches for trial in reach.explore(judge, is_legal=False)]
+    return [trial for each in explorations for trial in each.explore(judge, is_legal=False)]
 
 
-def inside(function: Callable[..., object], name: str, old: str, new: str) -> Mutant:
-    return Mutant(name, method=Edit(old, new, function))
+_clamping, _inserting = editing("method", ask_estimate), editing("method", grouping.insert_or_join)
 
-
-NEVER_CLAMPS = inside(ask_estimate, "does not clamp above", "answer > 1, 1", "answer > 2, 1")
-JOINS_THE_WRONG_GROUP = inside(
-    grouping.insert_or_join, "joins the lowest open group", "groups[middle].app", "groups[low].app"
+NEVER_CLAMPS = _clamping("does not clamp above", "answer > 1, 1", "answer > 2, 1")
+_NEVER_CLAMPS_BELOW = _clamping("does not clamp below", "answer < 0, 0", "answer < -1, 0")
+JOINS_THE_WRONG_GROUP = _inserting(
+    "joins the lowest open group", "groups[middle].app", "groups[low].app"
 )
-ASKS_TWICE = inside(
-    grouping.insert_or_join,
-    "asks each comparison twice",
-    "answer = c",
-    "compare(pair, pair); answer = c",
+ASKS_TWICE = _inserting(
+    "asks each comparison twice", "answer = c", "compare(pair, pair); answer = c"
 )
-SCANS = inside(grouping.insert_or_join, "scans instead of halving", "(low + high) // 2", "low")
+SCANS = _inserting("scans instead of halving", "(low + high) // 2", "low")
 ASKS_FOR_ONE_MORE = tampering.also_asking(
     "asks one real query more",
-    lambda referee, case: referee.estimate(case.representatives[0], case.representatives[0]),
-)
-_NEVER_CLAMPS_BELOW = inside(
-    ask_estimate, "does not clamp below", "answer < 0, 0", "answer < -1, 0"
+    lambda arbiter, case: arbiter.estimate(case.representatives[0], case.representatives[0]),
 )
 _MOVES_R = tampering.relabelling(
     "labels the representative alpha_H/4", lambda r, f, alpha: {**f, r: alpha / 16}
 )
-_WARNS_TOO_SOON = inside(
-    grouping._warn_unless_possible, "warns of a legal arbiter", "value + alpha_h", "value"
+_WARNS_TOO_SOON = Mutant(
+    "warns of a legal arbiter",
+    method=Edit("value + alpha_h", "value", grouping._warn_unless_possible),
 )
 
-_THREE_PAIRS = Reach(1, (4, 4))  # with fewer, a binary search is no shorter than a scan
+_THREE_PAIRS = RelaxedExploration(
+    1, (4, 4)
+)  # with fewer, a binary search is no shorter than a scan
 
-for _claim, _method, _scope, _reaches in (
+for _claim, _method, _scope, _explorations in (
     (ALG_9, algorithm_9, with_one, [_THREE_PAIRS]),
-    (ALG_10, algorithm_10, with_many, [Reach(2, (2, 2), in_any_place=True), _THREE_PAIRS]),
+    (ALG_10, algorithm_10, with_many, [RelaxedExploration(2, (2, 2), anywhere=True), _THREE_PAIRS]),
 ):
     checks(
         _claim,
@@ -206,7 +199,7 @@ for _claim, _method, _scope, _reaches in (
         ASKS_FOR_ONE_MORE(_method),
         tampering.LEAVES_ONE_OUT(_method),
         clause="ends_whatever_the_answers",
-    )(partial(_ends_whatever, method=_method, reaches=_reaches))
+    )(partial(_ends_whatever, method=_method, explorations=_explorations))
 
 
 _SKIPS_ONE = Edit("middle + 1, high", "middle + 2, high", grouping.narrow)
@@ -224,24 +217,24 @@ def one_insertion_keeps_leaders_apart(
     insert: Callable[..., None] = grouping.insert_or_join, gap_share: Number = 1
 ) -> Trials:
     def theorem(given: Given, count: int) -> Verdict:
-        leaders = [f"leader {place}" for place in range(count)]
+        leaders = [f"leader {index}" for index in range(count)]
         at = {u: given.unit(f"d({u})") for u in (*leaders, "x")}
-        referee = any_referee(given, lambda r, u: at[u])
+        arbiter = any_relaxed_arbiter(given, lambda r, u: at[u])
 
         def rise(names: Sequence[str], gap: Number) -> bool:
             return all_of(at[v] - at[u] > gap for u, v in pairwise(names))
 
-        given.assume(rise(leaders, gap_share * referee.alpha_l))
+        given.assume(rise(leaders, gap_share * arbiter.alpha_l))
         groups = [[("r", u)] for u in leaders]
-        insert(groups, ("r", "x"), lambda new, old: referee.compare(*new, old[1]))
+        insert(groups, ("r", "x"), lambda new, old: arbiter.compare(*new, old[1]))
         members = [[u for _, u in group] for group in groups]
         is_whole = sorted(u for group in members for u in group) == sorted(at)
-        are_near = all_of(absolute(at[g[-1]] - at[g[0]]) < referee.alpha_h for g in members)
-        are_apart = rise([group[0] for group in members], gap_share * referee.alpha_l)
+        are_near = all_of(absolute(at[g[-1]] - at[g[0]]) < arbiter.alpha_h for g in members)
+        are_apart = rise([group[0] for group in members], gap_share * arbiter.alpha_l)
         return Verdict(are_apart & are_near & is_whole, groups=members)
 
     domain = "all distances, alpha_L, alpha_H and legal answers"
-    return [Explore(lambda verdict: verdict, theorem, domain, (12, 40), measure="groups")]
+    return explore(theorem, domain, (12, 40), measure="groups")
 
 
 @checks(
@@ -254,7 +247,7 @@ def one_insertion_keeps_leaders_apart(
 def the_search_keeps_its_invariant(
     turn: Callable[..., tuple[Number, Number]] = grouping.narrow, gap_share: Number = 1
 ) -> Trials:
-    """Places are reals here. `below` and `above` are the leaders at low - 1 and at high."""
+    """Indices are reals here. `below` and `above` are the leaders at low - 1 and at high."""
 
     def theorem(given: Given) -> Verdict:
         (alpha_l, alpha_h), x, size = any_precision(given), given.unit("d(x)"), given.real("size")
@@ -281,9 +274,9 @@ def the_search_keeps_its_invariant(
         if answer == TOO_CLOSE:
             return Verdict(absolute(x - leader) < alpha_h)
 
-        def at(place: Number) -> Number:
+        def at(index: Number) -> Number:
             known = ((middle, leader), (low - 1, below), (high, above))
-            return next((d for where, d in known if place == where), unknown)
+            return next((d for where, d in known if index == where), unknown)
 
         unknown = given.unit("any other leader")
         new_low, new_high = turn(low, middle, high, answer)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
-from itertools import product
 
 from submetric import LabelledSubmetric, learn_relaxed_submetric
 from submetric.ilvento import group_pairs_then_label, grouping, grouping_instance, noise
@@ -27,52 +26,43 @@ from submetric_checks.ilvento.grouping.algorithms import (
     SCANS,
     Judge,
     Method,
-    inside,
     with_many,
     with_one,
 )
 from submetric_checks.ilvento.instances.relaxed_cases import (
     RelaxedCase,
-    RelaxedReferee,
+    RelaxedRecordingArbiter,
     any_precision,
 )
-from submetric_checks.ilvento.instances.symbolic import any_three
-from submetric_checks.ilvento.judging.guarantees import read
+from submetric_checks.ilvento.instances.symbolic import any_three, unforked
+from submetric_checks.ilvento.judging.guarantees import keeps_each_view
 from submetric_checks.ilvento.mutants import tampering
 from submetric_checks.ilvento.noise import puts_twins_apart
-from submetric_spec.ilvento.grouping import (
-    THM_21,
-    THM_22,
-    grouping_query_bounds,
-    most_groups,
-)
+from submetric_spec.ilvento.grouping import THM_21, THM_22, grouping_query_bounds, most_groups
 from submetric_spec.ilvento.ordering import lg
 from submetric_spec.ilvento.representatives import representative_distance
-from submetric_spec.ilvento.submetrics import contracts_by_at_most, is_submetric
-from submetric_spec.logic import Number, absolute, all_of, any_of
+from submetric_spec.ilvento.submetrics import is_submetric
+from submetric_spec.logic import Number, absolute, any_of
 
 Scope = Callable[[Judge], Trials]
 
 
-def _front_door(referee: RelaxedReferee, case: RelaxedCase) -> LabelledSubmetric[str]:
-    return learn_relaxed_submetric(referee, case.individuals, case.representatives)
+def _public_function(arbiter: RelaxedRecordingArbiter, case: RelaxedCase) -> LabelledSubmetric[str]:
+    return learn_relaxed_submetric(arbiter, case.individuals, case.representatives)
 
 
-def _with_quads(referee: RelaxedReferee, case: RelaxedCase) -> LabelledSubmetric[str]:
+def _with_quads(arbiter: RelaxedRecordingArbiter, case: RelaxedCase) -> LabelledSubmetric[str]:
     learn = learn_relaxed_submetric if case.representatives[1:] else group_pairs_then_label
-    return learn(referee, case.individuals, case.representatives)
+    return learn(arbiter, case.individuals, case.representatives)
 
 
 def is_a_4_alpha_h_submetric(scope: Scope, method: Method, times: Number = 4) -> Trials:
     def judge(case: RelaxedCase) -> Verdict:
-        learned = method(referee := case.referee(), case)
+        learned = method(arbiter := case.new_arbiter(), case)
         holds = is_submetric(
-            read(learned),
-            case.metric,
-            case.individuals,
-            times * referee.alpha_h,
+            unforked(learned), case.metric, case.individuals, times * arbiter.alpha_h
         )
-        return Verdict(holds & (learned.alpha == 4 * referee.alpha_h), labels=learned.labels)
+        return Verdict(holds & (learned.alpha == 4 * arbiter.alpha_h), labels=learned.labels)
 
     return scope(judge)
 
@@ -81,34 +71,25 @@ def keeps_distances_up_to_4_alpha_h(
     scope: Scope, method: Method, times: Number = 4, times_from_r: Number = 2
 ) -> Trials:
     def judge(case: RelaxedCase) -> Verdict:
-        learned = method(referee := case.referee(), case)
-        estimate = read(learned)
-        holds = all_of(
-            contracts_by_at_most(
-                estimate(u, v),
-                representative_distance(case.metric, r, u, v),
-                (times_from_r if r in (u, v) else times) * referee.alpha_h,
-            )
-            for r in case.representatives
-            for u, v in product(case.individuals, repeat=2)
-        )
-        return Verdict(holds, labels=learned.labels)
+        learned = method(arbiter := case.new_arbiter(), case)
+        alpha_h = arbiter.alpha_h
+        return keeps_each_view(learned, case, times * alpha_h, times_from_r * alpha_h)
 
     return scope(judge)
 
 
 def is_within_bounds(
-    referee: RelaxedReferee, pairs: int, kind: str, bounds: Callable[..., dict[str, int]]
+    arbiter: RelaxedRecordingArbiter, pairs: int, kind: str, bounds: Callable[..., dict[str, int]]
 ) -> Verdict:
     """`kind` is the one kind of relative query that may be asked."""
     real, relative = (
-        without_forks(partial(lambda name: bounds(pairs, referee.alpha_l)[name], name))
+        without_forks(partial(lambda name: bounds(pairs, arbiter.alpha_l)[name], name))
         for name in ("real", "relative")
     )
-    asked = referee.counts()
+    asked = arbiter.counts()
     holds = (asked["real"] <= real) & (asked[kind] <= relative) & (set(asked) <= {"real", kind})
     holds &= any_of(  # the bounds are no looser than the sentence says
-        (real <= gaps) & (relative <= pairs * lg(gaps + 2)) & (gaps * referee.alpha_l < 1)
+        (real <= gaps) & (relative <= pairs * lg(gaps + 2)) & (gaps * arbiter.alpha_l < 1)
         for gaps in range(pairs + 1)
     )
     return Verdict(holds, queries=dict(asked), real_bound=real, relative_bound=relative)
@@ -121,9 +102,9 @@ def queries_within_bounds(
     bounds: Callable[..., dict[str, int]] = grouping_query_bounds,
 ) -> Trials:
     def judge(case: RelaxedCase) -> Verdict:
-        method(referee := case.referee(), case)
+        method(arbiter := case.new_arbiter(), case)
         count = len(case.representatives)
-        return is_within_bounds(referee, count * (len(case.individuals) - 1), kind, bounds)
+        return is_within_bounds(arbiter, count * (len(case.individuals) - 1), kind, bounds)
 
     return scope(judge)
 
@@ -140,8 +121,9 @@ NEVER_JOINS = Edit(
     "groups[middle].append(pair)", "groups[middle:middle] = [[pair]]", grouping.insert_or_join
 )
 _ASKS_FOR_EVERYONE = Mutant("never joins a group", method=NEVER_JOINS)
-_SHRINKS = inside(
-    grouping.label_by_groups, "scales labels by 15/16", "[u] = value", "[u] = value * 15 / 16"
+_SHRINKS = Mutant(
+    "scales labels by 15/16",
+    method=Edit("[u] = value", "[u] = value * 15 / 16", grouping.label_by_groups),
 )
 
 _UNDER_FOUR = Mutant("promises 63/16 alpha_H", times=Fraction(63, 16))
@@ -151,16 +133,16 @@ def _asks_the_other_kind(kind: str) -> tampering.Tampering:
     other, members = ("quad", 4) if kind == "triplet" else ("triplet", 3)
     return tampering.also_asking(
         f"also asks a {other} query",
-        lambda referee, case: referee.compare(*[case.representatives[0]] * members),
+        lambda arbiter, case: arbiter.compare(*[case.representatives[0]] * members),
     )
 
 
 _DROPS = tampering.DROPS_A_REPRESENTATIVE(_with_quads)
-# With one representative it is what ships, so exploring that again would only take time.
+# With one representative it changes nothing, so exploring that again would only take time.
 _DROPS_ONE = Mutant(_DROPS.name, **_DROPS.arguments, scope=partial(with_many, alone_up_to=1))
 
 for _claim, _scope, _method, _kind, _dropping, _scanning in (
-    (THM_21, with_one, _front_door, "triplet", [], [SCANS]),
+    (THM_21, with_one, _public_function, "triplet", [], [SCANS]),
     (THM_22, with_many, _with_quads, "quad", [_DROPS_ONE], []),
 ):
     checks(
@@ -212,8 +194,7 @@ def rough_labels_give_the_error(times: Number = 4) -> Trials:
     THM_21,
     Mutant("has no noise", instance=Edit("outwards, outwards", "outwards, {}")),
     Mutant(
-        "the twins join one leader",
-        instance=Edit('{"y", "far"}', '{"y", "near"}', noise._twins),
+        "the twins join one leader", instance=Edit('{"y", "far"}', '{"y", "near"}', noise._twins)
     ),
 )
 def four_alpha_h_is_tight(instance: Callable[..., object] = grouping_instance) -> Trials:

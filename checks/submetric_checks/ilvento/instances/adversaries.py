@@ -1,8 +1,8 @@
-"""Learners that are as bad as their assumption allows. The bounds are loose for ordinary ones.
+"""Learners that are as bad as their assumption allows. Ordinary ones would test little.
 
-Each call fails outright with chance exactly delta, and is otherwise wrong on weight just short of
-epsilon. The assumption allows any dependence between calls, so no two fail together or err on the
-same individuals while that can be avoided. That is what makes the union bounds tight.
+Each call fails outright with probability exactly delta, and is otherwise wrong on weight just short
+of epsilon. The assumption allows any dependence between calls, so no two fail together or err on
+the same individuals while that can be avoided. That is what makes the union bounds tight.
 """
 
 from collections import defaultdict
@@ -13,34 +13,34 @@ from math import floor
 from typing import TypeAlias
 
 from submetric.ilvento import Budget, ThresholdTask
-from submetric_checks.ilvento.instances.worlds import THRESHOLDS, Person, World
+from submetric_checks.ilvento.instances.worlds import THRESHOLDS, Individual, Learned, World
 from submetric_spec.ilvento.representatives import representative_distance
 from submetric_spec.ilvento.threshold_learning import is_below
 from submetric_spec.ilvento.unambiguous import is_clear
 from submetric_spec.ilvento.voting import winning_place
-from submetric_spec.logic import Distance, Number
+from submetric_spec.logic import Number
 
 #: Whether a hypothesis's value at a pair counts as an error: (world, value, u, v).
-Fault: TypeAlias = Callable[[World, Number, Person, Person], bool]
+IsError: TypeAlias = Callable[[World, Number, Individual, Individual], bool]
 
 
-class Adversary:
-    """`coin`, uniform in [0, 1), is all of its randomness.
+class WorstCaseLearner:
+    """A learner whose only randomness is `coin`, a number drawn uniformly from [0, 1).
 
-    Under Assumption 2 it may also say anything of those who are not clear of a threshold, by
-    `alpha_h`. It uses that to pull even and odd sites apart.
+    Under Assumption 2 it may also say anything about an individual less than 4 `alpha_h` from the
+    threshold. It then answers by the parity of the site, which pulls even and odd sites apart.
     """
 
     def __init__(
         self,
         world: World,
         coin: Number,
-        is_fault: Fault,
+        is_error: IsError,
         alpha_h: Number = 0,
         thresholds: tuple[float, ...] = THRESHOLDS,
     ) -> None:
         self._alpha_h, self._thresholds = alpha_h, thresholds
-        self.world, self._coin, self._is_fault = world, Fraction(coin), is_fault
+        self.world, self._coin, self._is_error = world, Fraction(coin), is_error
         self.cuts: dict[int, set[int]] = defaultdict(set)
         self.spent = [Fraction(0)]  # the running total of delta, where the coin changes its effect
         self._used = dict.fromkeys(world.sites, 0)
@@ -48,7 +48,7 @@ class Adversary:
     def sample_size(self, budget: Budget, /) -> int:
         return 6
 
-    def learn(self, task: ThresholdTask[Person], /) -> Callable[[Person], bool]:
+    def learn(self, task: ThresholdTask[Individual], /) -> Callable[[Individual], bool]:
         """As a threshold learner. It trusts its labels, so wrong ones would show."""
         r, threshold, world = task.representative, task.threshold, self.world
         below = {s: _says(world, self._alpha_h, r[0], threshold, s) for s in world.sites}
@@ -58,25 +58,25 @@ class Adversary:
             if is_clear(world.metric(r, u), threshold, self._alpha_h)
         }
         site = _weakest_site(
-            world, self._is_fault, self._alpha_h, self._thresholds, r[0], threshold
+            world, self._is_error, self._alpha_h, self._thresholds, r[0], threshold
         )
         is_wrong = self._errors(task.budget, site)
         return lambda u: below[u[0]] != is_wrong(u)
 
-    def learn_distance(self, alpha: Number, r: Person, budget: Budget) -> Distance[Person]:
+    def learn_distance(self, alpha: Number, r: Individual, budget: Budget) -> Learned:
         """As a learner of D_r. It says 1 where it errs, and is off by alpha elsewhere.
 
         That is upwards for the nearest pairs, and downwards for the rest.
         """
         is_wrong, metric = self._errors(budget, max(self.world.sites)), self.world.metric
 
-        def off_by_alpha(u: Person, v: Person) -> Number:
+        def off_by_alpha(u: Individual, v: Individual) -> Number:
             exact = representative_distance(metric, r, u, v)
             return exact + alpha if exact < alpha else exact - alpha
 
         return lambda u, v: 1 if is_wrong(u) else off_by_alpha(u, v)
 
-    def _errors(self, budget: Budget, site: int) -> Callable[[Person], bool]:
+    def _errors(self, budget: Budget, site: int) -> Callable[[Individual], bool]:
         world, fails = self.world, (self._coin - self.spent[-1]) % 1 < budget.delta
         self.spent.append(self.spent[-1] + Fraction(budget.delta))
         if fails and not world.crowded:
@@ -101,13 +101,13 @@ def _says(world: World, alpha_h: Number, r: int, threshold: Number, site: int) -
 @cache
 def _weakest_site(
     world: World,
-    is_fault: Fault,
+    is_error: IsError,
     alpha_h: Number,
     thresholds: tuple[float, ...],
     r: int,
     threshold: Number,
 ) -> int:
-    """Where this one wrong hypothesis makes a fault with the most partners."""
+    """The site at which a wrong hypothesis for this threshold spoils the most weight of pairs."""
 
     def vote(site: int, wrong: Number | None = None) -> float:
         votes = [_says(world, alpha_h, r, t, site) != (t == wrong) for t in thresholds]
@@ -117,7 +117,7 @@ def _weakest_site(
         return sum(
             world.weights[other]
             for other in world.sites
-            if is_fault(world, abs(vote(site, threshold) - vote(other)), (site, 0), (other, 0))
+            if is_error(world, abs(vote(site, threshold) - vote(other)), (site, 0), (other, 0))
         )
 
     return max(world.crowded or world.sites, key=harm)

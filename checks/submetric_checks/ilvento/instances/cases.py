@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import permutations
 from random import Random
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from hypothesis import strategies
@@ -13,6 +13,7 @@ from hypothesis import strategies
 from submetric import Pseudometric, families
 from submetric_checks.engines.kit import Explore, Given, Search, Trials, Verdict
 from submetric_checks.ilvento.instances.symbolic import any_pseudometric, letters
+from submetric_checks.ilvento.judging.recording import RecordingArbiter
 from submetric_spec.ilvento.ordering import is_consistent_ordering
 from submetric_spec.logic import Distance, Number
 
@@ -35,13 +36,22 @@ class Case:
         others = (u for u in self.individuals if u != representative)
         return [representative, *sorted(others, key=partial(self.metric, representative))]
 
+    def queries_of(self, method: "Algorithm") -> RecordingArbiter[str]:
+        """Run an algorithm on this case, and return the record of what it asked."""
+        method(arbiter := RecordingArbiter(self.metric), self)
+        return arbiter
+
     def __str__(self) -> str:
         return self.recipe
 
 
+#: Runs some code on a case, with this arbiter.
+Algorithm: TypeAlias = Callable[[RecordingArbiter[str], Case], object]
+
+
 def on_line(positions: Sequence[Number], alpha: Number = 0, representatives: int = 1) -> Case:
     """Individuals p0, p1, ... at these points, of whom the first few are the representatives."""
-    metric = Pseudometric.on_line({f"p{place}": at for place, at in enumerate(positions)})
+    metric = Pseudometric.on_line({f"p{index}": at for index, at in enumerate(positions)})
     return Case(metric, metric.individuals, metric.individuals[:representatives], alpha)
 
 
@@ -52,15 +62,20 @@ def any_sorted_case(given: Given, size: int) -> Case:
     return Case(metric, everyone, everyone[:1], given.unit("alpha"))
 
 
+def any_list(given: Given, everyone: Sequence[str], most: int) -> Sequence[str]:
+    """Any list of 1 to `most` representatives, in any order."""
+    lists = [r for count in range(most) for r in permutations(everyone, count + 1)]
+    return given.choice("representatives", lists)
+
+
 def any_case(given: Given, size: int, most: int = 1) -> Case:
-    """It has up to `most` representatives, from any places and in any order."""
     everyone = letters(size)
-    options = [r for count in range(most) for r in permutations(everyone, count + 1)]
-    representatives = given.choice("representatives", options)
+    representatives = any_list(given, everyone, most)
     return Case(any_pseudometric(given, everyone), everyone, representatives, given.unit("alpha"))
 
 
-def any_case_led_by(given: Given, size: int, count: int) -> Case:
+def any_case_with_first(given: Given, size: int, count: int) -> Case:
+    """The representatives are the first `count` individuals."""
     everyone = letters(size)
     metric = any_pseudometric(given, everyone)
     return Case(metric, everyone, everyone[:count], given.unit("alpha"))
@@ -92,7 +107,7 @@ def random_case(
 
 
 @dataclass(frozen=True)
-class Proof:
+class Exploration:
     """What the explorer covers: `instance` at each size, up to one limit for quick and for deep."""
 
     instance: Callable[[Given, int], Case]
@@ -102,7 +117,7 @@ class Proof:
 
 @dataclass(frozen=True)
 class Scope:
-    proofs: Sequence[Proof]
+    explorations: Sequence[Exploration]
     representatives: tuple[int, ...] = (1,)
     is_sorted: bool = False
 
@@ -111,7 +126,7 @@ class Scope:
         domain = "from the seeded families, with ties and duplicates, at N "
         sizes, examples = ((200, 400), (6, 16)) if reads_every_pair else ((300, 900), (24, 100))
         return [
-            *(Explore(judge, proof.instance, proof.domain, proof.up_to) for proof in self.proofs),
+            *(Explore(judge, each.instance, each.domain, each.up_to) for each in self.explorations),
             Search(judge, self._small, domain + "<= {}", (24, 60), (60, 400)),
             Search(judge, self._large, domain + "= {}", sizes, examples),
         ]
@@ -140,33 +155,36 @@ class Scope:
         return case
 
 
-_ANY_PLACE = "every pseudometric, with the representative at any place in the input"
+_ANYWHERE = "every pseudometric, with the representative at any position in the input"
 _FIRST_ALONE = "every pseudometric and alpha, with the first as the only representative"
 _SORTED = "every pseudometric and alpha, and every consistent ordering"
 
-ORDERING = Scope([Proof(any_case, _ANY_PLACE, (6, 7))])
-LABELLING = Scope([Proof(any_sorted_case, _SORTED, (9, 12))], is_sorted=True)
-ONE_REPRESENTATIVE = Scope([Proof(any_case, _ANY_PLACE + ", and every alpha", (5, 6))])
+ORDERING = Scope([Exploration(any_case, _ANYWHERE, (6, 7))])
+LABELLING = Scope([Exploration(any_sorted_case, _SORTED, (9, 12))], is_sorted=True)
+ONE_REPRESENTATIVE = Scope([Exploration(any_case, _ANYWHERE + ", and every alpha", (5, 6))])
 #: For a function that only hands its arguments on to one that is judged on ONE_REPRESENTATIVE.
-HANDED_ON = Scope(
+DELEGATED = Scope(
     [
-        Proof(partial(any_case_led_by, count=1), _FIRST_ALONE, (5, 6)),
-        replace(ONE_REPRESENTATIVE.proofs[0], up_to=(4, 6)),
+        Exploration(partial(any_case_with_first, count=1), _FIRST_ALONE, (5, 6)),
+        replace(ONE_REPRESENTATIVE.explorations[0], up_to=(4, 6)),
     ]
 )
 MANY_REPRESENTATIVES = Scope(
     [
-        Proof(
+        Exploration(
             partial(any_case, most=3),
             "every pseudometric and alpha, and every list of representatives",
             (3, 3),
         ),
-        Proof(partial(any_case_led_by, count=1), _FIRST_ALONE, (4, 6)),
+        Exploration(partial(any_case_with_first, count=1), _FIRST_ALONE, (4, 6)),
     ],
     representatives=(3, 2, 5, 1),
 )
-#: Up to N = 4 the bound on triplet queries is the number of all pairs, which binds nobody.
+#: Up to N = 4 the bound on triplet queries is the number of all pairs, which no algorithm exceeds.
 MANY_TO_SORT = replace(
     MANY_REPRESENTATIVES,
-    proofs=[MANY_REPRESENTATIVES.proofs[0], replace(MANY_REPRESENTATIVES.proofs[1], up_to=(5, 6))],
+    explorations=[
+        MANY_REPRESENTATIVES.explorations[0],
+        replace(MANY_REPRESENTATIVES.explorations[1], up_to=(5, 6)),
+    ],
 )

@@ -41,12 +41,12 @@ def sizes_and_alphas(limit: int) -> Iterator[tuple[int, Fraction]]:
 
 def farthest_first(size: int, representatives: int = 1) -> Case:
     """Seen from anyone, each individual is nearer than all who came before."""
-    place = {f"p{index}": index for index in range(size)}
+    rank = {f"p{index}": index for index in range(size)}
 
     def metric(u: str, v: str) -> Number:  # any distances from 1/2 to 1 make a metric
-        return 0 if u == v else 1 - Fraction(place[u] + place[v], 4 * size)
+        return 0 if u == v else 1 - Fraction(rank[u] + rank[v], 4 * size)
 
-    return Case(metric, list(place), list(place)[:representatives])
+    return Case(metric, list(rank), list(rank)[:representatives])
 
 
 def slow_to_merge(size: int, representatives: int) -> Case:

@@ -1,21 +1,20 @@
-"""Finite distributions over a pseudometric: stated ones, and the "for all" of the explorer."""
+"""Finite distributions over a pseudometric: stated ones, and symbolic ones for the explorer."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 from submetric import Pseudometric
-from submetric_checks.engines.kit import Explore, Given, Trials, Verdict
+from submetric_checks.engines.kit import Given
 from submetric_checks.ilvento.instances.symbolic import any_pseudometric, letters
 from submetric_spec.logic import Distance, Number
 
-HAIR = Fraction(1, 10**30)
 THREE_DISTRIBUTIONS = "under a uniform, an uneven and a partly weightless distribution"
 
 
 @dataclass(frozen=True)
 class Population:
-    """The weights need not add up to 1."""
+    """A pseudometric with a weight for each individual. The weights need not add up to 1."""
 
     metric: Distance[str]
     weights: Mapping[str, int]
@@ -37,12 +36,12 @@ def on_a_line(positions: Sequence[Number | str], weights: Sequence[int]) -> Popu
 
 
 def all_one_apart(weights: Sequence[int]) -> Population:
-    names = [f"p{place}" for place in range(len(weights))]
+    names = [f"p{index}" for index in range(len(weights))]
     return Population(lambda u, v: int(u != v), dict(zip(names, weights, strict=True)))
 
 
 def any_population(given: Given, size: int) -> Population:
-    """Any pseudometric. Weights are listed, since products of unknown ones would stall Z3."""
+    """Any pseudometric, with one of three lists of weights. Unknown weights would stall Z3."""
     everyone = letters(size)
     uniform, uneven = (1,) * size, tuple(range(size + 1, 1, -1))
     options = [uniform, uneven, (0, *uniform[1:])] if size > 1 else [uniform]
@@ -50,15 +49,6 @@ def any_population(given: Given, size: int) -> Population:
     return Population(any_pseudometric(given, everyone), weights)
 
 
-def any_leaders(given: Given, individuals: Sequence[str], name: str = "R") -> Sequence[str]:
-    """The first few, in any number from 1 up."""
+def any_representatives(given: Given, individuals: Sequence[str], name: str = "R") -> Sequence[str]:
+    """The first k individuals, for any k from 1 up."""
     return given.choice(name, [individuals[: count + 1] for count in range(len(individuals))])
-
-
-def _given(given: Given, size: int) -> tuple[Given, int]:
-    return given, size
-
-
-def explore(judge: Callable[[Given, int], Verdict], domain: str, up_to: tuple[int, int]) -> Trials:
-    """For a theorem that reads best with its premises and its conclusion in one function."""
-    return [Explore(lambda both: judge(*both), _given, domain, up_to)]

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import permutations
 from random import Random
 from typing import TypeAlias
 
@@ -13,7 +12,7 @@ from hypothesis import strategies
 
 from submetric import SimulatedArbiter
 from submetric_checks.engines.kit import Explore, Given, Search, Trials, Verdict, counted
-from submetric_checks.ilvento.instances.cases import FAMILIES, random_case
+from submetric_checks.ilvento.instances.cases import FAMILIES, any_list, random_case
 from submetric_checks.ilvento.instances.symbolic import any_pseudometric, letters
 from submetric_spec.ilvento.relaxed_arbiters import (
     CLOSER,
@@ -29,8 +28,8 @@ Query: TypeAlias = tuple[str, ...]
 
 
 @dataclass
-class RelaxedReferee:
-    """Answers as `reply` says, and keeps a transcript, so that no count rests on the code."""
+class RelaxedRecordingArbiter:
+    """Answers as `reply` says, and keeps a transcript, from which the checkers count queries."""
 
     alpha_l: Number
     alpha_h: Number
@@ -53,12 +52,12 @@ class RelaxedReferee:
 
 @dataclass(frozen=True)
 class RelaxedCase:
-    """`referee` makes the arbiter. `given` is there for further inputs, if the case is symbolic."""
+    """The inputs of a relaxed algorithm. A symbolic case has `given`, to declare more inputs."""
 
     metric: Distance[str]
     individuals: Sequence[str]
     representatives: Sequence[str]
-    referee: Callable[[], RelaxedReferee]
+    new_arbiter: Callable[[], RelaxedRecordingArbiter]
     recipe: str = ""
     given: Given | None = None
 
@@ -72,32 +71,34 @@ def any_precision(given: Given) -> tuple[Number, Number]:
     return alpha_l, alpha_h
 
 
-def any_referee(given: Given, metric: Distance[str], is_legal: bool = True) -> RelaxedReferee:
+def any_relaxed_arbiter(
+    given: Given, metric: Distance[str], is_legal: bool = True
+) -> RelaxedRecordingArbiter:
     """The solver picks each answer afresh, so even a repeated query may get another one."""
     alpha_l, alpha_h = any_precision(given)
 
     def reply(query: Query) -> Number:
-        name = f"answer {len(referee.transcript) + 1}, about {' '.join(query)}"
+        name = f"answer {len(arbiter.transcript) + 1}, about {' '.join(query)}"
         answer = given.real(name) if len(query) == 2 else given.choice(name, ANSWERS)
         if is_legal:
             given.assume(is_legal_answer((query, answer), metric, alpha_l, alpha_h))
         return answer
 
-    referee = RelaxedReferee(alpha_l, alpha_h, reply)
-    return referee
+    arbiter = RelaxedRecordingArbiter(alpha_l, alpha_h, reply)
+    return arbiter
 
 
-def transcribing(arbiter: SimulatedArbiter[str]) -> RelaxedReferee:
+def recording(arbiter: SimulatedArbiter[str]) -> RelaxedRecordingArbiter:
     methods: dict[int, Callable[..., Number]]
     methods = {2: arbiter.estimate, 3: arbiter.compare, 4: arbiter.compare_pairs}
-    return RelaxedReferee(
+    return RelaxedRecordingArbiter(
         arbiter.alpha_l, arbiter.alpha_h, lambda query: methods[len(query)](*query)
     )
 
 
-def refereeing(arbiter: SimulatedArbiter[str]) -> RelaxedReferee:
-    """A simulated arbiter's answers, each of which must be legal."""
-    ask = transcribing(arbiter).reply
+def recording_if_legal(arbiter: SimulatedArbiter[str]) -> RelaxedRecordingArbiter:
+    """Records a simulated arbiter's answers, and raises an error if one is not legal."""
+    ask = recording(arbiter).reply
 
     def reply(query: Query) -> Number:
         answer = ask(query)
@@ -105,29 +106,28 @@ def refereeing(arbiter: SimulatedArbiter[str]) -> RelaxedReferee:
             raise ValueError(f"the premise fails: {answer} is not a legal answer to {query}")
         return answer
 
-    return RelaxedReferee(arbiter.alpha_l, arbiter.alpha_h, reply)
+    return RelaxedRecordingArbiter(arbiter.alpha_l, arbiter.alpha_h, reply)
 
 
 @dataclass(frozen=True)
-class Reach:
-    """What the explorer covers: the first few as representatives, or any list of that many."""
+class RelaxedExploration:
+    """What the explorer covers. The representatives come first in the input, or `anywhere`."""
 
     representatives: int
     up_to: tuple[int, int]
-    in_any_place: bool = False
+    anywhere: bool = False
 
     def case(self, is_legal: bool, given: Given, size: int) -> RelaxedCase:
         everyone, most = letters(size), self.representatives
-        lists = [r for count in range(most) for r in permutations(everyone, count + 1)]
-        chosen = given.choice("representatives", lists) if self.in_any_place else everyone[:most]
+        chosen = any_list(given, everyone, most) if self.anywhere else everyone[:most]
         metric = any_pseudometric(given, everyone)
-        referee = partial(any_referee, given, metric, is_legal)
-        return RelaxedCase(metric, everyone, chosen, referee, given=given)
+        arbiter = partial(any_relaxed_arbiter, given, metric, is_legal)
+        return RelaxedCase(metric, everyone, chosen, arbiter, given=given)
 
     def explore(self, judge: Callable[[RelaxedCase], Verdict], is_legal: bool = True) -> Trials:
         many = self.representatives
         who = f"{counted(many, 'representative')} at the start of the input"
-        if self.in_any_place:
+        if self.anywhere:
             who = f"any list of at most {counted(many, 'representative')}"
         arbiter = "legal arbiter" if is_legal else "sequence of answers, legal or not"
         domain = f"every pseudometric, alpha_L, alpha_H and {arbiter}, with {who}"
@@ -158,7 +158,7 @@ def _random_case(size: int, counts: Sequence[int], seed: int) -> RelaxedCase:
         case.metric,
         case.individuals,
         case.representatives,
-        lambda: refereeing(simulated(kind, case.metric, alpha_l, alpha_h, seed)),
+        lambda: recording_if_legal(simulated(kind, case.metric, alpha_l, alpha_h, seed)),
         f"{case}; alpha is alpha_H, alpha_L = {alpha_l}, and the arbiter is {kind}",
     )
 

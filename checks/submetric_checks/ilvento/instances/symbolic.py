@@ -1,11 +1,13 @@
-"""The "for all" of a theorem: symbolic pseudometrics, tables and labels."""
+"""The "for all" of a theorem: symbolic pseudometrics, tables, thresholds and budgets."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from itertools import combinations, pairwise, product
 from string import ascii_lowercase
+from typing import cast
 
-from submetric_checks.engines.kit import Given
+from submetric.ilvento import Budget
+from submetric_checks.engines.kit import Explore, Given, Trials, Verdict, without_forks
 from submetric_spec.logic import Distance, Number, all_of
 from submetric_spec.metrics import is_pseudometric
 
@@ -36,7 +38,7 @@ def any_table(given: Given, name: str, individuals: Sequence[str] = PAIR) -> Dis
 
 
 def any_thresholds(given: Given, count: int) -> Sequence[Number]:
-    thresholds = [0, *(given.real(f"t_{place}") for place in range(1, count))]
+    thresholds = [0, *(given.real(f"t_{index}") for index in range(1, count))]
     given.assume(all_of(a < b for a, b in pairwise(thresholds)) & (thresholds[-1] <= 1))
     return thresholds
 
@@ -47,17 +49,34 @@ def any_three(given: Given) -> tuple[Distance[str], str, str, str]:
     return metric, "r", given.choice("u is", ["u", "r"]), given.choice("v is", ["v", "u", "r"])
 
 
-@dataclass(frozen=True)
-class Estimate:
-    """Two tables over the same individuals, and a number in [0, 1] to measure them against."""
-
-    submetric: Distance[str]
-    metric: Distance[str]
-    individuals: Sequence[str]
-    level: Number
+def any_budget(given: Given, kind: Callable[[Number, Number], Budget] = Budget) -> Budget:
+    epsilon, delta = given.unit("epsilon"), given.unit("delta")
+    given.assume((epsilon > 0) & (delta > 0))
+    return kind(epsilon, delta)
 
 
-def any_estimate(given: Given, size: int) -> Estimate:
-    everyone = letters(size)
-    submetric, metric = any_table(given, "D'", everyone), any_table(given, "D", everyone)
-    return Estimate(submetric, metric, everyone, given.unit("level"))
+def any_count(given: Given, name: str) -> int:
+    """Any real number from 1 up, which covers every whole one."""
+    count = given.real(name)
+    given.assume(count >= 1)
+    return cast(int, count)
+
+
+def unforked(distance: Distance[str]) -> Distance[str]:
+    """The same distance, with each value as one solver term, so that reading it opens no path."""
+    return cache(lambda u, v: without_forks(partial(distance, u, v)))
+
+
+def on_the_pair(distance: Distance[str]) -> dict[tuple[str, str], Number]:
+    """Its values at the four ordered pairs of u and v."""
+    return {(u, v): unforked(distance)(u, v) for u, v in product(PAIR, PAIR)}
+
+
+def explore(
+    theorem: Callable[[Given, int], Verdict],
+    domain: str,
+    up_to: tuple[int, int],
+    measure: str = "N",
+) -> Trials:
+    """`Explore` for a theorem that has its premises and its conclusion in one function."""
+    return [Explore(lambda verdict: verdict, theorem, domain, up_to, measure)]

@@ -14,29 +14,30 @@ from numpy.random import Generator
 from submetric.ilvento import Budget
 from submetric.ilvento.random_representatives import Draw
 from submetric_checks.engines.kit import Examples, Sample, Verdict, require_meaningful
-from submetric_checks.ilvento.instances.adversaries import Adversary, Fault
-from submetric_checks.ilvento.instances.worlds import Person, World
+from submetric_checks.ilvento.instances.adversaries import IsError, WorstCaseLearner
+from submetric_checks.ilvento.instances.constants import HALF
+from submetric_checks.ilvento.instances.worlds import Individual, Learned, World
+from submetric_checks.ilvento.judging.recording import RecordingArbiter
 from submetric_spec.ilvento.density import is_dense, weight_of_pairs
 from submetric_spec.ilvento.generalising import is_overestimate
 from submetric_spec.ilvento.net_nontriviality import far_enough, surely_kept
 from submetric_spec.ilvento.submetrics import keeps
-from submetric_spec.logic import Distance, Number
+from submetric_spec.logic import Number
 
 BUDGET = Budget(Fraction(1, 16), Fraction(1, 5))
-_HALF = Fraction(1, 2)
 
 
-def exceeds(error: Number, world: World, value: Number, u: Person, v: Person) -> bool:
+def exceeds(error: Number, world: World, value: Number, u: Individual, v: Individual) -> bool:
     return is_overestimate(value, world.metric(u, v), error)
 
 
-def reaches(error: Number, world: World, value: Number, u: Person, v: Person) -> bool:
+def reaches(error: Number, world: World, value: Number, u: Individual, v: Individual) -> bool:
     return value >= world.metric(u, v) + error
 
 
 @dataclass(frozen=True, eq=False)  # hashed by identity, which is quick
 class Promise:
-    """Pairs that are at least `far` apart keep `fraction` of it, on weight `weight` - epsilon."""
+    """Pairs of weight `weight` - epsilon are `far` apart or more, and keep `fraction` of that."""
 
     fraction: Fraction
     far: Fraction
@@ -45,18 +46,22 @@ class Promise:
 
 @dataclass(frozen=True)
 class Experiment:
-    """The conclusion: faults weigh at most epsilon, and every promise is kept.
+    """A world, and the conclusion to test: errors weigh at most epsilon, and each promise holds.
 
-    Only far pairs count as kept, and only those that hold one of the `representatives` if they are
-    given. Otherwise the diagonal would hide a learner that keeps little.
+    Only far pairs count as kept, and only those that contain one of the `representatives` if they
+    are given. Otherwise the pairs (u, u) would hide a learner that keeps little.
     """
 
     world: World
-    is_fault: Fault
-    representatives: Sequence[Person] = ()
+    is_error: IsError
+    representatives: Sequence[Individual] = ()
     b: Number = 1
     promises: Sequence[Promise] = ()
     budget: Budget = BUDGET
+
+    @property
+    def arbiter(self) -> RecordingArbiter[Individual]:
+        return RecordingArbiter(self.world.metric)
 
     @property
     def promised(self) -> dict[str, Number]:
@@ -69,12 +74,12 @@ class Experiment:
         fractions = ", ".join(str(promise.fraction) for promise in self.promises)
         return self.world.description + (f", at c = {fractions}" if fractions else "")
 
-    def judge(self, hypothesis: Distance[Person], cuts: Mapping[int, Iterable[int]]) -> Verdict:
+    def judge(self, hypothesis: Learned, cuts: Mapping[int, Iterable[int]]) -> Verdict:
         world, weights, epsilon = self.world, self.world.distribution(cuts), self.budget.epsilon
-        faults, outcomes = 0.0, defaultdict[tuple[Number, Number], float](float)
+        errors, outcomes = 0.0, defaultdict[tuple[Number, Number], float](float)
         for u, v in product(weights, repeat=2):
             value, weight = hypothesis(u, v), weights[u] * weights[v]
-            faults += weight * self.is_fault(world, value, u, v)
+            errors += weight * self.is_error(world, value, u, v)
             if not self.representatives or _holds_one_of(self.representatives, u, v):
                 outcomes[value, world.metric(u, v)] += weight
 
@@ -83,8 +88,8 @@ class Experiment:
             return p.weight - epsilon - Fraction(kept)
 
         short = {p.fraction: missing for p in self.promises if (missing := shortfall(p)) > 0}
-        shown = {"epsilon": epsilon, "weight_of_errors": faults, "weight_not_kept_by_c": short}
-        return Verdict(faults <= epsilon and not short, **shown)
+        shown = {"epsilon": epsilon, "weight_of_errors": errors, "weight_not_kept_by_c": short}
+        return Verdict(errors <= epsilon and not short, **shown)
 
 
 @cache
@@ -92,25 +97,25 @@ def _is_kept(promise: Promise, value: Number, truth: Number) -> bool:
     return truth >= promise.far and keeps(Fraction(value), Fraction(truth), promise.fraction)
 
 
-def _holds_one_of(representatives: Sequence[Person], u: Person, v: Person) -> bool:
+def _holds_one_of(representatives: Sequence[Individual], u: Individual, v: Individual) -> bool:
     return u in representatives or v in representatives
 
 
 def with_representatives(
-    world: World, is_fault: Fault, representatives: Sequence[Person], far_means: Number
+    world: World, is_error: IsError, representatives: Sequence[Individual], far_means: Number
 ) -> Experiment:
-    """For Theorem 17: p is the weight of far pairs that hold a representative."""
+    """For Theorem 17: p is the weight of far pairs that contain a representative."""
     far = weight_of_pairs(
         world.distribution({}),
         lambda u, v: _holds_one_of(representatives, u, v) and world.metric(u, v) >= far_means,
     )
-    half = Promise(_HALF, Fraction(far_means), Fraction(far))
-    return Experiment(world, is_fault, representatives, promises=[half])
+    half = Promise(HALF, Fraction(far_means), Fraction(far))
+    return Experiment(world, is_error, representatives, promises=[half])
 
 
 def with_density(
     world: World,
-    is_fault: Fault,
+    is_error: IsError,
     gamma: Number,
     b: Number,
     loss: Number,
@@ -138,57 +143,61 @@ def with_density(
     meaningful = [p for p in promises if p.weight > budget.epsilon]
     if not meaningful:
         raise ValueError("the instance is vacuous: no weight is promised at any c")
-    return Experiment(world, is_fault, b=b, promises=meaningful, budget=budget)
+    return Experiment(world, is_error, b=b, promises=meaningful, budget=budget)
 
 
 #: `with_density`, or a mutant of it that promises more.
 Premises: TypeAlias = Callable[..., Experiment]
 #: The code under check, called with what an experiment holds for it.
-Run: TypeAlias = Callable[[Experiment, Draw[Person], Adversary], Distance[Person]]
+Run: TypeAlias = Callable[[Experiment, Draw[Individual], WorstCaseLearner], Learned]
 
 
-def attempt(run: Run, experiment: Experiment, draw: Draw[Person], adversary: Adversary) -> Verdict:
-    return experiment.judge(run(experiment, draw, adversary), adversary.cuts)
+def attempt(
+    run: Run, experiment: Experiment, draw: Draw[Individual], learner: WorstCaseLearner
+) -> Verdict:
+    return experiment.judge(run(experiment, draw, learner), learner.cuts)
 
 
 def sampled(
-    run: Run, experiment: Experiment, runs: int, learner: str = "a worst-case learner"
+    run: Run, experiment: Experiment, runs: int, learner_name: str = "a worst-case learner"
 ) -> Sample:
     world, budget = experiment.world, experiment.budget
 
     def once(rng: Generator) -> Verdict:
-        adversary = Adversary(world, rng.random(), experiment.is_fault)
-        return attempt(run, experiment, world.draw(rng), adversary)
+        learner = WorstCaseLearner(world, rng.random(), experiment.is_error)
+        return attempt(run, experiment, world.draw(rng), learner)
 
-    domain = f"{learner} at epsilon = {budget.epsilon}, on {experiment.description}"
+    domain = f"{learner_name} at epsilon = {budget.epsilon}, on {experiment.description}"
     return Sample(once, budget.delta, domain, (runs, 8 * runs), experiment.promised)
 
 
-def chance_of_failure(run: Run, experiment: Experiment, draw: Callable[[], Draw[Person]]) -> Number:
-    """Over the adversary's coin. Between two running totals of delta it has the same effect."""
-    world, is_fault = experiment.world, experiment.is_fault
-    run(experiment, draw(), scout := Adversary(world, 0, is_fault))
+def failure_probability(
+    run: Run, experiment: Experiment, draw: Callable[[], Draw[Individual]]
+) -> Number:
+    """Summed over the learner's coin, whose effect changes only at the running totals of delta."""
+    world, is_error = experiment.world, experiment.is_error
+    run(experiment, draw(), trial_run := WorstCaseLearner(world, 0, is_error))
     return sum(
         high - low
-        for low, high in pairwise(sorted({Fraction(1), *(total % 1 for total in scout.spent)}))
-        if not attempt(run, experiment, draw(), Adversary(world, low, is_fault)).holds()
+        for low, high in pairwise(sorted({Fraction(1), *(total % 1 for total in trial_run.spent)}))
+        if not attempt(run, experiment, draw(), WorstCaseLearner(world, low, is_error)).holds()
     )
 
 
 def over_the_coin(run: Run, experiment: Experiment) -> Number:
-    """With given representatives. The sample does not matter, since true labels change nothing."""
+    """The failure probability with given representatives. The learner is alike on any sample."""
     draw = experiment.world.draw(np.random.default_rng(0))
-    return chance_of_failure(run, experiment, lambda: draw)
+    return failure_probability(run, experiment, lambda: draw)
 
 
 def computed(
-    chance: Callable[[Run, Experiment], Number], run: Run, experiment: Experiment
+    probability: Callable[[Run, Experiment], Number], run: Run, experiment: Experiment
 ) -> Examples[int]:
     def judge(power: int) -> Verdict:
         budget = Budget(experiment.budget.epsilon, Fraction(1, 3**power))
         require_meaningful({"delta": budget.delta, **experiment.promised})
-        exact = chance(run, replace(experiment, budget=budget))
-        return Verdict(exact <= budget.delta, delta=budget.delta, chance_of_failure=exact)
+        exact = probability(run, replace(experiment, budget=budget))
+        return Verdict(exact <= budget.delta, delta=budget.delta, failure_probability=exact)
 
     domain = f"delta = 3^-k for k from 1 to {{}}, on {experiment.description}"
     return Examples(judge, lambda limit: range(1, limit + 1), domain, (2, 6))

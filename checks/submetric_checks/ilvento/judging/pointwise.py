@@ -2,22 +2,28 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from operator import le, lt
+from typing import TypeAlias
 
 from submetric.ilvento import subtract_alpha
-from submetric_checks.engines.kit import AllSizes, Given, Mutant, Prove, Trials, Verdict
+from submetric_checks.engines.kit import AllSizes, Given, Mutant, Prove, Trials, Verdict, checks
+from submetric_checks.ilvento.instances.constants import NEARLY
 from submetric_checks.ilvento.instances.symbolic import any_three
+from submetric_spec.claims import Claim
 from submetric_spec.ilvento.representatives import representative_distance
 from submetric_spec.logic import Number, absolute
 
-NEAR_MISSES = (
-    Mutant("needs only 99/100 of that distance", far_share=Fraction(99, 100)),
+#: From the pair's distance, it gives gamma and the part of that distance which must be kept.
+Cover: TypeAlias = Callable[[Given, Number], tuple[Number, Number]]
+
+_NEAR_MISSES = (
+    Mutant("needs only 99/100 of that distance", far_share=NEARLY),
     Mutant("promises an overestimate of alpha/100 less", alpha_less=Fraction(1, 100)),
 )
 
 
 def a_representative_in_the_pair(given: Given, distance: Number) -> tuple[Number, Number]:
-    """gamma, and the part of the distance that is to be kept."""
     kept = given.unit("D / 2")
     given.assume(2 * kept == distance)
     return 0, kept
@@ -28,14 +34,14 @@ def a_representative_within_3_gamma(given: Given, distance: Number) -> tuple[Num
     return given.unit("gamma"), given.unit("c D")
 
 
-def holds_at_a_pair_without_error(
-    gamma_and_c: Callable[[Given, Number], tuple[Number, Number]],
+def _holds_at_a_pair_without_error(
+    gamma_and_c: Cover,
     subtracts: bool = False,
     far_share: Number = 1,
     alpha_less: Number = 0,
     is_strict: bool = False,
 ) -> Trials:
-    """h_R equals the h_r of some representative, and is at least that of the covering one."""
+    """h_R equals the h_r of some representative, and is at least that of the one near the pair."""
 
     def theorem(given: Given) -> Verdict:
         metric, r, u, v = any_three(given)
@@ -59,3 +65,10 @@ def holds_at_a_pair_without_error(
     return [
         Prove(theorem, AllSizes("at one pair, only the largest h_r and the covering one matter"))
     ]
+
+
+def register(
+    claim: Claim, gamma_and_c: Cover, clause: str = "holds_at_a_pair_without_error", **options: bool
+) -> None:
+    checker = partial(_holds_at_a_pair_without_error, gamma_and_c, **options)
+    checks(claim, *_NEAR_MISSES, clause=clause)(checker)

@@ -1,1 +1,1 @@
-"""Slightly wrong code that is more than an edit of one line."""
+"""Ways to make mutants: by editing the source, or by tampering with a result."""

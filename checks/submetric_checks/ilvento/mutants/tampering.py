@@ -15,7 +15,7 @@ from submetric_spec.logic import Number
 
 Learned: TypeAlias = LabelledSubmetric[str]
 Labels: TypeAlias = Mapping[str, Number]
-#: Given a checker's `method`, which takes a referee and a case, it makes the mutant of that.
+#: Given a checker's `method`, which takes an arbiter and a case, it makes the mutant of that.
 Tampering: TypeAlias = Callable[[Callable[[Any, Any], Any]], Mutant]
 
 
@@ -34,7 +34,7 @@ def relabelling(name: str, change: Callable[[str, Labels, Number], Labels]) -> T
 
 
 def also_asking(name: str, ask: Callable[[Any, Any], object]) -> Tampering:
-    """`ask` takes the referee and the case, and its answers go unused."""
+    """`ask` takes the arbiter and the case, and its answers go unused."""
     return lambda method: Mutant(name, method=lambda *given: (ask(*given), method(*given))[1])
 
 
@@ -58,13 +58,13 @@ DROPS_A_REPRESENTATIVE = changing(
 )
 
 ASKS_A_REAL = also_asking(
-    "also asks a real query", lambda referee, case: referee.distance(*_last(case, 2))
+    "also asks a real query", lambda arbiter, case: arbiter.distance(*_last(case, 2))
 )
 ASKS_A_TRIPLET = also_asking(
-    "also asks a triplet query", lambda referee, case: referee.is_closer(*_last(case, 3))
+    "also asks a triplet query", lambda arbiter, case: arbiter.is_closer(*_last(case, 3))
 )
 ASKS_A_QUAD = also_asking(
-    "also asks a quad query", lambda referee, case: referee.is_closer_pair(*_last(case, 4))
+    "also asks a quad query", lambda arbiter, case: arbiter.is_closer_pair(*_last(case, 4))
 )
 
 

@@ -10,7 +10,7 @@ Calls: TypeAlias = tuple[tuple[int, int], ...]
 
 
 class EndlessRecursionError(Exception):
-    """A call met itself with nothing changed in between, so it can never return."""
+    """A call was repeated inside itself with nothing changed, so it can never return."""
 
 
 def repeated_call(run: Callable[[], object]) -> str | None:
@@ -78,7 +78,7 @@ def ordering_to_labels(
 
     def split(first: int, last: int, calls: Calls) -> None:
         calls = enter("SplitList", (first, last), calls)
-        bottom, top = (arbiter.distance(ordering[place], ordering[0]) for place in (first, last))
+        bottom, top = (arbiter.distance(ordering[index], ordering[0]) for index in (first, last))
         if top - bottom <= alpha:
             labels.update(dict.fromkeys(ordering[first : last + 1], bottom))
         else:

@@ -12,7 +12,10 @@ from submetric_spec.logic import Distance, Number, absolute
 
 #: The vote when every hypothesis is right, from the distance and the thresholds.
 RightVote: TypeAlias = Callable[[Number, Sequence[Number]], Number]
+#: What a result is compared with: `true_distance` or `representative_distance`.
+Target: TypeAlias = Callable[[Distance[str], str, str, str], Number]
 
+#: Thresholds that end far below 1.
 STOPS_SHORT = (Fraction(0), Fraction(1, 10))
 THREE = dict.fromkeys("abc", Fraction(1, 3))
 EPSILON = Fraction(1, 10)
@@ -52,6 +55,11 @@ def perfectly_learned(
         absolute(vote(metric(r, u), thresholds) - vote(metric(r, v), thresholds))
         for r in representatives
     )
+
+
+def true_distance(metric: Distance[str], representative: str, u: str, v: str) -> Number:
+    """D, which the text writes in several results where it means D_r."""
+    return metric(u, v)
 
 
 def equally_far(distance: Number) -> Distance[str]:

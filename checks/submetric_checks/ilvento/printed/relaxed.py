@@ -12,7 +12,7 @@ Pair = tuple[str, str]
 def triplet_ordering(
     arbiter: RelaxedArbiter[str], individuals: Iterable[str], r: str, *, repair_search: bool = False
 ) -> list[str]:
-    """Algorithm 9's list. `repair_search` leaves only the place of insertion as printed."""
+    """Algorithm 9's list. `repair_search` leaves only the index of insertion as printed."""
     ordering = [r]
 
     def insert(x: str, b: int, e: int, calls: Calls) -> None:
@@ -62,11 +62,11 @@ def generate_labels(
 
 
 def thresholds_left(
-    thresholds: Collection[Number], is_starved: Callable[[Number], bool]
+    thresholds: Collection[Number], has_too_few: Callable[[Number], bool]
 ) -> set[Number]:
     """Algorithm 12's lines 7 to 12."""
     left = set(thresholds)
     for t in thresholds:
-        if is_starved(t):
+        if has_too_few(t):
             left = set(thresholds) - {t}
     return left

@@ -1,4 +1,4 @@
-"""Lemma 6 and Corollary 6.1: the chance of failure, computed exactly and sampled."""
+"""Lemma 6 and Corollary 6.1: the probability of failure, computed exactly and sampled."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -23,21 +23,17 @@ from submetric_checks.engines.kit import (
     checks,
     require_meaningful,
 )
+from submetric_checks.ilvento.instances.constants import NEARLY
 from submetric_checks.ilvento.instances.populations import Population, all_one_apart, on_a_line
-from submetric_checks.ilvento.judging.referee import Referee
-from submetric_checks.ilvento.judging.supports import chance_of_hitting_just
+from submetric_checks.ilvento.judging.recording import RecordingArbiter, ScriptedDraw
+from submetric_checks.ilvento.judging.supports import probability_of_drawing_exactly
 from submetric_checks.ilvento.mutants import tampering
-from submetric_checks.ilvento.nets import NEARLY
 from submetric_checks.ilvento.random_representatives.steps import NO_UNION_BOUND, Drawing
 from submetric_spec.ilvento.density import ball_weight, weight_of, weight_of_pairs
 from submetric_spec.ilvento.net_nontriviality import far_enough, keeps_far_pairs, surely_kept
 from submetric_spec.ilvento.nets import is_net
 from submetric_spec.ilvento.random_representatives import COR_6_1, LEMMA_6
-from submetric_spec.ilvento.submetrics import (
-    is_submetric,
-    keeps,
-    overestimates_by_at_most,
-)
+from submetric_spec.ilvento.submetrics import is_submetric, keeps, overestimates_by_at_most
 from submetric_spec.logic import Number
 
 _GAMMA, _ROUNDING = Fraction(1, 64), Fraction(3, 32)
@@ -56,8 +52,8 @@ class _Instance:
 
     @cached_property
     def a(self) -> Number:
-        metric, chance = self.case.metric, self.case.distribution
-        return weight_of(chance, lambda u: ball_weight(metric, chance, u, _GAMMA) >= self.b)
+        metric, weights = self.case.metric, self.case.distribution
+        return weight_of(weights, lambda u: ball_weight(metric, weights, u, _GAMMA) >= self.b)
 
     def beta(self, zeta: Number) -> Number:
         p = weight_of_pairs(self.case.distribution, lambda u, v: self.case.metric(u, v) >= zeta)
@@ -71,11 +67,11 @@ class _Instance:
     def submetric(self, chosen: Sequence[str]) -> LabelledSubmetric[str]:
         if self.alpha:
             return LabelledSubmetric({r: self._rounded[r] for r in chosen}, self.alpha)
-        return ask_every_distance(Referee(self.case.metric), self.case.individuals, chosen)
+        return ask_every_distance(RecordingArbiter(self.case.metric), self.case.individuals, chosen)
 
     @cached_property
     def _rounded(self) -> dict[str, dict[str, Number]]:
-        everyone, arbiter = self.case.individuals, Referee(self.case.metric)
+        everyone, arbiter = self.case.individuals, RecordingArbiter(self.case.metric)
         thresholds = [k * self.alpha for k in range(int(1 / self.alpha) + 1)]
         views = {r: threshold_underestimator(arbiter, r, thresholds) for r in everyone}
         return {r: {u: f(u) for u in everyone} for r, f in views.items()}
@@ -127,7 +123,7 @@ def _exactly(
     share_kept: Callable[[Number], Number] = lambda c: c,
 ) -> Trials:
     def judge(instance: _Instance) -> Verdict:
-        case, far, chances = instance.case, zeta(instance.c, alpha), {}
+        case, far, probabilities = instance.case, zeta(instance.c, alpha), {}
         beta, c = instance.beta(far), share_kept(instance.c)
 
         @cache
@@ -139,27 +135,20 @@ def _exactly(
                 and keeps_far_pairs(learned, case.metric, case.distribution, beta, c, far)
             )
 
-        def chance_of_success(drawn: Sequence[str], delta: Number) -> Fraction:
-            asked = []
-
-            def draw(count: int) -> Sequence[str]:
-                asked.append(count)
-                return [drawn[place % len(drawn)] for place in range(count)]
-
-            chosen = drawing(draw, instance.b, delta)
-            (draws,) = asked
-            return chance_of_hitting_just([case.distribution[u] for u in drawn], draws) * succeeds(
-                *chosen
-            )
+        def success_probability(drawn: Sequence[str], delta: Number) -> Fraction:
+            chosen = drawing(draw := ScriptedDraw(drawn), instance.b, delta)
+            (draws,) = draw.counts
+            weights = [case.distribution[u] for u in drawn]
+            return probability_of_drawing_exactly(weights, draws) * succeeds(*chosen)
 
         sizes = range(1, len(case.individuals) + 1)
         sets = [drawn for count in sizes for drawn in combinations(case.individuals, count)]
         for delta in (Fraction(1, 2), Fraction(1, 10), Fraction(1, 100)):
             require_meaningful({"delta": delta, "p - (1 - a)^2": beta})
-            chances[delta] = 1 - sum(chance_of_success(drawn, delta) for drawn in sets)
-        holds = all(chance <= delta for delta, chance in chances.items())
+            probabilities[delta] = 1 - sum(success_probability(drawn, delta) for drawn in sets)
+        holds = all(probability <= delta for delta, probability in probabilities.items())
         shown = {"instance": instance.name, "b": instance.b, "c": c}
-        return Verdict(holds, **shown, failure_by_delta=chances)
+        return Verdict(holds, **shown, failure_by_delta=probabilities)
 
     domain = (
         "lines with light ends, and even, uneven and chained distributions on 3 to {} individuals, "
@@ -201,10 +190,10 @@ checks(
 
 
 def _clusters(count: int, weight: int, loners: int, alpha: Number) -> _Instance:
-    """Pairs gamma apart, of which each member has this weight, and loners of weight 1.
+    """Pairs gamma apart, of which each member has this weight, and isolated ones of weight 1.
 
-    All else is 1 apart. The loners use up the (1 - a)^2 that the bound spares, so that a missed
-    cluster counts. Every number is a short binary fraction, so floats hold it exactly.
+    All else is 1 apart. The isolated individuals use up the slack (1 - a)^2 in the bound, so that
+    missing a cluster breaks it. Every number is a short binary fraction, so floats hold it exactly.
     """
     gamma = float(_GAMMA)
     weights = {f"c{k}{side}": weight for k in range(count) for side in "ab"}
@@ -222,7 +211,7 @@ def _sampled(
 
     def experiment(rng: Generator) -> Verdict:
         def draw(count: int) -> Sequence[str]:
-            return [urn[place] for place in rng.integers(len(urn), size=count)]
+            return [urn[index] for index in rng.integers(len(urn), size=count)]
 
         return judge(drawing(draw, instance.b, delta))
 

@@ -18,14 +18,12 @@ from submetric_checks.engines.kit import (
     Verdict,
     checks,
 )
-from submetric_checks.ilvento.instances.populations import (
-    THREE_DISTRIBUTIONS,
-    any_population,
-    explore,
-)
-from submetric_checks.ilvento.instances.symbolic import any_pseudometric
-from submetric_checks.ilvento.net_nontriviality.steps import NEARER, any_fraction, any_labels
-from submetric_checks.ilvento.nets import LABELS_KEEP_LESS, LabelledView
+from submetric_checks.ilvento.instances.constants import NEARLY
+from submetric_checks.ilvento.instances.populations import THREE_DISTRIBUTIONS, any_population
+from submetric_checks.ilvento.instances.symbolic import any_pseudometric, explore
+from submetric_checks.ilvento.judging.recording import ScriptedDraw
+from submetric_checks.ilvento.mutants.views import LABELS_KEEP_LESS, LabelledView
+from submetric_checks.ilvento.net_nontriviality import NEARER, any_fraction, any_labels
 from submetric_spec.ilvento.density import ball_weight
 from submetric_spec.ilvento.net_nontriviality import far_enough
 from submetric_spec.ilvento.nets import is_net
@@ -36,7 +34,7 @@ from submetric_spec.ilvento.random_representatives import (
     representative_count,
 )
 from submetric_spec.ilvento.submetrics import keeps
-from submetric_spec.logic import Distance, Number, all_of, any_of, implies
+from submetric_spec.logic import Distance, Number, all_of, any_of, implies, negation
 
 Drawing: TypeAlias = Callable[..., list[str]]
 
@@ -63,7 +61,7 @@ def a_hit_on_an_overlapping_ball_is_within_three_gamma(times: Number = 3) -> Tri
     return [Prove(theorem, AllSizes("the statement speaks of four members of any universe"))]
 
 
-@checks(LEMMA_6, _UNDER_THREE, Mutant("promises 99/100 of 1/b balls", room=Fraction(99, 100)))
+@checks(LEMMA_6, _UNDER_THREE, Mutant("promises 99/100 of 1/b balls", room=NEARLY))
 def few_balls_need_a_hit(times: Number = 3, room: Number = 1) -> Trials:
     def judge(given: Given, size: int) -> Verdict:
         case, gamma, b = any_population(given, size), given.unit("gamma"), given.unit("b")
@@ -72,7 +70,7 @@ def few_balls_need_a_hit(times: Number = 3, room: Number = 1) -> Trials:
         family: list[str] = []
         for u in everyone:
             overlaps = (is_net(metric, [x], [u, z], gamma) for z in family for x in everyone)
-            if is_dense[u] & (any_of(overlaps) ^ True):
+            if is_dense[u] & negation(any_of(overlaps)):
                 family.append(u)
         drawn = {r: given.real(f"draws of {r}") > 0 for r in everyone}
 
@@ -98,17 +96,11 @@ def draws_enough_to_hit_them_all(
     drawing: Drawing = draw_representatives, share: Number = 1
 ) -> Trials:
     def judge(case: tuple[Fraction, Fraction]) -> Verdict:
-        (b, delta), asked = case, []
-
-        def draw(count: int) -> Sequence[str]:
-            asked.append(count)
-            return ["a"] * count
-
-        drawing(draw, b, delta)
-        enough = chance_of_a_miss(b, sum(asked)) <= share * delta
-        return Verdict(
-            enough & (asked == [representative_count(b, delta)]), b=b, delta=delta, asked=asked
-        )
+        b, delta = case
+        drawing(draw := ScriptedDraw(["a"]), b, delta)
+        is_enough = chance_of_a_miss(b, sum(draw.counts)) <= share * delta
+        is_as_stated = draw.counts == [representative_count(b, delta)]
+        return Verdict(is_enough and is_as_stated, b=b, delta=delta, asked=draw.counts)
 
     def cases(finest: int) -> Iterator[tuple[Fraction, Fraction]]:
         shares = {Fraction(k, n) for n in range(1, finest + 1) for k in (1, 2, n - 1) if 0 < k <= n}

@@ -1,8 +1,9 @@
 """Algorithm 12 and Theorem 27."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from itertools import combinations, cycle, islice, product
+from itertools import combinations, product
 from math import ceil, log
 from typing import TypeAlias
 
@@ -24,9 +25,11 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.ilvento.generalising.steps import Listener
 from submetric_checks.ilvento.grouping.theorems import COUNTING, NEVER_JOINS, is_within_bounds
+from submetric_checks.ilvento.instances.constants import TENTH
 from submetric_checks.ilvento.instances.relaxed_cases import RelaxedCase
+from submetric_checks.ilvento.judging.recording import RecordingLearner, ScriptedDraw
+from submetric_checks.ilvento.mutants.edits import editing
 from submetric_checks.ilvento.printed import relaxed as printed_relaxed
 from submetric_checks.ilvento.unambiguous import (
     QUARTERS,
@@ -34,7 +37,7 @@ from submetric_checks.ilvento.unambiguous import (
     are_true_and_complete,
     on_samples,
     sample_and_thresholds,
-    starved,
+    with_too_few_examples,
 )
 from submetric_spec.ilvento.grouping import grouping_query_bounds
 from submetric_spec.ilvento.relaxed_learning import ALG_12, THM_27
@@ -43,45 +46,44 @@ from submetric_spec.logic import Distance, Number, all_of
 
 Learn: TypeAlias = Callable[..., object]
 
-_TENTH = Fraction(1, 10)
 _B, _BUDGET = Fraction(1, 2), Budget(0.1, 0.3)
 
 
 def _dropping_each(
-    thresholds: Sequence[Number], is_starved: Callable[[Number], bool]
+    thresholds: Sequence[Number], has_too_few: Callable[[Number], bool]
 ) -> set[Number]:
-    return {t for t in thresholds if not is_starved(t)}
+    return {t for t in thresholds if not has_too_few(t)}
 
 
 @checks(ALG_12, Repair("line 10 goes on from T_r", loop=_dropping_each))
 def printed_loop_trains_no_learner_short(
     loop: Callable[..., set[Number]] = printed_relaxed.thresholds_left,
 ) -> Trials:
-    short = starved(THREE_BETWEEN, 1, _TENTH)
+    short = with_too_few_examples(THREE_BETWEEN, 1, TENTH)
     left = loop(QUARTERS, short.__contains__)
-    return [Witness([Verdict(left.isdisjoint(short), starved=short, still_in_use=sorted(left))])]
+    return [
+        Witness(
+            [
+                Verdict(
+                    left.isdisjoint(short), with_too_few_examples=short, still_in_use=sorted(left)
+                )
+            ]
+        )
+    ]
 
 
 class _Run:
     """The whole learner on one case, whose representatives and sample are what it draws."""
 
     def __init__(self, learn: Learn, case: RelaxedCase) -> None:
-        self.referee, self.sizes = case.referee(), list[int]()
-        self.sample, self.thresholds = sample_and_thresholds(case, self.referee.alpha_h)
-        self.listener = Listener(len(self.sample))
-
-        def draw(count: int) -> Sequence[str]:
-            self.sizes.append(count)
-            source = self.sample if self.sizes[1:] else case.representatives
-            return [source[place % len(source)] for place in range(count)]
-
-        learn(self.referee, draw, self.listener, self.thresholds, _B, _BUDGET)
+        self.arbiter = case.new_arbiter()
+        self.sample, self.thresholds = sample_and_thresholds(case, self.arbiter.alpha_h)
+        self.learner = RecordingLearner[str](len(self.sample))
+        self.draw = ScriptedDraw(case.representatives, self.sample)
+        learn(self.arbiter, self.draw, self.learner, self.thresholds, _B, _BUDGET)
 
 
-def _training(name: str, old: str, new: str) -> Mutant:
-    return Mutant(name, learn=Edit(old, new, train_on_unambiguous))
-
-
+_training = editing("learn", train_on_unambiguous)
 _LABELS_ANEW = _training("labels anew for each learner", "= cache(", "= (")
 
 
@@ -105,17 +107,17 @@ _LABELS_ANEW = _training("labels anew for each learner", "= cache(", "= (")
 def trains_every_threshold_on_one_sample(learn: Learn = learn_relaxed_pac_submetric) -> Trials:
     def judge(case: RelaxedCase) -> Verdict:
         run, chosen = _Run(learn, case), case.representatives
-        tasks, wanted = run.listener.tasks, list(product(chosen, run.thresholds[1:]))
+        tasks, wanted = run.learner.tasks, list(product(chosen, run.thresholds[1:]))
         sizes = [ceil(log(2 / (_B * _BUDGET.delta)) / _B), len(run.sample)]
-        if len(tasks) != len(wanted) or run.sizes != sizes:
-            return Verdict(False, tasks=len(tasks), drawn=run.sizes, should_draw=sizes)
+        if len(tasks) != len(wanted) or run.draw.counts != sizes:
+            return Verdict(False, tasks=len(tasks), drawn=run.draw.counts, should_draw=sizes)
         parts = 2 * len(chosen) * len(run.thresholds)
         share = Budget(_BUDGET.epsilon / parts, _BUDGET.delta / parts)
         examples = [list(zip(task.examples, task.labels, strict=True)) for task in tasks]
-        holds = (run.listener.sized_for == {share}) & all_of(
+        holds = (run.learner.sized_for == {share}) & all_of(
             (task.threshold == t)
             & ((task.representative, task.budget) == (r, share))
-            & are_true_and_complete(kept, run.sample, case.metric, r, t, run.referee.alpha_h)
+            & are_true_and_complete(kept, run.sample, case.metric, r, t, run.arbiter.alpha_h)
             for task, kept, (r, t) in zip(tasks, examples, wanted, strict=True)
         )
         return Verdict(holds, examples=examples)
@@ -123,14 +125,14 @@ def trains_every_threshold_on_one_sample(learn: Learn = learn_relaxed_pac_submet
     return on_samples(judge)
 
 
+@dataclass(frozen=True)
 class _ReadsBits:
-    """Its hypotheses read the bits of an individual, one each, so 256 individuals try all votes."""
+    """A learner whose hypotheses each read one bit of an individual, so 256 give every vote."""
 
-    def __init__(self, size: int) -> None:
-        self._size = size
+    size: int
 
     def sample_size(self, budget: Budget, /) -> int:
-        return self._size
+        return self.size
 
     def learn(self, task: ThresholdTask[int], /) -> Callable[[int], bool]:
         bit = 4 * (task.representative > 0) + QUARTERS.index(Fraction(task.threshold)) - 1
@@ -159,14 +161,8 @@ def votes_on_every_hypothesis(
             yield from combinations((0, 3, 4, 8), size)
 
     def judge(sample: tuple[int, ...]) -> Verdict:
-        sources = iter([(0, 8), sample])
         h = learn(
-            arbiter,
-            lambda count: list(islice(cycle(next(sources)), count)),
-            _ReadsBits(len(sample)),
-            QUARTERS,
-            _B,
-            _BUDGET,
+            arbiter, ScriptedDraw((0, 8), sample), _ReadsBits(len(sample)), QUARTERS, _B, _BUDGET
         )
         for u, v in product(range(256), (0, 255)):
             wanted = max(abs(votes[u >> n & 15] - votes[v >> n & 15]) for n in (0, 4))
@@ -199,14 +195,9 @@ def printed_shares_meet_the_union_bound(shares: Callable[..., Budget] = _printed
     learners = representatives * (thresholds - 1)  # one hypothesis cannot affect a vote
     errors, failures = 2 * learners * share.epsilon, learners * share.delta
     shown = {"alpha_H": alpha_h, "learners": learners}
-    return [
-        Witness(
-            [
-                Verdict(errors <= whole.epsilon, **shown, epsilon=whole.epsilon, errors=errors),
-                Verdict(failures <= whole.delta / 2, **shown, delta=whole.delta, failures=failures),
-            ]
-        )
-    ]
+    for_epsilon = Verdict(errors <= whole.epsilon, **shown, epsilon=whole.epsilon, errors=errors)
+    for_delta = Verdict(failures <= whole.delta / 2, **shown, delta=whole.delta, failures=failures)
+    return [Witness([for_epsilon, for_delta])]
 
 
 @checks(THM_27, *COUNTING, _LABELS_ANEW, Mutant("never joins a group", learn=NEVER_JOINS))
@@ -217,6 +208,6 @@ def queries_within_bounds(
     def judge(case: RelaxedCase) -> Verdict:
         run = _Run(learn, case)
         pairs = sum(r != u for r, u in product(case.representatives, set(run.sample)))
-        return is_within_bounds(run.referee, pairs, "quad", bounds)
+        return is_within_bounds(run.arbiter, pairs, "quad", bounds)
 
     return on_samples(judge)

@@ -23,7 +23,7 @@ from submetric_checks.engines.kit import Edit, Mutant, Sample, Trials, Verdict, 
 from submetric_checks.ilvento.generalising.end_to_end import (
     BALLS,
     C_FOR_1_MINUS_C,
-    THE_ONE,
+    REPRESENTATIVE,
     TOO_FEW,
     UNDIVIDED,
     each_threshold_gets,
@@ -31,8 +31,8 @@ from submetric_checks.ilvento.generalising.end_to_end import (
     subtracts_times,
 )
 from submetric_checks.ilvento.instances import worlds
-from submetric_checks.ilvento.instances.adversaries import Adversary
-from submetric_checks.ilvento.instances.worlds import THRESHOLDS, Person, World
+from submetric_checks.ilvento.instances.adversaries import WorstCaseLearner
+from submetric_checks.ilvento.instances.worlds import THRESHOLDS, Individual, Learned, World
 from submetric_checks.ilvento.judging.experiments import (
     Experiment,
     Premises,
@@ -40,12 +40,10 @@ from submetric_checks.ilvento.judging.experiments import (
     reaches,
     with_density,
 )
+from submetric_checks.ilvento.relaxed_learning.steps import Bound
 from submetric_spec.ilvento.relaxed_learning import LEMMA_25, SEC_7_2, THM_26, vote_error
 from submetric_spec.ilvento.representatives import representative_distance
-from submetric_spec.logic import Distance, Number, absolute
-
-#: The error that is promised, from alpha_T and alpha_H.
-Bound: TypeAlias = Callable[[Number, Number], Number]
+from submetric_spec.logic import Number, absolute
 
 _CLAUSE = "fails_with_chance_at_most_delta"
 
@@ -58,7 +56,7 @@ _TWIN_CROWDS = World(
 _CLEAR_CROWDS = replace(
     worlds.TWO_CROWDS,
     description=worlds.TWO_CROWDS.description + ", but is clear of it",
-    apart=lambda s, t: worlds.TWO_CROWDS.apart(s, t) + worlds.HAIR / 2 * (s // 2 != t // 2),
+    apart=lambda s, t: worlds.TWO_CROWDS.apart(s, t) + worlds.NUDGE / 2 * (s // 2 != t // 2),
 )
 
 
@@ -76,20 +74,22 @@ class _Setting:
 
 _REAL = _Setting(1 / 128, has_real_learner=True)
 #: alpha_T is 32/15 alpha_H: the paper allows it, and our bound is 4.75 alpha_T.
-_DISPUTED = _Setting(15 / 1024, tuple(n / 32 for n in range(33)))
+_NARROW_GAPS = _Setting(15 / 1024, tuple(n / 32 for n in range(33)))
 _AS_PRINTED = Mutant(
     "promises 4 alpha_T, if that is less",
     bound=Edit("alpha_t + 8 * alpha_h", "min(4 * alpha_t, alpha_t + 8 * alpha_h)"),
 )
 
-Run: TypeAlias = Callable[..., Distance[Person]]
+Run: TypeAlias = Callable[..., Learned]
 
 
 def _sampled(run: Run, experiment: Experiment, setting: _Setting, runs: int) -> Sample:
     world, budget, alpha_h = experiment.world, experiment.budget, setting.alpha_h
 
     def once(rng: Generator) -> Verdict:
-        adversary = Adversary(world, rng.random(), experiment.is_fault, alpha_h, setting.thresholds)
+        adversary = WorstCaseLearner(
+            world, rng.random(), experiment.is_error, alpha_h, setting.thresholds
+        )
         arbiter = (
             SimulatedArbiter.random(world.metric, alpha_h / 4, alpha_h, rng)
             if rng.integers(2)
@@ -108,18 +108,22 @@ def _sampled(run: Run, experiment: Experiment, setting: _Setting, runs: int) -> 
 
 
 def _one_representative(
-    arbiter: SimulatedArbiter[Person],
-    draw: Draw[Person],
-    learner: ThresholdLearner[Person],
+    arbiter: SimulatedArbiter[Individual],
+    draw: Draw[Individual],
+    learner: ThresholdLearner[Individual],
     thresholds: Sequence[Number],
     b: Number,
     budget: Budget,
-) -> Distance[Person]:
-    return train_on_unambiguous(arbiter, draw, learner, thresholds, [THE_ONE])(THE_ONE, budget)
+) -> Learned:
+    return train_on_unambiguous(arbiter, draw, learner, thresholds, [REPRESENTATIVE])(
+        REPRESENTATIVE, budget
+    )
 
 
-def _strays(error: Number, world: World, value: Number, u: Person, v: Person) -> bool:
-    return absolute(value - representative_distance(world.metric, THE_ONE, u, v)) >= error
+def _is_far_from_d_r(
+    error: Number, world: World, value: Number, u: Individual, v: Individual
+) -> bool:
+    return absolute(value - representative_distance(world.metric, REPRESENTATIVE, u, v)) >= error
 
 
 _EIGHT_EXAMPLES = Mutant(
@@ -146,13 +150,13 @@ _EIGHT_EXAMPLES = Mutant(
 )
 def _lemma_25(run: Run = _one_representative, bound: Bound = vote_error) -> Trials:
     def trial(world: World, setting: _Setting, runs: int) -> Sample:
-        experiment = Experiment(world, partial(_strays, setting.error(bound)))
+        experiment = Experiment(world, partial(_is_far_from_d_r, setting.error(bound)))
         return _sampled(run, experiment, setting, runs)
 
     return [
         trial(_TWIN_CROWDS, _Setting(33 / 1024), 300),
         trial(worlds.CLUSTERS, _REAL, 100),
-        trial(worlds.TWO_PULLED_APART, _DISPUTED, 60),
+        trial(worlds.TWO_PULLED_APART, _NARROW_GAPS, 60),
     ]
 
 
@@ -179,9 +183,9 @@ def _theorem_26(
         return _sampled(run, experiment, setting, runs)
 
     return [
-        trial(_CLEAR_CROWDS, worlds.HAIR, 1 / 2, _Setting(1 / 512), 0.3, 200),
+        trial(_CLEAR_CROWDS, worlds.NUDGE, 1 / 2, _Setting(1 / 512), 0.3, 200),
         trial(worlds.FOUR_FAR_APART, 0, 1 / 4, _Setting(1 / 512), 0.1, 300),
-        trial(worlds.TWO_PULLED_APART, 0, 1 / 4, _DISPUTED, 0.2, 30),
+        trial(worlds.TWO_PULLED_APART, 0, 1 / 4, _NARROW_GAPS, 0.2, 30),
     ]
 
 
@@ -193,13 +197,13 @@ def holds_with_a_learner_that_ships(run: Run = learn_relaxed_pac_submetric) -> T
 
 
 def _less_the_error(
-    arbiter: SimulatedArbiter[Person],
-    draw: Draw[Person],
-    learner: ThresholdLearner[Person],
+    arbiter: SimulatedArbiter[Individual],
+    draw: Draw[Individual],
+    learner: ThresholdLearner[Individual],
     thresholds: Sequence[Number],
     b: Number,
     budget: Budget,
-) -> Distance[Person]:
+) -> Learned:
     learned = learn_relaxed_pac_submetric(arbiter, draw, learner, thresholds, b, budget)
     return subtract_alpha(learned, relaxed_error_bound(thresholds, arbiter.alpha_h))
 
@@ -225,7 +229,7 @@ def _section_7_2(run: Run = _less_the_error, premises: Premises = with_density) 
 
     eighths = _Setting(1 / 512, tuple(n / 8 for n in range(9)))
     return [
-        trial(worlds.TWO_CROWDS, worlds.HAIR, 1 / 2, eighths, 100),
+        trial(worlds.TWO_CROWDS, worlds.NUDGE, 1 / 2, eighths, 100),
         trial(worlds.FOUR_FAR_APART, 0, 1 / 4, _Setting(1 / 512), 60),
-        trial(worlds.TWO_PULLED_APART, 0, 1 / 4, _DISPUTED, 30),
+        trial(worlds.TWO_PULLED_APART, 0, 1 / 4, _NARROW_GAPS, 30),
     ]

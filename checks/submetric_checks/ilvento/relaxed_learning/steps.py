@@ -1,10 +1,10 @@
-"""The steps of Lemma 25, Theorem 26 and section 7.2 that involve no chance."""
+"""The deterministic steps of Lemma 25, Theorem 26 and section 7.2."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
-from itertools import cycle, islice, pairwise, permutations, product
+from itertools import pairwise, permutations, product
 from typing import TypeAlias
 
 from submetric import Pseudometric, SimulatedArbiter
@@ -22,7 +22,6 @@ from submetric.ilvento.voting import count_vote
 from submetric_checks.engines.kit import (
     ONE_PAIR,
     Edit,
-    Explore,
     Given,
     Induction,
     Mutant,
@@ -34,15 +33,17 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.ilvento.combining import Combine, with_right_hypotheses
-from submetric_checks.ilvento.instances.relaxed_cases import refereeing
-from submetric_checks.ilvento.instances.symbolic import PAIR, any_thresholds
+from submetric_checks.ilvento.combining import AGAINST_D_R, Combine, errs_rarely_with_r_midway
+from submetric_checks.ilvento.instances.constants import TENTH
+from submetric_checks.ilvento.instances.relaxed_cases import recording_if_legal
+from submetric_checks.ilvento.instances.symbolic import PAIR, any_thresholds, explore
 from submetric_checks.ilvento.judging import pointwise
+from submetric_checks.ilvento.judging.recording import ScriptedDraw
+from submetric_checks.ilvento.printed.learning import Target, true_distance
 from submetric_checks.ilvento.voting import LAGS
 from submetric_spec.ilvento.density import weight_of_pairs
 from submetric_spec.ilvento.relaxed_arbiters import TOO_CLOSE
 from submetric_spec.ilvento.relaxed_learning import LEMMA_25, SEC_7_2, THM_26, vote_error
-from submetric_spec.ilvento.representatives import representative_distance
 from submetric_spec.ilvento.threshold_learning import is_below
 from submetric_spec.ilvento.unambiguous import is_clear
 from submetric_spec.logic import Distance, Number, absolute, any_of, between, implies
@@ -55,23 +56,13 @@ def _four_alpha_t(alpha_t: Number, alpha_h: Number) -> Number:
     return 4 * alpha_t
 
 
-@checks(LEMMA_25, Repair("compared with D_r", against=representative_distance))
-def printed_form_holds_for_d(
-    against: Callable[[Distance[str], str, str, str], Number] = lambda d, r, u, v: d(u, v),
-) -> Trials:
-    tenths = [Fraction(n, 10) for n in range(11)]
-    positions = {"r": tenths[5], "u": tenths[0], "v": tenths[10]}
-    metric = Pseudometric.on_line(positions)
-    h = with_right_hypotheses(combine_thresholds, metric, tenths)
-    wrong = weight_of_pairs(
-        dict.fromkeys(positions, Fraction(1, 3)),
-        lambda u, v: absolute(h(u, v) - against(metric, "r", u, v)) > 4 * tenths[1],
-    )
-    shown = {"positions": positions, "alpha_T": tenths[1], "epsilon": tenths[1]}
-    return [Witness([Verdict(wrong <= tenths[1], **shown, weight_of_errors=wrong)])]
+@checks(LEMMA_25, AGAINST_D_R)
+def printed_form_holds_for_d(against: Target = true_distance) -> Trials:
+    tenths = [n * TENTH for n in range(11)]
+    return errs_rarely_with_r_midway(against, tenths, lambda gap: gap > 4 * TENTH, alpha_T=TENTH)
 
 
-# Two followers, each of whom joins a leader whose noise points away from the other.
+# x and y each join a group whose leader, and its noise, lie on the side away from the other.
 _ALPHA_H, _ALPHA_T, _STEP = Fraction(1, 50), Fraction(1, 20), Fraction(195, 10_000)
 _X, _Y = Fraction(421, 1000), Fraction(379, 1000)
 _AT = {"r": Fraction(0), "above x": _X + _STEP, "below y": _Y - _STEP, "x": _X, "y": _Y}
@@ -117,25 +108,19 @@ def _starting_with_the_leaders() -> Iterator[list[str]]:
 
 
 def _one_representative(sample: Sequence[str]) -> Distance[str]:
-    referee, learner = refereeing(_ARBITER), _PrefersOneCut(len(sample))
-    return train_on_unambiguous(referee, lambda _: sample, learner, _TWENTIETHS, ["r"])(
+    arbiter, learner = recording_if_legal(_ARBITER), _PrefersOneCut(len(sample))
+    return train_on_unambiguous(arbiter, lambda _: sample, learner, _TWENTIETHS, ["r"])(
         "r", _BUDGET
     )
 
 
 def _whole_learner(sample: Sequence[str]) -> Distance[str]:
-    draws, b = iter([["r"], sample]), min(_WEIGHTS.values())
-    return learn_relaxed_pac_submetric(
-        refereeing(_ARBITER),
-        lambda count: list(islice(cycle(next(draws)), count)),
-        _PrefersOneCut(len(sample)),
-        _TWENTIETHS,
-        b,
-        _BUDGET,
-    )
+    arbiter, learner = recording_if_legal(_ARBITER), _PrefersOneCut(len(sample))
+    draw, b = ScriptedDraw(["r"], sample), min(_WEIGHTS.values())
+    return learn_relaxed_pac_submetric(arbiter, draw, learner, _TWENTIETHS, b, _BUDGET)
 
 
-def _two_followers(
+def _on_two_groups(
     learn: Callable[[Sequence[str]], Distance[str]], subtracts: bool, bound: Bound = _four_alpha_t
 ) -> Trials:
     """On this line D_r is D. It holds if even one of the samples gives a good enough result."""
@@ -148,19 +133,8 @@ def _two_followers(
 
     best = min(map(learn, _starting_with_the_leaders()), key=weight_of_errors)
     shown = {"distances": _AT, "weights": _WEIGHTS, "h(x, y)": best("x", "y"), "bound": error}
-    wrong = weight_of_errors(best)
-    return [
-        Witness(
-            [
-                Verdict(
-                    wrong <= _BUDGET.epsilon,
-                    **shown,
-                    epsilon=_BUDGET.epsilon,
-                    weight_of_errors=wrong,
-                )
-            ]
-        )
-    ]
+    wrong, epsilon = weight_of_errors(best), _BUDGET.epsilon
+    return [Witness([Verdict(wrong <= epsilon, **shown, epsilon=epsilon, weight_of_errors=wrong)])]
 
 
 for _claim, _clause, _learn in (
@@ -169,7 +143,7 @@ for _claim, _clause, _learn in (
     (SEC_7_2, "subtracting_4_alpha_t_is_enough", _whole_learner),
 ):
     checks(_claim, Repair("alpha_T + 8 alpha_H", bound=vote_error), clause=_clause)(
-        partial(_two_followers, _learn, subtracts=_claim is SEC_7_2)
+        partial(_on_two_groups, _learn, subtracts=_claim is SEC_7_2)
     )
 
 
@@ -185,13 +159,13 @@ def a_pair_without_clear_errors_is_close(
 ) -> Trials:
     def theorem(given: Given, count: int) -> Verdict:
         thresholds, alpha_h = any_thresholds(given, count), given.unit("alpha_H")
-        distance, places = {u: given.unit(f"d({u})") for u in PAIR}, iter(range(1, count))
+        distance, indices = {u: given.unit(f"d({u})") for u in PAIR}, iter(range(1, count))
         given.assume(alpha_h > 0)
 
         def learn(t: Number, budget: Budget) -> Callable[[str], bool]:
-            place, says = next(places), {}
+            index, says = next(indices), {}
             for u, d in distance.items():
-                says[u] = given.choice(f"h_{place}({u})", [False, True])
+                says[u] = given.choice(f"h_{index}({u})", [False, True])
                 given.assume(implies(is_clear(d, t, alpha_h), (d < t) == says[u]))
             return says.__getitem__
 
@@ -202,7 +176,7 @@ def a_pair_without_clear_errors_is_close(
         return Verdict((absolute(error) < promised) & is_no_looser, value=value)
 
     domain = "any two distances, alpha_H, set T and such hypotheses"
-    return [Explore(lambda verdict: verdict, theorem, domain, (4, 5), measure="|T|")]
+    return explore(theorem, domain, (4, 5), measure="|T|")
 
 
 @checks(
@@ -215,7 +189,7 @@ def the_same_for_any_number_of_thresholds(
     turn: Callable[..., tuple[Number, Number, Number]] = count_vote, bound: Bound = vote_error
 ) -> Trials:
     def the_vote(given: Given) -> Verdict:
-        """Hypotheses up to the place `low` say no, and those past `high` say yes."""
+        """Hypotheses up to the index `low` say no, and those past `high` say yes."""
         low, high = given.real("low"), given.real("high")
         given.assume(between(0, low, high))
 
@@ -272,12 +246,5 @@ def printed_constant_holds_for_wide_gaps(bound: Bound = vote_error, times: Numbe
     return [Prove(theorem, NoSize())]
 
 
-for _claim in (THM_26, SEC_7_2):
-    checks(_claim, *pointwise.NEAR_MISSES, clause="holds_at_a_pair_without_error")(
-        partial(
-            pointwise.holds_at_a_pair_without_error,
-            gamma_and_c=pointwise.a_representative_within_3_gamma,
-            subtracts=_claim is SEC_7_2,
-            is_strict=_claim is THM_26,
-        )
-    )
+pointwise.register(THM_26, pointwise.a_representative_within_3_gamma, is_strict=True)
+pointwise.register(SEC_7_2, pointwise.a_representative_within_3_gamma, subtracts=True)

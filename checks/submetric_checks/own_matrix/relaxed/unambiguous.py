@@ -75,9 +75,9 @@ def _count_examples(trial: RelaxedTrial) -> None:
     size, thresholds = trial.setting.matrix.size, trial.setting.answering.precision.thresholds
     third, half = ceil(size / 3), size // 2 + 1  # the least m whose sample holds everyone
     narrow = _too_few_fault(trial, thresholds, third, 3 * third, Quantity.TOO_FEW_EXAMPLES, 2)
-    trial.judge("printed_spacing_starves_at_most_two", narrow)
+    trial.judge("printed_spacing_leaves_at_most_two_with_too_few", narrow)
     wide = _too_few_fault(trial, thresholds[::2], half, 2 * half - 1, Quantity.TOO_FEW_IF_WIDE, 1)
-    trial.judge("wide_spacing_starves_at_most_one", wide)
+    trial.judge("wide_spacing_leaves_at_most_one_with_too_few", wide)
 
 
 def _too_few_fault(

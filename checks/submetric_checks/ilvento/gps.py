@@ -1,15 +1,18 @@
-"""Section 6.1."""
+"""Section 6.1: the steps of the proof, and then the whole of `representative_gps` on grids."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
+from itertools import combinations, product
 from math import floor, isqrt
 from typing import TypeAlias
 
-from submetric.ilvento import gps
+from submetric.ilvento import gps, representative_gps
 from submetric.ilvento.gps import Span, Three
 from submetric_checks.engines.kit import (
     ONE_PAIR,
     Edit,
+    Exhaust,
     Given,
     Mutant,
     NoSize,
@@ -19,11 +22,15 @@ from submetric_checks.engines.kit import (
     Verdict,
     checks,
 )
-from submetric_spec.ilvento.gps import SEC_6_1
+from submetric_checks.ilvento.instances.constants import NEARLY
+from submetric_checks.ilvento.judging.recording import RecordingArbiter
+from submetric_checks.ilvento.mutants.edits import editing
+from submetric_spec.ilvento.gps import SEC_6_1, squared_loss_bound
 from submetric_spec.ilvento.labelling import is_rounded_by_at_most
-from submetric_spec.logic import Number, all_of, between
+from submetric_spec.logic import Distance, Number, absolute, all_of, between
 
 Point: TypeAlias = tuple[Number, Number]
+Build: TypeAlias = Callable[..., Distance[Point]]
 
 
 def square(u: Point, v: Point) -> Number:
@@ -153,7 +160,7 @@ def the_sum_is_an_inner_product(
 
 @checks(
     SEC_6_1,
-    Mutant("takes 99/100 of the product of the lengths", share=Fraction(99, 100)),
+    Mutant("takes 99/100 of the product of the lengths", share=NEARLY),
     Mutant("divides by 3.99", along=Edit("4 * length", "length * 399 / 100")),
     Mutant("squares a negative bound", along=Edit("least > 0", "length > 0")),
 )
@@ -172,3 +179,106 @@ def every_direction_gives_a_lower_bound(
         return Verdict(found <= truth, squared_bound=found)
 
     return [Prove(lagranges_identity, NoSize()), Prove(a_projection_is_no_longer, NoSize())]
+
+
+@dataclass(frozen=True)
+class _Pair:
+    """Every distance between representatives is rational, so the arbiter's answers are exact."""
+
+    corners: Sequence[Point]
+    u: Point
+    v: Point
+    alpha: Number
+    lowest: bool
+
+    def estimate(self, build: Build) -> tuple[Number, int]:
+        """The distance found, and the real queries that it took."""
+        arbiter = RecordingArbiter[Point](lambda r, s: rounded(r, s, _FINE))
+        found = build(arbiter, self.corners, self.label, self.alpha)(self.u, self.v)
+        return Fraction(found), len(arbiter.real)
+
+    def label(self, r: Point, x: Point) -> Number:
+        if self.alpha == 0:
+            return rounded(r, x, _FINE)
+        if self.lowest and x == self.v:  # all but the whole of alpha, against next to none for u
+            return max(0, rounded(r, x, _FINE) + _FINE - self.alpha)
+        return rounded(r, x, _FINE if self.lowest else self.alpha)
+
+
+_root, _square = editing("build", gps._root_below), editing("build", gps.safe_square)
+_FINE = Fraction(1, 10**6)
+#: In fortieths: right-angled, acute and obtuse.
+_TRIANGLES = (
+    ((0, 0), (18, 0), (0, 24)),
+    ((5, 12), (0, 0), (14, 0)),
+    ((0, 10), (12, 15), (24, 10)),
+)
+_DOMAIN = (
+    "every pair of a {} by {} grid and the representatives, for a right, an acute and an obtuse "
+    "triangle, with two ways of rounding by alpha = 1/10 and 1/1000; and exact labels, between "
+    "points at rational distances from all three"
+)
+
+
+def _is_a_square(number: Number) -> bool:
+    return isqrt(int(number)) ** 2 == number
+
+
+def _pairs(across: int) -> Iterator[_Pair]:
+    ticks = [Fraction(7 * k, 10 * (across - 1)) for k in range(across)]
+    for triangle in _TRIANGLES:
+        corners = [(Fraction(x, 40), Fraction(y, 40)) for x, y in triangle]
+        points = dict.fromkeys([*corners, *product(ticks, ticks)])
+        ways = product((Fraction(1, 10), Fraction(1, 1000)), (False, True))
+        for (u, v), (alpha, lowest) in product(combinations(points, 2), ways):
+            yield _Pair(corners, u, v, alpha, lowest)
+        lattice = product(range(29), repeat=2)
+        exact = [
+            (Fraction(x, 40), Fraction(y, 40))
+            for x, y in lattice
+            if all(_is_a_square(square((x, y), corner)) for corner in triangle)
+        ]
+        for u, v in product(exact, repeat=2):
+            yield _Pair(corners, u, v, 0, False)
+
+
+@checks(
+    SEC_6_1,
+    Mutant("takes the labels as exact", build=Edit("Fraction(alpha)", "0")),
+    Mutant("allows half of alpha", build=Edit("Fraction(alpha)", "Fraction(alpha) / 2")),
+    _root("rounds the root up", "return isqrt(", "return 2**-52 + isqrt("),
+    _root("may fall below 0", "return isqrt(", "return -(2**-52) + isqrt("),
+    Mutant(
+        "asks a side twice",
+        build=Edit("    sides = [", "    arbiter.distance(*chosen[:2]); sides = ["),
+    ),
+)
+def never_overestimates(build: Build = representative_gps) -> Trials:
+    def judge(pair: _Pair) -> Verdict:
+        found, queries = pair.estimate(build)
+        holds = found >= 0 and found**2 <= square(pair.u, pair.v) and queries == 3
+        return Verdict(holds, **vars(pair), estimate=found, real_queries=queries)
+
+    return [Exhaust(judge, _pairs, _DOMAIN, (3, 5))]
+
+
+@checks(
+    SEC_6_1,
+    _square("uses one representative at a time", "max(in_the_plane,", "max(0,"),
+    _square("is not raised to D'_R - alpha", "by_one * by_one", "0"),
+    Mutant("promises 1.6 alpha / h", share=Fraction(2, 5)),
+)
+def loses_at_most_four_alpha_over_the_height(
+    build: Build = representative_gps, share: Number = 1
+) -> Trials:
+    def judge(pair: _Pair) -> Verdict:
+        found, _ = pair.estimate(build)
+        kept = found + Fraction(1, 2**52)
+        loss = squared_loss_bound(sides_of(pair.corners), share * pair.alpha)
+        # D <= kept + sqrt(loss), with both roots squared away.
+        excess = square(pair.u, pair.v) - kept**2 - loss
+        holds = excess <= 0 or excess**2 <= 4 * kept**2 * loss
+        by_one = max(absolute(pair.label(r, pair.u) - pair.label(r, pair.v)) for r in pair.corners)
+        return Verdict(holds and kept >= by_one - pair.alpha, **vars(pair), estimate=found)
+
+    return [Exhaust(judge, _pairs, _DOMAIN, (3, 5))]

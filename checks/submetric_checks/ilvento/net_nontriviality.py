@@ -1,54 +1,150 @@
-"""Lemmas 18 and 5, with their corollaries, on finite distributions."""
+"""Lemmas 18 and 5 and their corollaries: at one pair, and then on finite distributions."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, partial
+from functools import partial
+from itertools import combinations
 from typing import TypeAlias
 
 from submetric import LabelledSubmetric
-from submetric.ilvento import (
-    ask_every_distance,
-)
+from submetric.ilvento import ask_every_distance, representative_submetric, underestimator_submetric
 from submetric_checks.engines.kit import (
+    ONE_PAIR,
+    AllSizes,
     Edit,
     Given,
     Mutant,
+    Prove,
     Repair,
     Trials,
     Verdict,
     Witness,
     checks,
-    without_forks,
 )
+from submetric_checks.ilvento.instances.constants import HALF, NEARLY
 from submetric_checks.ilvento.instances.populations import (
     THREE_DISTRIBUTIONS,
     Population,
     all_one_apart,
-    any_leaders,
     any_population,
-    explore,
+    any_representatives,
 )
-from submetric_checks.ilvento.instances.symbolic import any_pseudometric, letters
-from submetric_checks.ilvento.judging.referee import Referee
-from submetric_checks.ilvento.net_nontriviality.steps import FORGETS, NEARER, any_labels
-from submetric_checks.ilvento.nets import NEARLY
+from submetric_checks.ilvento.instances.symbolic import any_pseudometric, explore, letters, unforked
+from submetric_checks.ilvento.judging.recording import RecordingArbiter
+from submetric_checks.ilvento.mutants.views import (
+    KEEPS_LESS,
+    LABELS_KEEP_LESS,
+    ONE_SIDED,
+    LabelledView,
+    View,
+)
 from submetric_spec.ilvento import net_nontriviality as claims
 from submetric_spec.ilvento.density import weight_of, weight_of_pairs
 from submetric_spec.ilvento.net_nontriviality import far_enough, keeps_far_pairs, surely_kept
 from submetric_spec.ilvento.nets import is_net
+from submetric_spec.ilvento.representatives import representative_distance
 from submetric_spec.ilvento.submetrics import (
+    contracts_by_at_most,
     is_nontrivial,
     is_submetric,
+    keeps,
 )
 from submetric_spec.ilvento.underestimators import (
     is_consistent_underestimator,
+    underestimator_distance,
 )
 from submetric_spec.logic import Distance, Number, all_of, any_of
 
 Merge: TypeAlias = Callable[..., Distance[str]]
 
-_HALF = Fraction(1, 2)
+NEARER = Mutant("counts pairs as far at 99/100 of zeta", share=NEARLY)
+_FORGETS = Mutant("leaves alpha' out of zeta", allowance=0)
+
+
+def any_fraction(given: Given) -> Number:
+    fraction = given.unit("c")
+    given.assume(fraction < 1)
+    return fraction
+
+
+def any_labels(
+    given: Given, metric: Distance[str], r: str, individuals: Sequence[str], contraction: Number
+) -> dict[str, Number]:
+    """Any labels at all that contract D_r by at most `contraction`."""
+    f = {u: given.unit(f"f_{r}({u})") for u in individuals}
+    given.assume(
+        all_of(
+            contracts_by_at_most(
+                underestimator_distance(f, u, v),
+                representative_distance(metric, r, u, v),
+                contraction,
+            )
+            for u, v in combinations(individuals, 2)
+        )
+    )
+    return f
+
+
+def _far_pair(
+    estimate: Callable[[Given, Distance[str]], tuple[Distance[str], Number]], share: Number
+) -> Trials:
+    """`estimate` gives the submetric, and the contraction that zeta allows for."""
+
+    def theorem(given: Given) -> Verdict:
+        metric, gamma, c = any_pseudometric(given, "ruv"), given.unit("gamma"), any_fraction(given)
+        submetric, contraction = estimate(given, metric)
+        given.assume(is_net(metric, "r", "u", gamma) | is_net(metric, "r", "v", gamma))
+        given.assume(metric("u", "v") >= share * far_enough(gamma, c, contraction))
+        value = submetric("u", "v")
+        return Verdict(keeps(value, metric("u", "v"), c), estimate=value)
+
+    return [Prove(theorem, ONE_PAIR)]
+
+
+def _exact_far_pair(view: View = representative_submetric, share: Number = 1) -> Trials:
+    return _far_pair(lambda _, metric: (view(RecordingArbiter(metric), "r"), 0), share)
+
+
+def _rounded_far_pair(
+    view: LabelledView = underestimator_submetric, share: Number = 1, allowance: Number = 1
+) -> Trials:
+    def estimate(given: Given, metric: Distance[str]) -> tuple[Distance[str], Number]:
+        contraction = given.unit("alpha'")
+        f = any_labels(given, metric, "r", "uv", contraction)
+        return view(f.__getitem__), allowance * contraction
+
+    return _far_pair(estimate, share)
+
+
+def _counting(lost: Number = 1) -> Trials:
+    def theorem(given: Given) -> Verdict:
+        # The unknowns are the complements, since cvc5 stalls once (1 - w)^2 is multiplied out.
+        p, most, out = given.unit("p"), given.unit("1 - w"), given.unit("the uncovered weight")
+        side = {"in": 1 - out, "out": out}
+        far = {(x, y): given.unit(f"far pairs, {x} and {y}") for x in side for y in side}
+        given.assume(all_of(far[x, y] <= side[x] * side[y] for x, y in far))
+        given.assume((side["in"] >= 1 - most) & (sum(far.values()) >= p))
+        reached = sum(far.values()) - far["out", "out"]
+        return Verdict(reached >= p - lost * (p - surely_kept(p, 1 - most)), reached=reached)
+
+    return [Prove(theorem, AllSizes("any distribution is summed into these few weights"))]
+
+
+_FAR = "a_far_pair_keeps_its_share"
+
+for _claim in (claims.LEMMA_18, claims.LEMMA_5):
+    checks(_claim, NEARER, KEEPS_LESS, *ONE_SIDED, clause=_FAR)(_exact_far_pair)
+
+for _claim in (claims.COR_18_1, claims.COR_5_1, claims.COR_5_2):
+    checks(_claim, NEARER, _FORGETS, LABELS_KEEP_LESS, *ONE_SIDED, clause=_FAR)(_rounded_far_pair)
+
+for _claim in (claims.LEMMA_5, claims.COR_5_1):
+    checks(
+        _claim,
+        Mutant("loses only 99/100 of (1 - w)^2", lost=NEARLY),
+        clause="few_far_pairs_escape_the_net",
+    )(_counting)
 
 
 @dataclass(frozen=True)
@@ -68,7 +164,7 @@ class _Net:
 
 
 def _for_a_whole_net(net: _Net) -> Number:
-    """With it, `_on_distributions` assumes that the net covers everyone."""
+    """Given this promise, `_on_distributions` assumes that the net covers everyone."""
     return _for_any_representatives(net)
 
 
@@ -88,10 +184,6 @@ def _by_covered_far_pairs(net: _Net) -> Number:
     )
 
 
-def _folded(submetric: Distance[str]) -> Distance[str]:
-    return cache(lambda u, v: without_forks(partial(submetric, u, v)))
-
-
 def _on_distributions(
     promise: Callable[[_Net], Number],
     build: Merge,
@@ -102,16 +194,16 @@ def _on_distributions(
     def judge(given: Given, size: int) -> Verdict:
         case, gamma = any_population(given, size), given.unit("gamma")
         everyone, metric = case.individuals, case.metric
-        chosen = any_leaders(given, everyone)
+        chosen = any_representatives(given, everyone)
         if promise is _for_a_whole_net:
             given.assume(is_net(metric, chosen, everyone, gamma))
-        c = given.choice("c", [_HALF, Fraction(9, 10)])
+        c = given.choice("c", [HALF, Fraction(9, 10)])
         contraction = given.unit("alpha'") if rounded else 0
         if rounded:
             labels = {r: any_labels(given, metric, r, everyone, contraction) for r in chosen}
-            submetric = _folded(build(labels, contraction))
+            submetric = unforked(build(labels, contraction))
         else:
-            submetric = _folded(build(Referee(metric), everyone, chosen))
+            submetric = unforked(build(RecordingArbiter(metric), everyone, chosen))
         zeta = share * far_enough(gamma, c, allowance * contraction)
         beta = promise(_Net(case, chosen, gamma, zeta))
         holds = keeps_far_pairs(submetric, metric, case.distribution, beta, c, zeta)
@@ -128,12 +220,12 @@ def _is_an_alpha_submetric(build: Merge = LabelledSubmetric, share: Number = 1) 
     def judge(given: Given, size: int) -> Verdict:
         everyone = letters(size)
         metric, alpha = any_pseudometric(given, everyone), given.unit("alpha")
-        chosen = any_leaders(given, everyone)
+        chosen = any_representatives(given, everyone)
         labels = {r: {u: given.unit(f"f_{r}({u})") for u in everyone} for r in chosen}
         given.assume(
             all_of(is_consistent_underestimator(f, metric, r, alpha) for r, f in labels.items())
         )
-        submetric = _folded(build(labels, alpha))
+        submetric = unforked(build(labels, alpha))
         return Verdict(is_submetric(submetric, metric, everyone, share * alpha))
 
     return explore(judge, "every pseudometric, alpha and set of such labels", (3, 4))
@@ -141,13 +233,15 @@ def _is_an_alpha_submetric(build: Merge = LabelledSubmetric, share: Number = 1) 
 
 def _one_representative(strict: bool, merged: bool = False) -> Trials:
     def verdict(size: int, gamma: Number) -> Verdict:
-        case, zeta = all_one_apart([1] * size), far_enough(gamma, _HALF)
-        everyone, metric, chance = case.individuals, case.metric, case.distribution
-        p = weight_of_pairs(chance, lambda u, v: metric(u, v) >= zeta)
+        case, zeta = all_one_apart([1] * size), far_enough(gamma, HALF)
+        everyone, metric, distribution = case.individuals, case.metric, case.distribution
+        p = weight_of_pairs(distribution, lambda u, v: metric(u, v) >= zeta)
         options = [everyone] if merged else [[r] for r in everyone]
-        views = (ask_every_distance(Referee(metric), everyone, chosen) for chosen in options)
-        holds = any_of(is_nontrivial(view, metric, chance, p, _HALF) for view in views)
-        return Verdict(holds, individuals_1_apart=size, gamma=gamma, c=_HALF, p=p)
+        views = (
+            ask_every_distance(RecordingArbiter(metric), everyone, chosen) for chosen in options
+        )
+        holds = any_of(is_nontrivial(view, metric, distribution, p, HALF) for view in views)
+        return Verdict(holds, individuals_1_apart=size, gamma=gamma, c=HALF, p=p)
 
     return [Witness([*([] if strict else [verdict(3, 0)]), verdict(4, Fraction(1, 8))])]
 
@@ -182,7 +276,7 @@ for _claim, _promise in (
     checks(
         _claim,
         NEARER,
-        FORGETS,
+        _FORGETS,
         _IGNORES_THE_NET,
         Mutant(_DROPS_ONE, build=_first_only),
         clause=_CODE,

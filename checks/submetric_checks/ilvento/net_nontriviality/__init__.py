@@ -1,1 +1,0 @@
-"""Lemmas 18 and 5, with their corollaries."""
