@@ -32,6 +32,16 @@ class Given:
         self.inputs[self._unused(name)] = value = self._real(name)
         return value
 
+    def nonnegative(self, name: str) -> Number:
+        """Any real number, 0 or more."""
+        self.assume((value := self.real(name)) >= 0)
+        return value
+
+    def positive(self, name: str) -> Number:
+        """Any real number above 0."""
+        self.assume((value := self.real(name)) > 0)
+        return value
+
     def unit(self, name: str) -> Number:
         """Any real number from 0 to 1."""
         value = self.real(name)

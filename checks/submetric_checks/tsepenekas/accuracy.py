@@ -26,8 +26,6 @@ from submetric_checks.tsepenekas.inputs import (
     Learning,
     any_distribution,
     any_metric,
-    any_nonnegative,
-    any_positive,
     any_two_groups,
     for_each_size,
     gap,
@@ -91,7 +89,7 @@ def proxies_cost_at_most_their_distances(
     sharper: Formula = sharper_tolerance,
 ) -> Trials:
     def theorem(given: Given) -> Verdict:
-        case, epsilon = any_two_groups(given, "xa", "yb"), any_nonnegative(given, "epsilon")
+        case, epsilon = any_two_groups(given, "xa", "yb"), given.nonnegative("epsilon")
         moved = case.d("x", "a"), case.other_d("y", "b")
         within = partial(is_accurate, case.sigma("a", "b"), case.sigma("x", "y"))
         return Verdict(
@@ -119,7 +117,7 @@ def near_samples_bound_the_error(learn: Learning = learn_from_samples, share: Nu
 @checks(THM_6, Mutant("promises 2.99 epsilon", times=Fraction(299, 100)))
 def a_sample_in_a_meeting_ball_is_within_three_epsilon(times: Number = 3) -> Trials:
     def theorem(given: Given) -> Verdict:
-        d, epsilon = any_metric(given, "xzcs"), any_nonnegative(given, "epsilon")
+        d, epsilon = any_metric(given, "xzcs"), given.nonnegative("epsilon")
         given.assume(balls_meet(d, "xzcs", "x", "c", epsilon) & (d("c", "s") <= epsilon))
         return Verdict(d("x", "s") <= times * epsilon)
 
@@ -130,7 +128,7 @@ def a_sample_in_a_meeting_ball_is_within_three_epsilon(times: Number = 3) -> Tri
 def few_dense_balls_are_disjoint(room: Number = 1) -> Trials:
     def theorem(given: Given, size: int) -> Verdict:
         d, probability, centres = any_distribution(given, size)
-        epsilon, delta = any_nonnegative(given, "epsilon"), given.unit("delta")
+        epsilon, delta = given.nonnegative("epsilon"), given.unit("delta")
         given.assume(
             all_of(negation(is_rare(d, probability, c, epsilon, delta)) for c in centres)
             & all_of(
@@ -172,7 +170,7 @@ def the_bounds_add_up_both_groups(
     published: Formula = published_failure, sharper: Formula = sharper_failure
 ) -> Trials:
     def theorem(given: Given) -> Verdict:
-        delta, masses = any_positive(given, "delta"), (given.unit("p"), given.unit("p'"))
+        delta, masses = given.positive("delta"), (given.unit("p"), given.unit("p'"))
 
         def union(balls: Number) -> Number:
             return sum(p + balls * delta * delta for p in masses)
@@ -193,7 +191,7 @@ def the_sharper_bound_implies_the_published_one(
     sharper: Formula = sharper_tolerance, failure: Formula = sharper_failure
 ) -> Trials:
     def theorem(given: Given) -> Verdict:
-        lengths = any_nonnegative(given, "epsilon"), any_nonnegative(given, "rho")
+        lengths = given.nonnegative("epsilon"), given.nonnegative("rho")
         probabilities = given.unit("delta"), given.unit("p"), given.unit("p'")
         tighter = sharper(*lengths) <= published_tolerance(*lengths)
         return Verdict(tighter & (failure(*probabilities) <= published_failure(*probabilities)))

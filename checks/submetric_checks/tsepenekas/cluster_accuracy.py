@@ -6,10 +6,8 @@ from functools import cache, partial
 from itertools import combinations, product
 
 from submetric.tsepenekas import Group, error_chance, learn_from_representatives, smallest_cover
-from submetric.tsepenekas.proxies import proxy_of
 from submetric_checks.engines.kit import (
     ONE_PAIR,
-    Edit,
     Exhaust,
     Given,
     Mutant,
@@ -19,19 +17,18 @@ from submetric_checks.engines.kit import (
     Verdict,
     checks,
 )
+from submetric_checks.tsepenekas import simple
 from submetric_checks.tsepenekas.accuracy import UNDER_PUBLISHED, UNDER_SHARPER
 from submetric_checks.tsepenekas.clustering import dilates_by
 from submetric_checks.tsepenekas.inputs import (
     Formula,
     Learning,
     Recorder,
-    any_nonnegative,
     any_two_groups,
     for_each_size,
     gap,
     names,
 )
-from submetric_checks.tsepenekas.simple import INFLATES_ANSWERS, SKIPS_A_SAMPLE
 from submetric_checks.tsepenekas.trees import EPSILON, Site, Tree, sum_of_depths, tree_distance
 from submetric_spec.logic import Number, all_of, implies
 from submetric_spec.tsepenekas.accuracy import (
@@ -73,7 +70,7 @@ def through_representatives(
     given: Given, dilation: Number, published: Formula, sharper: Formula
 ) -> Verdict:
     """x is near a sample s, whose ball meets that of the representative r at z. Likewise for y."""
-    case, epsilon = any_two_groups(given, "xszr", "yszr"), any_nonnegative(given, "epsilon")
+    case, epsilon = any_two_groups(given, "xszr", "yszr"), given.nonnegative("epsilon")
     for d in (case.d, case.other_d):
         given.assume(balls_meet(d, "z", "s", "r", dilation * epsilon))
     moved = case.d("x", "s"), case.other_d("y", "s")
@@ -95,17 +92,13 @@ def near_samples_cost_at_most_the_tolerance(
 
 @checks(
     THM_7,
-    SKIPS_A_SAMPLE,
+    simple.SKIPS_A_SAMPLE,
     Mutant("promises 15.99 epsilon", times=Fraction(1599, 100)),
-    Mutant(
+    simple.replaces_the_nearest_sample(
         "takes the second group's first sample for the nearest",
-        learn=Edit(
-            "nearest_sample(",
-            "groups[name].samples[0] if name == 'B' else nearest_sample(",
-            proxy_of,
-        ),
+        "groups[name].samples[0] if name == 'B' else nearest_sample(groups[name], element)",
     ),
-    INFLATES_ANSWERS,
+    simple.scales_answers("keeps 101/100 of each answer", "* 101 / 100"),
 )
 def representatives_add_at_most_sixteen_epsilon_each(
     learn: Learning = learn_from_representatives, times: Number = 2 * DILATION
@@ -113,7 +106,7 @@ def representatives_add_at_most_sixteen_epsilon_each(
     def theorem(given: Given, size: int) -> Verdict:
         first, second = names(size), names(min(size, 2))
         case = any_two_groups(given, [*first, "x"], [*second, "y"])
-        epsilon = any_nonnegative(given, "epsilon")
+        epsilon = given.nonnegative("epsilon")
         learned = learn(case.oracle, case.groups(first, second), epsilon, lazy=True)
         (_, a), (_, b) = learned.proxies(("A", "x"), ("B", "y"))
         estimate = learned(("A", "x"), ("B", "y"))

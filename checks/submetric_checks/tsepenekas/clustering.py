@@ -7,7 +7,7 @@ from itertools import permutations, product
 from typing import TypeAlias
 
 from submetric.tsepenekas import Group, cluster_samples, learn_from_representatives
-from submetric.tsepenekas.proxies import ask_about_proxies, proxy_of
+from submetric.tsepenekas.proxies import ask_about_proxies
 from submetric_checks.engines.kit import Edit, Exhaust, Given, Mutant, Trials, Verdict, checks
 from submetric_checks.tsepenekas import simple
 from submetric_checks.tsepenekas.inputs import (
@@ -16,7 +16,6 @@ from submetric_checks.tsepenekas.inputs import (
     Predicate,
     Recorder,
     any_metric,
-    any_nonnegative,
     any_three_groups,
     for_each_size,
     gap,
@@ -61,7 +60,7 @@ def clusters_as_printed_in_every_order(
 ) -> Trials:
     def theorem(given: Given, size: int) -> Verdict:
         samples, pick = names(size), AnyOrder(given)
-        d, radius = any_metric(given, samples), any_nonnegative(given, "radius")
+        d, radius = any_metric(given, samples), given.nonnegative("radius")
         assigned = cluster(Group(samples, d), radius, pick=pick)
         offers_all = all(
             list(offer) == [u for u in samples if assigned[u] in pick.picked[turn:]]
@@ -84,7 +83,7 @@ def clusters_as_printed_in_every_order(
 def picks_the_earliest_by_default(cluster: Clustering = cluster_samples) -> Trials:
     def theorem(given: Given, size: int) -> Verdict:
         samples = names(size)
-        d, radius = any_metric(given, samples), any_nonnegative(given, "radius")
+        d, radius = any_metric(given, samples), given.nonnegative("radius")
         assigned = cluster(Group(samples, d), radius)
         earliest = list(dict.fromkeys(assigned[u] for u in samples))
         picks_earliest = all(samples.index(assigned[u]) <= samples.index(u) for u in samples)
@@ -100,19 +99,15 @@ def picks_the_earliest_by_default(cluster: Clustering = cluster_samples) -> Tria
     dilates_by("7.99"),
     dilates_by("8.01"),
     Mutant("ignores the caller's order", learn=Edit("pick=pick", "pick=None")),
-    Mutant(
+    simple.replaces_the_nearest_sample(
         "takes the nearest representative",
-        learn=Edit(
-            "nearest_sample(groups[name], element)",
-            "min(assigned[name].values(), key=lambda r: groups[name].metric(element, r))",
-            proxy_of,
-        ),
+        "min(assigned[name].values(), key=lambda r: groups[name].metric(element, r))",
     ),
 )
 def answers_with_the_representatives(learn: Learning = learn_from_representatives) -> Trials:
     def theorem(given: Given, size: int) -> Verdict:
         groups, sigma = any_three_groups(given, [1, size, 1])
-        epsilon = any_nonnegative(given, "epsilon")
+        epsilon = given.nonnegative("epsilon")
         learned = learn(sigma, groups, epsilon, pick=max, symmetric=False)
         holds, estimates = [], []
         for g, h in permutations(groups, 2):

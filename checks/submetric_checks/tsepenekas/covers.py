@@ -31,7 +31,6 @@ from submetric_checks.tsepenekas.inputs import (
     any_distribution,
     any_group,
     any_metric,
-    any_nonnegative,
     for_each_size,
     gap,
 )
@@ -100,7 +99,7 @@ def finds_a_cover_that_none_beats(solve: Callable[..., Sequence[Any]] = smallest
         return Verdict(covered & least, centres=centres)
 
     def theorem(given: Given, size: int) -> Verdict:
-        return judge(any_group(given, size), any_nonnegative(given, "radius"))
+        return judge(any_group(given, size), given.nonnegative("radius"))
 
     return [
         for_each_size(theorem, "every metric and radius", (4, 5)),
@@ -113,7 +112,7 @@ def finds_a_cover_that_none_beats(solve: Callable[..., Sequence[Any]] = smallest
 @checks(LEMMA_9, Mutant("covers with 4.01 epsilon", factor=Fraction(401, 100)))
 def no_covering_ball_holds_two_representatives(factor: Number = COVER_FACTOR) -> Trials:
     def theorem(given: Given) -> Verdict:
-        d, epsilon = any_metric(given, "cuv"), any_nonnegative(given, "epsilon")
+        d, epsilon = any_metric(given, "cuv"), given.nonnegative("epsilon")
         given.assume(is_cover(d, "cuv", "c", factor * epsilon))
         return Verdict(d("u", "v") <= DILATION * epsilon)
 
@@ -130,7 +129,7 @@ def no_cover_is_smaller_than_the_representatives(
         return Verdict(holds, representatives=chosen)
 
     def theorem(given: Given, size: int) -> Verdict:
-        return judge(any_group(given, size), any_nonnegative(given, "epsilon"), AnyOrder(given))
+        return judge(any_group(given, size), given.nonnegative("epsilon"), AnyOrder(given))
 
     return [
         for_each_size(theorem, "every metric, epsilon and order of picking", (4, 5)),
@@ -143,7 +142,7 @@ def no_cover_is_smaller_than_the_representatives(
 @checks(LEMMA_10, _OPEN_BALLS)
 def the_optimum_is_at_most_the_samples(covers: Predicate = is_cover) -> Trials:
     def theorem(given: Given) -> Verdict:
-        d, radius = any_metric(given, "uv"), any_nonnegative(given, "radius")
+        d, radius = any_metric(given, "uv"), given.nonnegative("radius")
         return Verdict(covers(d, "uv", "uv", radius))
 
     return [Prove(theorem, AtSize("N", 2))]
@@ -158,7 +157,7 @@ def the_optimum_is_at_most_the_samples(covers: Predicate = is_cover) -> Trials:
 def dense_samples_need_few_centres(factor: Number = 2, few: Predicate = is_few) -> Trials:
     def theorem(given: Given, size: int) -> Verdict:
         d, probability, drawn = any_distribution(given, size)
-        epsilon, delta = any_nonnegative(given, "epsilon"), given.unit("delta")
+        epsilon, delta = given.nonnegative("epsilon"), given.unit("delta")
         rare = sum(is_rare(d, probability, x, epsilon, delta) for x in drawn)
         return Verdict(
             any_of(

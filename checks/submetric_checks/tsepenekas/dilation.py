@@ -31,7 +31,6 @@ from submetric_checks.tsepenekas.inputs import (
     Learning,
     any_distribution,
     any_group,
-    any_nonnegative,
     for_each_size,
 )
 from submetric_checks.tsepenekas.trees import EPSILON, tree_distance
@@ -85,7 +84,7 @@ def the_tolerance_grows_with_the_factor(
     published: Formula = published_tolerance, sharper: Formula = sharper_tolerance
 ) -> Trials:
     def theorem(given: Given) -> Verdict:
-        return through_representatives(given, any_nonnegative(given, "rho"), published, sharper)
+        return through_representatives(given, given.nonnegative("rho"), published, sharper)
 
     return [Prove(theorem, ONE_PAIR)]
 
@@ -99,7 +98,7 @@ def representatives_are_at_most_the_optimum_at_their_radius(
     learn: Learning = learn_from_representatives, share: Number = 1
 ) -> Trials:
     def theorem(given: Given, size: int) -> Verdict:
-        group, dilation = any_group(given, size), any_nonnegative(given, "rho")
+        group, dilation = any_group(given, size), given.nonnegative("rho")
         chosen = representatives(learn, group, _THIRD, dilation=dilation, pick=AnyOrder(given))
         radius = share * dilation * _THIRD
         holds = needs_at_least(group.metric, group.samples, radius, len(chosen))

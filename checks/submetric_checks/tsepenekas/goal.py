@@ -1,21 +1,14 @@
 """The PAC goal, and the exact probability of an error."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from itertools import product
 from math import nan
 
 from submetric.tsepenekas import error_chance
 from submetric_checks.engines.kit import Edit, Given, Mutant, Stated, Trials, Verdict, checks
-from submetric_checks.tsepenekas.inputs import (
-    TINY,
-    Formula,
-    Predicate,
-    any_nonnegative,
-    any_values,
-    for_each_size,
-    names,
-)
-from submetric_spec.logic import negation
+from submetric_checks.tsepenekas.inputs import TINY, any_values, for_each_size, names
+from submetric_spec.logic import Number, negation
 from submetric_spec.tsepenekas.goal import DEF_PAC, is_accurate, meets_goal
 
 
@@ -28,7 +21,7 @@ from submetric_spec.tsepenekas.goal import DEF_PAC, is_accurate, meets_goal
     Mutant("the chance must be below delta", meets=Edit("<= delta", "< delta")),
 )
 def both_limits_may_be_reached(
-    accurate: Predicate = is_accurate, meets: Predicate = meets_goal
+    accurate: Callable[..., bool] = is_accurate, meets: Callable[..., bool] = meets_goal
 ) -> Trials:
     epsilon, delta = Fraction(1, 3), Fraction(1, 10)
     true = {
@@ -55,10 +48,10 @@ def both_limits_may_be_reached(
     Mutant("ignores the second group's weights", weigh=Edit("* right[v]", "/ len(right)")),
     Mutant("lets NaN through", weigh=Edit("<= epsilon", "<= epsilon and estimate(u, v) >= 0")),
 )
-def weighs_the_pairs_that_are_off(weigh: Formula = error_chance) -> Trials:
+def weighs_the_pairs_that_are_off(weigh: Callable[..., Number] = error_chance) -> Trials:
     def theorem(given: Given, size: int) -> Verdict:
         left = dict(zip(names(size), (3, 1, 0, 4, 2), strict=False))
-        right, epsilon = {"y": 2, "z": 5}, any_nonnegative(given, "epsilon")
+        right, epsilon = {"y": 2, "z": 5}, given.nonnegative("epsilon")
         f, sigma = (any_values(given, list(left), "yz", name) for name in ("f", "sigma"))
         found = weigh(f, sigma, left, right, epsilon, weights=left | right)
         off = sum(

@@ -10,6 +10,7 @@ from typing import TypeAlias
 from numpy.random import Generator, default_rng
 
 from submetric.tsepenekas import (
+    Group,
     HardInstance,
     HardRun,
     Oracle,
@@ -37,25 +38,26 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.tsepenekas.inputs import Formula, any_nonnegative, any_positive
+from submetric_checks.tsepenekas.inputs import Formula
 from submetric_spec.logic import Number, between
 from submetric_spec.tsepenekas.goal import is_accurate
 from submetric_spec.tsepenekas.groups import is_group_metric, is_similarity
 from submetric_spec.tsepenekas.hard_instances import blind_error, chance_of_missing
-from submetric_spec.tsepenekas.no_free_lunch import THM_2
-from submetric_spec.tsepenekas.query_lower_bound import THM_4
+from submetric_spec.tsepenekas.no_free_lunch import THM_2, least_error_from_samples
+from submetric_spec.tsepenekas.query_lower_bound import THM_4, least_error_from_queries
+from submetric_spec.tsepenekas.simple import pair_count
 
 Runner: TypeAlias = Callable[..., HardRun]
 
 #: At a scale of 1, a guess could never miss by this tolerance, so forgetting the scale is caught.
 SCALE, TOLERANCE = 2, Fraction(1, 2)
 
-RUN_MUTANTS = (
+_RUN_MUTANTS = (
     Mutant("promises 1 - t/s for a blind guess", least=Edit("2 * tol", "tol", blind_error)),
     Mutant("promises 1 - 3t/s for a blind guess", least=Edit("2 * tol", "3 * tol", blind_error)),
     Mutant(
         "draws one value for all pairs",
-        run=Edit("rng.random(len(chance)).tolist()", "[rng.random()] * len(chance)"),
+        run=Edit("rng.random(len(mass)).tolist()", "[rng.random()] * len(mass)"),
     ),
 )
 
@@ -92,7 +94,7 @@ def the_middle_is_the_best_guess(
     least: Formula = blind_error, missing: Formula = chance_of_missing
 ) -> Trials:
     def theorem(given: Given) -> Verdict:
-        guess, t, scale = given.real("guess"), any_nonnegative(given, "t"), any_positive(given, "s")
+        guess, t, scale = given.real("guess"), given.nonnegative("t"), given.positive("s")
         bound, middle = least(t, scale), missing(scale / 2, t, scale)
         return Verdict((missing(guess, t, scale) >= bound) & (middle == bound))
 
@@ -109,7 +111,7 @@ def any_values_satisfy_the_properties(
     metric: Formula = HardInstance.metric, share: Number = 1
 ) -> Trials:
     def theorem(given: Given) -> Verdict:
-        scale, two = any_positive(given, "s"), range(2)
+        scale, two = given.positive("s"), range(2)
         values = [[given.real(f"sigma({x}, {y})") for y in two] for x in two]
         for value in (*values[0], *values[1]):
             given.assume(between(0, value, share * scale))
@@ -124,7 +126,7 @@ _MISRUNS = (
     Mutant("draws sigma 1/100 too wide", run=Edit("scale * value", "scale * value * 1.01")),
     Mutant(
         "counts pairs alike",
-        run=Edit("chance[pair] for pair in wrong", "1 / len(chance) for _ in wrong"),
+        run=Edit("mass[pair] for pair in wrong", "1 / len(mass) for _ in wrong"),
     ),
     Mutant("forgets the scale", run=Edit("tolerance, instance.scale", "tolerance")),
     Mutant("counts each query twice", run=Edit("queries=len", "queries=2 * len")),
@@ -205,7 +207,7 @@ LEARNERS: Mapping[str, Learner] = {
 }
 
 
-def error_rate_tests(
+def _error_rate_tests(
     error_of: Callable[[Learner, Generator], Fraction], bayes: Number, domain: str, runs: int
 ) -> Trials:
     """Test that each learner errs at least at the Bayes rate, and the middle guess at most at it.
@@ -223,3 +225,40 @@ def error_rate_tests(
         return Sample(experiment, bound, f"how often {name} {counted}, {domain}", (runs, 4 * runs))
 
     return [*(test(name, True) for name in LEARNERS), test("the middle guess", False)]
+
+
+@checks(THM_2, *_RUN_MUTANTS, clause="no_algorithm_beats_it_when_run")
+def runs_with_few_samples(
+    least: Formula = least_error_from_samples, run: Runner = run_learner
+) -> Trials:
+    elements, mass, samples = 9, Fraction(9, 10), 3
+    instance = rare_instance(elements, mass=mass, scale=SCALE)
+
+    def error_of(learner: Learner, rng: Generator) -> Fraction:
+        return run(learner, instance, float(TOLERANCE), rng, samples=samples).error
+
+    domain = f"at c = {elements}, p = {mass}, N = {samples}, s = {SCALE} and t = {TOLERANCE}"
+    return _error_rate_tests(
+        error_of, least(elements, mass, samples, TOLERANCE, SCALE), domain, runs=1000
+    )
+
+
+@checks(THM_4, *_RUN_MUTANTS, clause="no_algorithm_beats_it_when_run")
+def runs_with_few_queries(
+    least: Formula = least_error_from_queries, run: Runner = run_learner
+) -> Trials:
+    delta, sizes = Fraction(3, 10), (1, 2, 1)
+    instance = uniform_instance(delta, groups=len(sizes), scale=SCALE)
+    queries = pair_count(sizes, symmetric=True)
+
+    def error_of(learner: Learner, rng: Generator) -> Fraction:
+        def on_a_budget(oracle: Oracle, groups: Groups) -> Oracle:
+            few = {g: Group(groups[g].samples[:n], instance.metric) for g, n in enumerate(sizes)}
+            return learner(oracle, few)
+
+        return run(on_a_budget, instance, float(TOLERANCE), rng).error
+
+    domain = f"on three groups of 3, at q = {queries}, s = {SCALE} and t = {TOLERANCE}"
+    return _error_rate_tests(
+        error_of, least(len(sizes), delta, queries, TOLERANCE, SCALE), domain, runs=700
+    )

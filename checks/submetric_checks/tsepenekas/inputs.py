@@ -30,18 +30,6 @@ def names(count: int) -> list[str]:
     return list("cafbedgh"[:count])
 
 
-def any_nonnegative(given: Given, name: str) -> Number:
-    value = given.real(name)
-    given.assume(value >= 0)
-    return value
-
-
-def any_positive(given: Given, name: str) -> Number:
-    value = given.real(name)
-    given.assume(value > 0)
-    return value
-
-
 def any_metric(given: Given, elements: Sequence[str], name: str = "d") -> Distance[str]:
     apart = {frozenset(pair): given.real(_at(name, pair)) for pair in combinations(elements, 2)}
 

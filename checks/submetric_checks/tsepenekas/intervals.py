@@ -31,7 +31,6 @@ from submetric_checks.engines.kit import (
 from submetric_checks.tsepenekas.inputs import (
     NEARLY,
     any_metric,
-    any_nonnegative,
     any_two_groups,
     for_each_size,
     gap,
@@ -80,7 +79,7 @@ def _do_not_conflict(answers: Answers, apart: Distance[Sequence[str]]) -> bool:
 
 def _any_answers(given: Given, size: int) -> Answers:
     """No two pairs share an element, but elements may be at distance 0."""
-    return {(a, a.upper()): any_nonnegative(given, f"answer for {a}") for a in names(size)}
+    return {(a, a.upper()): given.nonnegative(f"answer for {a}") for a in names(size)}
 
 
 @checks(ACROSS_INTERVAL, *_reaching(NEARLY))
@@ -100,11 +99,11 @@ def one_more_answer_keeps_the_truth_inside(reach: Ends = (1, 1)) -> Trials:
 def one_more_answer_keeps_the_ends_valid(reach: Ends = (1, 1)) -> Trials:
     def theorem(given: Given) -> Verdict:
         apart = _apart(any_metric(given, "xza"), any_metric(given, "ywb", "d'"))
-        answer, constant = any_nonnegative(given, "answer"), given.real("constant")
+        answer, constant = given.nonnegative("answer"), given.real("constant")
         before = {
             pair: (
-                any_nonnegative(given, f"lower at {pair}"),
-                any_nonnegative(given, f"upper at {pair}"),
+                given.nonnegative(f"lower at {pair}"),
+                given.nonnegative(f"upper at {pair}"),
             )
             for pair in ("xy", "zw")
         }

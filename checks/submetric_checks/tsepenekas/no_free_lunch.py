@@ -7,10 +7,7 @@ from itertools import product
 from math import ceil, prod
 from typing import TypeAlias
 
-from numpy.random import Generator
-
-from submetric.tsepenekas import HardInstance, rare_instance, run_learner
-from submetric.tsepenekas.hard_instances import Learner
+from submetric.tsepenekas import HardInstance, rare_instance
 from submetric_checks.engines.kit import (
     Edit,
     Exhaust,
@@ -21,9 +18,8 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.tsepenekas import hard_instances as shared
 from submetric_checks.tsepenekas import learners
-from submetric_checks.tsepenekas.hard_instances import SCALE, TOLERANCE, Runner
+from submetric_checks.tsepenekas.hard_instances import SCALE, rare_masses
 from submetric_checks.tsepenekas.inputs import Formula
 from submetric_checks.tsepenekas.learners import LEVELS, TWO_LEVELS, Keep, least_error
 from submetric_spec.logic import Number
@@ -55,7 +51,7 @@ def _error_of_the_best(case: Case, keep: Keep) -> Fraction:
 
 @checks(THM_2, Repair("they add nothing", error_if_sampled=0))
 def sampled_elements_add_to_the_error(error_if_sampled: int = 1) -> Trials:
-    elements, (_, epsilon) = 4, TWO_LEVELS  # one sample is the test element with chance epsilon
+    elements, (_, epsilon) = 4, TWO_LEVELS  # one sample is the test element with probability 1/4
     printed = (1 - epsilon) * blind_error(epsilon) + epsilon * error_if_sampled
     best = _error_of_the_best((elements, Fraction(1), 1, TWO_LEVELS), learners.every_tree)
     return [Witness([Verdict(best == printed, epsilon=epsilon, equation=printed, best=best)])]
@@ -74,7 +70,7 @@ def the_rare_mass_is_as_stated(make: Callable[..., HardInstance] = rare_instance
     def judge(case: tuple[int, Fraction, Fraction]) -> Verdict:
         elements, mass, delta = case
         instance = make(elements, mass=mass, scale=SCALE)
-        found = shared.rare_masses(instance, 1.99, delta)
+        found = rare_masses(instance, 1.99, delta)
         return Verdict(found == [0, mass], c=elements, p=mass, delta=delta, rare_masses=found)
 
     def cases(most: int) -> Iterator[tuple[int, Fraction, Fraction]]:
@@ -129,19 +125,3 @@ def enough_elements_make_it_nearly_the_rare_mass(times: Number = 3) -> Trials:
 
     domain = "N <= {}, at three masses and five values of t/s, with c = ceil(N s/t)"
     return [Exhaust(judge, cases, domain, (100, 500))]
-
-
-@checks(THM_2, *shared.RUN_MUTANTS)
-def no_algorithm_beats_it_when_run(
-    least: Formula = least_error_from_samples, run: Runner = run_learner
-) -> Trials:
-    elements, mass, samples = 9, Fraction(9, 10), 3
-    instance = rare_instance(elements, mass=mass, scale=SCALE)
-
-    def error_of(learner: Learner, rng: Generator) -> Fraction:
-        return run(learner, instance, float(TOLERANCE), rng, samples=samples).error
-
-    domain = f"at c = {elements}, p = {mass}, N = {samples}, s = {SCALE} and t = {TOLERANCE}"
-    return shared.error_rate_tests(
-        error_of, least(elements, mass, samples, TOLERANCE, SCALE), domain, runs=1000
-    )

@@ -18,7 +18,7 @@ from submetric_checks.engines.kit import (
     Verdict,
     checks,
 )
-from submetric_checks.tsepenekas.inputs import NEARLY, Formula, any_nonnegative, any_positive
+from submetric_checks.tsepenekas.inputs import NEARLY, Formula
 from submetric_spec.logic import Number, absolute, between
 from submetric_spec.tsepenekas.norms import (
     SEC_3,
@@ -45,7 +45,7 @@ def _moves(features: int) -> Iterator[Move]:
 @checks(SEC_3, Mutant("allows 101/100 of the weight", share=_OVER))
 def a_move_counts_no_more_across_groups(share: Number = 1) -> Trials:
     def theorem(given: Given) -> Verdict:
-        across, within = any_nonnegative(given, "across"), any_nonnegative(given, "within")
+        across, within = given.nonnegative("across"), given.nonnegative("within")
         given.assume(across <= share * within)
         x, z = [given.real("the move")], [0]
         return Verdict(squared_euclidean([across], x, z) <= squared_euclidean([within], x, z))
@@ -97,7 +97,7 @@ def weighted_euclideans_on_a_grid(ceiling: Formula = min) -> Trials:
 @checks(THM_A_1, Mutant("allows a weight of 101/100", most=_OVER))
 def a_cubed_move_is_at_most_its_share(most: Number = 1) -> Trials:
     def theorem(given: Given) -> Verdict:
-        a, u, length = given.real("a"), given.real("u"), any_positive(given, "B")
+        a, u, length = given.real("a"), given.real("u"), given.positive("B")
         given.assume(between(0, a, most) & (absolute(u) <= length))
         return Verdict(cubed_l3([a], [0], [0], [u], [0]) <= length * u * u)
 

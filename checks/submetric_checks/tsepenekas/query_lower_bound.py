@@ -6,19 +6,14 @@ from functools import cache, partial
 from itertools import product
 from typing import TypeAlias
 
-from numpy.random import Generator, default_rng
+from numpy.random import default_rng
 
 from submetric.tsepenekas import (
-    Group,
     HardInstance,
-    Oracle,
     learn_from_representatives,
     run_learner,
     uniform_instance,
 )
-from submetric.tsepenekas.groups import Groups
-from submetric.tsepenekas.hard_instances import Learner
-from submetric.tsepenekas.proxies import ask_about_proxies
 from submetric_checks.engines.kit import (
     SIZE_IS_AN_INPUT,
     Edit,
@@ -31,12 +26,12 @@ from submetric_checks.engines.kit import (
     Verdict,
     checks,
 )
-from submetric_checks.tsepenekas import hard_instances as shared
 from submetric_checks.tsepenekas import learners
 from submetric_checks.tsepenekas.clustering import dilates_by
-from submetric_checks.tsepenekas.hard_instances import SCALE, TOLERANCE, Runner
-from submetric_checks.tsepenekas.inputs import Formula, Learning, any_nonnegative
+from submetric_checks.tsepenekas.hard_instances import SCALE, rare_masses
+from submetric_checks.tsepenekas.inputs import Formula, Learning
 from submetric_checks.tsepenekas.learners import LEVELS, TWO_LEVELS, Keep, least_error
+from submetric_checks.tsepenekas.simple import scales_answers
 from submetric_checks.tsepenekas.trees import EPSILON
 from submetric_spec.logic import Number
 from submetric_spec.tsepenekas.accuracy import published_tolerance
@@ -74,7 +69,7 @@ def nothing_is_rare(make: Callable[..., HardInstance] = uniform_instance) -> Tri
     def judge(case: tuple[int, Fraction]) -> Verdict:
         groups, delta = case
         instance, count = make(delta, groups=groups), pairs_to_learn(groups, delta)
-        masses = shared.rare_masses(instance, 0, delta)
+        masses = rare_masses(instance, 0, delta)
         even = list(instance.pairs().values()) == [Fraction(1, count)] * count
         return Verdict(even and not any(masses), gamma=groups, delta=delta, rare_masses=masses)
 
@@ -146,32 +141,11 @@ def the_count_is_the_fewest_that_reach_the_error(
     return [Exhaust(judge, cases, domain, (10, 100))]
 
 
-@checks(THM_4, *shared.RUN_MUTANTS)
-def no_algorithm_beats_it_when_run(
-    least: Formula = least_error_from_queries, run: Runner = run_learner
-) -> Trials:
-    delta, sizes = Fraction(3, 10), (1, 2, 1)
-    instance = uniform_instance(delta, groups=len(sizes), scale=SCALE)
-    queries = pair_count(sizes, symmetric=True)
-
-    def error_of(learner: Learner, rng: Generator) -> Fraction:
-        def on_a_budget(oracle: Oracle, groups: Groups) -> Oracle:
-            few = {g: Group(groups[g].samples[:n], instance.metric) for g, n in enumerate(sizes)}
-            return learner(oracle, few)
-
-        return run(on_a_budget, instance, float(TOLERANCE), rng).error
-
-    domain = f"on three groups of 3, at q = {queries}, s = {SCALE} and t = {TOLERANCE}"
-    return shared.error_rate_tests(
-        error_of, least(len(sizes), delta, queries, TOLERANCE, SCALE), domain, runs=700
-    )
-
-
 @checks(COR_12, _UNDER_THE_FACTOR, Mutant("allows m = 7", fewest=7))
 def the_bounds_are_a_constant_apart(factor: Number = OPTIMALITY_FACTOR, fewest: int = 8) -> Trials:
     def theorem(given: Given) -> Verdict:
         m, inverse = given.real("m"), given.real("1/delta")
-        q, other_q = any_nonnegative(given, "E[Q]"), any_nonnegative(given, "E[Q']")
+        q, other_q = given.nonnegative("E[Q]"), given.nonnegative("E[Q']")
         given.assume((m >= fewest) & (inverse < m + 1))
         given.assume((q <= 2 * inverse) & (other_q <= 2 * inverse))
         return Verdict(q * other_q <= factor * m * m / 2)
@@ -197,10 +171,7 @@ def the_stated_bounds_keep_that_ratio(factor: Number = OPTIMALITY_FACTOR) -> Tri
     dilates_by("152"),
     Mutant("promises 199/100 of the bound", times=Fraction(199, 100)),
     Mutant("promises at least 201/100 of the bound", least=Fraction(201, 100)),
-    Mutant(
-        "keeps half of each answer",
-        learn=Edit("Oracle(oracle,", "Oracle(lambda u, v: oracle(u, v) / 2,", ask_about_proxies),
-    ),
+    scales_answers("keeps half of each answer", "/ 2"),
 )
 def the_hard_instance_is_learned_within_twice_the_bound(
     learn: Learning = learn_from_representatives, least: Number = 1, times: Number = 2

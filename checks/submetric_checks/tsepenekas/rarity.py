@@ -6,16 +6,7 @@ from typing import Any
 
 from submetric.tsepenekas import rare_elements, rare_mass
 from submetric_checks.engines.kit import Edit, Given, Mutant, Stated, Trials, Verdict, checks
-from submetric_checks.tsepenekas.inputs import (
-    TINY,
-    Formula,
-    Predicate,
-    any_metric,
-    any_nonnegative,
-    for_each_size,
-    gap,
-    names,
-)
+from submetric_checks.tsepenekas.inputs import TINY, any_metric, for_each_size, gap, names
 from submetric_spec.logic import Number, all_of
 from submetric_spec.tsepenekas.rarity import DEF_RARE, is_rare
 
@@ -41,7 +32,7 @@ _IN_THE_CODE = (
     *_IN_THE_CODE,
 )
 def the_ball_is_closed_and_the_chance_strict(
-    rare: Predicate = is_rare, find: Finder = rare_elements
+    rare: Callable[..., bool] = is_rare, find: Finder = rare_elements
 ) -> Trials:
     probability = {9: Fraction(1, 5), 0: Fraction(1, 10), 2: Fraction(7, 10)}
     floats = {x: float(value) for x, value in probability.items()}  # 0.1 + 0.7 < 0.8
@@ -68,12 +59,12 @@ def the_ball_is_closed_and_the_chance_strict(
     Mutant("rare_mass drops the weights", weigh=Edit("weights=weights", "weights=None")),
 )
 def finds_the_rare_elements_and_their_mass(
-    find: Finder = rare_elements, weigh: Formula = rare_mass
+    find: Finder = rare_elements, weigh: Callable[..., Number] = rare_mass
 ) -> Trials:
     def theorem(given: Given, size: int) -> Verdict:
         weights = dict(zip(names(size), (3, 1, 2, 0, 5), strict=False))
         probability = {x: Fraction(weight, sum(weights.values())) for x, weight in weights.items()}
-        metric, epsilon = any_metric(given, list(weights)), any_nonnegative(given, "epsilon")
+        metric, epsilon = any_metric(given, list(weights)), given.nonnegative("epsilon")
         delta = given.unit("delta")
         given.assume(delta > 0)
         found = find(metric, probability, epsilon, delta, weights=weights)

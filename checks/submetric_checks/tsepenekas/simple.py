@@ -26,12 +26,6 @@ SKIPS_A_SAMPLE = Mutant(
     "never looks at the last of several samples",
     learn=Edit("min(group.samples", "min(group.samples[:-1] or group.samples", nearest_sample),
 )
-INFLATES_ANSWERS = Mutant(
-    "keeps 101/100 of each answer",
-    learn=Edit(
-        "Oracle(oracle,", "Oracle(lambda u, v: oracle(u, v) * 101 / 100,", ask_about_proxies
-    ),
-)
 ALWAYS_SYMMETRIC = Mutant(
     "takes sigma for symmetric", learn=Edit("symmetric=symmetric", "symmetric=True")
 )
@@ -43,6 +37,15 @@ SKIPS_A_PAIR_OF_GROUPS = Mutant(
     "asks only about the first two groups",
     learn=Edit("permutations(groups, 2)", "permutations(list(groups)[:2], 2)", ask_about_proxies),
 )
+
+
+def scales_answers(name: str, scaling: str) -> Mutant:
+    scaled = f"Oracle(lambda u, v: oracle(u, v) {scaling},"
+    return Mutant(name, learn=Edit("Oracle(oracle,", scaled, ask_about_proxies))
+
+
+def replaces_the_nearest_sample(name: str, expression: str) -> Mutant:
+    return Mutant(name, learn=Edit("nearest_sample(groups[name], element)", expression, proxy_of))
 
 
 def asks_once_about(
@@ -69,13 +72,9 @@ def _is_earliest_nearest(group: Group[str], sample: str) -> bool:
         learn=Edit("min(group.samples", "min(group.samples[::-1]", nearest_sample),
     ),
     ALWAYS_SYMMETRIC,
-    Mutant(
+    replaces_the_nearest_sample(
         "searches the first group for everyone",
-        learn=Edit(
-            "nearest_sample(groups[name], element)",
-            "nearest_sample(type(groups[name])(groups[name].samples, groups['B'].metric), element)",
-            proxy_of,
-        ),
+        "nearest_sample(type(groups[name])(groups[name].samples, groups['B'].metric), element)",
     ),
 )
 def answers_with_the_nearest_samples(learn: Learning = learn_from_samples) -> Trials:

@@ -32,7 +32,7 @@ def run(trial, **settings):
 
 
 def reals(given, size):
-    return [given.unit(f"x{place}") for place in range(size)]
+    return [given.unit(f"x{index}") for index in range(size)]
 
 
 def explore(judge, instance=reals, up_to=4):
@@ -293,9 +293,9 @@ def test_a_witness_that_never_ends_is_inconclusive():
 
 def test_a_solver_that_runs_out_of_time_is_inconclusive():
     def pigeons(given):
-        xs = [given.real(f"x{place}") for place in range(16)]
+        xs = [given.real(f"x{index}") for index in range(16)]
         given.assume(all_of((x >= 0) & (x < 15) for x in xs))
-        apart = all_of(abs(x - y) >= 1 for place, x in enumerate(xs) for y in xs[:place])
+        apart = all_of(abs(x - y) >= 1 for index, x in enumerate(xs) for y in xs[:index])
         return Verdict(apart ^ True)
 
     assert run(Prove(pigeons), timeout=0.5).kind is Kind.INCONCLUSIVE

@@ -41,8 +41,8 @@ OLD = (PEOPLE["age"] > 45).to_numpy()
 
 
 def arbiter_for(names):
-    place = {name: n for n, name in enumerate(names)}
-    return CountingArbiter(ExactArbiter(lambda a, b: TRUE[place[a], place[b]]))
+    position = {name: n for n, name in enumerate(names)}
+    return CountingArbiter(ExactArbiter(lambda a, b: TRUE[position[a], position[b]]))
 
 
 def learner(classifier=None, **changes):

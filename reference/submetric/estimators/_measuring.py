@@ -110,11 +110,11 @@ def _rounded_down(
     thresholds: Sequence[Number],
 ) -> NDArray[np.float64]:
     """The labels that sorting gives. An interval that holds a threshold needs more questions."""
-    places = np.zeros(len(pairs), np.int_)
+    indices = np.zeros(len(pairs), np.int_)
     for t in thresholds[1:]:
         gap = _Gap(talk, t)
-        places += [not gap.is_below(*each) for each in zip(pairs, lows, highs, strict=True)]
-    return np.array(thresholds, np.float64)[places]
+        indices += [not gap.is_below(*each) for each in zip(pairs, lows, highs, strict=True)]
+    return np.array(thresholds, np.float64)[indices]
 
 
 class _Gap:

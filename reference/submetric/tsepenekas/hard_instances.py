@@ -86,7 +86,7 @@ def rare_instance(elements: int, *, mass: Number = 1, scale: Number = 1) -> Hard
 
     Tsepenekas and Brugere, Theorem 2, where the mass is 1. Any rest goes to one more element.
 
-    >>> [str(chance) for chance in rare_instance(2, mass=0.1).chances[1]]
+    >>> [str(mass) for mass in rare_instance(2, mass=0.1).chances[1]]
     ['1/20', '1/20', '9/10']
     """
     count, share = whole_number("elements", elements), Fraction(exact_chance("mass", mass))
@@ -134,16 +134,16 @@ def run_learner(
         name: Group(_draw(row, samples, rng), instance.metric)
         for name, row in enumerate(instance.chances)
     }
-    chance = instance.pairs()
-    values = (instance.scale * value for value in rng.random(len(chance)).tolist())
-    sigma = dict(zip(chance, values, strict=True))
+    mass = instance.pairs()
+    values = (instance.scale * value for value in rng.random(len(mass)).tolist())
+    sigma = dict(zip(mass, values, strict=True))
     oracle = CachingOracle(_about_samples(sigma, groups), groups, symmetric=True)
     estimate = learner(oracle, groups)
     require_function("what learner returns", estimate, "two (group name, element) pairs")
-    wrong = [pair for pair in chance if not absolute(estimate(*pair) - sigma[pair]) <= tolerance]
-    unasked = 1 - sum(chance[pair] for pair in oracle.answers)
+    wrong = [pair for pair in mass if not absolute(estimate(*pair) - sigma[pair]) <= tolerance]
+    unasked = 1 - sum(mass[pair] for pair in oracle.answers)
     return HardRun(
-        error=sum((chance[pair] for pair in wrong), Fraction(0)),
+        error=sum((mass[pair] for pair in wrong), Fraction(0)),
         unavoidable=unasked * blind_error(tolerance, instance.scale),
         queries=len(oracle.answers),
     )

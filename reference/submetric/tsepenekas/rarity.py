@@ -29,11 +29,9 @@ def rare_elements(
     require_nonnegative("epsilon", epsilon)
     delta = exact_chance("delta", delta)
     metric = checked("the metric", metric)
-    chance = exact_distribution(individuals, weights)
+    mass = exact_distribution(individuals, weights)
     return {
-        x: chance[x]
-        for x in chance
-        if sum(chance[z] for z in chance if metric(x, z) <= epsilon) < delta
+        x: mass[x] for x in mass if sum(mass[z] for z in mass if metric(x, z) <= epsilon) < delta
     }
 
 

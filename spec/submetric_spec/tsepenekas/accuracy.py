@@ -57,6 +57,11 @@ _ADDS_UP = Clause(
 )
 
 
+def seldom_errs(name: str, error: str, bound: str) -> Clause:
+    sentence = f"On random draws, the error exceeds {error} with probability at most {bound}."
+    return Clause(name, Subject.CODE, sentence, unchecked=UNION_BOUND)
+
+
 THM_6 = Claim(
     id="tsepenekas.thm-6",
     paper=TSEPENEKAS,
@@ -102,13 +107,7 @@ THM_6 = Claim(
             unchecked="Beyond the values of delta listed, this rests on 1 - delta <= exp(-delta).",
         ),
         _ADDS_UP,
-        Clause(
-            "seldom_errs_beyond_the_published_tolerance",
-            Subject.CODE,
-            "On random draws, the error exceeds 6 epsilon with probability at most 2 delta + p + "
-            "p'.",
-            unchecked=UNION_BOUND,
-        ),
+        seldom_errs("seldom_errs_beyond_the_published_tolerance", "6 epsilon", "2 delta + p + p'"),
         Clause(
             "most_samples_serve_every_dense_pair",
             Subject.CODE,
@@ -142,13 +141,7 @@ THM_1 = Claim(
             "For delta <= 1 and any dilation factor, our tolerance and our probability of failure "
             "are at most the published ones.",
         ),
-        Clause(
-            "seldom_errs_beyond_the_sharper_tolerance",
-            Subject.CODE,
-            "On random draws, the error exceeds 2 epsilon with probability at most 2 delta^2 + p + "
-            "p'.",
-            unchecked=UNION_BOUND,
-        ),
+        seldom_errs("seldom_errs_beyond_the_sharper_tolerance", "2 epsilon", "2 delta^2 + p + p'"),
     ),
     note=f"{CONSTANTS} To reach an error of epsilon itself, take the rare mass at epsilon / 2.",
 )

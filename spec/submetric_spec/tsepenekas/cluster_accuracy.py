@@ -2,7 +2,7 @@
 
 from submetric_spec.claims import Claim, Clause, Subject
 from submetric_spec.papers import TSEPENEKAS
-from submetric_spec.tsepenekas.accuracy import CONSTANTS, UNION_BOUND
+from submetric_spec.tsepenekas.accuracy import CONSTANTS, seldom_errs
 from submetric_spec.tsepenekas.clustering import QUERY_OPT
 from submetric_spec.tsepenekas.simple import DRAW
 
@@ -41,13 +41,7 @@ THM_7 = Claim(
             "An element's proxy is at most 16 epsilon farther from it than its nearest sample is, "
             "and QueryOpt-Alg's error is at most the sum of the distances to the two proxies.",
         ),
-        Clause(
-            "seldom_errs_beyond_the_published_tolerance",
-            Subject.CODE,
-            "On random draws, the error exceeds 38 epsilon with probability at most 2 delta + p + "
-            "p'.",
-            unchecked=UNION_BOUND,
-        ),
+        seldom_errs("seldom_errs_beyond_the_published_tolerance", "38 epsilon", "2 delta + p + p'"),
     ),
     note=CONSTANTS,
 )
@@ -66,13 +60,7 @@ THM_3 = Claim(
     uses=("tsepenekas.thm-1", "tsepenekas.thm-7", "tsepenekas.lemma-9", "tsepenekas.lemma-10"),
     code=(QUERY_OPT, DRAW),
     clauses=(
-        Clause(
-            "seldom_errs_beyond_the_sharper_tolerance",
-            Subject.CODE,
-            "On random draws, the error exceeds 34 epsilon with probability at most "
-            "2 delta^2 + p + p'.",
-            unchecked=UNION_BOUND,
-        ),
+        seldom_errs("seldom_errs_beyond_the_sharper_tolerance", "34 epsilon", "2 delta^2 + p + p'"),
         Clause(
             "asks_at_most_the_products_of_the_optima",
             Subject.CODE,
