@@ -89,10 +89,8 @@ def _summary(results: Sequence[ClaimResult], settings: Settings, mutants: bool) 
         parts.append(f"{len(results) - len(passed)} FAILED")
     findings = {finding for result in passed for finding in result.claim.findings}
     if findings:
-        serious = sum(finding.grade is Grade.CHANGES_RESULT for finding in findings)
-        parts.append(
-            f"{counted(len(findings), 'finding')} on the text, {serious} changing a result"
-        )
+        major = sum(finding.grade is Grade.CHANGES_RESULT for finding in findings)
+        parts.append(f"{counted(len(findings), 'finding')} on the text, {major} changing a result")
     if mutants:
         clauses = [clause for result in results for clause in result.clauses]
         total = counted(sum(len(clause.mutants) for clause in clauses), "mutant")

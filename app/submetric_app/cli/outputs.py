@@ -105,10 +105,8 @@ def _opened(path: Path) -> Iterator[BinaryIO]:
 @contextmanager
 def _drafted(path: Path) -> Iterator[BinaryIO]:
     target = Path(os.path.realpath(path))
-    is_adjacent = not path.exists() or (target.exists() and os.access(target.parent, os.W_OK))
-    with TemporaryDirectory(
-        dir=target.parent if is_adjacent else None, prefix=".submetric-"
-    ) as folder:
+    beside = not path.exists() or (target.exists() and os.access(target.parent, os.W_OK))
+    with TemporaryDirectory(dir=target.parent if beside else None, prefix=".submetric-") as folder:
         draft = Path(folder, "draft")
         with draft.open("wb") as file:
             yield file
@@ -116,7 +114,7 @@ def _drafted(path: Path) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())  # some disks admit only now that they are full
         if not path.exists():
             draft.replace(target)
-        elif not (is_adjacent and _renamed_over(draft, target)):
+        elif not (beside and _renamed_over(draft, target)):
             _copy_over(draft, path)
 
 

@@ -32,10 +32,9 @@ class _Stream(io.FileIO):
 
     def write(self, data: "ReadableBuffer", /) -> int:
         number = self.fileno()
-        is_interrupted = (
-            number == STDOUT and interrupts.received()
-        )  # a stopped run reports no result
-        if number not in _failures and not is_interrupted:
+        # An interrupted run reports no result.
+        is_discarded = number == STDOUT and interrupts.received()
+        if number not in _failures and not is_discarded:
             try:
                 while (count := super().write(data)) is None:  # our parent made it non-blocking
                     select.select([], [number], [])

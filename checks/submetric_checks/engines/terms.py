@@ -51,7 +51,7 @@ def _leak(action: str) -> Leak:
 
 
 def _writes_a_message(frame: FrameType) -> bool:
-    """Whether the frame is in a `raise`, in a call such as `warn(...)`, or in one listed above."""
+    """Whether the frame is in a `raise`, in a call such as `warn(...)`, or in _MESSAGE_WRITERS."""
     if f"{frame.f_globals.get('__name__')}.{frame.f_code.co_name}" in _MESSAGE_WRITERS:
         return True
     warns = False
