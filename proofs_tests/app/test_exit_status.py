@@ -45,16 +45,17 @@ def closed_pipe():
 def single_options(command, words=()):
     for option in command.params:
         if option.param_type_name == "option" and not (option.is_flag or option.multiple):
-            yield words, option.opts[0]
+            yield words, option.opts[0], option.nargs
     for name, below in getattr(command, "commands", {}).items():
         yield from single_options(below, (*words, name))
 
 
 def test_every_option_of_one_value_is_refused_if_given_twice():
     found = list(single_options(get_command(app)))
-    assert {(("study", "audit"), "--column"), (("conform",), "--case")} <= set(found)
-    for words, name in found:
-        result = CliRunner().invoke(app, [*words, name, "1", f"{name}=2"])
+    assert {(("study", "audit"), "--column", 1), (("conform",), "--case", 1)} <= set(found)
+    for words, name, parts in found:
+        rest = ["9"] * (parts - 1)  # a range is one value in two parts
+        result = CliRunner().invoke(app, [*words, name, "1", *rest, f"{name}=2", *rest])
         assert (result.exit_code, result.stdout) == (2, "")
         assert f"{name} is given 2 values" in result.stderr
 
