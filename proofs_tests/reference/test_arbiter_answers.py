@@ -198,6 +198,20 @@ def test_an_estimate_that_is_measured_may_be_negative_but_must_be_a_number(bad):
                 measure(*pair, EVERYONE)
 
 
+@pytest.mark.parametrize("bad", [nan, np.float32(nan), Decimal("NaN")], ids=repr)
+def test_merging_and_subtracting_do_not_swallow_nan(bad):
+    parts = [line, spoiled(bad)]
+    for combined in (
+        ilvento.maxmerge(parts),
+        ilvento.minmerge(parts),
+        ilvento.Panel(dict(enumerate(parts))),
+        ilvento.subtract_alpha(spoiled(bad), 0),
+    ):
+        assert combined(1, 3) == line(1, 3)
+        with pytest.raises(ValueError, match="from 1 to 5"):
+            combined(1, 5)
+
+
 @NO_DISTANCE
 def test_oracles_and_the_bulk_path_refuse_it(bad):
     rows, group = np.arange(8.0).reshape(-1, 1), Group(EVERYONE, line)

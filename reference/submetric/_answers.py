@@ -55,3 +55,15 @@ def checked(
         return value
 
     return measure
+
+
+def refusing_nan(submetric: Callable[[First, Second], Number]) -> Callable[[First, Second], Number]:
+    """Wrap a submetric for `max` or `min`, which may drop a NaN. A proof does not branch here."""
+
+    def measure(u: First, v: Second) -> Number:
+        value = submetric(u, v)
+        if value != value:
+            raise ValueError(f"a submetric from {u!r} to {v!r} must be a number, not {value!r}")
+        return value
+
+    return measure

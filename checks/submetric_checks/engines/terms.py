@@ -121,7 +121,11 @@ class Symbolic:
     __add__, __radd__ = _arithmetic("+")
     __sub__, __rsub__ = _arithmetic("-")
     __lt__, __le__, __gt__, __ge__ = map(_comparison, ("<", "<=", ">", ">="))
-    __eq__, __ne__ = _comparison("="), _comparison("distinct")  # type: ignore[assignment]
+    __eq__ = _comparison("=")  # type: ignore[assignment]
+
+    def __ne__(self, other: object) -> "Formula | bool":  # type: ignore[override]
+        """No real differs from itself, so the test for NaN, `x != x`, needs no branch."""
+        return False if other is self else Formula(*_apply("distinct", self, other))
 
     def __mul__(self, other: object) -> "Term":
         return _multiply(self, other)

@@ -7,6 +7,7 @@ from typing import Generic
 import numpy as np
 from numpy.typing import NDArray
 
+from submetric._answers import refusing_nan
 from submetric.ilvento.underestimators import underestimator_submetric
 from submetric_spec.logic import Distance, Number, T
 
@@ -17,7 +18,7 @@ def maxmerge(submetrics: Iterable[Distance[T]]) -> Distance[T]:
     >>> maxmerge([lambda u, v: 0.25, lambda u, v: 0.5])("a", "b")
     0.5
     """
-    parts = list(submetrics)
+    parts = list(map(refusing_nan, submetrics))
     if not parts:
         raise ValueError("submetrics is empty; give at least one")
     return lambda u, v: max(part(u, v) for part in parts)

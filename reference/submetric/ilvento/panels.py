@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Generic
 
+from submetric._answers import refusing_nan
 from submetric._arguments import require_method
 from submetric_spec.logic import Distance, Number, T
 
@@ -21,6 +22,7 @@ def minmerge(submetrics: Iterable[Distance[T]]) -> Distance[T]:
         raise ValueError("submetrics is empty; give at least one")
     if not all(map(callable, parts)):
         raise TypeError("submetrics must hold functions of a pair; Panel takes them by name")
+    parts = list(map(refusing_nan, parts))
     return lambda u, v: min(part(u, v) for part in parts)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from itertools import product
 
-from submetric._answers import checked
+from submetric._answers import checked, refusing_nan
 from submetric._arguments import distinct, is_finite, require_unit_interval
 from submetric_spec.logic import Distance, Number, T
 
@@ -21,6 +21,7 @@ def subtract_alpha(submetric: Distance[T], alpha: Number) -> Distance[T]:
     """
     if not (is_finite(alpha) and alpha >= 0):  # a relaxed arbiter's error bound may exceed 1
         raise ValueError(f"alpha must be a number, 0 or more, not {alpha!r}")
+    submetric = refusing_nan(submetric)
     return lambda u, v: max(0, submetric(u, v) - alpha)
 
 
