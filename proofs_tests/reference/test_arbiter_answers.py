@@ -212,6 +212,12 @@ def test_merging_and_subtracting_do_not_swallow_nan(bad):
             combined(1, 5)
 
 
+def test_the_ball_learner_does_not_swallow_nan():
+    task = ilvento.ThresholdTask(1, 0.9, [5, 3], [True, True], ilvento.Budget(0.1, 0.1))
+    with pytest.raises(ValueError, match="the proxy from 1 to 5"):
+        ilvento.BallLearner(spoiled(nan)).learn(task)
+
+
 @NO_DISTANCE
 def test_oracles_and_the_bulk_path_refuse_it(bad):
     rows, group = np.arange(8.0).reshape(-1, 1), Group(EVERYONE, line)

@@ -57,13 +57,15 @@ def checked(
     return measure
 
 
-def refusing_nan(submetric: Callable[[First, Second], Number]) -> Callable[[First, Second], Number]:
+def refusing_nan(
+    submetric: Callable[[First, Second], Number], name: str = "a submetric"
+) -> Callable[[First, Second], Number]:
     """Wrap a submetric for `max` or `min`, which may drop a NaN. A proof does not branch here."""
 
     def measure(u: First, v: Second) -> Number:
         value = submetric(u, v)
         if value != value:
-            raise ValueError(f"a submetric from {u!r} to {v!r} must be a number, not {value!r}")
+            raise ValueError(f"{name} from {u!r} to {v!r} must be a number, not {value!r}")
         return value
 
     return measure

@@ -201,7 +201,7 @@ def finite_class_learner_meets_it(
     Mutant("takes the nearest positive", learner=Edit("max(in", "min(in", BallLearner.learn)),
     Mutant(
         "widens the ball by a quarter",
-        learner=Edit("u: self.proxy(r, u)", "u: 0.8 * self.proxy(r, u)", BallLearner.learn),
+        learner=Edit("u: proxy(r, u)", "u: 0.8 * proxy(r, u)", BallLearner.learn),
     ),
 )
 def ball_learner_meets_it(learner: Callable[..., ThresholdLearner[float]] = BallLearner) -> Trials:

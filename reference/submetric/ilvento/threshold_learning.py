@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, Protocol, TypeAlias
 
+from submetric._answers import refusing_nan
 from submetric.ilvento.budgets import Budget
 from submetric_spec.ilvento.threshold_learning import finite_class_sample_size
 from submetric_spec.logic import Distance, Number, T
@@ -87,13 +88,14 @@ class BallLearner(Generic[T]):
 
     def learn(self, task: ThresholdTask[T], /) -> Hypothesis[T]:
         r, known = task.representative, dict(zip(task.examples, task.labels, strict=True))
-        inside = [self.proxy(r, u) for u, label in known.items() if label]
+        proxy = refusing_nan(self.proxy, "the proxy")
+        inside = [proxy(r, u) for u, label in known.items() if label]
         if not inside:
             return lambda u: False
         radius = max(inside)
-        if any(self.proxy(r, u) <= radius for u, label in known.items() if not label):
+        if any(proxy(r, u) <= radius for u, label in known.items() if not label):
             raise _unfit(task, "no ball", "use a proxy that orders individuals as the arbiter does")
-        return lambda u: self.proxy(r, u) <= radius
+        return lambda u: proxy(r, u) <= radius
 
 
 def _unfit(task: ThresholdTask[T], what: str, remedy: str) -> ValueError:

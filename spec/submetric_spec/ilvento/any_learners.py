@@ -10,12 +10,12 @@ _DRAWN = "submetric.ilvento.generalising.draw_and_combine"
 _SUBTRACT = "submetric.ilvento.submetrics.subtract_alpha"
 
 _PREMISE = (
-    "Let each learner L_r return, with probability at least 1 - delta_r, an h_r that is within "
-    "alpha of D_r except on pairs of weight at most epsilon_r. "
+    "Let each learner L_r return, with probability at least 1 - delta_r, an h_r that is between "
+    "D_r - alpha and D + alpha except on pairs of weight at most epsilon_r. "
 )
 _WEAKER_PREMISE = (
-    "The premise is weaker than the paper's. It compares h_r with D_r and not with D, and allows a "
-    "difference of exactly alpha."
+    "The paper's premise is that h_r is less than alpha from D. Ours follows from that, and also "
+    "covers a learner that is within alpha of D_r."
 )
 _OWN_LEARNER = Clause(
     "algorithm_6_meets_the_printed_premise",
@@ -27,16 +27,16 @@ _OWN_LEARNER = Clause(
 _POINTWISE = Clause(
     "holds_at_a_pair_without_error",
     Subject.MATHEMATICS,
-    "At a pair where each h_r is within alpha of D_r, the result stays within the stated "
+    "At a pair where each h_r meets the premise, the result stays within the stated "
     "overestimate. It keeps the stated fraction of the distance if the pair is far apart and has a "
     "member at or near a representative.",
 )
 _FAILS_RARELY = Clause(
     "fails_with_chance_at_most_delta",
     Subject.CODE,
-    "The conclusion fails with probability at most delta, against a learner that is as bad as the "
-    "premise allows. That learner overstates near pairs by alpha, understates the rest by alpha, "
-    "and uses up its epsilon and delta.",
+    "The conclusion fails with probability at most delta, against a learner that only just "
+    "meets the premise. It overstates D_r by alpha at near pairs, understates it by alpha at the "
+    "rest, and uses up its epsilon and delta.",
     unchecked=EVERY_INSTANCE,
 )
 
@@ -91,7 +91,7 @@ COR_19_1 = Claim(
     statement=_PREMISE + "Let D be (gamma, a, b)-dense and (p, (6 gamma + alpha) / (1 - c))"
     "-diffuse. Then with probability at least 1 - delta, Algorithm 8's h_R exceeds D + alpha "
     "only on pairs of weight at most epsilon, and is (p - (1 - a)^2 - epsilon, c)-nontrivial.",
-    differs=_WEAKER_PREMISE + " So the conclusion allows an overestimate of exactly alpha, too.",
+    differs=_WEAKER_PREMISE + " Its bounds are not strict, so neither is the conclusion.",
     findings=(findings.AGAINST_D,),
     uses=("ilvento.alg-8", "ilvento.def-5"),
     code=(_DRAWN,),

@@ -151,5 +151,5 @@ THM_17 = Claim(
         FAILS_RARELY,
         EXACT_PROBABILITY,
     ),
-    note=BOUNDARY_COUNTS + FAR_PAIRS_ONLY + AT_LEAST,
+    note="The text writes alpha for alpha_T. " + BOUNDARY_COUNTS + FAR_PAIRS_ONLY + AT_LEAST,
 )

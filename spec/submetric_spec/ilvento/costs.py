@@ -33,9 +33,10 @@ _RELAXED = "submetric.ilvento.relaxed_learning.learn_relaxed_pac_submetric"
 _N = "Let n be (1/b) ln(2 / (b delta)), rounded up. "
 _EVERY_SIZE = "The bounds for every size. They follow from the loops of Algorithms 6 to 8."
 _NOT_TIME = (
-    "The paper states a polynomial running time. We count calls, and time nothing. The time that a "
-    "learner takes is assumed, and the work between the calls is not counted."
+    "The paper states a polynomial running time, which we do not check. This count of calls is "
+    "ours, and is for our repaired algorithm. It leaves out the work in and between the calls."
 )
+_EXPLICIT = "The explicit size is ours, and is for the two learners that ship."
 
 
 def _calls(learners: str, epsilon_parts: str, delta_parts: str) -> tuple[Clause, ...]:
@@ -65,10 +66,10 @@ THM_16_CALLS = Claim(
     title="the calls behind Theorem 16's running time",
     statement="Algorithm 6 makes O(|T|) calls to learners and hypotheses. A learner's 1/epsilon "
     "and 1/delta are at most 2 |T| times those of the whole algorithm.",
-    uses=("ilvento.alg-6",),
+    uses=("ilvento.alg-2", "ilvento.alg-6"),
     code=(_TRAINING,),
     clauses=_calls("(|T| - 1)", "2 |T|", "|T|"),
-    note=_NOT_TIME,
+    differs=_NOT_TIME,
 )
 
 THM_17_CALLS = Claim(
@@ -81,7 +82,7 @@ THM_17_CALLS = Claim(
     uses=("ilvento.alg-7", "ilvento.thm-16-calls"),
     code=("submetric.ilvento.combining.combine_representatives", _TRAINING),
     clauses=_calls("|R| (|T| - 1)", "2 |R| |T|", "|R| |T|"),
-    note=_NOT_TIME,
+    differs=_NOT_TIME,
 )
 
 _DRAWN_CALLS = (
@@ -98,7 +99,7 @@ THM_19_CALLS = Claim(
     uses=("ilvento.alg-8", "ilvento.thm-17-calls"),
     code=(_EXACT,),
     clauses=_calls("n (|T| - 1)", "2 n |T|", "2 n |T|"),
-    note=_NOT_TIME,
+    differs=_NOT_TIME,
 )
 
 THM_26_CALLS = Claim(
@@ -110,7 +111,7 @@ THM_26_CALLS = Claim(
     uses=("ilvento.alg-12", "ilvento.thm-19-calls"),
     code=(_RELAXED,),
     clauses=THM_19_CALLS.clauses,
-    note=_NOT_TIME,
+    differs=_NOT_TIME,
 )
 
 _SAMPLES = (
@@ -135,6 +136,7 @@ THM_20_SAMPLES = Claim(
     uses=("ilvento.assumption-1", "ilvento.thm-19-calls", "ilvento.thm-20"),
     code=(_EXACT, f"{__name__}.sample_bound"),
     clauses=(_DRAWS,),
+    differs=_EXPLICIT,
     note="The paper writes 1/alpha for |T|. If no gap is below alpha, then |T| <= 1/alpha + 1."
     + _OWN_LEARNER,
 )
@@ -148,6 +150,7 @@ THM_27_SAMPLES = Claim(
     uses=("ilvento.assumption-2", "ilvento.thm-26-calls"),
     code=(_RELAXED, f"{__name__}.sample_bound"),
     clauses=(_DRAWS,),
+    differs=_EXPLICIT + " Our Algorithm 12 draws a third of the paper's sample.",
     note="The paper writes 1/alpha_H for |T|. Every gap exceeds 2 alpha_H, so |T| < 1/(2 alpha_H) "
     "+ 1." + _OWN_LEARNER,
 )

@@ -13,7 +13,7 @@ SEC_7 = Claim(
     id="ilvento.sec-7",
     paper=ILVENTO,
     section="7",
-    title="an error below 2 alpha_H has a price",
+    title="the least error from one representative",
     statement="Let 2 alpha_L + 4 alpha_H <= 1, and take any algorithm that asks a relaxed arbiter "
     "only about distances from one representative r. If it always returns an alpha-submetric that "
     "contracts D_r by at most c_max, then alpha + c_max >= 4 alpha_H. Asking for every distance "
@@ -53,9 +53,9 @@ SEC_7 = Claim(
             "overestimates D by at most alpha_H, and contracts it by at most alpha_H.",
         ),
     ),
-    note="The text says, without a proof, that an alpha below 2 alpha_H takes post-processing and "
-    "a trade-off in nontriviality. It defines neither, so this statement is our reading. We "
-    "measure the trade-off as contraction, and keep to distances from one representative, as "
-    "Algorithm 9 and Proposition 23 do. That restriction is needed: by the last clause, a real "
-    "query about every pair gives an alpha_H-submetric with nothing subtracted.",
+    differs="The text says, in passing, that an alpha below 2 alpha_H takes post-processing and a "
+    "trade-off in nontriviality. It defines neither, so this statement is our reading. We measure "
+    "the trade-off as contraction, and add the premise of one representative, as in Algorithm 9 "
+    "and Proposition 23. Some such premise is needed: by the last clause, a real query about "
+    "every pair gives an alpha_H-submetric with nothing subtracted.",
 )

@@ -159,9 +159,10 @@ AGAINST_D = Finding(
     witness="Take three equally likely individuals on a line of length 1, with r midway. Even with "
     "nothing rounded and perfect learners, r puts the two ends at distance 0, where D is 1. That "
     "is 2/9 of the pairs.",
-    repair="Compare with D_r, as Lemma 11 does.",
-    survives="No corollary fails for this reason, since the printed premise is the stronger one. "
-    "With D_r they also cover the paper's own learner, as intended.",
+    repair="Compare with D_r, as Lemma 11 does. In the corollaries, h_r may then lie anywhere from "
+    "D_r - alpha to D + alpha.",
+    survives="No corollary fails for this reason. The repaired premise follows from the printed "
+    "one, and also covers the paper's own learner, as intended.",
 )
 
 ROUNDED_LABELS = Finding(

@@ -90,6 +90,7 @@ ALG_9 = Claim(
         ),
         _ANY_ANSWERS,
     ),
+    note="The printed recursion passes (r, x) for x.",
 )
 
 ALG_10 = Claim(
@@ -105,6 +106,7 @@ ALG_10 = Claim(
     uses=("ilvento.alg-9", "ilvento.def-21", "ilvento.cor-10.1"),
     code=(_MANY,),
     clauses=(_ENDS, _LABELS, _ANY_ANSWERS),
+    note="The printed recursion calls BinaryInsert where it means itself.",
 )
 
 _GUARANTEES = (

@@ -69,6 +69,7 @@ ALG_5 = Claim(
         ),
         CONSISTENT_LABELS,
     ),
+    note="Line 40 passes r where R is meant.",
 )
 
 THM_15 = Claim(

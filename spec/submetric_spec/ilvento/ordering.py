@@ -108,6 +108,7 @@ ALG_3 = Claim(
             "once with r first, and leaves ties in their input order.",
         ),
     ),
+    note="The printed loop would insert r twice, and the recursion passes (r, x) for x.",
 )
 
 LEMMA_12 = Claim(

@@ -1,14 +1,16 @@
 """Definition 9, Algorithms 2 and 8, and the deterministic steps of Theorems 7 and 19."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise, product
 from math import ceil, log
 
 from submetric import Pseudometric
 from submetric.ilvento import (
     Budget,
-    combine_thresholds,
+    ThresholdTask,
     draw_and_combine,
     largest_gap,
     learn_pac_submetric,
@@ -33,7 +35,6 @@ from submetric_checks.engines.kit import (
     checks,
 )
 from submetric_checks.ilvento import training_data
-from submetric_checks.ilvento.combining import Combine, with_right_hypotheses
 from submetric_checks.ilvento.instances.cases import Algorithm, Case
 from submetric_checks.ilvento.instances.constants import NEARLY, QUARTER, TINY
 from submetric_checks.ilvento.instances.symbolic import (
@@ -120,7 +121,7 @@ def algorithm_1_determines_the_training_labels(
 
 
 _training = editing("learn", train_by_asking)
-_remapping = editing("combine", remap_thresholds)
+_remapping = editing("learn", remap_thresholds)
 
 
 @checks(
@@ -166,16 +167,31 @@ def trains_on_one_sample_with_true_labels(
     return training_data.TRAINING.trials(judge)
 
 
+@dataclass
+class _PerfectLearner:
+    metric: Distance[str]
+
+    def sample_size(self, budget: Budget, /) -> int:
+        return 1
+
+    def learn(self, task: ThresholdTask[str], /) -> Callable[[str], bool]:
+        return partial(is_below, self.metric, task.representative, task.threshold)
+
+
 @checks(
     ALG_2,
     _remapping("cuts gaps to 1.01 alpha", "below, alpha)", "below, alpha * 101 / 100)"),
     _remapping("cuts gaps to 0.99 alpha", "below, alpha)", "below, alpha * 99 / 100)"),
+    Mutant("does not remap", learn=Edit("remap_to=remap_to", "remap_to=None")),
 )
-def remapping_trades_distance_for_error(combine: Combine = combine_thresholds) -> Trials:
+def remapping_trades_distance_for_error(
+    learn: Callable[..., Distance[str]] = learn_pac_submetric,
+) -> Trials:
     def theorem(given: Given, count: int) -> Verdict:
         (metric, r, u, v), thresholds = any_three(given), any_thresholds(given, count)
         alpha = given.unit("alpha")
-        value = with_right_hypotheses(combine, metric, thresholds, remap_to=alpha)(u, v)
+        inputs = RecordingArbiter(metric), ScriptedDraw([r]), _PerfectLearner(metric), thresholds
+        value = learn(*inputs, 1, Budget(0.5, 0.5), remap_to=alpha)(u, v)
         cut = sum(max(0, above - below - alpha) for below, above in pairwise(thresholds))
         loss = largest_gap(thresholds) + cut
         exact = representative_distance(metric, r, u, v)

@@ -12,7 +12,7 @@ from submetric_checks.ilvento.instances.constants import NEARLY
 from submetric_checks.ilvento.instances.symbolic import any_three
 from submetric_spec.claims import Claim
 from submetric_spec.ilvento.representatives import representative_distance
-from submetric_spec.logic import Number, absolute
+from submetric_spec.logic import Number
 
 #: From the pair's distance, it gives gamma and the part of that distance which must be kept.
 Cover: TypeAlias = Callable[[Given, Number], tuple[Number, Number]]
@@ -49,7 +49,8 @@ def _holds_at_a_pair_without_error(
         gamma, to_keep = gamma_and_c(given, truth)
         h_r = given.unit("h_r")
         within = lt if is_strict else le
-        given.assume(within(absolute(h_r - representative_distance(metric, r, u, v)), alpha))
+        least = representative_distance(metric, r, u, v) - alpha
+        given.assume(within(least, h_r) & within(h_r, truth + alpha))  # so if within alpha of D_r
 
         def result(merged: Number) -> Number:
             return subtract_alpha(lambda u, v: merged, alpha)(u, v) if subtracts else merged
