@@ -158,6 +158,32 @@ def test_a_regressor_that_asked_an_oracle_knows_the_groups_columns(frame):
         model.predict(frame(SWAPPED))
 
 
+@pytest.mark.parametrize("join", ["polars", "pandas"])
+@pytest.mark.parametrize("orders", [("ba", "ab"), ("ab", "ba"), ("ba", "ba")])
+@pytest.mark.filterwarnings("ignore:X has feature names")
+def test_the_suffixes_of_a_join_do_not_hide_another_order(join, orders):
+    def joined(first, second):
+        if join == "pandas":
+            return table[list(first)].merge(table[list(second)], how="cross")
+        left, right = (pl.DataFrame({c: list(table[c]) for c in cs}) for cs in (first, second))
+        return left.join(right, how="cross")
+
+    table = pd.DataFrame({"a": NUMBERS["merit"], "b": NUMBERS["noise"]})
+    model = AcrossGroupsRegressor(DecisionTreeRegressor())
+    model.fit_oracle(lambda u, v: TRUE[u[1]][0], {"first": table, "second": table})
+    X = joined("ab", "ab")
+    assert model.predict(X).tolist() == model.predict(X.to_numpy()).tolist()
+    with pytest.raises(ValueError, match="same order"):
+        model.predict(joined(*orders))
+
+
+def test_a_group_is_held_to_its_order_beside_one_without_labels():
+    groups = {"first": np.array(TRUE), "second": pd.DataFrame(NUMBERS)}
+    model = AcrossGroupsRegressor(DecisionTreeRegressor()).fit_oracle(lambda u, v: 1, groups)
+    with pytest.raises(ValueError, match="same order"):
+        model.predict(pd.DataFrame({"any": np.ravel(TRUE)} | SWAPPED))
+
+
 @EACH
 def test_the_bulk_path_refuses_the_same_columns_in_another_order(frame):
     X, swapped = frame(NUMBERS), frame(SWAPPED)

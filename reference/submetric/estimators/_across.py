@@ -120,7 +120,11 @@ class AcrossGroupsRegressor(RegressorMixin, BaseEstimator):
         asking = CachingOracle(oracle, groups, symmetric=True)
         groups = {name: in_pandas(table) for name, table in groups.items()}
         first, second = (as_rows(f"groups[{name!r}]", table) for name, table in groups.items())
-        self._columns = [column for table in groups.values() for column in columns_of(table)]
+        self._columns = [
+            column
+            for table, rows in zip(groups.values(), (first, second), strict=True)
+            for column in columns_of(table) or [None] * rows.shape[1]
+        ]
         split = first.shape[1]
         if self.split not in (None, split):
             raise ValueError(f"split is {self.split!r}, but the first group has {split} features")
@@ -204,7 +208,10 @@ class AcrossGroupsRegressor(RegressorMixin, BaseEstimator):
         X = in_pandas(X)
         # `fit_oracle` leaves scikit-learn no names to check, since both groups may use the same.
         if is_pandas_like(X) and not hasattr(self, "feature_names_in_"):
-            require_order("X", X, self._columns)
+            for part in slice(None), slice(self.split_), slice(self.split_, None):
+                expected = self._columns[part]
+                labels = [_without_suffix(label, expected) for label in columns_of(X)[part]]
+                require_order("X", X.iloc[:0, part].set_axis(labels, axis="columns"), expected)
             if columns_of(X) == self._columns:
                 X = X.set_axis(range(X.shape[1]), axis="columns")
         pairs: Floats = validate_data(self, X, dtype=np.float64, reset=False)
@@ -225,6 +232,12 @@ def scatter(first: int, second: int, count: int, seed: int) -> tuple[Positions, 
         rng.permutation(first)[steps % first],
         rng.permutation(second)[(steps + steps // lcm(first, second)) % second],
     )
+
+
+def _without_suffix(label: Hashable, known: Sequence[Hashable]) -> Hashable:
+    """The label before a join added to it, as polars adds "_right" and pandas "_x" or "_y"."""
+    stems = [stem for stem in known if str(label).startswith(str(stem))]
+    return max(stems, key=lambda stem: len(str(stem)), default=label)
 
 
 def _members(name: Hashable, table: Table) -> list[tuple[Hashable, Hashable]]:
