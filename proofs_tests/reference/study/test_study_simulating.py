@@ -44,7 +44,7 @@ def test_another_seed_or_a_resumed_run_draws_other_errors(study):
 @pytest.mark.parametrize(
     ("errors", "said"),
     [
-        ({}, "with no errors. The bounds are sure"),
+        ({}, "with no errors. The bounds are certain"),
         ({"flip": 0.1}, "0.1 of comparisons reversed and noise of 0 on"),
         ({"noise": 0.03}, "0 of comparisons reversed and noise of 0.03 on"),
     ],

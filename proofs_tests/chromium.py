@@ -1,4 +1,4 @@
-"""What the tests of several layers share."""
+"""A headless browser: a plugin, for the tests of the expert's page and of the manual."""
 
 import os
 import shutil
