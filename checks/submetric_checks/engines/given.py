@@ -17,9 +17,9 @@ class Given:
     cannot tell which. `inputs` records them for a witness.
 
     `assume` states a premise, which must be about inputs. So state it before the code runs. An
-    input that is drawn later, such as an arbiter's noise, may be followed at once by its own
-    premise, provided that some value satisfies it whatever the earlier inputs are. premises.py has
-    the full rule.
+    input that the running reference asks for, such as an arbiter's noise, may be followed at once
+    by its own premise, provided that some value satisfies it whatever the earlier inputs are.
+    premises.py has the full rule.
     """
 
     _real: Callable[[str], Number]

@@ -30,7 +30,7 @@ from submetric_checks.engines.terms import (
     text_of,
     truth_text,
 )
-from submetric_checks.engines.timeline import Timeline
+from submetric_checks.engines.timeline import Timeline, is_called_from
 from submetric_checks.engines.verdict import Verdict, describe
 from submetric_spec.logic import Number
 
@@ -144,15 +144,15 @@ class Walk:
     def _assume(self, premise: bool) -> None:
         condition, start = truth_text(premise), self._position
         is_new = self._follow(condition) is None
-        self._record(None, start)
+        self._record(None, start, is_range=is_called_from(Given.__module__))
         if is_new:
             possible = self._solver.is_satisfiable(condition)
             self._push(Step(condition, True, is_premise=True))
             if not possible:
                 raise _RuledOut
 
-    def _record(self, symbol: str | None, start: int) -> None:
-        self._events.append(Event(symbol, start, self._position))
+    def _record(self, symbol: str | None, start: int, is_range: bool = False) -> None:
+        self._events.append(Event(symbol, start, self._position, is_range))
         self._timeline.advance()
 
     def _use(self, value: Symbolic) -> None:

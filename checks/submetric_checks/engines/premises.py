@@ -3,8 +3,9 @@
 We say that the run begins at the first of these: the theorem branches on a solver term (a `choice`
 does not count), the reference computes with a term or asks for an input, or a value is computed
 that later reaches a branch or the verdict. Before that, any premise is allowed. A later premise may
-restrict only the input that was drawn last, before anything is done with that input. It must leave
-the input some possible value, whatever the earlier inputs are.
+restrict only an input that the running reference has just asked for, such as an arbiter's answer,
+before anything is done with that input. It must leave the input some possible value, whatever the
+earlier inputs are. Any other late input keeps its whole range.
 
 The rule has two blind spots. One is code outside the reference that does not branch, and whose
 result reaches only the premise: in `assume(2 * x <= 1)`, nothing distinguishes such code from a
@@ -12,7 +13,7 @@ condition on x. The other is work on plain values, such as the option of a choic
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from submetric_checks.engines.evidence import BrokenTrialError, Undecided
 from submetric_checks.engines.solvers import Session
@@ -26,6 +27,7 @@ class Event:
     symbol: str | None
     start: int
     end: int
+    is_range: bool = False  # the premise is the input's own range, such as that of `Given.unit`
 
 
 @dataclass
@@ -68,7 +70,7 @@ class Premises:
                 harmless.add((narrowing.setting, discarded))
             elif _is_possible(solver, discarded, *before):
                 raise BrokenTrialError(
-                    "a premise comes after the run began, and discards values of earlier inputs. "
+                    "a premise comes after the run began, and discards values of the inputs. "
                     "State it before any branch, and before computing what the verdict uses; if "
                     "it is about an output, put it in the conclusion with `implies`. It is "
                     f"{min(narrowing.cases).removeprefix('(and true ')[:-1][:200]}"
@@ -76,12 +78,15 @@ class Premises:
 
 
 def _joined(events: Sequence[Event], timeline: Timeline) -> Iterator[tuple[Event, bool]]:
-    """Each event with the premises that follow it at once, and whether the run had begun."""
-    heads = [n for n, event in enumerate(events) if n == 0 or event.symbol or timeline.ran_at(n)]
-    is_late = False
-    for head, following in zip(heads, [*heads[1:], len(events)], strict=False):
-        is_late |= timeline.ran_at(head)
-        yield Event(events[head].symbol, events[head].start, events[following - 1].end), is_late
+    """Each event with the premises that may narrow its input, and whether the run had begun."""
+    head, is_late = 0, timeline.ran_at(0)
+    for n, event in enumerate(events[1:], start=1):
+        may_narrow = not is_late or event.is_range or timeline.asked_at(head)
+        if event.symbol or timeline.ran_at(n) or not may_narrow:
+            yield replace(events[head], end=events[n - 1].end), is_late
+            head, is_late = n, is_late or timeline.ran_at(n)
+    if events:
+        yield replace(events[head], end=events[-1].end), is_late
 
 
 def _is_possible(solver: Session, *conditions: str) -> bool:

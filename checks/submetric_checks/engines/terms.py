@@ -7,17 +7,16 @@ catches the error. A term cannot notice `type`, `isinstance` or `is`, so a test 
 checked code.
 """
 
-import dis
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from fractions import Fraction
 from math import isfinite
-from types import FrameType
 from typing import NoReturn, Self, TypeAlias, TypeVar, cast
 
 from submetric_checks.engines.evidence import Leak
+from submetric_checks.engines.messages import writes_an_unread_message
 from submetric_checks.engines.timeline import note_a_computation, set_within
 from submetric_spec.logic import Number
 
@@ -28,10 +27,6 @@ _decide: ContextVar[Callable[["Formula"], bool]] = ContextVar("decide")
 _leaks: ContextVar[list[Leak]] = ContextVar("leaks")
 
 _NUMBER_ATTRIBUTES = {*dir(Fraction), *dir(float), *dir(int)}
-
-#: These functions put numbers into a message for people, which no code reads.
-_MESSAGE_WRITERS = {"submetric.transcripts._reason"}
-_ENDS_A_STATEMENT = "RAISE_VARARGS", "STORE", "RETURN", "YIELD", "POP_", "JUMP", "FOR_ITER"
 
 
 def deciding(decide: Callable[["Formula"], bool]) -> AbstractContextManager[None]:
@@ -48,21 +43,6 @@ def _leak(action: str) -> Leak:
     leak = Leak(f"the code {action}, which no solver term can follow")
     _leaks.get([]).append(leak)
     return leak
-
-
-def _writes_a_message(frame: FrameType) -> bool:
-    """Whether the frame is in a `raise`, in a call such as `warn(...)`, or in _MESSAGE_WRITERS."""
-    if f"{frame.f_globals.get('__name__')}.{frame.f_code.co_name}" in _MESSAGE_WRITERS:
-        return True
-    warns = False
-    for step in dis.get_instructions(frame.f_code):
-        if not step.opname.startswith(_ENDS_A_STATEMENT):
-            warns |= step.opname == "LOAD_GLOBAL" and step.argval.startswith("warn")
-        elif step.offset > frame.f_lasti:
-            return step.opname == "RAISE_VARARGS" or (warns and step.opname == "POP_TOP")
-        else:
-            warns = False
-    return False
 
 
 def real_text(value: object) -> str:
@@ -155,7 +135,7 @@ class Symbolic:
 
     def __repr__(self, *_: object) -> str:
         """The leak is recorded but not raised, since the text may be for an error message."""
-        if not _writes_a_message(sys._getframe(1)):
+        if not writes_an_unread_message(sys._getframe(1)):
             _leak("turns a number into text")
         return self._smtlib
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from itertools import islice
 from types import FrameType
 from typing import TypeVar
 
@@ -22,6 +23,7 @@ _HELPERS = "submetric_spec.", "submetric_checks.engines."  # they compute for wh
 class Timeline:
     now: int = 1  # the present moment's bit
     ran: int = 0  # the moments at which the code under check ran
+    asked: int = 0  # the moments that ended with the reference asking for an input
 
     def advance(self) -> None:
         """An input is drawn, or a premise stated."""
@@ -30,10 +32,14 @@ class Timeline:
     def ran_at(self, moment: int) -> bool:
         return bool(self.ran >> moment & 1)
 
+    def asked_at(self, moment: int) -> bool:
+        return bool(self.asked >> moment & 1)
+
     def note_a_request(self) -> None:
         """Mark the present moment as running if the reference is the one that asks for an input."""
         if any(module.startswith(_REFERENCE) for module in _callers()):
             self.ran |= self.now
+            self.asked |= self.now
 
     def recording(self) -> AbstractContextManager[None]:
         return set_within(_timeline, self)
@@ -59,6 +65,11 @@ def note_a_computation() -> int:
         if author.startswith(_REFERENCE):
             timeline.ran |= timeline.now
     return timeline.now
+
+
+def is_called_from(module: str) -> bool:
+    """Whether the function that asks this was called directly by that module."""
+    return next(islice(_callers(), 1, None)) == module
 
 
 def _callers() -> Iterator[str]:

@@ -75,7 +75,7 @@ _per_representative = editing("kind", Budget.per_representative)
 )
 def _threshold_shares(kind: Callable[[Number, Number], Budget] = Budget) -> Trials:
     def theorem(given: Given) -> Verdict:
-        whole, count = any_budget(given, kind), any_count(given, "size of T")
+        count, whole = any_count(given, "size of T"), any_budget(given, kind)
         return Verdict(_adds_up(whole.per_threshold(count), whole, 2 * count, count))
 
     return [Prove(theorem, SIZE_IS_AN_INPUT)]
@@ -120,7 +120,7 @@ def votes_on_what_each_learner_returns(combine: Combine = combine_thresholds) ->
 )
 def _representative_shares(kind: Callable[[Number, Number], Budget] = Budget) -> Trials:
     def theorem(given: Given) -> Verdict:
-        whole, count = any_budget(given, kind), any_count(given, "size of R")
+        count, whole = any_count(given, "size of R"), any_budget(given, kind)
         return Verdict(_adds_up(whole.per_representative(count), whole, count, count))
 
     return [Prove(theorem, SIZE_IS_AN_INPUT)]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import count, pairwise
+from types import SimpleNamespace
 
 from submetric.ruler import Question
 from submetric.ruler._marks import Mark
@@ -141,7 +142,13 @@ class Scope:
             if len(skipped) < self.skips and given.choice(f"skips {name}", (False, True)):
                 skipped.append(name)
                 return None
-            return any_answer(given, name, question, metric, alpha_h)
+
+            def answer(*_: str) -> Number:
+                return any_answer(given, name, question, metric, alpha_h)
+
+            # As in `Ruler.run`. Only an answer that the reference asks for may have a late premise.
+            arbiter = SimpleNamespace(estimate=answer, compare=answer, compare_pairs=answer)
+            return question.put_to(arbiter)
 
         return reply
 

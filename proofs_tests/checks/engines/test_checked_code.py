@@ -30,7 +30,7 @@ REFERENCE, SPEC = Path(submetric.__file__).parent, Path(submetric_spec.__file__)
 BANNED = re.compile(
     "isinstance|issubclass|id|hasattr|getattr|getattr_static|attrgetter|vars|dir|getsizeof|eval|"
     "exec|singledispatch(method)?|round|isclose|__class__|__dict__|__slots__|__getattribute__|"
-    "_smtlib"
+    "_smtlib|exc_info|exception|format_exc|showwarning|catch_warnings"
 )
 
 #: Each use that was read and found harmless, by module and function.
@@ -115,6 +115,7 @@ def all_looks(node, function=""):
         "(x > 0) is True",
         "hasattr(x, '_smtlib')",
         "sys.getsizeof(x)",
+        "sys.exc_info()",
         "@singledispatch\ndef f(x): ...",
         "with suppress(TypeError): Fraction(x)",
         "try: Fraction(x)\nexcept TypeError: pass",

@@ -9,6 +9,8 @@ from fractions import Fraction
 
 import pytest
 
+from submetric._arguments import require_unit_interval
+from submetric.relaxed_arbiters import warn_of_contradiction
 from submetric_checks.engines.checker import Check
 from submetric_checks.engines.evidence import Kind
 from submetric_checks.engines.kit import Prove, Verdict
@@ -82,7 +84,7 @@ def test_what_a_term_can_follow_is_refuted_where_it_fails(spots):
 
 def refuses_above_half(x):
     if x > 0.5:
-        raise ValueError(f"x must be at most 1/2, not {x!r}; " + str([x]))
+        raise ValueError(f"x must be at most 1/2, not {x!r}")
     return x
 
 
@@ -111,9 +113,68 @@ def test_a_refusal_that_prints_its_value_can_be_proved():
 def test_a_warning_may_print_a_value():
     def code(x):
         warnings.warn(f"{x} is small", stacklevel=1)
+        warn_of_contradiction(f"{x} is small")
         return x
 
     assert at_most_one(code).kind is Kind.PROVED
+
+
+NOTES = []
+warn_quietly = NOTES.append
+
+
+def reads_its_own_error(x):
+    try:
+        raise ValueError(f"{x}")
+    except ValueError as error:
+        return str(error)
+
+
+def reads_a_refusal(x):
+    try:
+        require_unit_interval("x", x - 2)
+    except ValueError as error:
+        return str(error)
+
+
+def reads_through_a_context(x):
+    with pytest.raises(ValueError, match="at most") as caught:
+        refuses_above_half(x + 1)
+    return str(caught.value)
+
+
+def reads_a_warning(x):
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        warnings.warn(f"{x}", stacklevel=1)
+    return str(caught[0].message)
+
+
+def only_seems_to_warn(x):
+    warn_quietly(f"{x}")
+    return NOTES.pop()
+
+
+def keeps_what_it_warns_of(x):
+    warnings.warn(text := f"{x}", stacklevel=1)
+    return text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        reads_its_own_error,
+        reads_a_refusal,
+        reads_through_a_context,
+        reads_a_warning,
+        only_seems_to_warn,
+        keeps_what_it_warns_of,
+    ],
+)
+@pytest.mark.filterwarnings("ignore:1/3")
+def test_a_message_that_code_can_read_is_a_leak(text):
+    of_a_third = text(THIRD)
+    evidence = at_most_one(lambda x: 2 if text(x) == of_a_third else x)
+    assert "turns a number into text" in evidence.account
 
 
 def test_a_witness_stands_in_spite_of_a_leak():

@@ -1,14 +1,16 @@
 """A premise is about inputs. One about an output is an error, and never a proof."""
 
 from fractions import Fraction
+from types import SimpleNamespace
 
 import pytest
 
-from submetric.ilvento import subtract_alpha
+from submetric.ilvento import round_down, subtract_alpha
 from submetric.ilvento.gps import shift_span
+from submetric.ruler import Question
 from submetric_checks.engines.checker import Check
 from submetric_checks.engines.evidence import Kind
-from submetric_checks.engines.kit import Explore, Prove, Verdict, without_forks
+from submetric_checks.engines.kit import Explore, Given, Prove, Verdict, without_forks
 from submetric_checks.engines.settings import Settings
 from submetric_spec.logic import either, implies
 
@@ -72,11 +74,36 @@ def test_a_new_input_does_not_hide_it():
 def test_a_late_input_cannot_be_narrowed_once_it_is_used():
     def theorem(given):
         x = max(given.unit("x"), HALF)
-        y = x + given.unit("noise")
+        y = x + asked_for(lambda: given.unit("noise"), lambda _: True, given)
         given.assume(y <= 1)  # every x is left a noise, but the noises that fail are discarded
         return Verdict(y <= 1)
 
     assert_is_refused(run(theorem))
+
+
+@pytest.mark.parametrize("engine", [Prove, explore])
+@pytest.mark.parametrize(
+    "code", [lambda x: x - round_down(x, [0, HALF]), lambda x: 1 if x > HALF else 0]
+)
+@pytest.mark.parametrize(
+    "draw", [Given.unit, Given.real, lambda given, name: given.choice(name, [0, 1])]
+)
+def test_a_bound_that_is_drawn_after_the_run_keeps_its_whole_range(draw, code, engine):
+    def theorem(given):
+        error = code(given.unit("x"))
+        alpha = draw(given, "alpha")
+        given.assume(error <= alpha)
+        return Verdict(error <= alpha)
+
+    assert_is_refused(run(theorem, engine))
+
+
+def test_a_late_input_has_its_own_range():
+    def theorem(given):
+        y = round_down(given.unit("x"), [0, HALF])
+        return Verdict(y * given.unit("share") < 1 + given.positive("slack"))
+
+    assert run(theorem).kind is Kind.PROVED
 
 
 def test_the_remedies_work():
@@ -102,12 +129,21 @@ def test_a_premise_may_divide():
     assert run(theorem).kind is Kind.PROVED
 
 
+def asked_for(draw, is_legal, given):
+    """An arbiter's answer to a query that the reference puts."""
+
+    def estimate(*_):
+        given.assume(is_legal(answer := draw()))
+        return answer
+
+    return Question(("u", "v")).put_to(SimpleNamespace(estimate=estimate, compare=estimate))
+
+
 def noisy(given, least):
     precision, x = given.unit("precision"), given.unit("x")
     given.assume(precision >= least)
     larger = max(x, HALF)
-    answer = given.real("answer")
-    given.assume(abs(answer - larger) < precision)
+    answer = asked_for(lambda: given.real("answer"), lambda a: abs(a - larger) < precision, given)
     return Verdict(answer < 2)
 
 
@@ -118,8 +154,11 @@ def test_late_noise_must_be_possible_for_every_earlier_input():
 
 def grey_zone(given, yes_from):
     x = max(given.unit("x"), Fraction(1, 10))
-    answer = given.choice("answer", [True, False])
-    given.assume(x >= yes_from if answer else x <= HALF)
+    answer = asked_for(
+        lambda: given.choice("answer", [True, False]),
+        lambda yes: x >= yes_from if yes else x <= HALF,
+        given,
+    )
     return Verdict(implies(answer, x >= Fraction(1, 4)))
 
 

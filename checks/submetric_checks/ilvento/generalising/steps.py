@@ -208,8 +208,8 @@ def remapping_trades_distance_for_error(
 )
 def shares_add_up_to_the_budget(kind: Callable[[Number, Number], Budget] = Budget) -> Trials:
     def theorem(given: Given) -> Verdict:
-        whole = any_budget(given, kind)
         representatives, thresholds = any_count(given, "size of R"), any_count(given, "size of T")
+        whole = any_budget(given, kind)
         half, learners = whole.after_drawing(), representatives * thresholds
         share = half.per_representative(representatives).per_threshold(thresholds)
         errors, failures = 2 * learners * share.epsilon, half.delta + learners * share.delta
