@@ -249,7 +249,7 @@ for _claim, _members, _method, _mutants in (
 ):
     checks(
         _claim,
-        Mutant("skips the first answer", find=Edit("if not is_legal", "if place and not is_legal")),
+        Mutant("skips the first answer", find=Edit("if not is_legal", "if index and not is_legal")),
         Mutant("counts from 1", find=Edit("enumerate(transcript)", "enumerate(transcript, 1)")),
         Mutant("one legal answer is enough", accepts=Edit("return all_of(", "return any(")),
         clause="names_the_first_illegal_answer",
