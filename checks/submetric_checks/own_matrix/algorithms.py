@@ -17,7 +17,6 @@ from submetric.ilvento import (
 from submetric.ilvento.merging import LabelledSubmetric
 from submetric_checks.own_matrix import judging
 from submetric_checks.own_matrix.arbiter import MatrixArbiter, Question
-from submetric_checks.own_matrix.errors import quoted
 from submetric_checks.own_matrix.trial import Setting, Trial
 from submetric_spec.claims import Claim
 from submetric_spec.ilvento.labelling import (
@@ -50,10 +49,7 @@ class Algorithm:
 def _ask_every_distance(setting: Setting, trial: Trial) -> None:
     arbiter, chosen = setting.arbiter(), setting.representatives
     learned = baseline.ask_every_distance(arbiter, setting.everyone, chosen)
-    clause = "the_baseline_gives_d_r_exactly"
-    _, fault = judging.view_error(setting.matrix, trial.read(learned), chosen, 0)
-    trial.judge(clause, fault)
-    trial.count_baseline(arbiter, clause)
+    trial.judge_baseline("the_baseline_gives_d_r_exactly", trial.read(learned), arbiter.asked, 0)
 
 
 def _order(setting: Setting, trial: Trial) -> None:
@@ -73,7 +69,7 @@ def _label(setting: Setting, trial: Trial) -> None:
         by_distance = np.argsort(matrix.scaled[r], kind="stable").tolist()
         learned = labelling.label_ordering(arbiter, [r, *(u for u in by_distance if u != r)], alpha)
         _judge_distances(trial, learned, [r])
-        labels = np.array([learned.labels[r][u] for u in setting.everyone], np.float64)
+        labels = trial.read_labels(learned, r)
         trial.judge(CONSISTENT_LABELS.name, judging.label_fault(matrix, labels, r, alpha))
         _judge_counts(trial, arbiter, [r], {Question.REAL: real_query_bound(matrix.size, alpha)})
 
@@ -121,7 +117,7 @@ def _judge_distances(trial: Trial, learned: LabelledSubmetric[int], chosen: Sequ
 def _judge_counts(
     trial: Trial, arbiter: MatrixArbiter, chosen: Sequence[int], bounds: Mapping[Question, int]
 ) -> None:
-    trial.count(arbiter, bounds)
+    trial.count(arbiter.asked, bounds)
     for question, bound in bounds.items():
         fault = judging.count_fault(question, arbiter.asked[question], bound)
         trial.judge(f"{question}_queries_within_bound", fault)
@@ -129,7 +125,7 @@ def _judge_counts(
         each = bounds[Question.TRIPLET] // len(chosen)
         for r, asked in arbiter.triplets_about.items():
             if asked > each:
-                name = quoted(trial.setting.matrix.names[r])
+                name = trial.setting.matrix.quoted_name(r)
                 fault = f"it asked {asked:,} about {name}, where the bound for one is {each:,}"
                 trial.judge("triplet_queries_within_bound", fault)
 

@@ -50,7 +50,7 @@ def describe_setting(setting: Setting, file: str, seed: int | None) -> Iterator[
     )
     yield Paragraph(scale if setting.answering.rater else scale + allowed)
     how = "as you named them" if seed is None else f"{len(chosen):,} drawn with seed {seed}"
-    names = ", ".join(quoted(matrix.names[r]) for r in chosen)
+    names = ", ".join(matrix.quoted_name(r) for r in chosen)
     yield Paragraph(f"Representatives ({how}): {names}.")
     yield Paragraph()
     yield from _triangles(setting)
@@ -105,7 +105,7 @@ def _is_within_last_digit(matrix: Matrix, excess: float) -> bool:
 
 
 def _triangle(matrix: Matrix, triangle: Triangle) -> str:
-    a, b, via = (quoted(matrix.names[u]) for u in (triangle.a, triangle.b, triangle.via))
+    a, b, via = (matrix.quoted_name(u) for u in (triangle.a, triangle.b, triangle.via))
     direct = matrix.distances[triangle.a, triangle.b]
     first, second = matrix.distances[triangle.via, [triangle.a, triangle.b]]
     digits = 10 if triangle.excess < _ROUNDING else 6

@@ -11,7 +11,6 @@ from typing import cast
 
 import numpy as np
 
-from submetric_checks.own_matrix.errors import quoted
 from submetric_checks.own_matrix.matrix import TOLERANCE, Floats, Mask, Matrix, first_cell
 from submetric_spec.ilvento import labelling, ordering, representatives, submetrics, underestimators
 
@@ -73,7 +72,7 @@ def view_error(
 
 
 def label_fault(matrix: Matrix, labels: Floats, representative: int, alpha: float) -> str | None:
-    truth, name = matrix.scaled[representative], quoted(matrix.names[representative])
+    truth, name = matrix.scaled[representative], matrix.quoted_name(representative)
     raised = truth + TOLERANCE
     rounded = _is_rounded_by_at_most(labels, raised, alpha + 2 * TOLERANCE)
     if fault := label_witness(matrix, rounded, labels, representative):
@@ -89,7 +88,7 @@ def label_fault(matrix: Matrix, labels: Floats, representative: int, alpha: floa
         return None
     u, v = first_cell(~holds)
     return (
-        f"{_pair(matrix, u, v)} are labelled {labels[u]:.10g} and {labels[v]:.10g}, but are "
+        f"{matrix.quoted_pair(u, v)} are labelled {labels[u]:.10g} and {labels[v]:.10g}, but are "
         f"{truth[u]:.10g} and {truth[v]:.10g} from {name}"
     )
 
@@ -100,8 +99,8 @@ def label_witness(matrix: Matrix, holds: Mask, labels: Floats, r: int) -> str | 
         return None
     u = int(holds.argmin())
     return (
-        f"{quoted(matrix.names[u])} is labelled {labels[u]:.10g}, but is "
-        f"{matrix.scaled[r, u]:.10g} from {quoted(matrix.names[r])}"
+        f"{matrix.quoted_name(u)} is labelled {labels[u]:.10g}, but is "
+        f"{matrix.scaled[r, u]:.10g} from {matrix.quoted_name(r)}"
     )
 
 
@@ -110,11 +109,11 @@ def ordering_fault(matrix: Matrix, order: Sequence[int], representative: int) ->
     everyone, truth = range(matrix.size), matrix.scaled[representative].tolist()
     if ordering.is_consistent_ordering(order, lambda _, u: truth[u], representative, everyone):
         return None
-    name = quoted(matrix.names[representative])
+    name = matrix.quoted_name(representative)
     if sorted(order) != list(everyone) or order[0] != representative:
         return f"the ordering from {name} does not start there and list everyone once"
     u, v = next((u, v) for u, v in pairwise(order) if truth[u] > truth[v])
-    return f"{_pair(matrix, u, v)} come in that order, but the second is closer to {name}"
+    return f"{matrix.quoted_pair(u, v)} come in that order, but the second is closer to {name}"
 
 
 def _column_and_row(values: Floats) -> dict[str, Floats]:
@@ -139,10 +138,6 @@ def _witness(
         return None
     u, v = first_cell(~holds)
     return (
-        f"{_pair(matrix, u, v)} are learned as {estimate[u, v]:.10g} apart, where {source} has "
-        f"{truth[u, v]:.10g}"
+        f"{matrix.quoted_pair(u, v)} are learned as {estimate[u, v]:.10g} apart, where "
+        f"{source} has {truth[u, v]:.10g}"
     )
-
-
-def _pair(matrix: Matrix, u: int, v: int) -> str:
-    return f"{quoted(matrix.names[u])} and {quoted(matrix.names[v])}"

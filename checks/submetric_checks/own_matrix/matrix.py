@@ -8,6 +8,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from submetric_checks.own_matrix.errors import quoted
+
 Floats: TypeAlias = NDArray[np.float64]
 Mask: TypeAlias = NDArray[np.bool_]
 
@@ -40,6 +42,15 @@ class Matrix:
     def scaled(self) -> Floats:
         """The distances in [0, 1], as the algorithms and their bounds need them."""
         return self.distances / self.largest
+
+    def metric(self, a: int, b: int) -> float:
+        return self.scaled.item(a, b)
+
+    def quoted_name(self, u: int) -> str:
+        return quoted(self.names[u])
+
+    def quoted_pair(self, u: int, v: int) -> str:
+        return f"{self.quoted_name(u)} and {self.quoted_name(v)}"
 
 
 def first_cell(mask: Mask) -> tuple[int, int]:

@@ -9,8 +9,8 @@ from math import ceil
 import numpy as np
 
 from submetric.ilvento.merging import LabelledSubmetric
-from submetric_checks.own_matrix.arbiter import Counted, MatrixArbiter, Question
-from submetric_checks.own_matrix.errors import quoted
+from submetric_checks.own_matrix.arbiter import MatrixArbiter, Question
+from submetric_checks.own_matrix.judging import view_error
 from submetric_checks.own_matrix.matrix import TOLERANCE, Floats, Matrix
 from submetric_checks.own_matrix.relaxed.arbiters import Answering
 from submetric_checks.own_matrix.triangles import TriangleSurvey
@@ -36,7 +36,7 @@ class Setting:
         return self.everyone[:: ceil(self.matrix.size / most)]
 
     def arbiter(self) -> MatrixArbiter:
-        return MatrixArbiter(self.matrix.scaled)
+        return MatrixArbiter(self.matrix.metric)
 
 
 @dataclass
@@ -61,33 +61,42 @@ class Trial:
         if problem not in self.problems:
             self.problems.append(problem)
 
-    def count(self, arbiter: Counted, bounds: Mapping[Question, int]) -> None:
+    def count(self, asked: Mapping[Question, int], bounds: Mapping[Question, int]) -> None:
         """Record one call's questions. A kind that has no bound may not be asked at all."""
-        self.asked.update(arbiter.asked)
+        self.asked.update(asked)
         self.bounds.update(bounds)
-        for question, asked in arbiter.asked.items():
-            if asked and question not in bounds:
+        for question, count in asked.items():
+            if count and question not in bounds:
                 self.add_problem(f"it asked {question} questions, and should ask none")
 
-    def count_baseline(self, arbiter: Counted, clause: str) -> None:
-        """A baseline must ask for each distance from a representative once, and nothing else."""
-        needed = len(self.setting.representatives) * (self.setting.matrix.size - 1)
-        self.count(arbiter, {Question.REAL: needed})
-        if not arbiter.asked[Question.REAL] == sum(arbiter.asked.values()) == needed:
+    def judge_baseline(
+        self, clause: str, estimate: Floats, asked: Mapping[Question, int], allowed: float
+    ) -> float:
+        """Returns the estimate's largest difference from D_R, which must be at most `allowed`.
+
+        A baseline must ask for each distance from a representative once, and nothing else.
+        """
+        matrix, chosen = self.setting.matrix, self.setting.representatives
+        error, fault = view_error(matrix, estimate, chosen, allowed)
+        self.judge(clause, fault)
+        needed = len(chosen) * (matrix.size - 1)
+        self.count(asked, {Question.REAL: needed})
+        if not asked[Question.REAL] == sum(asked.values()) == needed:
             self.judge(clause, f"it did not ask exactly {needed:,} real questions and no others")
+        return error
+
+    def read_labels(self, learned: LabelledSubmetric[int], r: int) -> Floats:
+        return np.array([learned.labels[r][u] for u in self.setting.everyone], np.float64)
 
     def read(self, learned: LabelledSubmetric[int]) -> Floats:
         """Every learned distance, from `matrix()`, which is spot-checked against single calls."""
-        everyone, names = self.setting.everyone, self.setting.matrix.names
-        estimate = learned.matrix(everyone)
+        estimate = learned.matrix(self.setting.everyone)
         if not np.isfinite(estimate).all():
             raise ValueError("a learned distance is not a finite number")
         for u, v in product(self.setting.evenly_spaced(_SPOT_CHECKED), repeat=2):
             if not abs(learned(u, v) - estimate.item(u, v)) <= TOLERANCE:
-                self.add_problem(
-                    f"the result and its matrix() disagree on {quoted(names[u])} and "
-                    f"{quoted(names[v])}"
-                )
+                pair = self.setting.matrix.quoted_pair(u, v)
+                self.add_problem(f"the result and its matrix() disagree on {pair}")
                 break
         self.estimate = estimate if self.estimate is None else np.maximum(self.estimate, estimate)
         return estimate

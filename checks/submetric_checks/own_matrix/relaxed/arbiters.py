@@ -1,7 +1,6 @@
 """Who answers the relaxed algorithms, and a wrapper that counts and checks the answers."""
 
 from dataclasses import dataclass
-from typing import cast
 
 import numpy as np
 
@@ -25,17 +24,13 @@ class Answering:
     def arbiters(self, matrix: Matrix) -> dict[str, RelaxedArbiter[int]]:
         if self.rater:
             return {"rater": self.rater}
-        known = metric_of(matrix), self.precision.alpha_l, self.precision.alpha_h
+        known = matrix.metric, self.precision.alpha_l, self.precision.alpha_h
         return {
             "random": SimulatedArbiter.random(*known, np.random.default_rng(self.seed)),
             "always_unsure": SimulatedArbiter.always_unsure(*known),
             "never_unsure": SimulatedArbiter.never_unsure(*known),
             "adversarial": SimulatedArbiter.adversarial(*known),
         }
-
-
-def metric_of(matrix: Matrix) -> Distance[int]:
-    return cast(Distance[int], matrix.scaled.item)
 
 
 class MonitoredArbiter:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from submetric_checks.own_matrix.errors import quoted
 from submetric_checks.own_matrix.matrix import TOLERANCE, Matrix
-from submetric_checks.own_matrix.relaxed.arbiters import metric_of
 from submetric_checks.own_matrix.relaxed.rater import Rater
 from submetric_checks.own_matrix.relaxed.trial import Quantity
 from submetric_checks.own_matrix.trial import Setting
@@ -93,8 +92,8 @@ def _rater(matrix: Matrix, rater: Rater) -> Iterator[str]:
 def describe_answer(matrix: Matrix, exchange: Exchange[int]) -> str:
     """What the rater said, beside the truth."""
     query, answer = exchange
-    a, b, *others = (quoted(matrix.names[u]) for u in query)
-    first, *rest = (float(distance) for distance in distances_in(query, metric_of(matrix)))
+    a, b, *others = (matrix.quoted_name(u) for u in query)
+    first, *rest = (float(distance) for distance in distances_in(query, matrix.metric))
     if not others:
         return f"they put {a} to {b} at {float(answer):.4g}, where the truth is {first:.4g}"
     x, y = others if len(others) == 2 else (a, *others)

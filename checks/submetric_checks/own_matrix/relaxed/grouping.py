@@ -10,7 +10,6 @@ from submetric.ilvento import grouping, noise
 from submetric.ilvento.merging import LabelledSubmetric
 from submetric_checks.own_matrix import judging
 from submetric_checks.own_matrix.arbiter import Question
-from submetric_checks.own_matrix.errors import quoted
 from submetric_checks.own_matrix.matrix import TOLERANCE, Floats, Mask, Matrix
 from submetric_checks.own_matrix.relaxed.arbiters import MonitoredArbiter
 from submetric_checks.own_matrix.relaxed.trial import ENDS, Quantity, RelaxedAlgorithm, RelaxedTrial
@@ -21,18 +20,16 @@ from submetric_spec.ilvento.ordering import lg
 LABELS = "labels_are_within_2_alpha_h"
 IS_SUBMETRIC = "is_a_4_alpha_h_submetric"
 _KEEPS = "keeps_distances_up_to_4_alpha_h"
+_FEW_QUERIES = "queries_within_bounds"
 
 _is_roughly_labelled = cast(Callable[..., Mask], is_roughly_labelled)
 
 
 def _ask_every_estimate(trial: RelaxedTrial) -> None:
-    setting, arbiter = trial.setting, trial.arbiter()
-    chosen, clause = setting.representatives, "the_error_stays_below_2_alpha_h"
-    estimate = trial.read(noise.ask_every_estimate(arbiter, setting.everyone, chosen))
-    error, fault = judging.view_error(setting.matrix, estimate, chosen, 2 * trial.alpha_h)
-    trial.measure(Quantity.VIEW_ERROR, error, 2 * trial.alpha_h)
-    trial.judge(clause, fault)
-    trial.count_baseline(arbiter, clause)
+    arbiter, chosen, bound = trial.arbiter(), trial.setting.representatives, 2 * trial.alpha_h
+    estimate = trial.read(noise.ask_every_estimate(arbiter, trial.setting.everyone, chosen))
+    error = trial.judge_baseline("the_error_stays_below_2_alpha_h", estimate, arbiter.asked, bound)
+    trial.measure(Quantity.VIEW_ERROR, error, bound)
 
 
 def _label_from_one(trial: RelaxedTrial) -> None:
@@ -52,7 +49,8 @@ def _learn_from_one(trial: RelaxedTrial) -> None:
     for r in trial.setting.representatives:
         arbiter = trial.arbiter()
         learned = learning.learn_relaxed_submetric(arbiter, trial.setting.everyone, [r])
-        _judge_guarantees(trial, arbiter, learned, [r], Question.TRIPLET)
+        _judge_distances(trial, learned, [r])
+        trial.count_grouping(arbiter, [r], Question.TRIPLET, _FEW_QUERIES)
 
 
 def _learn_from_all(trial: RelaxedTrial) -> None:
@@ -60,7 +58,8 @@ def _learn_from_all(trial: RelaxedTrial) -> None:
     # With one representative learn_relaxed_submetric would run Algorithm 9.
     learn = learning.learn_relaxed_submetric if chosen[1:] else grouping.group_pairs_then_label
     learned = learn(arbiter, trial.setting.everyone, chosen)
-    _judge_guarantees(trial, arbiter, learned, chosen, Question.QUAD)
+    _judge_distances(trial, learned, chosen)
+    trial.count_grouping(arbiter, chosen, Question.QUAD, _FEW_QUERIES)
 
 
 def _judge_labels(
@@ -73,7 +72,7 @@ def _judge_labels(
     matrix, alpha_h = trial.setting.matrix, trial.alpha_h
     trial.count_grouping(arbiter, chosen, comparison)
     for r in chosen:
-        labels = np.array([learned.labels[r][u] for u in trial.setting.everyone], np.float64)
+        labels = trial.read_labels(learned, r)
         if not np.isfinite(labels).all():
             raise ValueError("a label is not a finite number")
         error = float(np.abs(labels - matrix.scaled[r]).max())
@@ -87,12 +86,8 @@ def _judge_labels(
         trial.judge(ENDS, "it asked more than one real question and one search for each pair")
 
 
-def _judge_guarantees(
-    trial: RelaxedTrial,
-    arbiter: MonitoredArbiter,
-    learned: LabelledSubmetric[int],
-    chosen: Sequence[int],
-    comparison: Question,
+def _judge_distances(
+    trial: RelaxedTrial, learned: LabelledSubmetric[int], chosen: Sequence[int]
 ) -> None:
     matrix, allowed = trial.setting.matrix, 4 * trial.alpha_h
     estimate = trial.read(learned)
@@ -102,7 +97,6 @@ def _judge_guarantees(
         trial.add_problem(f"the result's alpha is {learned.alpha}, and not 4 alpha_H")
     trial.judge(_KEEPS, judging.contraction_fault(matrix, estimate, chosen, allowed))
     trial.judge(_KEEPS, next(_underestimates(matrix, estimate, chosen, allowed / 2), None))
-    trial.count_grouping(arbiter, chosen, comparison, "queries_within_bounds")
 
 
 def _underestimates(
@@ -113,8 +107,8 @@ def _underestimates(
         lost = matrix.scaled[r] - estimate[r]
         for u in np.flatnonzero(lost > allowed + TOLERANCE).tolist():
             yield (
-                f"{quoted(matrix.names[u])} is learned as {estimate[r, u]:.10g} from the "
-                f"representative {quoted(matrix.names[r])}, but is {matrix.scaled[r, u]:.10g}"
+                f"{matrix.quoted_name(u)} is learned as {estimate[r, u]:.10g} from the "
+                f"representative {matrix.quoted_name(r)}, but is {matrix.scaled[r, u]:.10g}"
             )
 
 

@@ -15,7 +15,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from submetric_checks.own_matrix.matrix import TOLERANCE, Floats
-from submetric_checks.own_matrix.relaxed.precision import Precision
 
 
 @dataclass(frozen=True)
@@ -38,9 +37,6 @@ class Needs:
     def alpha_h(self) -> Need | None:
         """What alpha_H must exceed, or None if no value is enough."""
         return self.too_close and max(self.noise, self.too_close, key=lambda need: need.amount)
-
-    def are_met_by(self, precision: Precision) -> bool:
-        return self.alpha_h is not None and precision.alpha_h > self.alpha_h.amount + TOLERANCE
 
 
 def find_needs(truth: Floats, answers: Floats, alpha_l: float, margin: float | None) -> Needs:

@@ -30,7 +30,8 @@ class Rater:
     @property
     def is_legal(self) -> bool:
         """Whether every possible answer is legal, and not just those that an algorithm asks for."""
-        return self.needs.are_met_by(Precision(self.alpha_l, self.alpha_h))
+        needed = self.needs.alpha_h
+        return needed is not None and self.alpha_h > needed.amount + TOLERANCE
 
     def estimate(self, a: int, b: int, /) -> float:
         return self.answers.item(a, b)

@@ -14,8 +14,7 @@ from submetric_checks.own_matrix.trial import Setting
 def run_relaxed(algorithm: RelaxedAlgorithm, setting: Setting) -> Outcome:
     arbiters = setting.answering.arbiters(setting.matrix)
     each = {name: _run(algorithm, setting, arbiter) for name, arbiter in arbiters.items()}
-    rater = setting.answering.rater
-    if rater:
+    if rater := setting.answering.rater:
         is_inconclusive = each["rater"].illegal is not None or not rater.is_legal
         outcome = replace(each["rater"], is_inconclusive=is_inconclusive)
         return replace(outcome, by_arbiter={"rater": outcome})

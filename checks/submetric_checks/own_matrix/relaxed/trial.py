@@ -7,7 +7,7 @@ from enum import StrEnum
 from submetric.relaxed_arbiters import RelaxedArbiter
 from submetric_checks.own_matrix.arbiter import Question
 from submetric_checks.own_matrix.judging import count_fault
-from submetric_checks.own_matrix.relaxed.arbiters import MonitoredArbiter, metric_of
+from submetric_checks.own_matrix.relaxed.arbiters import MonitoredArbiter
 from submetric_checks.own_matrix.trial import Trial
 from submetric_spec.claims import Claim
 from submetric_spec.ilvento.grouping import grouping_query_bounds
@@ -52,7 +52,7 @@ class RelaxedTrial(Trial):
 
     def arbiter(self) -> MonitoredArbiter:
         """An arbiter for one call. Only a rater's illegal answer excuses a broken bound."""
-        truth = metric_of(self.setting.matrix) if self.setting.answering.rater else None
+        truth = self.setting.matrix.metric if self.setting.answering.rater else None
         self.calls.append(MonitoredArbiter(self.source, truth))
         return self.calls[-1]
 
@@ -67,7 +67,7 @@ class RelaxedTrial(Trial):
         pairs = len(chosen) * (self.setting.matrix.size - 1)
         most = grouping_query_bounds(pairs, arbiter.alpha_l)
         bounds = {Question.REAL: most["real"], kind: most["relative"]}
-        self.count(arbiter, bounds)
+        self.count(arbiter.asked, bounds)
         asked = arbiter.asked.items()
         faults = [f for each, n in asked if (f := count_fault(each, n, bounds.get(each, 0)))]
         if clause:

@@ -1,6 +1,6 @@
 """Algorithm 11 and Lemmas 24 and 25 on a matrix, with everyone in the sample."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice, product
 from math import ceil
@@ -13,7 +13,6 @@ from submetric.ilvento.budgets import Budget
 from submetric.ilvento.rounding import largest_gap
 from submetric.ilvento.threshold_learning import Hypothesis, ThresholdTask
 from submetric_checks.own_matrix.arbiter import Question
-from submetric_checks.own_matrix.errors import quoted
 from submetric_checks.own_matrix.matrix import TOLERANCE, Mask, Matrix
 from submetric_checks.own_matrix.relaxed.trial import Quantity, RelaxedAlgorithm, RelaxedTrial
 from submetric_checks.own_matrix.relaxed.views import largest_view_error
@@ -21,14 +20,13 @@ from submetric_spec.ilvento.relaxed_learning import LEMMA_25, vote_error
 from submetric_spec.ilvento.unambiguous import ALG_11, LEMMA_24, is_clear
 
 Examples: TypeAlias = Sequence[tuple[int, bool]]
+Tasks: TypeAlias = Mapping[int, Sequence[Examples]]  # by representative, then by threshold
 
 _SPOT_CHECKED = 20  # individuals
 _is_clear = cast(Callable[..., Mask], is_clear)
 
 
-def _label(
-    trial: RelaxedTrial, size: int, thresholds: Sequence[float]
-) -> dict[int, list[list[tuple[int, bool]]]]:
+def _label(trial: RelaxedTrial, size: int, thresholds: Sequence[float]) -> Tasks:
     """Algorithm 11 on a sample that lists everyone, over and over, up to this size."""
     arbiter, chosen = trial.arbiter(), trial.setting.representatives
     sample = list(islice(cycle(trial.setting.everyone), size))
@@ -56,7 +54,7 @@ def _example_fault(trial: RelaxedTrial, r: int, t: float, examples: Examples) ->
     trial.measure(Quantity.FARTHEST_LEFT_OUT, farthest, 4 * trial.alpha_h)
 
     def describe(u: int) -> str:
-        return f"{quoted(matrix.names[u])} is {truth[u]:.10g} from {quoted(matrix.names[r])}"
+        return f"{matrix.quoted_name(u)} is {truth[u]:.10g} from {matrix.quoted_name(r)}"
 
     distances = truth.tolist()
     for u, label in examples:
@@ -94,7 +92,7 @@ def _too_few_fault(
         trial.measure(quantity, len(too_few), most)
         if too_few and too_few[-1] - too_few[0] >= most:
             fault = fault or (
-                f"from {quoted(trial.setting.matrix.names[r])}, the thresholds "
+                f"from {trial.setting.matrix.quoted_name(r)}, the thresholds "
                 f"{', '.join(f'{thresholds[index]:.4g}' for index in too_few)} each keep fewer "
                 f"than {m:,} of {size:,} examples"
             )
@@ -139,9 +137,9 @@ def _vote(trial: RelaxedTrial) -> None:
         error, u, v = largest_view_error(votes, matrix.scaled[r])
         trial.measure(Quantity.VIEW_ERROR, error, bound)
         witness = (
-            f"{quoted(matrix.names[u])} and {quoted(matrix.names[v])} vote {votes[u]:.4g} and "
+            f"{matrix.quoted_pair(u, v)} vote {votes[u]:.4g} and "
             f"{votes[v]:.4g}, but are {matrix.scaled[r, u]:.10g} and {matrix.scaled[r, v]:.10g} "
-            f"from {quoted(matrix.names[r])}"
+            f"from {matrix.quoted_name(r)}"
         )
         holds = error <= bound + TOLERANCE
         trial.judge("a_pair_without_clear_errors_is_close", None if holds else witness)
