@@ -10,7 +10,7 @@ from submetric.ruler import Question
 from submetric.study.answers import Answer
 from submetric.study.consistency import Agreement, Consistency, consistency
 from submetric.study.contents import AnswerSet, Contents
-from submetric.study.prompting import next_prompt
+from submetric.study.prompting import prompt_for
 from submetric.study.ruler_method import RulerMethod
 from submetric.study.tables import Settings
 from submetric_app.cli.study.status_output import _hiding
@@ -48,15 +48,14 @@ def test_the_first_repeat_that_is_no_skip_is_held_to_the_first_answer(answers, p
     assert consistency(answers) == Consistency(Agreement(*plain), Agreement(*hidden))
 
 
-def test_hiding_the_order_of_the_pairs_and_each_pair_s_sides_have_a_fair_coin_each(monkeypatch):
+def test_hiding_the_order_of_the_pairs_and_each_pair_s_sides_have_a_fair_coin_each():
     """With one coin for two, a liking for the left would pass for an effect of hiding."""
-    monkeypatch.setattr(Contents, "next_question", lambda _: COMPARISON)
     ways = Counter()
     for seed in range(1600):
         contents = Contents(
             PEOPLE, Settings("", seed, 10), RulerMethod, human=answer_set(COMPARISON, "first")
         )
-        _, prompt = next_prompt(contents)
+        prompt = prompt_for(contents, COMPARISON)
         ways[prompt.pairs, prompt.columns] += 1
     sides = product([(R, U), (U, R)], [(R, V), (V, R)])
     orders = [order for pairs in sides for order in (pairs, pairs[::-1])]

@@ -25,10 +25,7 @@ class Progress:
     can_undo: bool
 
 
-def next_prompt(contents: Contents) -> tuple[Question[str], Prompt] | tuple[None, None]:
-    question = contents.next_question()
-    if question is None:
-        return None, None
+def prompt_for(contents: Contents, question: Question[str]) -> Prompt:
     rng = np.random.default_rng([contents.settings.seed, len(contents.human.answers)])
     reverse, hide, *swaps = rng.integers(2, size=4)
     pairs = [
@@ -36,7 +33,7 @@ def next_prompt(contents: Contents) -> tuple[Question[str], Prompt] | tuple[None
     ]
     people = contents.people
     left_out = people.sensitive if hide and question in contents.human.originals else ()
-    return question, Prompt(
+    return Prompt(
         _token(contents, question),
         tuple(reversed(pairs) if reverse else pairs),
         tuple(column for column in people.columns if column not in left_out),

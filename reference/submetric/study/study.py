@@ -12,7 +12,7 @@ from submetric.study.answers import Answer, Prompt, Reply, require_reply
 from submetric.study.errors import StudyError
 from submetric.study.method import Method
 from submetric.study.people import People, require_name
-from submetric.study.prompting import Progress, next_prompt, progress
+from submetric.study.prompting import Progress, progress, prompt_for
 from submetric.study.ruler_method import RulerMethod, ruler_of
 from submetric.study.shared_file import SharedFile
 from submetric.study.status import Status, assumption, status
@@ -59,7 +59,8 @@ class Study:
     def prompt(self) -> Prompt | None:
         """The question for a person to answer now, or None when none is left."""
         with self._file.reading() as contents:
-            return next_prompt(contents)[1]
+            question = contents.next_question()
+            return None if question is None else prompt_for(contents, question)
 
     def submit(self, token: str, reply: Reply, by: str) -> bool:
         """Store a reply to the prompt with this token. It is on the disk when this returns.
@@ -69,8 +70,8 @@ class Study:
         """
         require_name(by)
         with self._file.writing() as (contents, database):
-            question, prompt = next_prompt(contents)
-            if question is None or prompt is None or prompt.token != token:
+            question = contents.next_question()
+            if question is None or (prompt := prompt_for(contents, question)).token != token:
                 return False
             reply = require_reply(reply, question.kind)
             hidden = len(prompt.columns) < len(self.people.columns)
