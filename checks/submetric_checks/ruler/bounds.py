@@ -23,7 +23,7 @@ from submetric_checks.engines.kit import (
 )
 from submetric_checks.ilvento.instances.symbolic import any_pseudometric, any_three
 from submetric_spec.ilvento.submetrics import overestimates_by_at_most
-from submetric_spec.logic import Distance, Number, between, implies
+from submetric_spec.logic import Distance, Number, T, between, implies
 from submetric_spec.ruler.bounds import PAIR_BOUNDS, keeps_what_a_representative_shows
 from submetric_spec.ruler.intervals import Interval, are_narrow, holds
 
@@ -31,6 +31,7 @@ Step: TypeAlias = Callable[[Interval, Interval, Interval], Interval]
 Bounds: TypeAlias = Callable[..., PairBounds[str]]
 
 _EVERYONE = ("r", "u", "v")
+_ANY_BOUNDS = AllSizes("the estimate is made from one pair's bounds, which range over all")
 _NEARLY_TWICE = Mutant("within 1.99 alpha", times=Fraction(199, 100))
 
 
@@ -44,7 +45,8 @@ def _any_row(given: Given, metric: Distance[str]) -> dict[str, dict[str, Interva
     return {"r": {w: any_interval(given, f"r to {w}", metric("r", w)) for w in "uv"}}
 
 
-def _read(bounds: PairBounds[str], u: str, v: str) -> Interval:
+def read_bounds(bounds: PairBounds[T], u: T, v: T) -> Interval:
+    """The lower and the upper bound, each as one term."""
     return without_forks(partial(bounds.lower, u, v)), without_forks(partial(bounds.upper, u, v))
 
 
@@ -113,7 +115,7 @@ def narrows_by_each_representative(make: Bounds = PairBounds) -> Trials:
                 bounds = narrowed(bounds, whole[u], whole[v])
             return bounds[end]
 
-        lower, upper = _read(make(list("rsuvw"), rows), u, v)
+        lower, upper = read_bounds(make(list("rsuvw"), rows), u, v)
         least, most = (without_forks(partial(folded, end)) for end in (0, 1))
         return Verdict((lower == least) & (upper == most), lower=lower, upper=upper)
 
@@ -149,7 +151,7 @@ def gives_a_0_submetric_and_an_upper_bound(make: Bounds = PairBounds) -> Trials:
     def theorem(given: Given) -> Verdict:
         metric, _, u, v = any_three(given)
         bounds = make(_EVERYONE, _any_row(given, metric), slack=Fraction(1, 100))
-        (lower, upper), back = _read(bounds, u, v), _read(bounds, v, u)
+        (lower, upper), back = read_bounds(bounds, u, v), read_bounds(bounds, v, u)
         is_below = overestimates_by_at_most(lower, metric(u, v), 0)
         is_symmetric = (lower == back[0]) & (upper == back[1])
         is_above = between(metric(u, v), upper, 1)
@@ -171,7 +173,7 @@ def keeps_distances_up_to_2_alpha(
     def theorem(given: Given) -> Verdict:
         (metric, r, u, v), alpha = any_three(given), given.unit("alpha")
         given.assume(are_narrow(row := _any_row(given, metric), alpha))
-        found = _read(make(_EVERYONE, row), u, v)
+        found = read_bounds(make(_EVERYONE, row), u, v)
         loss = (times_from_r if r in (u, v) else times) * alpha
         return Verdict(
             keeps_what_a_representative_shows(found, metric, r, u, v, loss), bounds=found
@@ -203,16 +205,12 @@ def the_estimate_exceeds_by_at_most_the_slack(make: Bounds = PairBounds) -> Tria
     def theorem(given: Given) -> Verdict:
         (metric, _, u, v), slack = any_three(given), given.unit("slack")
         bounds = make(_EVERYONE, _any_row(given, metric), slack=slack)
-        (lower, upper), estimate = _read(bounds, u, v), without_forks(partial(bounds, u, v))
+        (lower, upper), estimate = read_bounds(bounds, u, v), without_forks(partial(bounds, u, v))
         is_safe = overestimates_by_at_most(estimate, metric(u, v), slack)
         is_bold = (estimate >= lower + slack) | (2 * estimate >= lower + upper)
         return Verdict(between(lower, estimate, upper) & is_safe & is_bold, estimate=estimate)
 
-    return [
-        Prove(
-            theorem, AllSizes("the estimate is made from one pair's bounds, which range over all")
-        )
-    ]
+    return [Prove(theorem, _ANY_BOUNDS)]
 
 
 @checks(
@@ -236,13 +234,10 @@ def likely_intervals_stay_within_the_bounds(make: Bounds = PairBounds) -> Trials
         distance, slack = given.unit("D(r, v)"), given.unit("slack")
         sure, likely = any_interval(given, "bounds", distance), any_interval(given, "likely")
         bounds = make(_EVERYONE, {"r": {"v": sure}}, slack=slack, likely={"r": {"v": likely}})
-        (lower, upper), estimate = _read(bounds, "r", "v"), without_forks(partial(bounds, "r", "v"))
+        lower, upper = read_bounds(bounds, "r", "v")
+        estimate = without_forks(partial(bounds, "r", "v"))
         is_inside = (lower == sure[0]) & (upper == sure[1]) & between(lower, estimate, upper)
         is_safe = implies(holds(likely, distance), estimate <= distance + slack)
         return Verdict(is_inside & is_safe, estimate=estimate)
 
-    return [
-        Prove(
-            theorem, AllSizes("the estimate is made from one pair's bounds, which range over all")
-        )
-    ]
+    return [Prove(theorem, _ANY_BOUNDS)]

@@ -53,7 +53,7 @@ def _load(proved: ProvedIntervals[str], known: Known) -> None:
 def _has_only_narrowed(
     proved: ProvedIntervals[str], metric: Distance[str], before: Known
 ) -> Verdict:
-    after = {pair: (proved.ends(pair)[0].value, proved.ends(pair)[1].value) for pair in before}
+    after = {pair: proved.interval(pair) for pair in before}
     is_kept = all_of(
         holds((low, high), metric(*pair)) & (low >= before[pair][0]) & (high <= before[pair][1])
         for pair, (low, high) in after.items()

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
 from itertools import combinations, product
 from typing import Any, TypeAlias
 
@@ -25,6 +24,7 @@ from submetric_checks.engines.kit import (
     without_forks,
 )
 from submetric_checks.ilvento.instances.symbolic import any_pseudometric, letters
+from submetric_checks.ruler.bounds import read_bounds
 from submetric_checks.ruler.faults import HASTY, STOPS_EARLY
 from submetric_checks.study.audit import (
     CLEARED,
@@ -93,7 +93,7 @@ class _Study:
 
     def _unforked(self, bounds: PairBounds[T], u: T, v: T, gap: Number) -> Number:
         """The verdict as one term, so that only the ruler's questions multiply the paths."""
-        lower, upper = (without_forks(partial(end, u, v)) for end in (bounds.lower, bounds.upper))
+        lower, upper = read_bounds(bounds, u, v)
         return without_forks(lambda: self.judge(gap, lower, upper).value)
 
     def _cases(self, size: int) -> Iterator[tuple[int, int, int | None]]:

@@ -13,8 +13,8 @@ from submetric.ruler._advice import Adviser
 from submetric.ruler._history import History
 from submetric.ruler._planning import MOST_REPRESENTATIVES, most_remote, scattered
 from submetric.ruler.bounds import Interval, narrowed
-from submetric.ruler.questions import Pair, Question
-from submetric_spec.logic import T
+from submetric.ruler.questions import Answer, Pair, Question, plain, require_answer, restored
+from submetric_spec.logic import Number, T
 
 _SAMPLED = 200  # pairs, for `resolved`
 
@@ -111,7 +111,11 @@ class Schedule(Generic[T]):
             if u not in self._measured:
                 raise ValueError(f"{u!r} is not among the individuals")
 
-    def require_pairs(self, question: Question[T]) -> None:
+    def checked(
+        self, question: Question[T], answer: Answer, margin: Number
+    ) -> tuple[Question[T], Answer]:
+        """The question and its answer in the form to record, or an error if they cannot be."""
+        question, answer = restored(question), plain(answer)
         for r, u in question.pairs:
             if r == u or r not in self._measured or u not in self._measured:
                 raise ValueError(f"{(r, u)!r} is not a pair of two of the individuals")
@@ -119,6 +123,8 @@ class Schedule(Generic[T]):
                 raise ValueError(f"{(r, u)!r} must begin with a representative")
         if question.kind != "real" and len(question.individuals) == 2:
             raise ValueError(f"{question.first!r} cannot be compared with itself")
+        require_answer(question, answer, margin)
+        return question, answer
 
     def _current(self) -> Pair[T]:
         return self._rows[self._row], self._columns[self._column]

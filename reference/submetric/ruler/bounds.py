@@ -36,7 +36,7 @@ class PairBounds(Generic[T]):
     contains its distance, every bound is true, and no estimate exceeds its distance by more than
     `slack`. If the answers contradict each other, a lower bound may exceed its upper bound.
 
-    `likely` holds narrower intervals, on which the estimates then rest in index of `intervals`.
+    `likely` holds narrower intervals, on which the estimates then rest in place of `intervals`.
     An estimate is then within `slack` only if those are true as well.
 
     >>> bounds = PairBounds("rab", {"r": {"a": (0.125, 0.25), "b": (0.5, 0.625)}})

@@ -28,9 +28,6 @@ from submetric.ruler.questions import (
     Contradiction,
     Pair,
     Question,
-    plain,
-    require_answer,
-    restored,
     warn_of_contradictions,
 )
 from submetric_spec.logic import Number, T
@@ -116,9 +113,8 @@ class NoisyRuler(Generic[T]):
 
     def record(self, question: Question[T], answer: Answer) -> None:
         """Take in an answer, or None for a skip. Any question will do, not only the next one."""
-        question, answer = restored(question), plain(answer)
-        self._schedule.require_pairs(question)
-        require_answer(question, answer, margin=0.5 if self._errors.noise else 0)
+        margin = 0.5 if self._errors.noise else 0
+        question, answer = self._schedule.checked(question, answer, margin)
         self._advance()
         for r, _ in question.pairs:
             self._schedule.add_representative(r)

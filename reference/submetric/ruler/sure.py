@@ -18,9 +18,6 @@ from submetric.ruler.questions import (
     Contradiction,
     Pair,
     Question,
-    plain,
-    require_answer,
-    restored,
     warn_of_contradictions,
 )
 from submetric_spec.logic import Number, T
@@ -95,9 +92,7 @@ class Ruler(Generic[T]):
 
     def record(self, question: Question[T], answer: Answer) -> None:
         """Take in an answer, or None for a skip. Any question will do, not only the next one."""
-        question, answer = restored(question), plain(answer)
-        self._schedule.require_pairs(question)
-        require_answer(question, answer, margin=self._alpha_h)
+        question, answer = self._schedule.checked(question, answer, margin=self._alpha_h)
         self._advance()
         for r, _ in question.pairs:
             self._add_representative(r)
