@@ -4,15 +4,12 @@ import json
 from collections.abc import Iterable
 from typing import Any, BinaryIO
 
+from submetric_app.cli.messages import refuse
 from submetric_app.cli.streams import stop_if_unheard
 from submetric_checks.conformance.protocol import Failure, Message, decode, excerpt, trimmed
 from submetric_checks.conformance.readers import anything, entry
 from submetric_checks.conformance.serving import serve_case
 from submetric_checks.conformance.tasks import TASKS
-
-
-class BadInputError(Exception):
-    pass
 
 
 def serve(source: Iterable[bytes], sink: BinaryIO) -> None:
@@ -37,4 +34,4 @@ def serve(source: Iterable[bytes], sink: BinaryIO) -> None:
             task = TASKS.get(opening["task"])
             send({"result": serve_case(task, opening, ask)} if task else {"unsupported": True})
     except Failure as failure:
-        raise BadInputError(failure.detail) from None
+        refuse(failure.detail)

@@ -9,13 +9,25 @@ import typer
 
 from submetric_app.cli.group import Commands, Program
 from submetric_app.cli.messages import refuse
-from submetric_app.cli.outputs import require_writable, write_json
-from submetric_app.cli.relaxed_options import AlphaH, AlphaL, Answers, Margin
+from submetric_app.cli.options import (
+    CASE_TIMEOUT,
+    AlphaH,
+    AlphaL,
+    Answers,
+    Folder,
+    Jobs,
+    JsonFile,
+    Margin,
+    Mutants,
+    Patterns,
+    ProfileOption,
+    Seed,
+    Timeout,
+)
+from submetric_app.cli.outputs import require_earlier_json, require_writable, write_json
 from submetric_app.cli.study.app import app as study
-from submetric_app.cli.study.options import require_earlier
 from submetric_checks.engines.settings import Profile, Settings
-from submetric_checks.suite.selection import UnknownClaimError, select
-from submetric_spec.claims import Claim
+from submetric_checks.suite.selection import select
 
 app = Program(
     cls=Commands,
@@ -28,40 +40,6 @@ app = Program(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(study, name="study")
-
-Patterns = Annotated[
-    list[str] | None,
-    typer.Argument(
-        metavar="[ID or GLOB ...]",
-        help="Such as ilvento.thm-14, thm-14 or 'ilvento.lemma-*'. The default is every claim.",
-        show_default=False,
-    ),
-]
-ProfileOption = Annotated[
-    Profile, typer.Option(case_sensitive=False, help="deep takes longer and reaches larger sizes.")
-]
-Mutants = Annotated[
-    bool,
-    typer.Option("--mutants", help="Also show that each check catches a slightly wrong version."),
-]
-Seed = Annotated[int, typer.Option(min=0, metavar="N", help="Seeds every random choice.")]
-Jobs = Annotated[
-    int | None,
-    typer.Option(min=1, metavar="N", help="Processes to use. The default is one for each core."),
-]
-Timeout = Annotated[
-    float | None,
-    typer.Option(
-        metavar="SECONDS",
-        min=0.001,
-        max=1e6,
-        help="Give up on a trial after this long. The default is 300, or 3600 under deep.",
-    ),
-]
-JsonFile = Annotated[
-    Path | None,
-    typer.Option("--json", metavar="FILE", dir_okay=False, help="Also write a JSON report."),
-]
 
 
 class Experiment(StrEnum):
@@ -119,7 +97,7 @@ def check(
     margin: Margin = None,
 ) -> None:
     """Check claims, and print the evidence for each."""
-    claims = _select(patterns or [])
+    claims = select(patterns or [])
     require_writable([json_file], [metric, answers], "the matrix ")
     if metric is None:
         if alpha is not None or representatives or representative:
@@ -135,24 +113,19 @@ def check(
         if alpha is not None and not 0 <= alpha <= 1:
             refuse(f"--alpha must be from 0 to 1, a share of the largest distance, not {alpha}")
         from submetric_app.cli.matrix import check_matrix
-        from submetric_app.reading.messages import ReadingError
-        from submetric_checks.own_matrix.errors import MatrixError
 
-        try:
-            ok, report = check_matrix(
-                metric,
-                claim_ids={claim.id for claim in claims} if patterns else None,
-                alpha=alpha,
-                representatives=representatives,
-                named=representative or [],
-                seed=seed,
-                alpha_l=alpha_l,
-                alpha_h=alpha_h,
-                answers=answers,
-                margin=margin,
-            )
-        except (MatrixError, ReadingError) as error:
-            refuse(str(error))
+        ok, report = check_matrix(
+            metric,
+            claim_ids={claim.id for claim in claims} if patterns else None,
+            alpha=alpha,
+            representatives=representatives,
+            named=representative or [],
+            seed=seed,
+            alpha_l=alpha_l,
+            alpha_h=alpha_h,
+            answers=answers,
+            margin=margin,
+        )
     if json_file is not None:
         write_json(json_file, report)
     raise typer.Exit(0 if ok else 1)
@@ -163,7 +136,7 @@ def list_claims(patterns: Patterns = None) -> None:
     """List claims by paper and section, without checking them."""
     from submetric_app.cli.listing import print_listing
 
-    print_listing(_select(patterns or []))
+    print_listing(select(patterns or []))
 
 
 @app.command()
@@ -177,7 +150,7 @@ def show(
     smt: Annotated[bool, typer.Option("--smt", help="Also print each proof as SMT-LIB.")] = False,
 ) -> None:
     """Check one claim, and print its statement, code, clauses, evidence and witnesses."""
-    claims = _select([claim_id])
+    claims = select([claim_id])
     if len(claims) > 1:
         refuse(
             f"{claim_id!r} fits {len(claims)} claims; give one: {', '.join(c.id for c in claims)}"
@@ -213,12 +186,8 @@ def reproduce(
 ) -> None:
     """Run Tsepenekas and Brugere's experiments, beside the published figures."""
     from submetric_app.cli.reproduce import reproduce_experiments
-    from submetric_app.reading.messages import ReadingError
 
-    try:
-        reproduce_experiments(name.value, data, plots, json_file, runs, seed, jobs)
-    except ReadingError as error:
-        refuse(str(error))
+    reproduce_experiments(name.value, data, plots, json_file, runs, seed, jobs)
 
 
 @app.command(context_settings={"allow_interspersed_args": False})
@@ -237,21 +206,17 @@ def conform(
     seed: Seed = 0,
     timeout: Annotated[
         float, typer.Option(metavar="SECONDS", help="The time allowed for one case.")
-    ] = 10.0,
+    ] = CASE_TIMEOUT,
     json_file: JsonFile = None,
 ) -> None:
     """Judge another implementation, which speaks JSON Lines on its standard input and output."""
-    from submetric_app.cli.conform import UsageError, conform_program, files_named
+    from submetric_app.cli.conform import conform_program, files_named
 
     if not 0 < timeout <= 1e6:
         refuse(f"--timeout must be above 0 and at most a million seconds, not {timeout}")
     require_writable([json_file], files_named(command))
-    if json_file is not None:  # the program may read files that its command line does not name
-        require_earlier(json_file, "{", ".json")
-    try:
-        ok, report = conform_program(command, task or [], case, seed, timeout)
-    except UsageError as error:
-        refuse(str(error))
+    require_earlier_json(json_file)  # the program may read files that its command does not name
+    ok, report = conform_program(command, task or [], case, seed, timeout)
     if json_file is not None:
         write_json(json_file, report)
     raise typer.Exit(0 if ok else 1)
@@ -260,19 +225,14 @@ def conform(
 @app.command()
 def adapter() -> None:
     """Serve the reference over the protocol of `conform`, until the input closes."""
-    from submetric_app.cli.adapter import BadInputError, serve
+    from submetric_app.cli.adapter import serve
 
-    try:
-        serve(typer.get_binary_stream("stdin"), typer.get_binary_stream("stdout"))
-    except BadInputError as error:
-        refuse(str(error))
+    serve(typer.get_binary_stream("stdin"), typer.get_binary_stream("stdout"))
 
 
 @app.command()
 def vectors(
-    folder: Annotated[
-        Path, typer.Argument(metavar="DIR", file_okay=False, help="It is made if it is missing.")
-    ],
+    folder: Folder,
     force: Annotated[
         bool, typer.Option("--force", help="Replace files of the same names that differ.")
     ] = False,
@@ -281,13 +241,6 @@ def vectors(
     from submetric_app.cli.vectors import write_vectors
 
     write_vectors(folder, force)
-
-
-def _select(patterns: list[str]) -> list[Claim]:
-    try:
-        return select(patterns)
-    except UnknownClaimError as error:
-        refuse(str(error))
 
 
 def _settings(profile: Profile, seed: int, timeout: float | None) -> Settings:

@@ -11,18 +11,14 @@ from contextlib import contextmanager
 from fnmatch import fnmatchcase
 from typing import Any
 
+from submetric_app.cli.messages import refuse
+from submetric_app.cli.options import CASE_TIMEOUT
 from submetric_checks.conformance.program import CannotStartError, Program
 from submetric_checks.conformance.protocol import Hang, Message, printable
 from submetric_checks.conformance.report import as_record, describe_failure
 from submetric_checks.conformance.running import Outcome, Status, run_task
 from submetric_checks.conformance.task import Task
 from submetric_checks.conformance.tasks import TASKS
-
-DEFAULT_TIMEOUT = 10.0
-
-
-class UsageError(Exception):
-    pass
 
 
 def conform_program(
@@ -33,9 +29,7 @@ def conform_program(
     if case is not None:
         for task_id, cases in chosen.items():
             if case not in cases:
-                raise UsageError(
-                    f"{task_id} has no case {case!r}; give the --task and --case of a failure"
-                )
+                refuse(f"{task_id} has no case {case!r}; give the --task and --case of a failure")
             chosen[task_id] = {case: cases[case]}
     outcomes: list[Outcome] = []
     with _started(command, timeout) as program:
@@ -70,7 +64,7 @@ def _select(patterns: Sequence[str]) -> list[Task[Any]]:
 
     for pattern in patterns:
         if not any(fits(task_id, pattern) for task_id in TASKS):
-            raise UsageError(f"no task fits {pattern!r}. The tasks are {', '.join(TASKS)}")
+            refuse(f"no task fits {pattern!r}. The tasks are {', '.join(TASKS)}")
     return [t for t in TASKS.values() if not patterns or any(fits(t.id, p) for p in patterns)]
 
 
@@ -90,7 +84,7 @@ def _started(command: Sequence[str], timeout: float) -> Iterator[Program]:
         yield program
     except CannotStartError as error:
         hint = "Give the program and its arguments as separate words, after --"
-        raise UsageError(f"{error}. {hint}") from None
+        refuse(f"{error}. {hint}")
     finally:
         program.stop()
         for signum, handler in before.items():
@@ -127,7 +121,7 @@ def _replay(
     words = ["submetric", "conform", *(word for one in patterns for word in ("--task", one))]
     words += ["--case", case] if case else []
     words += ["--seed", str(seed)] if seed else []
-    words += ["--timeout", f"{timeout:g}"] if timeout != DEFAULT_TIMEOUT else []
+    words += ["--timeout", f"{timeout:g}"] if timeout != CASE_TIMEOUT else []
     return " ".join(map(_quoted, [*words, "--", *command]))
 
 

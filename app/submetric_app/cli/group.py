@@ -11,6 +11,12 @@ from typer.core import TyperGroup
 from submetric_app.cli.ending import supervise
 from submetric_app.cli.messages import refuse
 from submetric_app.cli.streams import UnreadableInputError
+from submetric_app.reading.messages import ReadingError
+from submetric_checks.own_matrix.errors import MatrixError
+from submetric_checks.suite.selection import UnknownClaimError
+
+#: Any command may raise these. The user then gets the message, and exit status 2.
+_BAD_INPUT = (MatrixError, ReadingError, UnknownClaimError, UnreadableInputError)
 
 #: A context or a command of click, which is a package under older typers and a private copy since.
 _Click = Any
@@ -34,7 +40,7 @@ class Commands(TyperGroup):
             sys.stdout.reconfigure(errors="backslashreplace")
         try:
             return super().invoke(ctx)
-        except UnreadableInputError as error:
+        except _BAD_INPUT as error:
             refuse(str(error))
         except (EOFError, BrokenPipeError, typer.Abort) as error:  # typer would exit 1 for these
             raise RuntimeError(repr(error)) from error

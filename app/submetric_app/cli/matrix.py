@@ -35,10 +35,10 @@ def check_matrix(
     representatives: int | None,
     named: list[str],
     seed: int,
-    alpha_l: float | None = None,
-    alpha_h: float | None = None,
-    answers: Path | None = None,
-    margin: float | None = None,
+    alpha_l: float | None,
+    alpha_h: float | None,
+    answers: Path | None,
+    margin: float | None,
 ) -> tuple[bool, dict[str, object]]:
     """Print an account of the algorithms on the matrix; return the verdict and the JSON report.
 

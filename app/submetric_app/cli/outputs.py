@@ -48,6 +48,22 @@ def require_writable(
         earlier.append(path)
 
 
+def require_earlier(path: Path | None, start: str, *suffixes: str) -> None:
+    """Refuse to replace a file unless it starts as this output does, or has one of its suffixes.
+
+    Any other may be the people, a matrix or scores, whatever it is called by now.
+    """
+    with suppress(OSError):  # writing will say what is wrong
+        if path is not None and path.is_file() and path.suffix.lower() not in suffixes:
+            with path.open(encoding="utf-8-sig", errors="replace") as file:
+                if file.read(len(start)) not in ("", start):
+                    refuse(f"{path} exists, and is not an earlier export; name another file")
+
+
+def require_earlier_json(path: Path | None) -> None:
+    require_earlier(path, "{", ".json")
+
+
 def make_folder(folder: Path, remedy: str) -> None:
     for path in (folder, *folder.parents):
         _require_no_study(path)

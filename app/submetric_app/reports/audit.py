@@ -11,6 +11,7 @@ from submetric.study.answers import Answer
 from submetric.study.audit import Audit, Violation
 from submetric.study.audit_evidence import Evidence
 from submetric.study.people import People
+from submetric_checks.engines.evidence import counted
 
 LIMITS = (
     "An audit shows whether the model treats alike the people whom this expert finds alike. It "
@@ -63,8 +64,8 @@ def describe(
     ]
     times = "" if audit.lipschitz == 1 else f"{audit.lipschitz:g} times "
     return Report(
-        f"{subject}: {_counted(len(audit.individuals), 'person', 'people')}, "
-        f"{_counted(audit.pairs, 'pair')}, {_counted(evidence.answered, 'answer')}.",
+        f"{subject}: {len(audit.individuals):,} people, "
+        f"{counted(audit.pairs, 'pair')}, {counted(evidence.answered, 'answer')}.",
         _conclusion(audit),
         f"A pair is fair if the gap between its scores is at most {times}the expert's distance, "
         f"plus a tolerance of {audit.tolerance:g}.",
@@ -98,10 +99,10 @@ def cite(answer: Answer) -> tuple[str, str, str]:
 
 def _conclusion(audit: Audit[str]) -> str:
     if audit.violated:
-        found = _counted(audit.violated, "violation")
+        found = counted(audit.violated, "violation")
         return f"{found}: the model treats some similar people differently."
     if audit.undetermined:
-        left = _counted(audit.undetermined, "pair")
+        left = counted(audit.undetermined, "pair")
         return f"No violation was found, but the answers leave {left} undetermined."
     return "Every pair is cleared."
 
@@ -119,7 +120,7 @@ def _warnings(audit: Audit[str], evidence: Evidence) -> list[str]:
             else "The bounds allow for random errors, but not for an expert with no one metric."
         )
         warnings.append(
-            f"The answers contradict each other in {_counted(evidence.contradictions, 'place')}; "
+            f"The answers contradict each other in {counted(evidence.contradictions, 'place')}; "
             f"the study's status shows where. {effect}"
         )
     if audit.worst and audit.worst[0].excess <= _ROUNDED:
@@ -129,7 +130,7 @@ def _warnings(audit: Audit[str], evidence: Evidence) -> list[str]:
         )
     if audit.contradictory:
         warnings.append(
-            f"For {_counted(audit.contradictory, 'pair')} the bounds contradict each other: the "
+            f"For {counted(audit.contradictory, 'pair')} the bounds contradict each other: the "
             "gap is above the upper one, yet within the lower. Such a pair is left undetermined."
         )
     return warnings
@@ -181,10 +182,6 @@ def _in_reading_order(answers: Sequence[Answer]) -> list[Answer]:
         return first_use.get(frozenset(answer.pairs[0]), answer.number), 1
 
     return sorted(answers, key=position)
-
-
-def _counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def _share(count: int, total: int) -> str:

@@ -1,7 +1,11 @@
 """The commands of a study, in the order of their use."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import typer
 
+from submetric_app.cli.messages import refuse
 from submetric_app.cli.study.ask import ask
 from submetric_app.cli.study.audit import audit
 from submetric_app.cli.study.demo import demo
@@ -18,5 +22,17 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
+
+@contextmanager
+def _refusing_study_errors() -> Iterator[None]:
+    """Treat a StudyError as `Commands` treats other bad input. Only here is it worth loading."""
+    from submetric.study import StudyError
+
+    try:
+        yield
+    except StudyError as error:
+        refuse(str(error))
+
+
 for command in (demo, new, simulate, ask, serve, status, extend, export, audit):
-    app.command()(command)
+    app.command()(_refusing_study_errors()(command))

@@ -1,6 +1,6 @@
 """`submetric study ask`: the questions, in a terminal."""
 
-from submetric_app.cli.study.options import By, StudyFile, refusing, who
+from submetric_app.cli.study.options import By, StudyFile, who
 
 
 def ask(file: StudyFile, by: By = None) -> None:
@@ -8,5 +8,4 @@ def ask(file: StudyFile, by: By = None) -> None:
     from submetric.study import Study
     from submetric_app.cli.study.interview import interview
 
-    with refusing():
-        interview(Study.open(file), who(by))
+    interview(Study.open(file), who(by))

@@ -9,14 +9,8 @@ from typing import Annotated
 import typer
 
 from submetric_app.cli.messages import refuse, remark
-from submetric_app.cli.outputs import require_writable
-from submetric_app.cli.study.options import (
-    TABLE_HELP,
-    UNNAMED_HELP,
-    StudyFile,
-    refusing,
-    require_earlier,
-)
+from submetric_app.cli.outputs import require_earlier, require_earlier_json, require_writable
+from submetric_app.cli.study.options import TABLE_HELP, UNNAMED_HELP, Sheet, StudyFile
 
 _WORST = 20
 
@@ -36,10 +30,7 @@ def audit(
             help="The default is the name that the study used." + UNNAMED_HELP,
         ),
     ] = None,
-    sheet: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="The default is the first sheet with the id column."),
-    ] = None,
+    sheet: Sheet = None,
     score_range: Annotated[
         tuple[float, float] | None,
         typer.Option(
@@ -84,24 +75,21 @@ def audit(
     from submetric_app.reading.table import read_table
     from submetric_app.reports.audit import describe
 
-    with refusing():
-        study = Study.open(file)
-        if html is None and not no_html:
-            html = _free_name(file, json_file)
-        require_writable([json_file, html], [file, scores])
-        if json_file is not None:
-            require_earlier(json_file, "{", ".json")
-        if html is not None:
-            require_earlier(html, "<!doctype html>", ".html", ".htm")
+    study = Study.open(file)
+    if html is None and not no_html:
+        html = _free_name(file, json_file)
+    require_writable([json_file, html], [file, scores])
+    require_earlier_json(json_file)
+    require_earlier(html, "<!doctype html>", ".html", ".htm")
 
-        table = read_table(scores, id_column or study.people.id_column, remark, sheet)
-        joined = join_scores(table, column, study.people.ids, remark, score_range)
-        evidence = gather(study, risk)
-        done = audit_scores(
-            evidence.bounds, joined, lipschitz=lipschitz, tolerance=tolerance, worst=_WORST
-        )
-        subject = f"Audit of {column!r} in {scores.name!r}, against {file.name!r}"
-        show(describe(done, evidence, joined, subject, score_range), study.people, json_file, html)
+    table = read_table(scores, id_column or study.people.id_column, remark, sheet)
+    joined = join_scores(table, column, study.people.ids, remark, score_range)
+    evidence = gather(study, risk)
+    done = audit_scores(
+        evidence.bounds, joined, lipschitz=lipschitz, tolerance=tolerance, worst=_WORST
+    )
+    subject = f"Audit of {column!r} in {scores.name!r}, against {file.name!r}"
+    show(describe(done, evidence, joined, subject, score_range), study.people, json_file, html)
     raise typer.Exit(1 if done.violated else 0)
 
 

@@ -2,12 +2,12 @@
 
 import os
 import shlex
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from submetric_app.cli.messages import inert, refuse
+from submetric_app.cli.options import Folder
 from submetric_app.cli.outputs import make_folder, write_files
 
 _QUESTIONS = 1_000
@@ -19,9 +19,7 @@ _MODELS = {
 
 def demo(
     context: typer.Context,
-    folder: Annotated[
-        Path, typer.Argument(metavar="DIR", file_okay=False, help="It is made if it is missing.")
-    ],
+    folder: Folder,
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="Seeds the people.")] = 0,
 ) -> None:
     """Run a whole study on made-up people, and audit two models. It never overwrites a file."""

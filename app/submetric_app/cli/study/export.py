@@ -6,8 +6,13 @@ from typing import Annotated
 import typer
 
 from submetric_app.cli.messages import refuse, remark
-from submetric_app.cli.outputs import require_writable, written
-from submetric_app.cli.study.options import StudyFile, refusing, require_earlier
+from submetric_app.cli.outputs import (
+    require_earlier,
+    require_earlier_json,
+    require_writable,
+    written,
+)
+from submetric_app.cli.study.options import StudyFile
 from submetric_checks.engines.evidence import counted
 
 
@@ -29,25 +34,22 @@ def export(
 
     if json_file is None and answers is None:
         refuse("give --json FILE for the bounds, --answers FILE for the answers, or both")
-    with refusing():
-        study = Study.open(file)
-        require_writable([json_file, answers], [file])
-        if answers is not None:
-            require_earlier(answers, ANSWERS_HEADER)
-        if json_file is not None:
-            require_earlier(json_file, "{", ".json")
-        if answers is not None:
-            with written(answers) as stream:
-                count = write_answers(study, stream)
-            remark(f"Wrote {counted(count, 'answer')} to {answers}.")
-        if json_file is not None:
-            size = len(study.people.ids)
-            with written(json_file) as stream, progress_bar("Writing rows") as bar:
-                task = bar.add_task("", total=2 * size)
-                crossed = write_bounds(study, stream, lambda rows: bar.advance(task, rows))
-            remark(f"Wrote the bounds for {size:,} people to {json_file}. {study.assumption()}")
-            if crossed:
-                remark(
-                    f"For {counted(crossed, 'pair')} the lower bound is above the upper, since "
-                    "answers contradict each other; `submetric study status` shows which."
-                )
+    study = Study.open(file)
+    require_writable([json_file, answers], [file])
+    require_earlier(answers, ANSWERS_HEADER)
+    require_earlier_json(json_file)
+    if answers is not None:
+        with written(answers) as stream:
+            count = write_answers(study, stream)
+        remark(f"Wrote {counted(count, 'answer')} to {answers}.")
+    if json_file is not None:
+        size = len(study.people.ids)
+        with written(json_file) as stream, progress_bar("Writing rows") as bar:
+            task = bar.add_task("", total=2 * size)
+            crossed = write_bounds(study, stream, lambda rows: bar.advance(task, rows))
+        remark(f"Wrote the bounds for {size:,} people to {json_file}. {study.assumption()}")
+        if crossed:
+            remark(
+                f"For {counted(crossed, 'pair')} the lower bound is above the upper, since "
+                "answers contradict each other; `submetric study status` shows which."
+            )

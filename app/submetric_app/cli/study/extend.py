@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from submetric_app.cli.study.options import StudyFile, refusing, why_none_left
+from submetric_app.cli.study.options import StudyFile, why_none_left
 from submetric_checks.engines.evidence import counted
 
 
@@ -17,10 +17,9 @@ def extend(
     """Raise the number of questions that the expert is asked. No answer is lost."""
     from submetric.study import Study
 
-    with refusing():
-        study = Study.open(file)
-        study.extend(budget)
-        progress = study.progress()
+    study = Study.open(file)
+    study.extend(budget)
+    progress = study.progress()
     left = (
         f"that leaves about {progress.left:,} to ask"
         if progress.left

@@ -9,8 +9,8 @@ from submetric_app.cli.messages import inert, remark
 from submetric_app.cli.study.options import (
     TABLE_HELP,
     UNNAMED_HELP,
+    Sheet,
     StudyFile,
-    refusing,
     remark_on_budget,
 )
 from submetric_checks.engines.evidence import counted
@@ -46,10 +46,7 @@ def new(
             help="Questions to ask. The default is 30 for each person, from 200 to 5,000.",
         ),
     ] = None,
-    sheet: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="The default is the first sheet with the id column."),
-    ] = None,
+    sheet: Sheet = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Seeds the shuffling of sides.")] = 0,
 ) -> None:
     """Make a study from a table of people. It never overwrites a file."""
@@ -57,18 +54,17 @@ def new(
     from submetric.study.storage import require_free
     from submetric_app.reading.people import read_people
 
-    with refusing():
-        require_free(file)
-        chosen = read_people(
-            people,
-            id_column,
-            remark,
-            sheet=sheet,
-            show=show or [],
-            hide=hide or [],
-            sensitive=sensitive or [],
-        )
-        questions = Study.create(file, chosen, budget=budget, seed=seed).budget
+    require_free(file)
+    chosen = read_people(
+        people,
+        id_column,
+        remark,
+        sheet=sheet,
+        show=show or [],
+        hide=hide or [],
+        sensitive=sensitive or [],
+    )
+    questions = Study.create(file, chosen, budget=budget, seed=seed).budget
     size = len(chosen.ids)
     remark_on_budget(
         questions, size, "Take fewer people, or raise it with `submetric study extend`."

@@ -1,14 +1,12 @@
-"""What the commands of a study share: arguments, remarks and refusals."""
+"""What the commands of a study share: arguments, options and remarks."""
 
 import getpass
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from submetric_app.cli.messages import refuse, remark
+from submetric_app.cli.messages import remark
 
 TABLE_HELP = "A row for each person: CSV, Parquet, JSON records or a workbook. It may be gzipped."
 UNNAMED_HELP = " Write 'unnamed' for a first column with no name, as pandas and R save it."
@@ -19,6 +17,10 @@ StudyFile = Annotated[
 By = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="Who answers. The default is your login name."),
+]
+Sheet = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The default is the first sheet with the id column."),
 ]
 
 _FEWEST_EACH = 5
@@ -45,27 +47,3 @@ def why_none_left(answered: int, budget: int) -> str:
     if answered >= budget:
         return f"the budget of {budget:,} is spent; `submetric study extend` raises it"
     return "the ruler has nothing more to ask about these people"
-
-
-@contextmanager
-def refusing() -> Iterator[None]:
-    """Turn a StudyError or a ReadingError into its message and exit status 2."""
-    from submetric.study import StudyError
-    from submetric_app.reading.messages import ReadingError
-
-    try:
-        yield
-    except (StudyError, ReadingError) as error:
-        refuse(str(error))
-
-
-def require_earlier(path: Path, start: str, *suffixes: str) -> None:
-    """Refuse to replace a file unless it starts as this output does, or has one of its suffixes.
-
-    Any other may be the people, a matrix or scores, whatever it is called by now.
-    """
-    with suppress(OSError):  # writing will say what is wrong
-        if path.is_file() and path.suffix.lower() not in suffixes:
-            with path.open(encoding="utf-8-sig", errors="replace") as file:
-                if file.read(len(start)) not in ("", start):
-                    refuse(f"{path} exists, and is not an earlier export; name another file")

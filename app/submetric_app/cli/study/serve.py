@@ -9,7 +9,7 @@ import typer
 
 from submetric_app.cli.messages import refuse, remark
 from submetric_app.cli.streams import stop_if_unheard
-from submetric_app.cli.study.options import By, StudyFile, refusing, who
+from submetric_app.cli.study.options import By, StudyFile, who
 
 
 def serve(
@@ -30,7 +30,7 @@ def serve(
 
     for stop in (signal.SIGINT, signal.SIGTERM):  # a script's background job inherits no Ctrl-C
         signal.signal(stop, signal.default_int_handler)
-    with refusing(), suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt):
         serve_page(Study.open(file), who(by), port, _announce)
     remark("Stopped. Every answer is saved; run this again to go on.")
 

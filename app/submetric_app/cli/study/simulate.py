@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from submetric_app.cli.study.options import StudyFile, refusing
+from submetric_app.cli.study.options import StudyFile
 
 
 def simulate(
@@ -28,5 +28,4 @@ def simulate(
     from submetric.study import Study
     from submetric_app.cli.study.trial import run_trial
 
-    with refusing():
-        run_trial(Study.open(file), metric, budget, flip, noise, seed)
+    run_trial(Study.open(file), metric, budget, flip, noise, seed)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from submetric_app.cli.study.options import StudyFile, refusing
+from submetric_app.cli.study.options import StudyFile
 
 
 def status(
@@ -17,5 +17,4 @@ def status(
     from submetric.study import Study
     from submetric_app.cli.study.status_output import print_status
 
-    with refusing():
-        print_status(Study.open(file), contradictions)
+    print_status(Study.open(file), contradictions)

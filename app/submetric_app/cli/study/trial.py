@@ -71,13 +71,13 @@ def _read_distances(study: Study, path: Path) -> tuple[Floats, float]:
             f"{quoted(path.name)} does not say whose distances its rows hold; save it as CSV with "
             "the ids in the first row and the first column"
         )
-    places = find_ids(study.people.ids, matrix.names, quoted(path.name), remark)
+    positions = find_ids(study.people.ids, matrix.names, quoted(path.name), remark)
     if matrix.largest > 1:
         remark(
             f"A study's distances run from 0 to 1, so all were divided by the largest, "
             f"{matrix.largest:.10g}. Bounds and audits are in those units."
         )
-    return matrix.distances[np.ix_(places, places)], max(1.0, matrix.largest)
+    return matrix.distances[np.ix_(positions, positions)], max(1.0, matrix.largest)
 
 
 def _compare(bounds: Bounds[str], distances: Floats, exact: bool) -> None:
