@@ -7,6 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from measuring import COMMAND
 from study_speed import made_up_study
 
 from submetric.ruler import NoisyRuler
@@ -33,7 +34,7 @@ def prepare(folder: Path, size: int) -> None:
     )
     with storage.transaction(study.path, write=True) as database:
         tables.write_answers(database, answers)
-    rows = (f"{person},{place % 2}\n" for place, person in enumerate(study.people.ids))
+    rows = (f"{person},{index % 2}\n" for index, person in enumerate(study.people.ids))
     (folder / "scores.csv").write_text("id,s\n" + "".join(rows))
 
 
@@ -43,7 +44,7 @@ def measure(folder: Path, size: int) -> float:
         pool.submit(prepare, folder, size).result()
     # With this constant, every pair of a 0 and a 1 is a violation: half of all pairs.
     arguments = "study audit study --scores scores.csv --column s --lipschitz 0.5 --json audit.json"
-    command = [str(Path(sys.executable).with_name("submetric")), *arguments.split()]
+    command = [COMMAND, *arguments.split()]
     audit = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(audit.pid, 0)
     audit.returncode = os.waitstatus_to_exitcode(status)

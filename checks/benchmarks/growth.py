@@ -8,6 +8,7 @@ from functools import partial
 from math import log
 
 import numpy as np
+from measuring import questions_of
 
 from submetric import CountingArbiter, ExactArbiter, families, learn_submetric
 
@@ -33,8 +34,7 @@ def measure(size: int, representatives: int) -> dict[str, float]:
     learn(counted := CountingArbiter(arbiter))
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    queries = counted.real_queries + counted.triplet_queries + counted.quad_queries
-    return {"queries": queries, "seconds": seconds, "peak MiB": peak / 2**20}
+    return {"queries": questions_of(counted), "seconds": seconds, "peak MiB": peak / 2**20}
 
 
 def cpu_seconds(work: Callable[[], object]) -> float:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from measuring import met
 from ruler_methods import ARBITERS, Score, judge, mean_score, ruler
 from ruler_worlds import TUNED, UNTUNED, Family, World, tables
 
@@ -78,10 +79,10 @@ def main() -> int:
     data = parser.parse_args().data
     people(data / "human-rated")
     worst = max(score.over for score in each_arbiter("Real tables", tables(data)))
-    print(f"  target: under {MOST_OVER} % over: {'met' if worst < MOST_OVER else 'MISSED'}")
+    is_met = met(f"under {MOST_OVER} % over", worst < MOST_OVER)
     each_arbiter("Other families", UNTUNED)
     misstated()
-    return int(worst >= MOST_OVER)
+    return int(not is_met)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from itertools import count
 import numpy as np
 from adult_people import Rows
 from joblib import Parallel, delayed
+from measuring import questions_of
 from numpy.random import Generator
 from ruler_worlds import Family, World
 from scipy.spatial.distance import cdist
@@ -90,17 +91,12 @@ def soe(task: Task) -> tuple[Rows, dict[int, Rows]]:
     return np.maximum(0, scale * fitted - max(0, (scale * found - given).max())), {}
 
 
-def questions_of(counted: CountingArbiter[int]) -> int:
-    return counted.real_queries + counted.triplet_queries + counted.quad_queries
-
-
 def judge(
     method: Method, world: World, budget: int, errors: Errors, stated: Errors | None, rng: Generator
 ) -> Score:
     erring = NoisyArbiter(world, rng, errors.flip, errors.noise)
     counted = CountingArbiter[int](ExactArbiter(world) if errors == Errors() else erring)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", InconsistentArbiterWarning)
+    with warnings.catch_warnings(action="ignore", category=InconsistentArbiterWarning):
         estimate, intervals = method(
             Task(world.size, world.dimensions, budget, counted, stated, rng)
         )

@@ -7,11 +7,13 @@ import argparse
 import sys
 import time
 from collections.abc import Iterator
+from dataclasses import astuple
 from importlib.util import find_spec
 
 import numpy as np
 from joblib import Parallel, delayed
-from ruler_methods import ARBITERS, Method, mean_score, paper, questions_of, ruler, soe
+from measuring import met, questions_of
+from ruler_methods import ARBITERS, Method, mean_score, paper, ruler, soe
 from ruler_worlds import TUNED, Family, World
 from scipy.stats import entropy
 
@@ -77,9 +79,7 @@ def quality(draws: int, rivals: dict[str, Method]) -> Iterator[bool]:
             scores = [
                 mean_score(method, [f], budget, errors, errors, draws) for f in TUNED.values()
             ]
-            kept, over, asked, reals, missed = np.mean(
-                [[*vars(s).values()] for s in scores], axis=0
-            )
+            kept, over, asked, reals, missed = np.mean([astuple(s) for s in scores], axis=0)
             print(
                 f"  {title:<6}{kept:5.1f} / {over:5.2f}   asked {asked:,.0f} ({reals:.0f})   "
                 f"missed {missed:.2f}   " + "  ".join(map("{} {}".format, TUNED, scores))
@@ -104,11 +104,6 @@ def growth(draws: int) -> Iterator[bool]:
     for figure, small, large in zip(("questions", "milliseconds"), *means, strict=True):
         print(f"  {figure:<13}{small:6.2f}{large:6.2f}   ratio {large / small:.2f}")
     yield met(f"at most {GROWTH}", *(means[1] <= GROWTH * means[0]))
-
-
-def met(target: str, *conditions: bool) -> bool:
-    print(f"  target: {target}: {'met' if all(conditions) else 'MISSED'}", flush=True)
-    return all(conditions)
 
 
 def main() -> int:

@@ -22,7 +22,7 @@ def made_up_study(path: Path, size: int, budget: int) -> tuple[Study, NoisyArbit
     rng = np.random.default_rng(0)
     metric, cells = families.plane(size, rng), rng.integers(1000, size=(size, COLUMNS)).astype(str)
     rows = {str(person): row for person, row in enumerate(cells.tolist())}
-    people = People([f"column {place}" for place in range(COLUMNS)], rows)
+    people = People([f"column {index}" for index in range(COLUMNS)], rows)
     expert = NoisyArbiter[str](lambda u, v: metric(int(u), int(v)), rng, flip=0.05, noise=0.03)
     return Study.create(path, people, budget=budget), expert
 

@@ -3,19 +3,15 @@
 Further arguments go to `check`, such as `--profile deep`.
 """
 
-import subprocess
 import sys
-import time
-from pathlib import Path
+
+from measuring import timed_command
 
 TARGET = 1.6
 
 
 def timed_check(jobs: int) -> tuple[float, bytes]:
-    command = [str(Path(sys.executable).with_name("submetric")), "check", "--jobs", str(jobs)]
-    start = time.perf_counter()
-    report = subprocess.check_output([*command, *sys.argv[1:]])
-    seconds = time.perf_counter() - start
+    seconds, report = timed_command("check", "--jobs", str(jobs), *sys.argv[1:])
     print(f"--jobs {jobs}: {seconds:.0f} s", flush=True)
     return seconds, report
 
