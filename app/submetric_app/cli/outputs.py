@@ -11,6 +11,7 @@ import stat
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import BinaryIO, TextIO
@@ -62,6 +63,13 @@ def require_earlier(path: Path | None, start: str, *suffixes: str) -> None:
 
 def require_earlier_json(path: Path | None) -> None:
     require_earlier(path, "{", ".json")
+
+
+def numbered(name: str) -> Iterator[str]:
+    """NAME, then NAME-2, NAME-3 and so on, for finding a name that is free."""
+    yield name
+    for number in count(2):
+        yield f"{name}-{number}"
 
 
 def make_folder(folder: Path, remedy: str) -> None:

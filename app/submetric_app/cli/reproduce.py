@@ -2,15 +2,20 @@
 
 import sys
 from io import BytesIO
-from itertools import count
 from pathlib import Path
 
 from joblib import cpu_count
 
-from submetric_app.cli.outputs import make_folder, require_writable, write_files, write_json
+from submetric_app.cli.messages import refuse
+from submetric_app.cli.outputs import (
+    make_folder,
+    numbered,
+    require_writable,
+    write_files,
+    write_json,
+)
 from submetric_app.cli.terminal import Page, progress_bar
 from submetric_app.reading.datasets import DATASETS
-from submetric_app.reading.messages import ReadingError
 from submetric_app.reading.uci import Loaded, load
 from submetric_checks.experiments import people
 from submetric_checks.experiments.conclusions import conclusions
@@ -39,7 +44,7 @@ def reproduce_experiments(
     Raises ReadingError, before the run, for data that cannot be used.
     """
     if name not in DATASETS and data is not None:
-        raise ReadingError(f"{name} is generated and reads no file; leave out --data")
+        refuse(f"{name} is generated and reads no file; leave out --data")
     loaded = load(DATASETS[name], data, _remark) if name in DATASETS else None
     plan, inputs = Plan(name, runs, seed), loaded.files if loaded else []
     require_writable([json_file], inputs, "the data ")  # first, so that a refusal makes no folder
@@ -79,16 +84,13 @@ def _remark(sentence: str) -> None:
 
 def _free_folder(name: str) -> Path:
     """NAME-plots, or else NAME-plots-2 and so on, so that no file is replaced unasked."""
-    folders = (Path(f"{name}-plots" + f"-{number}" * (number > 1)) for number in count(1))
+    folders = map(Path, numbered(f"{name}-plots"))
     return next(f for f in folders if not f.exists() or (f.is_dir() and not any(f.glob("*"))))
 
 
 def _make_folder(folder: Path, json_file: Path | None) -> Path:
-    if json_file is not None and json_file.resolve() in (
-        folder.resolve(),
-        *folder.resolve().parents,
-    ):
-        raise ReadingError(f"--json names {json_file}, which the plots need as a folder")
+    if json_file is not None and folder.resolve().is_relative_to(json_file.resolve()):
+        refuse(f"--json names {json_file}, which the plots need as a folder")
     make_folder(folder, "give another --plots")
     return folder.resolve()
 

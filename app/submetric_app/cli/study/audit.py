@@ -1,7 +1,6 @@
 """`submetric study audit`: read the scores, match them to the people, judge, and show."""
 
 import os
-from itertools import count
 from math import inf
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +8,12 @@ from typing import Annotated
 import typer
 
 from submetric_app.cli.messages import refuse, remark
-from submetric_app.cli.outputs import require_earlier, require_earlier_json, require_writable
+from submetric_app.cli.outputs import (
+    numbered,
+    require_earlier,
+    require_earlier_json,
+    require_writable,
+)
 from submetric_app.cli.study.options import TABLE_HELP, UNNAMED_HELP, Sheet, StudyFile
 
 _WORST = 20
@@ -104,6 +108,5 @@ def _require_numbers(lipschitz: float, tolerance: float, risk: float) -> None:
 
 def _free_name(study: Path, json_file: Path | None) -> Path:
     """NAME-audit.html, or else NAME-audit-2.html and so on, so that no file is replaced unasked."""
-    names = (f"{study.stem}-audit{f'-{number}' * (number > 1)}.html" for number in count(1))
-    paths = map(study.with_name, names)
+    paths = (study.with_name(f"{name}.html") for name in numbered(f"{study.stem}-audit"))
     return next(path for path in paths if not os.path.lexists(path) and path != json_file)

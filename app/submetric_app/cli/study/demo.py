@@ -46,8 +46,8 @@ def demo(
             context, "audit", study, "--scores", scores, "--column", model, "--html", reports[model]
         )
     _say(f"Open {reports['unfair']} in a browser.")
-    typer.secho("# To be the expert yourself, in a browser or here, run one of these.", bold=True)
-    typer.secho("# Your answers then take the place of the simulated ones.", bold=True)
+    _say("To be the expert yourself, in a browser or here, run one of these.")
+    _say("Your answers then take the place of the simulated ones.")
     for command in ("serve", "ask"):
         typer.echo(_line(command, study))
 
