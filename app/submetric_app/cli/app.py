@@ -7,23 +7,9 @@ from typing import Annotated
 
 import typer
 
+from submetric_app.cli import options
 from submetric_app.cli.group import Commands, Program
 from submetric_app.cli.messages import refuse
-from submetric_app.cli.options import (
-    CASE_TIMEOUT,
-    AlphaH,
-    AlphaL,
-    Answers,
-    Folder,
-    Jobs,
-    JsonFile,
-    Margin,
-    Mutants,
-    Patterns,
-    ProfileOption,
-    Seed,
-    Timeout,
-)
 from submetric_app.cli.outputs import require_earlier_json, require_writable, write_json
 from submetric_app.cli.study.app import app as study
 from submetric_checks.engines.settings import Profile, Settings
@@ -65,13 +51,13 @@ def _options(
 
 @app.command()
 def check(
-    patterns: Patterns = None,
-    profile: ProfileOption = Profile.QUICK,
-    mutants: Mutants = False,
-    seed: Seed = 0,
-    jobs: Jobs = None,
-    timeout: Timeout = None,
-    json_file: JsonFile = None,
+    patterns: options.Patterns = None,
+    profile: options.ProfileOption = Profile.QUICK,
+    mutants: options.Mutants = False,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    timeout: options.Timeout = None,
+    json_file: options.JsonFile = None,
     metric: Annotated[
         Path | None,
         typer.Option(
@@ -91,10 +77,10 @@ def check(
         list[str] | None,
         typer.Option(metavar="NAME", help="With --metric: use this one. It can be repeated."),
     ] = None,
-    alpha_l: AlphaL = None,
-    alpha_h: AlphaH = None,
-    answers: Answers = None,
-    margin: Margin = None,
+    alpha_l: options.AlphaL = None,
+    alpha_h: options.AlphaH = None,
+    answers: options.Answers = None,
+    margin: options.Margin = None,
 ) -> None:
     """Check claims, and print the evidence for each."""
     claims = select(patterns or [])
@@ -132,7 +118,7 @@ def check(
 
 
 @app.command("list")
-def list_claims(patterns: Patterns = None) -> None:
+def list_claims(patterns: options.Patterns = None) -> None:
     """List claims by paper and section, without checking them."""
     from submetric_app.cli.listing import print_listing
 
@@ -142,11 +128,11 @@ def list_claims(patterns: Patterns = None) -> None:
 @app.command()
 def show(
     claim_id: Annotated[str, typer.Argument(metavar="ID", help="Such as ilvento.thm-14.")],
-    profile: ProfileOption = Profile.QUICK,
-    mutants: Mutants = False,
-    seed: Seed = 0,
-    jobs: Jobs = None,
-    timeout: Timeout = None,
+    profile: options.ProfileOption = Profile.QUICK,
+    mutants: options.Mutants = False,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    timeout: options.Timeout = None,
     smt: Annotated[bool, typer.Option("--smt", help="Also print each proof as SMT-LIB.")] = False,
 ) -> None:
     """Check one claim, and print its statement, code, clauses, evidence and witnesses."""
@@ -168,7 +154,7 @@ def reproduce(
         Path | None,
         typer.Option(metavar="PATH", help="A UCI file, or its folder. The default is OpenML."),
     ] = None,
-    json_file: JsonFile = None,
+    json_file: options.JsonFile = None,
     plots: Annotated[
         Path | None,
         typer.Option(
@@ -179,7 +165,7 @@ def reproduce(
     runs: Annotated[
         int, typer.Option(min=1, metavar="N", help="How many samples and oracles to draw.")
     ] = 6,
-    seed: Seed = 0,
+    seed: options.Seed = 0,
     jobs: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Processes to use. The default is 2.")
     ] = None,
@@ -203,11 +189,11 @@ def conform(
     case: Annotated[
         str | None, typer.Option(metavar="NAME", help="Only this case, to replay a failure.")
     ] = None,
-    seed: Seed = 0,
+    seed: options.Seed = 0,
     timeout: Annotated[
         float, typer.Option(metavar="SECONDS", help="The time allowed for one case.")
-    ] = CASE_TIMEOUT,
-    json_file: JsonFile = None,
+    ] = options.CASE_TIMEOUT,
+    json_file: options.JsonFile = None,
 ) -> None:
     """Judge another implementation, which speaks JSON Lines on its standard input and output."""
     from submetric_app.cli.conform import conform_program, files_named
@@ -232,7 +218,7 @@ def adapter() -> None:
 
 @app.command()
 def vectors(
-    folder: Folder,
+    folder: options.Folder,
     force: Annotated[
         bool, typer.Option("--force", help="Replace files of the same names that differ.")
     ] = False,
