@@ -5,12 +5,10 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
+from submetric_app.reading.cells import GROUPED, as_number, is_blank
 from submetric_app.reading.datasets import Dataset
-from submetric_app.reading.files import BLANKS
 from submetric_app.reading.messages import ReadingError
 from submetric_checks.own_matrix.matrix import Remark
-
-_GROUPED = r"[-+]?\d{1,3}(?:[.,'\s]\d{3})+(?:[.,]\d+)?"
 
 
 def tabulate(
@@ -37,7 +35,7 @@ def tabulate(
             rows[line] = row
     if not rows:
         raise ReadingError(f"{name} has no rows of people. {_expected(dataset)}")
-    columns = columns or [dataset.offset + place for place in range(len(dataset.features))]
+    columns = columns or [dataset.offset + index for index in range(len(dataset.features))]
     for line, row in rows.items():
         if not max(columns) < len(row) <= width:
             raise ReadingError(
@@ -64,15 +62,15 @@ def _expected(dataset: Dataset) -> str:
 
 def _find_columns(dataset: Dataset, name: str, header: Sequence[str]) -> list[int]:
     keys = [_key(cell) for cell in header]
-    places = {
-        feature: [place for place, key in enumerate(keys) if key in (_key(feature), _key(synonym))]
+    indices = {
+        feature: [index for index, key in enumerate(keys) if key in (_key(feature), _key(synonym))]
         for feature, synonym in zip(dataset.features, dataset.synonyms, strict=True)
     }
-    if missing := [feature for feature, found in places.items() if not found]:
+    if missing := [feature for feature, found in indices.items() if not found]:
         raise ReadingError(f"{name} lacks these columns of {dataset.title}: {', '.join(missing)}")
-    if repeated := [feature for feature, found in places.items() if found[1:]]:
+    if repeated := [feature for feature, found in indices.items() if found[1:]]:
         raise ReadingError(f"{name} has more than one column for {', '.join(repeated)}; keep one")
-    return [found[0] for found in places.values()]
+    return [found[0] for found in indices.values()]
 
 
 def _column(dataset: Dataset, name: str, cells: pd.Series) -> pd.Series:
@@ -84,15 +82,15 @@ def _column(dataset: Dataset, name: str, cells: pd.Series) -> pd.Series:
             line = good.idxmin()
             raise ReadingError(f"{name}, line {line}: {feature} is {cells[line]!r}, {reason}")
 
-    text = distinct.str.normalize("NFKC").str.lower().str.replace("\u2212", "-")
+    text = distinct.str.normalize("NFKC").str.lower()
     if feature in dataset.categories:
-        values = text.mask(text.isin(BLANKS), "?")
+        values = text.mask(text.map(is_blank), "?")
     else:
         require(
-            ~text.str.fullmatch(_GROUPED),
+            text.map(GROUPED.fullmatch).isna(),
             "which could hold decimals or thousands; write whole numbers with no separators",
         )
-        values = pd.to_numeric(text.str.replace(",", "."), errors="coerce").astype(float)
+        values = text.map(as_number)
         require(values % 1 == 0, "which is not a whole number")
     if feature == dataset.marital:
         statuses = dataset.married | dataset.unmarried

@@ -23,9 +23,6 @@ from submetric_checks.own_matrix.matrix import Remark
 #: Those that a number or a name is least likely to contain come first.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 
-#: What people write for "no value". In the place of a name, each is a name.
-BLANKS = frozenset(["", "na", "n/a", "#n/a", "nan", "null", "none", ".", "-", "\u2013", "\u2014"])
-
 _MOST_LINES = 1_100_000  # a spreadsheet saved down to its last row has 2^20
 _LONGEST_LINE = 2**23
 _LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
@@ -51,7 +48,7 @@ class Grid:
                 yield number, row
 
     def opening(self, count: int | None = 100) -> Iterator[tuple[int, list[str]]]:
-        """The first rows, up to any fault: the wrong separator meets quotes out of place."""
+        """The first rows, up to any fault: the wrong separator meets stray quotes."""
         with suppress(ReadingError):
             yield from islice(self.rows(), count)
 

@@ -9,31 +9,25 @@ from itertools import takewhile
 
 import pandas as pd
 
-from submetric_app.reading.files import BLANKS
+from submetric_app.reading.cells import is_blank, is_summary
 from submetric_app.reading.header import Header
 from submetric_checks.own_matrix.errors import quoted
 from submetric_checks.own_matrix.matrix import Remark
 from submetric_checks.own_matrix.names import loosely
 
-_SUMMARY = re.compile(r"((grand |sub)?total[es]?|sum(me)?|gesamt|average|mean):?( \(.*\))?")
 
-
-def is_summary(name: str) -> bool:
-    return _SUMMARY.fullmatch(loosely(name)) is not None
-
-
-def find_footers(cells: pd.DataFrame, header: Header, id_place: int, remark: Remark) -> list[int]:
+def find_footers(cells: pd.DataFrame, header: Header, id_index: int, remark: Remark) -> list[int]:
     """The rows of totals, and lone cells at the foot that are set apart or are unlike an id.
 
     Someone may be called Sum or Mean, so the name alone does not make a total.
     """
     if cells.empty:
         return []
-    ids, labels, filled = cells[id_place], cells[0], (cells != "").astype(bool)
-    for place in cells:  # a row's label is its first cell that is not empty
-        labels = labels.where(labels != "", cells[place])
+    ids, labels, filled = cells[id_index], cells[0], (cells != "").astype(bool)
+    for index in cells:  # a row's label is its first cell that is not empty
+        labels = labels.where(labels != "", cells[index])
     named = set(cells.index[((ids == "") | (ids == labels)) & labels.map(is_summary)])
-    is_lone = (filled.sum(axis=1) == 1) & (filled[0] | filled[id_place]) & (len(header.names) > 1)
+    is_lone = (filled.sum(axis=1) == 1) & (filled[0] | filled[id_index]) & (len(header.names) > 1)
     foot = set(takewhile(lambda number: number in named or is_lone[number], cells.index[::-1]))
     if not foot | named:
         return []
@@ -42,16 +36,16 @@ def find_footers(cells: pd.DataFrame, header: Header, id_place: int, remark: Rem
     is_spaced = 2 * is_apart[is_person].sum() >= is_person.sum()  # then no row is set apart
     ids_have_spaces = ids[is_person].str.contains(" ").any()
     patterns = set(map(_pattern, ids[is_person]))
-    full = {place for place in header.names if filled[place][is_person].all()} - {id_place}
+    full = {index for index in header.names if filled[index][is_person].all()} - {id_index}
 
     @cache
-    def numbers(place: int, mark: str) -> list[float]:
-        read = (_number(cell, mark) for cell in cells[place][is_person])
+    def numbers(index: int, mark: str) -> list[float]:
+        read = (_number(cell, mark) for cell in cells[index][is_person])
         return [float(number) for number in read if number is not None]
 
     def is_total(number: int) -> bool:
         label, row = labels[number], enumerate(cells.loc[number])
-        values = {at: cell for at, cell in row if cell != label and cell.lower() not in BLANKS}
+        values = {at: cell for at, cell in row if cell != label and not is_blank(cell)}
         if ids[number] and any(map(_is_word, values.values())):
             return False
         has_gap = not ids[number] or not full <= values.keys()

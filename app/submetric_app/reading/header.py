@@ -30,11 +30,11 @@ class Header:
 
     @property
     def names(self) -> dict[int, str]:
-        """The columns that have a name, by place. Twins are told apart by their numbers."""
+        """The columns that have a name, by index. Twins are told apart by their numbers."""
         counts = Counter(self.cells)
         return {
-            place: name if counts[name] == 1 else f"{name} (column {place + 1})"
-            for place, name in enumerate(self.cells)
+            index: name if counts[name] == 1 else f"{name} (column {index + 1})"
+            for index, name in enumerate(self.cells)
             if name
         }
 
@@ -113,11 +113,11 @@ def _over_row_names(grid: Grid) -> Header | None:
     fullest = max((len(row) - row.count("") for _, row in rows), default=0)
     for (number, row), (_, below) in pairwise(rows):
         cells = ["", *row] if len(row) + 1 == width else list(row)
-        place = next(place for place, cell in enumerate(cells) if cell) - 1
+        index = next(index for index, cell in enumerate(cells) if cell) - 1
         filled = len(row) - row.count("")
         if len(cells) == len(below) == width and 2 * filled >= fullest:
-            if place >= 0 and below[place]:
-                cells[place] = UNNAMED
+            if index >= 0 and below[index]:
+                cells[index] = UNNAMED
                 return Header(grid, number, cells, sum(len(r) == width for _, r in rows))
             if filled > 1:
                 break

@@ -9,13 +9,13 @@ from submetric_checks.own_matrix.names import spelling_rule
 
 
 def find_ids(ids: Sequence[str], names: Sequence[str], source: str, remark: Remark) -> list[int]:
-    """The place of each id among the names. Those that are missing are named in a ReadingError.
+    """The index of each id among the names. Those that are missing are named in a ReadingError.
 
     Letter case, spacing and a number's ".0" may differ, unless they tell two people apart.
     """
     key = spelling_rule(ids, names)
-    places = {key(name): place for place, name in enumerate(names)}
-    if missing := [person for person in ids if key(person) not in places]:
+    indices = {key(name): index for index, name in enumerate(names)}
+    if missing := [person for person in ids if key(person) not in indices]:
         known = set(map(key, ids))
         spare = [name for name in names if key(name) not in known]
         is_padded = {u.lstrip("0") for u in missing} & {name.lstrip("0") for name in spare}
@@ -25,8 +25,8 @@ def find_ids(ids: Sequence[str], names: Sequence[str], source: str, remark: Rema
             + ("Some differ only in leading zeros, and 007 is not 7. " if is_padded else "")
             + "Give everyone a row, named as in the table of people"
         )
-    found = [places[key(person)] for person in ids]
-    if respelled := [(u, names[p]) for u, p in zip(ids, found, strict=True) if u != names[p]]:
+    found = [indices[key(person)] for person in ids]
+    if respelled := [(u, names[i]) for u, i in zip(ids, found, strict=True) if u != names[i]]:
         person, name = respelled[0]
         more = f", and so for {len(respelled) - 1:,} more" if respelled[1:] else ""
         remark(f"{quoted(name)} in {source} was taken to be {quoted(person)}{more}.")

@@ -10,7 +10,7 @@ _LISTED = 20
 
 
 class ReadingError(ValueError):
-    """A file cannot be used. The message names the place, the cause and the remedy."""
+    """A file cannot be used. The message names the position, the cause and the remedy."""
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from submetric.study.people import LONGEST_CELL, LONGEST_NAME, MOST_PEOPLE, People
-from submetric_app.reading.footers import is_summary
+from submetric_app.reading.cells import is_summary
 from submetric_app.reading.header import find_name
 from submetric_app.reading.messages import ReadingError, listed, numbered_rows
 from submetric_app.reading.table import read_table

@@ -100,14 +100,14 @@ def parquet_rows(content: bytes, most_bytes: int) -> Iterator[list[str]]:
         index = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
         ranges = [one for one in index if isinstance(one, dict) and (one["name"] or one["start"])]
         names = file.schema_arrow.names
-        order = sorted(range(len(names)), key=lambda place: names[place] not in index)
+        order = sorted(range(len(names)), key=lambda at: names[at] not in index)
         header = [as_text(one["name"]) for one in ranges] + [names[at].strip() for at in order]
         yield ["" if name == "__index_level_0__" else name for name in header]
         counters = [map(str, range(one["start"], one["stop"], one["step"])) for one in ranges]
         size = 0
         for batch in file.iter_batches(max(1, 200_000 // len(header))):
             require_bytes(size := size + sum(map(_text_size, batch.columns)), most_bytes)
-            for cells in zip(*(_texts(batch.column(place)) for place in order), strict=True):
+            for cells in zip(*(_texts(batch.column(at)) for at in order), strict=True):
                 yield [*(next(counter, "") for counter in counters), *cells]
     except (pa.ArrowException, OSError, OverflowError, UnicodeDecodeError) as error:
         raise ReadingError(f"the Parquet file cannot be read ({quoted(str(error))})") from None
@@ -117,7 +117,7 @@ def _open_parquet(content: bytes, most_bytes: int) -> Any:
     """Its footer gives its size. Repeated text stays a dictionary until it has been measured."""
     footer = pq.read_metadata(pa.BufferReader(content))
     groups = map(footer.row_group, range(footer.num_row_groups))
-    chunks = [group.column(place) for group in groups for place in range(group.num_columns)]
+    chunks = [group.column(at) for group in groups for at in range(group.num_columns)]
     if not chunks:
         raise ReadingError("the file is empty")
     require_cells(sum(chunk.num_values for chunk in chunks))

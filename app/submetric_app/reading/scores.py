@@ -1,10 +1,11 @@
 """A model's scores, joined by id to the people of a study."""
 
-import re
+import math
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from unicodedata import normalize
 
+from submetric_app.reading.cells import AMBIGUOUS, as_number, shows_decimals
 from submetric_app.reading.header import find_name
 from submetric_app.reading.matching import find_ids
 from submetric_app.reading.messages import ReadingError, some
@@ -12,9 +13,6 @@ from submetric_app.reading.table import Table
 from submetric_checks.own_matrix.errors import quoted
 from submetric_checks.own_matrix.matrix import Remark
 from submetric_checks.own_matrix.names import loosely
-
-_NUMBER = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d{1,4})?)\s*(%?)")
-_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
 
 Range = tuple[float, float]
 
@@ -43,43 +41,43 @@ def join_scores(
         if any(mark in cell for cell in rows[name]):
             remark(f"{reading}.")
     low, high = score_range or (0, 1)
-    shares = (abs((_number(cell) or 0) - low) / (high - low) for cell in rows[name])
+    shares = (abs(_score(cell) - low) / (high - low) for cell in rows[name])
     return dict(zip(ids, shares, strict=True))
 
 
-def _number(cell: str) -> float | None:
+def _score(cell: str) -> float:
     """
-    >>> [_number(cell) for cell in ("0,25", "1e-3", "7 %", "nan", "0_1")]
-    [0.25, 0.001, 0.07, None, None]
+    >>> [_score(cell) for cell in ("0,25", "0.7 %", "high")]
+    [0.25, 0.007, nan]
     """
-    found = _NUMBER.fullmatch(normalize("NFKC", cell).replace("\N{MINUS SIGN}", "-"))
-    return found and float(Decimal(found[1].replace(",", ".")) / (100 if found[2] else 1))
+    text = normalize("NFKC", cell)
+    number = as_number(text.removesuffix("%"))
+    return float(Decimal(str(number)) / 100) if text.endswith("%") else number
 
 
 def _faults(rows: Sequence[tuple[int, str, str]], score_range: Range | None) -> Iterator[str]:
     low, high = score_range or (0, 1)
-    decimal = {m for m in ".," if any(m in c and not _GROUPED.fullmatch(c) for _, _, c in rows)}
+    decimal = {m for m in ".," if any(shows_decimals(cell, m) for _, _, cell in rows)}
+    range_remedy = "give probabilities from 0 to 1, or the scale as --score-range LOW HIGH"
+    if score_range:
+        range_remedy = f"--score-range is from {low:g} to {high:g}"
     kinds: dict[tuple[str, str], list[str]] = {}
     for row, person, cell in rows:
-        number, grouped = _number(cell), _GROUPED.fullmatch(cell)
+        number, ambiguous = _score(cell), AMBIGUOUS.fullmatch(cell)
+        could_be_thousands = ambiguous and ambiguous[1] not in decimal
         if not cell:
             kind = "missing", "score everyone"
-        elif number is None:
+        elif not math.isfinite(number):
             kind = "not a number", "write each like 0.25, with no thousands separators"
         elif "%" in cell and (low, high) != (0, 1):
             kind = "a percentage", "leave out either the percent signs or --score-range"
-        elif grouped and grouped[1] not in decimal and low <= round(1000 * number) <= high:
+        elif could_be_thousands and low <= round(1000 * number) <= high:
             kind = "decimals or thousands", "remove thousands separators, or add a fourth decimal"
         elif low <= number <= high:
             continue
-        elif score_range:
-            kind = "out of range", f"--score-range is from {low:g} to {high:g}"
         else:
-            kind = (
-                "out of range",
-                "give chances from 0 to 1, or the scale as --score-range LOW HIGH",
-            )
-        place = f"{quoted(person)} in row {row}"
-        kinds.setdefault(kind, []).append(f"{quoted(cell)} for {place}" if cell else place)
-    for (fault, remedy), places in kinds.items():
-        yield f"{fault}: {some(places)}; {remedy}"
+            kind = "out of range", range_remedy
+        whose = f"{quoted(person)} in row {row}"
+        kinds.setdefault(kind, []).append(f"{quoted(cell)} for {whose}" if cell else whose)
+    for (fault, remedy), examples in kinds.items():
+        yield f"{fault}: {some(examples)}; {remedy}"

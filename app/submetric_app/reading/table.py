@@ -52,10 +52,10 @@ def read_table(
                 f"it has {len(names):,} columns, over the limit of {_MOST_COLUMNS:,}; keep fewer"
             )
         id_column = find_name(id_column, list(names.values()))
-        id_place = next(place for place, name in names.items() if name == id_column)
+        id_index = next(index for index, name in names.items() if name == id_column)
         cells, uneven = _read_body(header, most_rows + _SPARE_ROWS, remark)
         if len(cells) <= most_rows + _SPARE_ROWS and (
-            footers := find_footers(cells, header, id_place, remark)
+            footers := find_footers(cells, header, id_index, remark)
         ):
             cells = cells.drop(footers)
         if len(cells) > most_rows:
@@ -65,13 +65,13 @@ def read_table(
         if cells.empty:
             raise ReadingError(f"there is nobody below the header in row {header.row}")
         _require_even({row: n for row, n in uneven.items() if row in cells.index}, header, remark)
-        for place in (place for place in cells if place not in names):
-            for example in cells[place][cells[place] != ""].iloc[:1]:
+        for index in (index for index in cells if index not in names):
+            for example in cells[index][cells[index] != ""].iloc[:1]:
                 remark(
-                    f"Column {place + 1} has no name, and was skipped; it holds {quoted(example)}."
+                    f"Column {index + 1} has no name, and was skipped; it holds {quoted(example)}."
                 )
-        _require_one_table(cells, header, id_place)
-        _require_ids(cells[id_place], id_column)
+        _require_one_table(cells, header, id_index)
+        _require_ids(cells[id_index], id_column)
         return Table(id_column, cells[list(names)].rename(columns=names))
 
 
@@ -126,11 +126,11 @@ def _require_even(uneven: dict[int, int], header: Header, remark: Remark) -> Non
         remark(f"The last cells of {numbered_rows(short)} are absent, and were taken as missing.")
 
 
-def _require_one_table(cells: pd.DataFrame, header: Header, id_place: int) -> None:
+def _require_one_table(cells: pd.DataFrame, header: Header, id_index: int) -> None:
     """Under another header the columns mean something else."""
-    name = header.cells[id_place]
+    name = header.cells[id_index]
     for number, *row in cells[(cells == name).astype(bool).any(axis=1)].itertuples():
-        heads_ids = row[id_place] == name and not any(cell[:1].isdigit() for cell in row)
+        heads_ids = row[id_index] == name and not any(cell[:1].isdigit() for cell in row)
         if heads_ids or sorted(row) == sorted(header.cells):
             raise ReadingError(
                 f"row {number} is another header, unlike that in row {header.row}; keep one table, "

@@ -47,8 +47,8 @@ class Loaded:
 def load(dataset: Dataset, path: Path | None, remark: Remark) -> Loaded:
     """Read a file or a folder, or else fetch from OpenML.
 
-    Each category becomes its place in alphabetical order, so that the codes depend neither on the
-    order of the rows nor on where they came from.
+    Each category becomes its position in alphabetical order, so that the codes depend neither on
+    the order of the rows nor on where they came from.
     """
     files = [] if path is None else _find_files(dataset, path, remark)
     tables = [read_features(dataset, file, remark) for file in files] or [_fetch(dataset, remark)]
@@ -117,17 +117,17 @@ def _find_files(dataset: Dataset, path: Path, remark: Remark) -> list[Path]:
     return [folder / name for name in found]
 
 
-def _choose(dataset: Dataset, names: list[str], place: str, remark: Remark) -> list[str]:
+def _choose(dataset: Dataset, names: list[str], source: str, remark: Remark) -> list[str]:
     if parts := _parts(dataset, names):
         return parts
     copies = _matching(dataset.copies, names)
     if not copies:
         raise ReadingError(
-            f"{place} lacks {' and '.join(dataset.parts)}; if {dataset.title} is there under "
+            f"{source} lacks {' and '.join(dataset.parts)}; if {dataset.title} is there under "
             "another name, give that file itself as --data"
         )
     if len(copies) > 1:
-        remark(f"{place} holds {', '.join(copies)}. Only {copies[0]} was read.")
+        remark(f"{source} holds {', '.join(copies)}. Only {copies[0]} was read.")
     return copies[:1]
 
 

@@ -119,9 +119,9 @@ def _masked(number: str, mask: list[str]) -> str:
     """
     digits = number.zfill(mask.count("0"))
     first = len(digits) - mask.count("0") + 1
-    places = iter([digits[:first], *digits[first:]])
+    pieces = iter([digits[:first], *digits[first:]])
     return "".join(
-        next(places) if part == "0" else part[1:] if part[0] == "\\" else part.strip('"')
+        next(pieces) if part == "0" else part[1:] if part[0] == "\\" else part.strip('"')
         for part in mask
     ).strip()
 

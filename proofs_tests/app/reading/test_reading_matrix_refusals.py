@@ -1,4 +1,4 @@
-"""A file that cannot be used is refused with the place and the cause, and never misread."""
+"""A file that cannot be used is refused with the position and the cause, and never misread."""
 
 import io
 import zipfile

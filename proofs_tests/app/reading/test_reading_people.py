@@ -42,14 +42,14 @@ def save_xlsx(path, sheets, extent="A1:C9", merges=()):
     merged = "".join(f'<mergeCell ref="{merge}"/>' for merge in merges)
 
     def cell(column, row, value):
-        place = f'r="{chr(ord("A") + column)}{row}"'
+        attributes = f'r="{chr(ord("A") + column)}{row}"'
         if isinstance(value, tuple):
-            place += f' s="{len(formats)}"'
+            attributes += f' s="{len(formats)}"'
             value, code = value
             formats.append(code)
         if isinstance(value, str):
-            return f'<c {place} t="inlineStr"><is><t>{escape(value)}</t></is></c>'
-        return f"<c {place}><v>{value}</v></c>"
+            return f'<c {attributes} t="inlineStr"><is><t>{escape(value)}</t></is></c>'
+        return f"<c {attributes}><v>{value}</v></c>"
 
     schema = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
     listing = links = ""

@@ -1,7 +1,7 @@
 """Reading a matrix of distances.
 
-`rows` tells numbers from words, `layout` finds the block of numbers and its names, `placing` gives
-each individual a row and a column, and `square` holds the result to what distances must be.
+`rows` tells numbers from words, `layout` finds the block of numbers and its names, `arrangement`
+gives each individual a row and a column, and `square` holds the result to what distances must be.
 """
 
 from collections.abc import Sequence
@@ -13,9 +13,9 @@ import numpy as np
 from numpy.lib.format import MAGIC_PREFIX
 
 from submetric_app.reading.files import SEPARATORS, Grid, likeliest, open_grids, read_bytes
+from submetric_app.reading.matrix.arrangement import Arrangement, arrange
 from submetric_app.reading.matrix.layout import find_layout
 from submetric_app.reading.matrix.lists import other_kind
-from submetric_app.reading.matrix.placing import Placed, place
 from submetric_app.reading.matrix.rows import Row, is_numeric, read_rows
 from submetric_app.reading.matrix.square import Square, as_distances, numbered, require_numbers
 from submetric_app.reading.messages import ReadingError, naming
@@ -50,15 +50,15 @@ def _read_cells(grid: Grid, remark: Remark) -> Square:
     rows = read_rows(grid)
     if grid.separator not in (None, ","):
         remark(f"Cells are separated by {SEPARATORS[grid.separator]}.")
-    placed = place(find_layout(rows, remark), remark)
-    _remark_on_unused(rows, placed, remark)
-    square = placed.square()
-    require_numbers(square, placed.texts(), grid.separator, remark)
+    arranged = arrange(find_layout(rows, remark), remark)
+    _remark_on_unused(rows, arranged, remark)
+    square = arranged.square()
+    require_numbers(square, arranged.texts, grid.separator, remark)
     return square
 
 
-def _remark_on_unused(rows: Sequence[Row], placed: Placed, remark: Remark) -> None:
-    used = {row.line for row in (*placed.rows, placed.header) if row is not None}
+def _remark_on_unused(rows: Sequence[Row], arranged: Arrangement, remark: Remark) -> None:
+    used = {row.line for row in (*arranged.rows, arranged.header) if row is not None}
     skipped = [row for row in rows if row.line not in used]
     for row in skipped[:_SKIPPED_LINES_SHOWN]:
         remark(f"Line {row.line} was skipped: {quoted(' '.join(row.filled))}")

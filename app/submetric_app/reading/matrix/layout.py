@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from submetric_app.reading.files import BLANKS
+from submetric_app.reading.cells import is_blank
 from submetric_app.reading.matrix.rows import Row, find_block
 from submetric_app.reading.messages import ReadingError
 from submetric_checks.own_matrix.matrix import Remark
@@ -151,7 +151,7 @@ def _is_corner(layout: Layout) -> bool:
     corner = top.cell(column)
     if _has_full_header(layout):
         return False
-    if corner.lower() not in BLANKS:
+    if not is_blank(corner):
         return corner == "Unnamed: 0" or not _SPOILED_NUMBER.search(corner)  # pandas writes that
     if corner and corner == body[0].cell(column + 1):
         return False
@@ -167,7 +167,7 @@ def _is_corner(layout: Layout) -> bool:
         return True
     raise ReadingError(
         f"line {top.line} and the first column could be numeric names or distances; in the "
-        f"corner ({top.place(column)}), write 'id' if they are names, or 0 if not"
+        f"corner ({top.position(column)}), write 'id' if they are names, or 0 if not"
     )
 
 

@@ -1,19 +1,18 @@
 """Rows whose cells are each a number, a word or a blank, and the block that holds the numbers."""
 
 import math
-import re
 from collections.abc import Sequence
 
 import numpy as np
 
-from submetric_app.reading.files import BLANKS, Grid
+from submetric_app.reading.cells import as_number, is_blank, is_summary
+from submetric_app.reading.files import Grid
 from submetric_app.reading.matrix.square import NOISE, too_many
 from submetric_app.reading.messages import ReadingError
 from submetric_checks.own_matrix.errors import quoted
 from submetric_checks.own_matrix.matrix import MOST_INDIVIDUALS
 
 _SPARE = 500  # rows for titles and footers
-_SUMMARY = re.compile(r"((grand|row|column) )?(total|sum|mean|average)s?:?", re.IGNORECASE)
 
 
 class Row:
@@ -26,11 +25,8 @@ class Row:
     def __init__(self, line: int, cells: Sequence[str], padding: int = 0) -> None:
         self.line, self.padding = line, padding
         self.packed = "\0".join(cell.replace("\0", "") for cell in cells).rstrip("\0")
-        # float() would skip "_", and knows no decimal comma, full-width point or true minus.
-        plain = self.packed.lower().replace("_", "?").replace(",", ".")
-        texts = plain.replace("\uff0e", ".").replace("\u2212", "-").split("\0")
-        self.numbers = np.array([math.nan if text in BLANKS else _number(text) for text in texts])
-        self.words = np.isnan(self.numbers) & [text not in BLANKS for text in texts]
+        self.numbers = np.array([as_number(cell) for cell in self.cells])
+        self.words = np.isnan(self.numbers) & [not is_blank(cell) for cell in self.cells]
         self.count = int(np.count_nonzero(~np.isnan(self.numbers)))
 
     def __len__(self) -> int:
@@ -57,7 +53,7 @@ class Row:
         """It is above the rounding noise that a diagonal may have."""
         return self.number(column) > NOISE * float(np.fmax.reduce(self.numbers[column:], initial=0))
 
-    def place(self, column: int) -> str:
+    def position(self, column: int) -> str:
         return f"line {self.line}, column {column + 1 - self.padding}"
 
     def pushed_right(self, start: int, width: int) -> "Row":
@@ -70,10 +66,6 @@ def is_numeric(cells: list[str]) -> bool:
     """After its first cell, which may be a name, it starts with more numbers than words."""
     row = Row(0, cells[1:250])
     return row.count > int(row.words.sum())
-
-
-def is_summary(name: str) -> bool:
-    return _SUMMARY.fullmatch(name) is not None
 
 
 def read_rows(grid: Grid) -> list[Row]:
@@ -103,7 +95,7 @@ def find_block(rows: Sequence[Row]) -> list[Row]:
     dense = dense or [i for i, row in enumerate(rows) if row.count]
     if not dense:
         raise ReadingError(
-            f"no cell holds a number; the last ({rows[-1].place(len(rows[-1]) - 1)}) is "
+            f"no cell holds a number; the last ({rows[-1].position(len(rows[-1]) - 1)}) is "
             f"{quoted(rows[-1].cells[-1])}"
         )
     first, last = _reach(rows, dense[0], -1), _reach(rows, dense[-1], +1)
@@ -131,10 +123,3 @@ def _is_title(row: Row, below: Row) -> bool:
 def _is_unrated(row: Row) -> bool:
     """Apart from a name, it holds only NA and the like."""
     return len(row) > 1 and row.count == 0 and not row.words[1:].any()
-
-
-def _number(text: str) -> float:
-    try:
-        return float(text)
-    except ValueError:
-        return math.nan

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from submetric_app.reading.files import BLANKS
+from submetric_app.reading.cells import GROUPED, is_blank, shows_decimals
 from submetric_app.reading.messages import ReadingError
 from submetric_checks.own_matrix.errors import quoted
 from submetric_checks.own_matrix.matrix import (
@@ -21,23 +22,23 @@ from submetric_checks.own_matrix.matrix import (
 #: What rounding may do to a distance, as a share of the largest.
 NOISE = 1e-6
 
-_GROUPED = re.compile(r"\d{1,3}([.,' \u00a0\u202f]\d{3})+([.,]\d+)?")
+_WHOLE = re.compile(r"[1-9]\d*")
 
 
 @dataclass(frozen=True, eq=False)
 class Square:
-    """`values` is NaN where the file gives no number, and `place` finds a cell in the file."""
+    """`values` is NaN where the file gives no number, and `position` finds a cell in the file."""
 
     names: Sequence[str]
     values: Floats
-    place: Callable[[int, int], str]
+    position: Callable[[int, int], str]
 
     def __post_init__(self) -> None:
         _require_size(len(self.names))
 
     def cell(self, i: int, j: int) -> str:
         other = "itself" if i == j else quoted(self.names[j])
-        return f"{quoted(self.names[i])} to {other} ({self.place(i, j)})"
+        return f"{quoted(self.names[i])} to {other} ({self.position(i, j)})"
 
     def entry(self, i: int, j: int) -> str:
         return f"{self.cell(i, j)} is {self.values[i, j]:.10g}"
@@ -63,34 +64,32 @@ def _require_size(size: int) -> None:
 
 
 def require_numbers(
-    square: Square, lines: Sequence[str], separator: str | None, remark: Remark
+    square: Square, texts: Callable[[int], list[str]], separator: str | None, remark: Remark
 ) -> None:
-    """Every cell is blank, or a number with one reading. `lines` has NUL between the cells."""
-    for i, line in enumerate(lines):
-        cells = line.split("\0")
-        for j in np.flatnonzero(np.isnan(square.values[i])).tolist():
-            if cells[j].lower() not in BLANKS:
-                hint = "; remove thousands separators" if _GROUPED.fullmatch(cells[j]) else ""
+    """Every cell is blank, or a number with one reading. `texts` gives an individual's cells."""
+    for i, values in enumerate(square.values):
+        cells = texts(i)
+        for j in np.flatnonzero(np.isnan(values)).tolist():
+            if not is_blank(cells[j]):
+                hint = "; remove thousands separators" if GROUPED.fullmatch(cells[j]) else ""
                 entry = f"{square.cell(i, j)} is {quoted(cells[j])}"
                 raise ReadingError(f"{entry}, which is not a number{hint}")
 
-    def find(pattern: str, containing: str = "") -> str | None:
-        """The first cell that starts so. `containing` spares most lines the slow search."""
-        for i, line in enumerate(lines):
-            if containing in line and (found := re.search(rf"(?<![^\0]){pattern}[^\0]*", line)):
-                j = line.count("\0", 0, found.start())
-                return f"{square.cell(i, j)} is {quoted(found[0])}"
+    def first(fits: Callable[[str], object]) -> str | None:
+        for i in range(len(square.names)):
+            for j, cell in enumerate(texts(i)):
+                if fits(cell):
+                    return f"{square.cell(i, j)} is {quoted(cell)}"
         return None
 
-    point, comma = (find(rf"[^\0]*?(\d[{mark}]|[{mark}]\d)", mark) for mark in ".,")
+    point, comma = first(lambda cell: "." in cell and cell != "."), first(lambda cell: "," in cell)
     if point and comma:
         raise ReadingError(
             f"{point}, but {comma}; use one decimal mark throughout, and no thousands separators"
         )
     # Semicolons go with decimal commas, and other separators with decimal points.
     mark, unusual = (".", point) if separator == ";" else (",", comma)
-    surely_decimal = rf"(?![1-9]\d{{0,2}}[{mark}]\d{{3}}(?![^\0]))\d*[{mark}]\d"
-    if unusual and not find(surely_decimal) and find(r"[1-9]\d*(?![^\0])"):
+    if unusual and not first(partial(shows_decimals, mark=mark)) and first(_WHOLE.fullmatch):
         raise ReadingError(
             f"{unusual}, where {mark!r} could mark decimals or thousands; remove thousands "
             "separators, or write one of the decimals with a fourth digit"
@@ -148,8 +147,10 @@ def _completed(square: Square, remark: Remark) -> Square:
         where = "The diagonal" if len(blank) > 1 else square.cell(blank[0], blank[0])
         remark(f"{where} was taken as 0, having no value.")
         values[blank, blank] = 0
-    place = square.place
-    return Square(square.names, values, lambda i, j: place(j, i) if absent[i, j] else place(i, j))
+    position = square.position
+    return Square(
+        square.names, values, lambda i, j: position(j, i) if absent[i, j] else position(i, j)
+    )
 
 
 def _faults(square: Square, largest: float) -> Iterator[str]:

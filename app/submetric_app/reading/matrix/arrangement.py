@@ -7,8 +7,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from submetric_app.reading.cells import is_summary
 from submetric_app.reading.matrix.layout import Layout
-from submetric_app.reading.matrix.rows import Row, is_summary
+from submetric_app.reading.matrix.rows import Row
 from submetric_app.reading.matrix.square import NOISE, Square, numbered
 from submetric_app.reading.messages import ReadingError
 from submetric_checks.own_matrix.errors import quoted
@@ -17,7 +18,7 @@ from submetric_checks.own_matrix.names import loosely, spelling_rule
 
 
 @dataclass(frozen=True)
-class Placed:
+class Arrangement:
     """A triangle without its diagonal may leave one individual no row, and one no column."""
 
     names: Sequence[str]
@@ -26,24 +27,21 @@ class Placed:
     header: Row | None = None
 
     def square(self) -> Square:
-        return Square(self.names, _numbers_at(self.rows, self.columns), self._place)
+        return Square(self.names, _numbers_at(self.rows, self.columns), self._position)
 
-    def texts(self) -> list[str]:
-        """Each individual's cells in the order of the names, with NUL between them."""
-        rows = (dict(enumerate(row.cells if row else [])) for row in self.rows)
-        return [
-            "\0".join([cells.get(at, "") if at is not None else "" for at in self.columns])
-            for cells in rows
-        ]
+    def texts(self, i: int) -> list[str]:
+        """An individual's cells, in the order of the names."""
+        cells = row.cells if (row := self.rows[i]) else []
+        return ["" if at is None or at >= len(cells) else cells[at] for at in self.columns]
 
-    def _place(self, i: int, j: int) -> str:
+    def _position(self, i: int, j: int) -> str:
         row, column = self.rows[i], self.columns[j]
         if row is None or column is None:
             return f"line {row.line}" if row else "it has no row"
-        return row.place(column) + ", past the end of that line" * (column >= len(row))
+        return row.position(column) + ", past the end of that line" * (column >= len(row))
 
 
-def place(layout: Layout, remark: Remark) -> Placed:
+def arrange(layout: Layout, remark: Remark) -> Arrangement:
     if layout.header and layout.names_match:
         return _by_name(layout, layout.header, layout.label_column, remark)
     columns = layout.columns
@@ -60,11 +58,11 @@ def place(layout: Layout, remark: Remark) -> Placed:
     return (
         _without_diagonal(layout, columns, remark)
         or _named(layout, body, columns)
-        or Placed(numbered(len(body), remark), body, columns)
+        or Arrangement(numbered(len(body), remark), body, columns)
     )
 
 
-def _by_name(layout: Layout, header: Row, at: int, remark: Remark) -> Placed:
+def _by_name(layout: Layout, header: Row, at: int, remark: Remark) -> Arrangement:
     """Individuals take the order and the spelling of the header."""
     layout = replace(layout, body=_rows_of_individuals(layout, header, at))
     names, corner = layout.column(at), header.cell(at)
@@ -87,19 +85,21 @@ def _by_name(layout: Layout, header: Row, at: int, remark: Remark) -> Placed:
                 f"The row {quoted(odd[0][0])} was paired by its position with the column "
                 f"{quoted(odd[0][1])}." + f" So were {len(odd) - 1:,} more." * (len(odd) > 1)
             )
-            return Placed([title or name for name, title in both], layout.body, [*titles], header)
+            return Arrangement(
+                [title or name for name, title in both], layout.body, [*titles], header
+            )
     _require_distinct(names, [f"line {row.line}" for row in layout.body])
-    _require_distinct(list(titles.values()), [header.place(column) for column in titles])
+    _require_distinct(list(titles.values()), [header.position(column) for column in titles])
     spelled = {key(name): name for name in (*names, *titles.values())}
     order = list(dict.fromkeys([*({key(names[0])} - columns.keys()), *columns, *rows]))
-    placed = Placed(
+    arranged = Arrangement(
         [spelled[u] for u in order], [*map(rows.get, order)], [*map(columns.get, order)], header
     )
     if rows.keys() != columns.keys():
-        _require_triangle(placed, header)
+        _require_triangle(arranged, header)
     if [name for name in order if name in rows] != list(rows):
         remark("The rows are in another order than the columns, and were matched by name.")
-    return placed
+    return arranged
 
 
 def _rows_of_individuals(layout: Layout, header: Row, at: int) -> list[Row]:
@@ -130,26 +130,26 @@ def _titles(layout: Layout, header: Row, at: int) -> dict[int, str]:
     return titles if layout.start else dict(reversed(titles.items()))
 
 
-def _require_triangle(placed: Placed, header: Row) -> None:
+def _require_triangle(arranged: Arrangement, header: Row) -> None:
     """R prints a triangle without its first row and its last column, which would be empty."""
-    rows, columns = placed.rows, placed.columns
+    rows, columns = arranged.rows, arranged.columns
     given = ~np.isnan(_numbers_at(rows, columns))
     is_lower = not np.triu(given).any() and None not in (*rows[1:], *columns[:-1])
     if is_lower or (not np.tril(given).any() and None not in (*rows[:-1], *columns[1:])):
         return
     faults: dict[str, str] = {}
-    for name, row, column in zip(map(quoted, placed.names), rows, columns, strict=True):
+    for name, row, column in zip(map(quoted, arranged.names), rows, columns, strict=True):
         if row and column is None:
             faults.setdefault("row", f"the row {name} (line {row.line}) has no column")
         elif column is not None and not row:
-            faults.setdefault("column", f"the column {name} ({header.place(column)}) has no row")
+            faults.setdefault("column", f"the column {name} ({header.position(column)}) has no row")
     raise ReadingError(
         f"the matrix is not square: {', and '.join(faults.values())}; correct the name, add what "
         "is missing, or delete what is not an individual"
     )
 
 
-def _without_diagonal(layout: Layout, columns: range, remark: Remark) -> Placed | None:
+def _without_diagonal(layout: Layout, columns: range, remark: Remark) -> Arrangement | None:
     """A triangle whose long edge is not zeros has one more individual than rows, if names allow."""
     body, at = layout.body, layout.name_column
     values = _numbers_at(body, columns)
@@ -166,9 +166,9 @@ def _without_diagonal(layout: Layout, columns: range, remark: Remark) -> Placed 
     if not np.tril(given, -1).any():
         below = [row for row in layout.rows if row.line > body[-1].line]
         readings.append(([*body, lone_name(below)], [None, *columns]))
-    for rows, places in readings:
-        if placed := _named(layout, rows, places):
-            return placed
+    for rows, indices in readings:
+        if arranged := _named(layout, rows, indices):
+            return arranged
     if not readings or _named(layout, body, columns):
         return None
     if len(values) > 2 and (doubt := _second_reading(body, values)):
@@ -177,7 +177,7 @@ def _without_diagonal(layout: Layout, columns: range, remark: Remark) -> Placed 
             "give distances, with 0 on the diagonal"
         )
     remark("The triangle's long edge is not zero, so it was read as distances, not as a diagonal.")
-    return Placed(numbered(len(body) + 1, remark), *readings[-1])
+    return Arrangement(numbered(len(body) + 1, remark), *readings[-1])
 
 
 def _second_reading(body: Sequence[Row], values: Floats) -> str | None:
@@ -196,7 +196,7 @@ def _second_reading(body: Sequence[Row], values: Floats) -> str | None:
 
 def _named(
     layout: Layout, rows: Sequence[Row | None], columns: Sequence[int | None]
-) -> Placed | None:
+) -> Arrangement | None:
     """With the names of the rows, or else those of a header of the right length."""
     at, size, present = layout.name_column, len(rows), [row for row in rows if row]
     notes = layout.columns.stop if max(map(len, layout.body)) > layout.columns.stop else None
@@ -207,16 +207,16 @@ def _named(
     ]
     if headers and (at is None or not any(row.is_word(at) for row in present)):
         header = max(headers, key=lambda row: len(set(row.filled)))  # units repeat themselves
-        spots = [column for column, cell in enumerate(header.cells) if cell]
-        spots = spots[:size] if at is None else spots[-size:]
-        names = [header.cell(column) for column in spots]
-        _require_distinct(names, [header.place(column) for column in spots])
-        return Placed(names, rows, columns, header)
+        indices = [column for column, cell in enumerate(header.cells) if cell]
+        indices = indices[:size] if at is None else indices[-size:]
+        names = [header.cell(column) for column in indices]
+        _require_distinct(names, [header.position(column) for column in indices])
+        return Arrangement(names, rows, columns, header)
     if at is None or len(present) < size:
         return None
     names = [row.cell(at) for row in present]
     _require_distinct(names, [f"line {row.line}" for row in present])
-    return Placed(names, rows, columns, layout.header)
+    return Arrangement(names, rows, columns, layout.header)
 
 
 def _numbers_at(rows: Sequence[Row | None], columns: Sequence[int | None]) -> Floats:
@@ -231,7 +231,7 @@ def _numbers_at(rows: Sequence[Row | None], columns: Sequence[int | None]) -> Fl
 
 
 def _right_aligned(layout: Layout, start: int, width: int) -> Layout:
-    """An upper triangle with nothing to its left is moved into place."""
+    """An upper triangle with nothing to its left is moved to the right."""
     body = layout.body
     shrinks = len(body) > 1 and all(len(a) == len(b) + 1 for a, b in pairwise(body))
     if shrinks and all(row.cell(start) for row in body if len(row) > start):
@@ -254,13 +254,13 @@ def _require_even(body: Sequence[Row], notes: int) -> None:
             raise ReadingError(
                 f"the matrix is ragged: line {row.line}, which starts with {quoted(row.filled[0])}"
                 f", has {length} cells where most have {usual}; the first one too many is "
-                f"{quoted(row.cell(usual))} ({row.place(usual)})"
+                f"{quoted(row.cell(usual))} ({row.position(usual)})"
             )
 
 
-def _require_distinct(names: Sequence[str], places: Sequence[str]) -> None:
+def _require_distinct(names: Sequence[str], positions: Sequence[str]) -> None:
     seen: dict[str, str] = {}
-    for name, where in zip(names, places, strict=True):
+    for name, where in zip(names, positions, strict=True):
         if not name:
             raise ReadingError(f"a name is missing at {where}")
         if seen.setdefault(name, where) != where:
