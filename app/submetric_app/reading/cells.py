@@ -1,7 +1,8 @@
-"""What the text of a cell means: a number, a blank, or the label of a total."""
+"""A cell as text, and what that text means: a number, a blank, or the label of a total."""
 
 import math
 import re
+from datetime import datetime, time
 
 from submetric_checks.own_matrix.names import loosely
 
@@ -14,6 +15,23 @@ _BLANKS = frozenset(["", "na", "n/a", "#n/a", "nan", "null", "none", ".", *"-\u2
 _SUMMARY = re.compile(
     r"(grand |row |column |sub)?(totale?|sum|summe|gesamt|average|mean)s?:?( \(.*\))?"
 )
+
+
+def as_text(cell: object) -> str:
+    """A cell as a spreadsheet shows it in its general format.
+
+    >>> [as_text(cell) for cell in (7.0, 0.1 + 0.2, True, datetime(2020, 1, 31), " 007 ", None)]
+    ['7', '0.3', 'TRUE', '2020-01-31', '007', '']
+    """
+    if isinstance(cell, str):
+        return cell.strip()
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, float):
+        return f"{cell:.0f}" if cell.is_integer() and abs(cell) < 1e20 else f"{cell:.15g}"
+    if isinstance(cell, datetime) and cell.time() == time():
+        return str(cell.date())
+    return "" if cell is None else str(cell)
 
 
 def as_number(cell: str) -> float:

@@ -24,7 +24,7 @@ def tabulate(
         filled = len(row) - row.count("")
         while row and not row[-1]:
             row.pop()
-        if not row or " ".join(row).lower().lstrip("| ").startswith("1x3 cross"):
+        if " ".join(row).lower().lstrip("| ").startswith("1x3 cross"):
             continue  # adult.test opens with this comment
         if not any(map(str.isdigit, row)) and len(known.intersection(map(_key, row))) > 2:
             if not (columns and rows):  # Credit has two headers, and joined files repeat theirs

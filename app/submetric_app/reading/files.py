@@ -16,12 +16,17 @@ from typing import IO
 from bs4.dammit import UnicodeDammit
 
 from submetric_app.reading import records, workbooks
-from submetric_app.reading.messages import ReadingError
+from submetric_app.reading.messages import (
+    ReadingError,
+    require_at_most,
+    require_bytes,
+    require_cells,
+)
 from submetric_checks.own_matrix.errors import quoted
 from submetric_checks.own_matrix.matrix import Remark
 
 #: Those that a number or a name is least likely to contain come first.
-SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
+_SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 
 _MOST_LINES = 1_100_000  # a spreadsheet saved down to its last row has 2^20
 _LONGEST_LINE = 2**23
@@ -43,9 +48,13 @@ class Grid:
         """The rows that are not empty, one by one, numbered as a spreadsheet numbers them."""
         cells = 0
         for number, row in enumerate(self.read(), 1):
-            records.require_cells(cells := cells + len(row))
+            require_cells(cells := cells + len(row))
             if any(row):
                 yield number, row
+
+    def remark_on_separator(self, remark: Remark) -> None:
+        if self.separator not in (None, ","):
+            remark(f"Cells are separated by {_SEPARATORS[self.separator]}.")
 
     def opening(self, count: int | None = 100) -> Iterator[tuple[int, list[str]]]:
         """The first rows, up to any fault: the wrong separator meets stray quotes."""
@@ -61,7 +70,7 @@ def read_bytes(file: IO[bytes], most_bytes: int) -> bytes:
             content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(most_bytes + 1)
         except (OSError, EOFError, zlib.error) as error:
             raise ReadingError(f"the gzip file is damaged or misnamed ({error})") from None
-    records.require_bytes(len(content), most_bytes)
+    require_bytes(len(content), most_bytes)
     return content
 
 
@@ -76,9 +85,8 @@ def open_grids(
     text = _decode(content, remark)
     if records.is_json(text, name):
         return [Grid(partial(records.json_rows, text))]
-    if max(text.count("\r"), text.count("\n")) > _MOST_LINES:
-        raise ReadingError(f"the file is over the limit of {_MOST_LINES:,} lines; keep fewer rows")
-    return [Grid(partial(_split, text, mark, strict), separator=mark) for mark in SEPARATORS]
+    require_at_most(max(text.count("\r"), text.count("\n")), _MOST_LINES, "lines")
+    return [Grid(partial(_split, text, mark, strict), separator=mark) for mark in _SEPARATORS]
 
 
 def likeliest(grids: Sequence[Grid], fits: Callable[[list[str]], bool], remark: Remark) -> Grid:

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import median_high, mode
 
-from submetric_app.reading.files import SEPARATORS, Grid
+from submetric_app.reading.files import Grid
 from submetric_app.reading.messages import ReadingError, listed
 from submetric_checks.own_matrix.errors import quoted
 from submetric_checks.own_matrix.matrix import Remark
@@ -55,8 +56,8 @@ def find_header(grids: list[Grid], column: str, sheet: str | None, remark: Remar
     if header.grid.sheet is not None and len(grids) > 1:
         others = " Another has that column too; --sheet chooses." if found[1:] else ""
         remark(f"The sheet {quoted(header.grid.sheet)} was read.{others}")
-    if header.grid.separator not in (None, ",") and len(header.cells) > 1:
-        remark(f"Cells are separated by {SEPARATORS[header.grid.separator]}.")
+    if len(header.cells) > 1:
+        header.grid.remark_on_separator(remark)
     return header
 
 
@@ -78,7 +79,7 @@ def _wide_rows(grid: Grid) -> list[Header]:
     """
     rows = dict(grid.opening())
     filled = {number: len(row) - row.count("") for number, row in rows.items()}
-    usual = sorted(filled.values())[len(rows) // 2] if rows else 0
+    usual = median_high(filled.values()) if rows else 0
     headers = []
     for number, row in rows.items():
         alike = [other for other in rows if len(rows[other]) == len(row)]
@@ -95,7 +96,7 @@ def _naming(column: str, rows: list[Header]) -> Header | None:
     It gives way to the second if it is a title such as "Sorted by, id", or only groups its names.
     """
     found = [row for row in rows if loosely(column) in map(loosely, row.cells)]
-    if not found[1:]:
+    if len(found) < 2:
         return found[0] if found else None
     first, second = found[:2]
     spellings = {column, *(cell for cell in first.cells if loosely(cell) == loosely(column))}
@@ -109,8 +110,10 @@ def _naming(column: str, rows: list[Header]) -> Header | None:
 def _over_row_names(grid: Grid) -> Header | None:
     """A header with nothing above the ids: pandas leaves that cell empty, and R leaves it out."""
     rows = list(grid.opening())
-    width = Counter(len(row) for _, row in rows[1:]).most_common(1)[0][0] if rows[1:] else 0
-    fullest = max((len(row) - row.count("") for _, row in rows), default=0)
+    if len(rows) < 2:
+        return None
+    width = mode(len(row) for _, row in rows[1:])
+    fullest = max(len(row) - row.count("") for _, row in rows)
     for (number, row), (_, below) in pairwise(rows):
         cells = ["", *row] if len(row) + 1 == width else list(row)
         index = next(index for index, cell in enumerate(cells) if cell) - 1

@@ -7,6 +7,7 @@ from pathlib import Path
 from submetric_checks.own_matrix.errors import quoted
 
 _LISTED = 20
+_MOST_CELLS = 50_000_000
 
 
 class ReadingError(ValueError):
@@ -22,6 +23,25 @@ def naming(path: Path) -> Iterator[None]:
         raise ReadingError(f"cannot read {str(path)!r}: {error.strerror}") from None
     except ReadingError as error:
         raise ReadingError(f"{quoted(path.name)}: {error}") from None
+
+
+def require_at_most(count: int, most: int, unit: str) -> None:
+    """Reading stops once a limit is passed, so the file may hold more than `count`."""
+    if count > most:
+        raise ReadingError(
+            f"it has at least {count:,} {unit}, over the limit of {most:,} {unit}; keep fewer"
+        )
+
+
+def require_cells(count: int) -> None:
+    require_at_most(count, _MOST_CELLS, "cells")
+
+
+def require_bytes(count: int, most: int) -> None:
+    if count > most:
+        raise ReadingError(
+            f"it holds more than the limit of {most >> 20} MiB; keep fewer rows or columns"
+        )
 
 
 def some(phrases: Sequence[str], between: str = ", ") -> str:

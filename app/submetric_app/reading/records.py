@@ -3,50 +3,20 @@
 import json
 import re
 from collections.abc import Iterator
-from datetime import datetime, time
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from submetric_app.reading.messages import ReadingError
+from submetric_app.reading.cells import as_text
+from submetric_app.reading.messages import ReadingError, require_bytes, require_cells
 from submetric_checks.own_matrix.errors import quoted
 
-_MOST_CELLS = 50_000_000
 _JSON_START = re.compile(r'\s*(\[(?=\s*[\[{\]])|(?=\{\s*"))')
 _PACKED_TEXT = pa.dictionary(pa.int32(), pa.string())
 _CONSTANTS = {"NaN": "", "Infinity": "inf", "-Infinity": "-inf"}
 _JSON_GAP = re.compile(r"[\s,]*")
-
-
-def require_cells(count: int) -> None:
-    if count > _MOST_CELLS:
-        raise ReadingError(f"it is over the limit of {_MOST_CELLS:,} cells; keep fewer of them")
-
-
-def require_bytes(count: int, most: int) -> None:
-    if count > most:
-        raise ReadingError(
-            f"it holds more than the limit of {most >> 20} MiB; keep fewer rows or columns"
-        )
-
-
-def as_text(cell: object) -> str:
-    """A cell as a spreadsheet shows it in its general format.
-
-    >>> [as_text(cell) for cell in (7.0, 0.1 + 0.2, True, datetime(2020, 1, 31), " 007 ", None)]
-    ['7', '0.3', 'TRUE', '2020-01-31', '007', '']
-    """
-    if isinstance(cell, str):
-        return cell.strip()
-    if isinstance(cell, bool):
-        return str(cell).upper()
-    if isinstance(cell, float):
-        return f"{cell:.0f}" if cell.is_integer() and abs(cell) < 1e20 else f"{cell:.15g}"
-    if isinstance(cell, datetime) and cell.time() == time():
-        return str(cell.date())
-    return "" if cell is None else str(cell)
 
 
 def is_json(text: str, name: str) -> bool:
@@ -67,7 +37,6 @@ def json_rows(text: str) -> Iterator[list[str]]:
                     "does with orient='records'"
                 )
             names.update(dict.fromkeys(record))
-        require_cells(count * max(len(names), len(record)))
     if names:
         yield [name.strip() for name in names]
     for record in _json_records(text):

@@ -1,7 +1,6 @@
 """A table whose rows are named by an id. Every id and cell is text, as it was typed."""
 
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -14,8 +13,14 @@ import pyarrow as pa
 from submetric_app.reading.files import open_grids, read_bytes
 from submetric_app.reading.footers import find_footers
 from submetric_app.reading.header import UNNAMED, Header, find_header, find_name
-from submetric_app.reading.messages import ReadingError, naming, numbered_rows, some
-from submetric_app.reading.records import require_cells
+from submetric_app.reading.messages import (
+    ReadingError,
+    naming,
+    numbered_rows,
+    require_at_most,
+    require_cells,
+    some,
+)
 from submetric_checks.own_matrix.errors import quoted
 from submetric_checks.own_matrix.matrix import Remark
 
@@ -47,26 +52,18 @@ def read_table(
         grids = open_grids(read_bytes(file, most_bytes), path.name, most_bytes, remark)
         header = find_header(grids, id_column, sheet, remark)
         names = header.names
-        if len(names) > _MOST_COLUMNS:
-            raise ReadingError(
-                f"it has {len(names):,} columns, over the limit of {_MOST_COLUMNS:,}; keep fewer"
-            )
+        require_at_most(len(names), _MOST_COLUMNS, "columns")
         id_column = find_name(id_column, list(names.values()))
         id_index = next(index for index, name in names.items() if name == id_column)
-        cells, uneven = _read_body(header, most_rows + _SPARE_ROWS, remark)
-        if len(cells) <= most_rows + _SPARE_ROWS and (
-            footers := find_footers(cells, header, id_index, remark)
-        ):
+        cells, uneven = _read_body(header, most_rows, remark)
+        if footers := find_footers(cells, header, id_index, remark):
             cells = cells.drop(footers)
-        if len(cells) > most_rows:
-            raise ReadingError(
-                f"it has more rows than the limit of {most_rows:,} people; keep fewer"
-            )
+        require_at_most(len(cells), most_rows, "people")
         if cells.empty:
             raise ReadingError(f"there is nobody below the header in row {header.row}")
         _require_even({row: n for row, n in uneven.items() if row in cells.index}, header, remark)
-        for index in (index for index in cells if index not in names):
-            for example in cells[index][cells[index] != ""].iloc[:1]:
+        for index in cells.columns.difference(list(names)):
+            if example := next(filter(None, cells[index]), None):
                 remark(
                     f"Column {index + 1} has no name, and was skipped; it holds {quoted(example)}."
                 )
@@ -76,12 +73,12 @@ def read_table(
 
 
 def _read_body(header: Header, most: int, remark: Remark) -> tuple[pd.DataFrame, dict[int, int]]:
-    """Up to one row more than `most`, and the length of each that differs from the header's.
+    """The rows below the header, and the length of each that differs from the header's.
 
     Batches of rows are packed into Arrow's columns, which take a fifth of the memory of strings.
     """
     width = len(header.cells)
-    rows = islice(_below(header, remark), most + 1)
+    rows = islice(_below(header, remark), most + _SPARE_ROWS + 1)
     numbers, uneven = [], {}
     chunks: list[list[pa.Array]] = [[] for _ in range(width)]
     while batch := dict(islice(rows, _BATCH_ROWS)):
@@ -93,6 +90,7 @@ def _read_body(header: Header, most: int, remark: Remark) -> tuple[pd.DataFrame,
             row[width:] = [""] * (width - len(row))
         for own, cells in zip(chunks, zip(*batch.values(), strict=True), strict=True):
             own.append(pa.array(cells, pa.string()))
+    require_at_most(len(numbers) - _SPARE_ROWS, most, "people")
     columns = (pd.arrays.ArrowStringArray(pa.chunked_array(own, pa.string())) for own in chunks)
     return pd.DataFrame(dict(enumerate(columns)), numbers), uneven
 
@@ -139,10 +137,9 @@ def _require_one_table(cells: pd.DataFrame, header: Header, id_index: int) -> No
 
 
 def _require_ids(ids: pd.Series, id_column: str) -> None:
-    rows: defaultdict[str, list[int]] = defaultdict(list)
     ids = ids.map(partial(unicodedata.normalize, "NFC"))
-    for number, person in ids[ids.duplicated(keep=False) | (ids == "")].items():
-        rows[person].append(number)
+    faulty = ids[ids.duplicated(keep=False) | (ids == "")]
+    rows = dict(faulty.groupby(faulty, sort=False).groups)
     faults = [f"it is missing in {numbered_rows(rows.pop(''))}"] if "" in rows else []
     faults += [f"{quoted(u)} is in {numbered_rows(at)}" for u, at in rows.items()]
     if faults:

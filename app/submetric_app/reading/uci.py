@@ -159,5 +159,5 @@ def _fetch(dataset: Dataset, remark: Remark) -> pd.DataFrame:
             f"UCI Machine Learning Repository on another machine, and give --data its zip, "
             f"{' and '.join(dataset.parts)}, or their folder"
         ) from None
-    cells = frame.astype(object).where(frame.notna(), "").astype(str).to_numpy().tolist()
+    cells = frame.astype("string").fillna("").to_numpy().tolist()
     return tabulate(dataset, source, enumerate([list(frame.columns), *cells], 1), remark)

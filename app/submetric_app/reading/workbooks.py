@@ -11,8 +11,8 @@ from zipfile import ZipFile
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from submetric_app.reading.messages import ReadingError
-from submetric_app.reading.records import as_text, require_bytes
+from submetric_app.reading.cells import as_text
+from submetric_app.reading.messages import ReadingError, require_bytes
 from submetric_checks.own_matrix.errors import quoted
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how .xlsx and .ods begin, and .xls

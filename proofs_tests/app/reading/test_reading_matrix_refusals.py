@@ -71,7 +71,7 @@ def test_a_bad_cell_is_named(tmp_path, cell, cause):
         ("n/a,1,2\n1,0,3\n2,3,0\n", "write 'id' if they are names"),
         ("#DIV/0!,1,2\n1,0,3\n2,3,0\n", "'1' to itself (line 1, column 1) is '#DIV/0!'"),
         ("about 0,1,2\n1,0,3\n2,3,0\n", "'1' to itself (line 1, column 1) is 'about 0'"),
-        ("0" + ",1" * MOST_INDIVIDUALS, "line 1 has 2,001 numbers"),
+        ("0" + ",1" * MOST_INDIVIDUALS, "at least 2,001 individuals"),
         ("0,1,2\n1,0\n2,3,0\n", "(line 2, column 3, past the end of that line) has no value"),
         ("0,1,2\n1,0,3,4\n2,3,0\n", "ragged: line 2"),
         (",a,b,c\na,0,1,2\nb,1,0,3,4\nc,2,3,0\n", "'4' (line 3, column 5)"),
@@ -139,13 +139,13 @@ def test_the_limit_on_individuals(tmp_path):
     np.save(path, 1 - np.eye(MOST_INDIVIDUALS, dtype=np.uint8))
     assert read_matrix(path, lambda _: None).size == MOST_INDIVIDUALS
     np.save(path, 1 - np.eye(MOST_INDIVIDUALS + 1, dtype=np.uint8))
-    assert "it has 2,001 individuals" in refusal(path)
+    assert "at least 2,001 individuals" in refusal(path)
 
 
 def test_a_large_text_is_refused_before_the_rest_is_parsed(tmp_path):
     unreadable = '"' + "x" * 200_000
     assert "quote left open" in refusal(tmp_path / "m.csv", "0,1\n" + unreadable)
-    assert "line 1 has 3,000 numbers" in refusal(
+    assert "at least 2,999 individuals" in refusal(
         tmp_path / "m.csv", "1," * 3000 + "\n" + unreadable
     )
     assert "rows" in refusal(tmp_path / "m.csv", "1,2\n" * 3000 + unreadable)

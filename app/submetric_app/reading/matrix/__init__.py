@@ -12,7 +12,7 @@ from tokenize import TokenError
 import numpy as np
 from numpy.lib.format import MAGIC_PREFIX
 
-from submetric_app.reading.files import SEPARATORS, Grid, likeliest, open_grids, read_bytes
+from submetric_app.reading.files import Grid, likeliest, open_grids, read_bytes
 from submetric_app.reading.matrix.arrangement import Arrangement, arrange
 from submetric_app.reading.matrix.layout import find_layout
 from submetric_app.reading.matrix.lists import other_kind
@@ -48,8 +48,7 @@ def read_matrix(path: Path, remark: Remark, *, may_be_zero: bool = False) -> Mat
 
 def _read_cells(grid: Grid, remark: Remark) -> Square:
     rows = read_rows(grid)
-    if grid.separator not in (None, ","):
-        remark(f"Cells are separated by {SEPARATORS[grid.separator]}.")
+    grid.remark_on_separator(remark)
     arranged = arrange(find_layout(rows, remark), remark)
     _remark_on_unused(rows, arranged, remark)
     square = arranged.square()

@@ -42,7 +42,7 @@ class Arrangement:
 
 
 def arrange(layout: Layout, remark: Remark) -> Arrangement:
-    if layout.header and layout.names_match:
+    if layout.header:
         return _by_name(layout, layout.header, layout.label_column, remark)
     columns = layout.columns
     layout = _right_aligned(layout, columns.start, len(layout.body[0]))
@@ -85,9 +85,8 @@ def _by_name(layout: Layout, header: Row, at: int, remark: Remark) -> Arrangemen
                 f"The row {quoted(odd[0][0])} was paired by its position with the column "
                 f"{quoted(odd[0][1])}." + f" So were {len(odd) - 1:,} more." * (len(odd) > 1)
             )
-            return Arrangement(
-                [title or name for name, title in both], layout.body, [*titles], header
-            )
+            names = [title or name for name, title in both]
+            return Arrangement(names, layout.body, [*titles], header)
     _require_distinct(names, [f"line {row.line}" for row in layout.body])
     _require_distinct(list(titles.values()), [header.position(column) for column in titles])
     spelled = {key(name): name for name in (*names, *titles.values())}
@@ -216,7 +215,7 @@ def _named(
         return None
     names = [row.cell(at) for row in present]
     _require_distinct(names, [f"line {row.line}" for row in present])
-    return Arrangement(names, rows, columns, layout.header)
+    return Arrangement(names, rows, columns)
 
 
 def _numbers_at(rows: Sequence[Row | None], columns: Sequence[int | None]) -> Floats:

@@ -20,13 +20,12 @@ _SPOILED_NUMBER = re.compile(r"^#\w|(?<![^\W\d])\d")  # such as #DIV/0! or ~0, b
 
 @dataclass(frozen=True)
 class Layout:
-    """`names_match` says that `header` and `name_column` list the same individuals."""
+    """It has a `header` only if a row lists the same individuals as `name_column`."""
 
     rows: Sequence[Row]
     body: Sequence[Row]
     name_column: int | None = None
     header: Row | None = None
-    names_match: bool = False
 
     @cached_property
     def end(self) -> int:
@@ -84,7 +83,7 @@ def find_layout(rows: Sequence[Row], remark: Remark) -> Layout:
         remark("The first column was read as names, since the rest is square without it.")
         return replace(layout, name_column=columns[0])
     if len(body) > 1 and len(top.filled) == len(body) and _are_names(top.filled):
-        rest = replace(layout, header=top, body=body)
+        rest = replace(layout, body=body)
         has_room = len(rest.columns) == len(body) and len(top) <= rest.columns.stop
         if has_room and not body[0].is_positive(rest.columns[0]) and not _has_full_header(layout):
             remark(f"Line {top.line} was read as names, since the rest is square without it.")
@@ -119,7 +118,7 @@ def _with_header_above(layout: Layout) -> Layout | None:
     if max(shared.values(), default=0) < enough:
         return None
     header = max(shared, key=shared.__getitem__)
-    return replace(layout, header=header, name_column=column, names_match=True)
+    return replace(layout, header=header, name_column=column)
 
 
 def _with_header_on_top(layout: Layout) -> Layout | None:
@@ -142,7 +141,7 @@ def _with_header_on_top(layout: Layout) -> Layout | None:
         is_header = layout.name_column is not None or starts_with_a_name or _is_corner(layout)
     else:
         is_header = is_one_short and not (strangers and top.number(column) == 0)
-    return Layout(layout.rows, body, column, top, names_match=True) if is_header else None
+    return Layout(layout.rows, body, column, top) if is_header else None
 
 
 def _is_corner(layout: Layout) -> bool:

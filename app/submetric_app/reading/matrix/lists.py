@@ -1,8 +1,8 @@
 """Saying what a file is, once it has failed as a matrix."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
+from statistics import mode
 
 from submetric_app.reading.matrix.rows import Row
 
@@ -16,7 +16,7 @@ _PAIR_NAME = re.compile(r"dist(ance)?|(dis)?similarity")
 
 def other_kind(opening: Sequence[list[str]]) -> str | None:
     """The refusal for a list of triplets, of pairs or of people, if the opening rows are one."""
-    width = Counter(map(len, opening)).most_common(1)[0][0] if opening else 0
+    width = mode(map(len, opening)) if opening else 0
     rows = [row for row in opening if len(row) == width and 2 * row.count("") < width]
     if len(rows) < 3 or 2 * len(rows) < len(opening) or not 1 < width < 100:
         return None

@@ -7,12 +7,13 @@ import numpy as np
 
 from submetric_app.reading.cells import as_number, is_blank, is_summary
 from submetric_app.reading.files import Grid
-from submetric_app.reading.matrix.square import NOISE, too_many
-from submetric_app.reading.messages import ReadingError
+from submetric_app.reading.matrix.square import NOISE
+from submetric_app.reading.messages import ReadingError, require_at_most
 from submetric_checks.own_matrix.errors import quoted
 from submetric_checks.own_matrix.matrix import MOST_INDIVIDUALS
 
-_SPARE = 500  # rows for titles and footers
+_MOST_ROWS = MOST_INDIVIDUALS + 500  # with titles and footers
+_MOST_COLUMNS = 10 * _MOST_ROWS  # with notes and empty ones
 
 
 class Row:
@@ -76,10 +77,9 @@ def read_rows(grid: Grid) -> list[Row]:
         # A first number may be a name, unless it starts the diagonal of a table with no names.
         starts_diagonal = len(rows) == 1 and row.number(0) == 0 < row.number(1)
         may_be_named = not (math.isnan(row.number(0)) or starts_diagonal)
-        if row.count - may_be_named > MOST_INDIVIDUALS:
-            raise too_many(f"line {line} has {row.count:,} numbers")
-        if max(len(rows), len(row) // 10) > MOST_INDIVIDUALS + _SPARE:
-            raise too_many(f"it has over {MOST_INDIVIDUALS + _SPARE:,} rows or columns")
+        require_at_most(row.count - may_be_named, MOST_INDIVIDUALS, "individuals")
+        require_at_most(len(rows), _MOST_ROWS, "rows")
+        require_at_most(len(row), _MOST_COLUMNS, "columns")
     if not rows:
         raise ReadingError("the file is empty")
     return rows

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from submetric_app.reading.cells import GROUPED, is_blank, shows_decimals
-from submetric_app.reading.messages import ReadingError
+from submetric_app.reading.messages import ReadingError, require_at_most
 from submetric_checks.own_matrix.errors import quoted
 from submetric_checks.own_matrix.matrix import (
     MOST_INDIVIDUALS,
@@ -50,17 +50,10 @@ def numbered(size: int, remark: Remark) -> list[str]:
     return [str(number) for number in range(1, size + 1)]
 
 
-def too_many(finding: str) -> ReadingError:
-    return ReadingError(
-        f"{finding}, and the limit is a square of {MOST_INDIVIDUALS:,} individuals; take a sample"
-    )
-
-
 def _require_size(size: int) -> None:
     if size < 2:
         raise ReadingError(f"a matrix needs at least 2 individuals, and this has {size}")
-    if size > MOST_INDIVIDUALS:
-        raise too_many(f"it has {size:,} individuals")
+    require_at_most(size, MOST_INDIVIDUALS, "individuals")
 
 
 def require_numbers(
@@ -100,21 +93,20 @@ def require_numbers(
 
 def as_distances(square: Square, remark: Remark, may_be_zero: bool) -> Matrix:
     """Fill in what a file may leave out, refuse what distances cannot be, and clear the noise."""
-    square = _completed(square, remark)
-    largest = float(np.abs(square.values).max())
-    if np.isinf(largest):
-        cell = first_cell(np.isinf(square.values))
-        raise ReadingError(f"{square.entry(*cell)}; distances must be finite")
+    whole = _completed(square, remark)
+    if (infinite := np.isinf(square.values)).any():
+        raise ReadingError(f"{square.entry(*first_cell(infinite))}; distances must be finite")
+    largest = float(np.abs(whole).max())
     if largest == 0 and not may_be_zero:
         raise ReadingError("every distance is 0, so there is nothing to scale or to learn")
     if (negative := square.values < -NOISE * largest).any():
         raise ReadingError(f"{square.entry(*first_cell(negative))}; distances cannot be negative")
-    if faults := list(_faults(square, largest)):
+    if faults := list(_faults(square, whole, largest)):
         raise ReadingError("\nAlso, ".join(faults))
-    values = np.maximum(square.values, 0)
+    values = np.maximum(whole, 0)
     np.fill_diagonal(values, 0)
     slack = f"at most {NOISE:g} of the largest distance"
-    if (values != square.values).any():
+    if (values != whole).any():
         remark(f"Negative or diagonal values of {slack} were taken as 0.")
     if (uneven := values != values.T).any():
         remark(f"The two directions of some pairs differ, by {slack}, and were averaged.")
@@ -122,7 +114,7 @@ def as_distances(square: Square, remark: Remark, may_be_zero: bool) -> Matrix:
     return Matrix(square.names, values)
 
 
-def _completed(square: Square, remark: Remark) -> Square:
+def _completed(square: Square, remark: Remark) -> Floats:
     """One triangle and the diagonal may be left out. A gap in a full matrix is a fault."""
     values, size = square.values, len(square.names)
     absent = np.isnan(values) & ~np.eye(size, dtype=bool)
@@ -147,14 +139,11 @@ def _completed(square: Square, remark: Remark) -> Square:
         where = "The diagonal" if len(blank) > 1 else square.cell(blank[0], blank[0])
         remark(f"{where} was taken as 0, having no value.")
         values[blank, blank] = 0
-    position = square.position
-    return Square(
-        square.names, values, lambda i, j: position(j, i) if absent[i, j] else position(i, j)
-    )
+    return values
 
 
-def _faults(square: Square, largest: float) -> Iterator[str]:
-    gaps, diagonal = np.abs(square.values - square.values.T), square.values.diagonal()
+def _faults(square: Square, values: Floats, largest: float) -> Iterator[str]:
+    gaps, diagonal = np.abs(values - values.T), values.diagonal()
     size = len(diagonal)
     if count := np.count_nonzero(gaps > NOISE * largest) // 2:
         i, j = largest_cell(gaps)
