@@ -35,7 +35,7 @@ def tabulate(
             rows[line] = row
     if not rows:
         raise ReadingError(f"{name} has no rows of people. {_expected(dataset)}")
-    columns = columns or [dataset.offset + index for index in range(len(dataset.features))]
+    columns = columns or list(range(dataset.offset, dataset.width - 1))  # the last is the label
     for line, row in rows.items():
         if not max(columns) < len(row) <= width:
             raise ReadingError(

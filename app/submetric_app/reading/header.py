@@ -110,10 +110,8 @@ def _naming(column: str, rows: list[Header]) -> Header | None:
 def _over_row_names(grid: Grid) -> Header | None:
     """A header with nothing above the ids: pandas leaves that cell empty, and R leaves it out."""
     rows = list(grid.opening())
-    if len(rows) < 2:
-        return None
-    width = mode(len(row) for _, row in rows[1:])
-    fullest = max(len(row) - row.count("") for _, row in rows)
+    width = mode(len(row) for _, row in rows[1:]) if rows[1:] else 0
+    fullest = max((len(row) - row.count("") for _, row in rows), default=0)
     for (number, row), (_, below) in pairwise(rows):
         cells = ["", *row] if len(row) + 1 == width else list(row)
         index = next(index for index, cell in enumerate(cells) if cell) - 1

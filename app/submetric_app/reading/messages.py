@@ -1,4 +1,4 @@
-"""Refusing a file, and the phrases that the messages share."""
+"""Refusing a file that is faulty or too large, and the phrases that the messages share."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

@@ -8,7 +8,6 @@ from itertools import islice
 from pathlib import Path
 
 import pandas as pd
-import pyarrow as pa
 
 from submetric_app.reading.files import open_grids, read_bytes
 from submetric_app.reading.footers import find_footers
@@ -25,7 +24,7 @@ from submetric_checks.own_matrix.errors import quoted
 from submetric_checks.own_matrix.matrix import Remark
 
 _MOST_COLUMNS = 1_000
-_BATCH_ROWS = 500
+_BATCH_ROWS = 2_000
 _SPARE_ROWS = 500  # for footers
 _RULE = frozenset("-+:| ")  # the line under a header, in Markdown or from a database
 
@@ -63,10 +62,8 @@ def read_table(
             raise ReadingError(f"there is nobody below the header in row {header.row}")
         _require_even({row: n for row, n in uneven.items() if row in cells.index}, header, remark)
         for index in cells.columns.difference(list(names)):
-            if example := next(filter(None, cells[index]), None):
-                remark(
-                    f"Column {index + 1} has no name, and was skipped; it holds {quoted(example)}."
-                )
+            if held := next(filter(None, cells[index]), None):
+                remark(f"Column {index + 1} has no name, and was skipped; it holds {quoted(held)}.")
         _require_one_table(cells, header, id_index)
         _require_ids(cells[id_index], id_column)
         return Table(id_column, cells[list(names)].rename(columns=names))
@@ -79,20 +76,18 @@ def _read_body(header: Header, most: int, remark: Remark) -> tuple[pd.DataFrame,
     """
     width = len(header.cells)
     rows = islice(_below(header, remark), most + _SPARE_ROWS + 1)
-    numbers, uneven = [], {}
-    chunks: list[list[pa.Array]] = [[] for _ in range(width)]
+    batches: list[pd.DataFrame] = []
+    uneven = {}
     while batch := dict(islice(rows, _BATCH_ROWS)):
-        numbers += list(batch)
-        require_cells(len(numbers) * width)
+        require_cells((len(batches) * _BATCH_ROWS + len(batch)) * width)
         for number, row in batch.items():
             if len(row) < width or any(row[width:]):
                 uneven[number] = len(row)
             row[width:] = [""] * (width - len(row))
-        for own, cells in zip(chunks, zip(*batch.values(), strict=True), strict=True):
-            own.append(pa.array(cells, pa.string()))
-    require_at_most(len(numbers) - _SPARE_ROWS, most, "people")
-    columns = (pd.arrays.ArrowStringArray(pa.chunked_array(own, pa.string())) for own in chunks)
-    return pd.DataFrame(dict(enumerate(columns)), numbers), uneven
+        batches.append(pd.DataFrame.from_dict(batch, orient="index", dtype="string[pyarrow]"))
+    cells = pd.concat(batches) if batches else pd.DataFrame()
+    require_at_most(len(cells) - _SPARE_ROWS, most, "people")
+    return cells, uneven
 
 
 def _below(header: Header, remark: Remark) -> Iterator[tuple[int, list[str]]]:

@@ -117,7 +117,7 @@ def _reach(rows: Sequence[Row], end: int, step: int) -> int:
 def _is_title(row: Row, below: Row) -> bool:
     """Prose with numbers in it, such as "distances 6 x 6", and not a row with a faulty cell."""
     is_prose = row.words[1:].any() and not below.words[1:].any() and 0 not in row.numbers
-    return bool(is_prose and row.count and abs(len(row) - len(below)) > 1)
+    return bool(is_prose and abs(len(row) - len(below)) > 1)
 
 
 def _is_unrated(row: Row) -> bool:
