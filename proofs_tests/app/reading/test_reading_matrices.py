@@ -117,6 +117,7 @@ def test_one_triangle_with_numeric_names(read, half, sides):
         ",a,b,c,note\na,0,1,2.5,new\nb,1,0,3,\nc,2.5,3,0,\n",
         "a,b,c,note\n0,1,2.5,new\n1,0,3,old\n2.5,3,0,odd\n",
         ",a,b,c,Total\na,0,1,2.5,3.5\nb,1,0,3,4\nc,2.5,3,0,5.5\nTotal,3.5,4,5.5,13\n",
+        ",a,b,c,Summe\na,0,1,2.5,3.5\nb,1,0,3,4\nc,2.5,3,0,5.5\nTotal (km),3.5,4,5.5,13\n",
         ",one,one,two\n,a,b,c\n,km,km,km\na,0,1,2.5\nb,1,0,3\nc,2.5,3,0\n",
         "a,b,c\nkm,km,km\n0,1,2.5\n1,0,3\n2.5,3,0\n",
         "Study 2, 2020\nRows,3\n\n,a,b,c\na,0,1,2.5\n\nb,1,0,3\nc,2.5,3,0\n,,,\nN,3\nBy us, 1959\n",

@@ -85,7 +85,7 @@ def test_a_bad_cell_is_named(tmp_path, cell, cause):
         ("a,b,1\na,c,2\na,d,2\nb,c,3\nb,d,1\nc,d,2\n", "not one row for each pair"),
         ("0,1,NA\n1,0,NA\nNA,NA,NA\n", "'1' to '3' (line 1, column 3) has no value"),
         ("a,0\nb,1,0\nc,2,3,0\nd,4,,5,0\n", "'d' to 'b' (line 4, column 3) has no value"),
-        ("a,0\nb,1,0\nc,-2,3,0\n", "(line 3, column 2) is -2"),
+        ("a,0\nb,1,0\nc,-2,3,0\n", "'c' to 'a' (line 3, column 2) is -2"),
         (",a,b,a\na,0,1,2\nb,1,0,3\na,2,3,0\n", "'a' is at line 2 and again at line 4"),
         ("a;0;1.5\nb;1,5;0\n", "one decimal mark"),
         ("a;0;950;1.234\nb;950;0;800\nc;1.234;800;0\n", "decimals or thousands"),

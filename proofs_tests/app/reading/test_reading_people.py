@@ -172,6 +172,7 @@ def test_a_last_person_with_only_an_id_is_no_footer(read, gap):
         ("Summe;71;2100,50 \u20ac;-", False),
         ("Total (2 people);71;2101;", False),
         ("Average:;36;1050,25;", False),
+        ("Column sums;71;2100,5;", False),
         ("Total;;9999;", False),
         ("\nTotal;99;9999;", False),
     ],
