@@ -34,7 +34,7 @@ def test_a_box_of_the_graph_opens_its_entry(visit, screen, enlarged):
     width = graph.bounding_box()["width"]
     page.get_by_label("Enlarge the graph").set_checked(enlarged)
     assert (graph.bounding_box()["width"] > width) == enlarged
-    box = graph.locator("a", has_text="Theorem 26")
+    box = graph.get_by_text("Theorem 26", exact=True)
     box.tap() if screen == "phone" else box.click()
     expect(page.locator("article h1")).to_contain_text("Ilvento, Theorem 26")
 
