@@ -1,12 +1,11 @@
 """`submetric reproduce`."""
 
-import sys
 from io import BytesIO
 from pathlib import Path
 
 from joblib import cpu_count
 
-from submetric_app.cli.messages import refuse
+from submetric_app.cli.messages import refuse, remark
 from submetric_app.cli.outputs import (
     make_folder,
     numbered,
@@ -79,7 +78,7 @@ def reproduce_experiments(
 
 
 def _remark(sentence: str) -> None:
-    print(f"Note: {sentence}", file=sys.stderr)
+    remark(f"Note: {sentence}")
 
 
 def _free_folder(name: str) -> Path:
