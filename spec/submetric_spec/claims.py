@@ -1,7 +1,12 @@
 """The shape of a claim. A claim holds no result: only a run of its checkers gives one."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
+
+from submetric_spec.papers import BY_PREFIX, Paper
+
+_NOT_GIVEN: Any = object()
 
 
 class Subject(StrEnum):
@@ -47,16 +52,6 @@ class Flaw(StrEnum):
     CONVENTION = "convention"
     REFUTED = "refuted"
     ASYMPTOTIC = "asymptotic"
-
-
-@dataclass(frozen=True)
-class Paper:
-    citation: str
-    url: str
-    sections: dict[str, str] = field(hash=False)  # number to heading, in the paper's order
-    #: The order of a section's items, where it is not definitions, algorithms, then results.
-    order: dict[str, str] = field(hash=False)
-    later_version: str | None = None  # the citation of a version that numbers things differently
 
 
 @dataclass(frozen=True)
@@ -106,9 +101,10 @@ class Clause:
 class Claim:
     """A definition, algorithm or theorem, in our words.
 
-    `paper` and `section` are None for a claim of our own. `uses` holds claim ids, and `code` holds
-    dotted names, since the spec may not import the reference. `later_number` is the claim's name
-    in the paper's later version, such as "Theorem 4.2".
+    Unless it is given, `paper` is the one that the id starts with. It and `section` are None for a
+    claim of our own, whose id starts with "ext". `uses` holds claim ids, and `code` holds dotted
+    names, since the spec may not import the reference. `later_number` is the claim's name in the
+    paper's later version, such as "Theorem 4.2".
 
     `findings` are about the claim's own text, and not about that of the claims which it uses.
     `differs` says where our statement has another bound, premise or algorithm than the paper's.
@@ -116,12 +112,13 @@ class Claim:
     """
 
     id: str
-    paper: Paper | None
-    section: str | None
-    title: str
-    statement: str
-    code: tuple[str, ...]
-    clauses: tuple[Clause, ...]
+    paper: Paper | None = _NOT_GIVEN
+    # These five are required. They have a default only because they follow `paper`.
+    section: str | None = _NOT_GIVEN
+    title: str = _NOT_GIVEN
+    statement: str = _NOT_GIVEN
+    code: tuple[str, ...] = _NOT_GIVEN
+    clauses: tuple[Clause, ...] = _NOT_GIVEN
     uses: tuple[str, ...] = ()
     erratum: Erratum | None = None
     note: str | None = None
@@ -130,6 +127,10 @@ class Claim:
     differs: str | None = None
 
     def __post_init__(self) -> None:
+        if self.paper is _NOT_GIVEN:
+            object.__setattr__(self, "paper", BY_PREFIX.get(self.id.partition(".")[0], _NOT_GIVEN))
+        if missing := [name for name, value in vars(self).items() if value is _NOT_GIVEN]:
+            raise TypeError(f"{self.id} needs these arguments: {', '.join(missing)}")
         refuted = [clause for clause in self.clauses if clause.expected is Expected.REFUTED]
         if len(refuted) == len(self.clauses):
             raise ValueError(f"{self.id} needs a clause that is expected to hold")

@@ -1,6 +1,17 @@
 """The publications that the claims come from. The headings are ours."""
 
-from submetric_spec.claims import Paper
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Paper:
+    citation: str
+    url: str
+    sections: dict[str, str] = field(hash=False)  # number to heading, in the paper's order
+    #: The order of a section's items, where it is not definitions, algorithms, then results.
+    order: dict[str, str] = field(hash=False)
+    later_version: str | None = None  # the citation of a version that numbers things differently
+
 
 ILVENTO = Paper(
     citation='Ilvento, "Metric Learning for Individual Fairness" (2019), arXiv:1906.00250',
@@ -78,3 +89,6 @@ TSEPENEKAS = Paper(
 )
 
 PAPERS = (ILVENTO, TSEPENEKAS)
+
+#: By the start of a claim's id. Our own claims have no paper.
+BY_PREFIX = {"ilvento": ILVENTO, "tsepenekas": TSEPENEKAS, "ext": None}

@@ -3,7 +3,6 @@
 from submetric_spec.claims import Claim, Clause, Expected, Subject
 from submetric_spec.ilvento import findings
 from submetric_spec.ilvento.combining import AT_LEAST, BOUNDARY_COUNTS, EVERY_INSTANCE
-from submetric_spec.papers import ILVENTO
 
 _GIVEN = "submetric.ilvento.combining.combine_representatives"
 _DRAWN = "submetric.ilvento.generalising.draw_and_combine"
@@ -42,7 +41,6 @@ _FAILS_RARELY = Clause(
 
 COR_17_1 = Claim(
     id="ilvento.cor-17.1",
-    paper=ILVENTO,
     section="5.2",
     title="Theorem 17 for any learners",
     statement=_PREMISE + "Let p be the weight of the pairs that contain a representative and are "
@@ -58,7 +56,6 @@ COR_17_1 = Claim(
 
 COR_17_2 = Claim(
     id="ilvento.cor-17.2",
-    paper=ILVENTO,
     section="5.2",
     title="given representatives, minus alpha",
     statement=_PREMISE + "Let p be the weight of the pairs that contain a representative and are "
@@ -85,7 +82,6 @@ COR_17_2 = Claim(
 
 COR_19_1 = Claim(
     id="ilvento.cor-19.1",
-    paper=ILVENTO,
     section="6.5",
     title="Theorem 19 for any learners",
     statement=_PREMISE + "Let D be (gamma, a, b)-dense and (p, (6 gamma + alpha) / (1 - c))"
@@ -101,7 +97,6 @@ COR_19_1 = Claim(
 
 COR_19_2 = Claim(
     id="ilvento.cor-19.2",
-    paper=ILVENTO,
     section="6.5",
     title="random representatives, minus alpha",
     statement=_PREMISE + "Let D be (gamma, a, b)-dense and (p, (6 gamma + 2 alpha) / (1 - c))"

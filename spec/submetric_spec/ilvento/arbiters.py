@@ -2,7 +2,6 @@
 
 from submetric_spec.claims import Claim, Clause, Subject
 from submetric_spec.logic import Distance, Number, T
-from submetric_spec.papers import ILVENTO
 
 
 def real_answer(metric: Distance[T], u: T, v: T) -> Number:
@@ -24,7 +23,6 @@ _WRAPPERS = ("submetric.arbiters.CountingArbiter", "submetric.arbiters.CachingAr
 
 DEF_2 = Claim(
     id="ilvento.def-2",
-    paper=ILVENTO,
     section="1.1",
     title="real-valued query",
     statement="Asked about u and v, the arbiter answers D(u, v) exactly.",
@@ -41,7 +39,6 @@ DEF_2 = Claim(
 
 DEF_3 = Claim(
     id="ilvento.def-3",
-    paper=ILVENTO,
     section="1.1",
     title="triplet query",
     statement="Asked about a, b and c, the arbiter answers 1 if D(a, b) < D(a, c), and else 0.",
@@ -59,7 +56,6 @@ DEF_3 = Claim(
 
 DEF_11 = Claim(
     id="ilvento.def-11",
-    paper=ILVENTO,
     section="3",
     title="quad query",
     statement="Asked about a, b, x and y, the arbiter answers 1 if D(a, b) > D(x, y), and else 0.",

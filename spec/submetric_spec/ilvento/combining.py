@@ -2,7 +2,6 @@
 
 from submetric_spec.claims import Claim, Clause, Expected, Subject
 from submetric_spec.ilvento import findings
-from submetric_spec.papers import ILVENTO
 
 _THRESHOLDS = "submetric.ilvento.combining.combine_thresholds"
 _REPRESENTATIVES = "submetric.ilvento.combining.combine_representatives"
@@ -29,7 +28,6 @@ EVERY_INSTANCE = (
 
 ALG_6 = Claim(
     id="ilvento.alg-6",
-    paper=ILVENTO,
     section="5.2",
     title="ThresholdCombiner",
     statement="Run each threshold's learner with epsilon / (2 |T|) and delta / |T|. The hypothesis "
@@ -57,7 +55,6 @@ ALG_6 = Claim(
 
 ALG_7 = Claim(
     id="ilvento.alg-7",
-    paper=ILVENTO,
     section="5.2",
     title="Combiner",
     statement="Run each representative's learner with epsilon / |R| and delta / |R|, and take the "
@@ -98,7 +95,6 @@ EXACT_PROBABILITY = Clause(
 
 THM_16 = Claim(
     id="ilvento.thm-16",
-    paper=ILVENTO,
     section="5.2",
     title="one representative is learnable",
     statement="Under Assumption 1, with probability at least 1 - delta, Algorithm 6 returns an h_r "
@@ -130,7 +126,6 @@ THM_16 = Claim(
 
 THM_17 = Claim(
     id="ilvento.thm-17",
-    paper=ILVENTO,
     section="5.2",
     title="a set of representatives is learnable",
     statement="Let p be the weight of the pairs that contain a representative and are at least 2 "

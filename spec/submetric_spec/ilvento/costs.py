@@ -6,7 +6,6 @@ from submetric_spec.claims import Claim, Clause, Subject
 from submetric_spec.ilvento.random_representatives import representative_count
 from submetric_spec.logarithms import ceil_times_ln
 from submetric_spec.logic import Number
-from submetric_spec.papers import ILVENTO
 
 
 def most_representatives(b: Number, delta: Number) -> int:
@@ -61,7 +60,6 @@ def _calls(learners: str, epsilon_parts: str, delta_parts: str) -> tuple[Clause,
 
 THM_16_CALLS = Claim(
     id="ilvento.thm-16-calls",
-    paper=ILVENTO,
     section="5.2",
     title="the calls behind Theorem 16's running time",
     statement="Algorithm 6 makes O(|T|) calls to learners and hypotheses. A learner's 1/epsilon "
@@ -74,7 +72,6 @@ THM_16_CALLS = Claim(
 
 THM_17_CALLS = Claim(
     id="ilvento.thm-17-calls",
-    paper=ILVENTO,
     section="5.2",
     title="the calls behind Theorem 17's running time",
     statement="Algorithm 7 makes O(|R| |T|) calls to learners and hypotheses. A learner's "
@@ -92,7 +89,6 @@ _DRAWN_CALLS = (
 
 THM_19_CALLS = Claim(
     id="ilvento.thm-19-calls",
-    paper=ILVENTO,
     section="6.5",
     title="the calls behind Theorem 19's running time",
     statement=f"{_N}Algorithm 8 {_DRAWN_CALLS}",
@@ -104,7 +100,6 @@ THM_19_CALLS = Claim(
 
 THM_26_CALLS = Claim(
     id="ilvento.thm-26-calls",
-    paper=ILVENTO,
     section="7.2",
     title="the calls behind Theorem 26's running time",
     statement=f"{_N}Algorithm 12 {_DRAWN_CALLS}",
@@ -129,7 +124,6 @@ _OWN_LEARNER = " For a user's learner, a polynomial sample size is part of the a
 
 THM_20_SAMPLES = Claim(
     id="ilvento.thm-20-samples",
-    paper=ILVENTO,
     section="6.5.1",
     title="Theorem 20's sample size",
     statement=f"{_N}Algorithm 8 {_SAMPLES}",
@@ -143,7 +137,6 @@ THM_20_SAMPLES = Claim(
 
 THM_27_SAMPLES = Claim(
     id="ilvento.thm-27-samples",
-    paper=ILVENTO,
     section="7.2",
     title="Theorem 27's sample size",
     statement=f"{_N}Algorithm 12 {_SAMPLES}",

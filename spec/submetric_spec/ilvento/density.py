@@ -5,7 +5,6 @@ from itertools import product
 
 from submetric_spec.claims import Claim, Clause, Subject
 from submetric_spec.logic import Distance, Number, T
-from submetric_spec.papers import ILVENTO
 
 
 def weight_of(distribution: Mapping[T, Number], event: Callable[[T], bool]) -> Number:
@@ -47,7 +46,6 @@ ONE_ORDER = (
 
 DEF_7 = Claim(
     id="ilvento.def-7",
-    paper=ILVENTO,
     section="1.5",
     title="(gamma, a, b)-dense",
     statement="D is (gamma, a, b)-dense for a distribution if there is a set of weight at least a, "
@@ -84,7 +82,6 @@ DEF_7 = Claim(
 
 DEF_8 = Claim(
     id="ilvento.def-8",
-    paper=ILVENTO,
     section="1.5",
     title="(p, zeta)-diffuse",
     statement="D is (p, zeta)-diffuse for a distribution if two independent draws are at least "

@@ -1,7 +1,6 @@
 """The error that no algorithm can avoid with a relaxed arbiter."""
 
 from submetric_spec.claims import Claim, Clause, Subject
-from submetric_spec.papers import ILVENTO
 
 _SAME_ANSWERS = (
     "The step to every algorithm: one that gets the same answers under both metrics returns the "
@@ -11,7 +10,6 @@ _SAME_ANSWERS = (
 
 SEC_7 = Claim(
     id="ilvento.sec-7",
-    paper=ILVENTO,
     section="7",
     title="the least error from one representative",
     statement="Let 2 alpha_L + 4 alpha_H <= 1, and take any algorithm that asks a relaxed arbiter "

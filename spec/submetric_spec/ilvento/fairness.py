@@ -5,7 +5,6 @@ from itertools import product
 
 from submetric_spec.claims import Claim, Clause, Subject
 from submetric_spec.logic import Distance, Number, T, all_of
-from submetric_spec.papers import ILVENTO
 
 
 def is_individually_fair(
@@ -19,7 +18,6 @@ def is_individually_fair(
 
 DEF_1 = Claim(
     id="ilvento.def-1",
-    paper=ILVENTO,
     section="1",
     title="individual fairness",
     statement="A randomised classifier C is individually fair under D if d(C(u), C(v)) <= D(u, v) "
@@ -54,7 +52,6 @@ DEF_1 = Claim(
 
 SEC_1_3 = Claim(
     id="ilvento.sec-1.3",
-    paper=ILVENTO,
     section="1.3",
     title="fair under a submetric is fair",
     statement="A classifier that is fair under an alpha-submetric of D is fair under D, up to "
@@ -73,7 +70,6 @@ SEC_1_3 = Claim(
 
 SEC_8_6 = Claim(
     id="ilvento.sec-8.6",
-    paper=ILVENTO,
     section="8.6",
     title="relative judgments may be lost",
     statement="A submetric may reverse a triplet on which every arbiter agrees, unless it keeps "

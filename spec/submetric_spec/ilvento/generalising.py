@@ -15,7 +15,6 @@ from submetric_spec.ilvento.combining import (
 )
 from submetric_spec.ilvento.density import weight_of_pairs
 from submetric_spec.logic import Distance, Number, T
-from submetric_spec.papers import ILVENTO
 
 
 def is_overestimate(estimate: Number, truth: Number, alpha: Number) -> bool:
@@ -43,7 +42,6 @@ _LEARNER = "submetric.ilvento.generalising.learn_pac_submetric"
 
 DEF_9 = Claim(
     id="ilvento.def-9",
-    paper=ILVENTO,
     section="1.6",
     title="efficient submetric learner",
     statement="For any epsilon and delta, in polynomial time and with probability at least 1 - "
@@ -72,7 +70,6 @@ DEF_9 = Claim(
 
 ALG_2 = Claim(
     id="ilvento.alg-2",
-    paper=ILVENTO,
     section="1.6",
     title="the learner in outline",
     statement="Draw representatives, have the arbiter label a sample, train a learner for each "
@@ -108,7 +105,6 @@ ALG_2 = Claim(
 
 ALG_8 = Claim(
     id="ilvento.alg-8",
-    paper=ILVENTO,
     section="6.5",
     title="SubmetricLearner",
     statement="Draw (1/b) ln(2 / (b delta)) representatives, and run Algorithm 7 on them with "
@@ -136,7 +132,6 @@ ALG_8 = Claim(
 
 THM_19 = Claim(
     id="ilvento.thm-19",
-    paper=ILVENTO,
     section="6.5",
     title="main theorem: it generalises",
     statement="Let D be (gamma, a, b)-dense and (p, (6 gamma + alpha_T) / (1 - c))-diffuse. Under "
@@ -177,7 +172,6 @@ THM_19 = Claim(
 
 THM_7 = Claim(
     id="ilvento.thm-7",
-    paper=ILVENTO,
     section="1.6",
     title="Theorem 19, informally",
     statement="If thresholds are learnable, and the metric is dense and diffuse as in Theorem 19, "

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from submetric_spec.claims import Claim, Clause, Subject
 from submetric_spec.logic import Number
-from submetric_spec.papers import ILVENTO
 
 
 def squared_loss_bound(sides: Sequence[Number], alpha: Number) -> Number:
@@ -26,7 +25,6 @@ _MOVED = "Moving one corner to the origin and another to the x-axis, which chang
 
 SEC_6_1 = Claim(
     id="ilvento.sec-6.1",
-    paper=ILVENTO,
     section="6.1",
     title="representative GPS in the plane",
     statement="If D is Euclidean in a plane, exact distances from three representatives that are "

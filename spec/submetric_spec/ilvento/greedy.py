@@ -5,7 +5,6 @@ from itertools import combinations
 
 from submetric_spec.claims import Claim, Clause, Subject
 from submetric_spec.logic import Distance, Number, T, all_of
-from submetric_spec.papers import ILVENTO
 
 
 def is_separated(metric: Distance[T], representatives: Collection[T], gamma: Number) -> bool:
@@ -24,7 +23,6 @@ def vetting_query_bound(size: int, chosen: int, candidates: int, probes: int) ->
 
 REMARK_1 = Claim(
     id="ilvento.remark-1",
-    paper=ILVENTO,
     section="6.4.2",
     title="greedy choice of representatives",
     statement="A net for a fixed sample can be built greedily. The distances known so far may "

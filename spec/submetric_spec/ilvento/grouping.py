@@ -7,7 +7,6 @@ from submetric_spec.claims import Claim, Clause, Expected, Subject
 from submetric_spec.ilvento import findings
 from submetric_spec.ilvento.ordering import lg
 from submetric_spec.logic import Number, absolute
-from submetric_spec.papers import ILVENTO
 
 
 def is_roughly_labelled(label: Number, distance: Number, alpha_h: Number) -> bool:
@@ -53,7 +52,6 @@ _ANY_ANSWERS = Clause(
 
 ALG_9 = Claim(
     id="ilvento.alg-9",
-    paper=ILVENTO,
     section="7.1",
     title="group, then label",
     statement="Insert each individual into a sorted list by binary search, unless it is too close "
@@ -95,7 +93,6 @@ ALG_9 = Claim(
 
 ALG_10 = Claim(
     id="ilvento.alg-10",
-    paper=ILVENTO,
     section="7.1",
     title="group pairs, then label",
     statement="Do the same with quad queries, in one list for all the pairs of a representative "
@@ -136,7 +133,6 @@ _NEEDS_ALPHA_L = "At alpha_L = 0 the error bound still holds, but each pair may 
 
 THM_21 = Claim(
     id="ilvento.thm-21",
-    paper=ILVENTO,
     section="7.1",
     title="Algorithm 9: error and queries",
     statement="Algorithm 9 makes a 4 alpha_H-submetric that keeps each distance from r up to that "

@@ -6,7 +6,6 @@ from submetric_spec.claims import Claim, Clause, Expected, Subject
 from submetric_spec.ilvento import findings
 from submetric_spec.ilvento.ordering import lg
 from submetric_spec.logic import Number, between
-from submetric_spec.papers import ILVENTO
 
 
 def is_rounded_by_at_most(label: Number, distance: Number, alpha: Number) -> bool:
@@ -93,7 +92,6 @@ _CODE = "submetric.ilvento.labelling.label_ordering"
 
 ALG_4 = Claim(
     id="ilvento.alg-4",
-    paper=ILVENTO,
     section="4.2",
     title="label by range splitting",
     statement="Ask the distances at both ends of a range of the ordering. If they differ by at "
@@ -126,7 +124,6 @@ ALG_4 = Claim(
 
 LEMMA_13 = Claim(
     id="ilvento.lemma-13",
-    paper=ILVENTO,
     section="4.2",
     title="labels: error and real queries",
     statement="From a consistent ordering, Algorithm 4 makes an alpha-submetric that keeps each "

@@ -30,7 +30,6 @@ def real_query_lower_bound(size: int, alpha: Number) -> int:
 
 LOWER_BOUND = Claim(
     id="ext.real-query-lower-bound",
-    paper=None,
     section=None,
     title="real queries that anyone needs",
     statement="For 0 < alpha < 1/4, let k = min(ceil(1/(4 alpha)) - 1, N - 1) and m = "

@@ -11,7 +11,6 @@ from submetric_spec.ilvento.labelling import (
 )
 from submetric_spec.ilvento.ordering import TRIPLET_COUNT, insertion_cost, lg
 from submetric_spec.logic import Number
-from submetric_spec.papers import ILVENTO
 
 
 def quad_query_bound(size: int, representatives: int) -> int:
@@ -34,7 +33,6 @@ _MODULE = "submetric.ilvento.many_representatives"
 
 ALG_5 = Claim(
     id="ilvento.alg-5",
-    paper=ILVENTO,
     section="4.2",
     title="merge orderings, label once",
     statement="Merge the representatives' orderings by quad queries into one list of "
@@ -74,7 +72,6 @@ ALG_5 = Claim(
 
 THM_15 = Claim(
     id="ilvento.thm-15",
-    paper=ILVENTO,
     section="4.2",
     title="many representatives",
     statement="Algorithms 3 and 5 make an alpha-submetric that keeps each distance from R up to "

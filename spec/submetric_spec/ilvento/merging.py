@@ -1,7 +1,6 @@
 """Combining submetrics."""
 
 from submetric_spec.claims import Claim, Clause, Subject
-from submetric_spec.papers import ILVENTO
 
 _MAXMERGE = "submetric.ilvento.merging.maxmerge"
 _ANY_NUMBER = "Passing from two submetrics to any number, by induction."
@@ -12,7 +11,6 @@ _ON_THE_CODE = (
 
 LEMMA_10 = Claim(
     id="ilvento.lemma-10",
-    paper=ILVENTO,
     section="3",
     title="any mix of submetrics is one",
     statement="Given submetrics of D, let each ordered pair take its value from any one of them. "
@@ -33,7 +31,6 @@ LEMMA_10 = Claim(
 
 COR_10_1 = Claim(
     id="ilvento.cor-10.1",
-    paper=ILVENTO,
     section="3",
     title="maxmerge",
     statement="The maxmerge of submetrics of D, their largest value at each pair, is a submetric "
@@ -59,7 +56,6 @@ COR_10_1 = Claim(
 
 COR_10_2 = Claim(
     id="ilvento.cor-10.2",
-    paper=ILVENTO,
     section="3",
     title="maxmerge keeps alpha",
     statement="The maxmerge of alpha-submetrics of D is an alpha-submetric of D.",
@@ -78,7 +74,6 @@ COR_10_2 = Claim(
 
 DEF_15 = Claim(
     id="ilvento.def-15",
-    paper=ILVENTO,
     section="3",
     title="representative set submetric",
     statement="For a non-empty set R of representatives, D_R is the maxmerge of the D_r, and "

@@ -7,7 +7,6 @@ from submetric_spec.ilvento import findings
 from submetric_spec.ilvento.density import weight_of_pairs
 from submetric_spec.ilvento.submetrics import keeps
 from submetric_spec.logic import Distance, Number, T
-from submetric_spec.papers import ILVENTO
 
 
 def far_enough(gamma: Number, fraction: Number, contraction: Number = 0) -> Number:
@@ -82,7 +81,6 @@ def _on_the_code(submetric: str, weight: str) -> Clause:
 
 LEMMA_18 = Claim(
     id="ilvento.lemma-18",
-    paper=ILVENTO,
     section="6.4.1",
     title="nontriviality of a net",
     statement="If R is a gamma-net for everyone and D is (p, 2 gamma / (1 - c))-diffuse, then D_R "
@@ -95,7 +93,6 @@ LEMMA_18 = Claim(
 
 COR_18_1 = Claim(
     id="ilvento.cor-18.1",
-    paper=ILVENTO,
     section="6.4.1",
     title="a full net, with underestimators",
     statement="If R is a gamma-net for everyone, its underestimators have maximum contraction "
@@ -109,7 +106,6 @@ COR_18_1 = Claim(
 
 LEMMA_5 = Claim(
     id="ilvento.lemma-5",
-    paper=ILVENTO,
     section="6.4.1",
     title="nontriviality of a partial net",
     statement="If R is a gamma-net for weight w and D is (p, 2 gamma / (1 - c))-diffuse, then D_R "
@@ -132,7 +128,6 @@ _IS_A_SUBMETRIC = Clause(
 
 COR_5_1 = Claim(
     id="ilvento.cor-5.1",
-    paper=ILVENTO,
     section="6.4.1",
     title="a partial net with underestimators",
     statement="If R is a gamma-net for weight w, its alpha-consistent underestimators have maximum "
@@ -153,7 +148,6 @@ COR_5_1 = Claim(
 
 COR_5_2 = Claim(
     id="ilvento.cor-5.2",
-    paper=ILVENTO,
     section="6.4.1",
     title="nontriviality by covered far pairs",
     statement="Let R be a gamma-net for V, with alpha-consistent underestimators of maximum "

@@ -7,7 +7,6 @@ from submetric_spec.ilvento import findings
 from submetric_spec.ilvento.density import ONE_ORDER
 from submetric_spec.ilvento.submetrics import contracts_by_at_most
 from submetric_spec.logic import Distance, Number, T, all_of, any_of
-from submetric_spec.papers import ILVENTO
 
 
 def is_net(
@@ -30,7 +29,6 @@ _EXACT = "submetric.ilvento.representatives.representative_submetric"
 
 DEF_6 = Claim(
     id="ilvento.def-6",
-    paper=ILVENTO,
     section="1.5",
     title="gamma-net",
     statement="R is a gamma-net for V if each v in V has an r in R with D(r, v) <= gamma.",
@@ -84,7 +82,6 @@ DEF_6 = Claim(
 
 LEMMA_3 = Claim(
     id="ilvento.lemma-3",
-    paper=ILVENTO,
     section="6.3",
     title="contraction near a representative",
     statement="D(u, v) - D_r(u, v) <= min(2 D(r, u), 2 D(r, v)).",
@@ -103,7 +100,6 @@ LEMMA_3 = Claim(
 
 COR_17_3 = Claim(
     id="ilvento.cor-17.3",
-    paper=ILVENTO,
     section="6.3",
     title="what an underestimator loses",
     statement="For an underestimator with maximum contraction alpha, D(u, v) - D'_r(u, v) <= "
@@ -129,7 +125,6 @@ COR_17_3 = Claim(
 
 LEMMA_4 = Claim(
     id="ilvento.lemma-4",
-    paper=ILVENTO,
     section="1.5",
     title="a net loses at most 2 gamma",
     statement="If R is a gamma-net for V, then for each x in V and each y, some r in R has "

@@ -1,11 +1,9 @@
 """The error that a relaxed arbiter's noise causes by itself."""
 
 from submetric_spec.claims import Claim, Clause, Subject
-from submetric_spec.papers import ILVENTO
 
 PROP_23 = Claim(
     id="ilvento.prop-23",
-    paper=ILVENTO,
     section="7.1",
     title="noise alone can exceed alpha_H",
     statement="Even with a real query for every individual, the representative's submetric can "

@@ -12,13 +12,11 @@ from submetric_spec.ilvento.labelling import (
     REAL_COUNT_IS_OURS,
 )
 from submetric_spec.ilvento.ordering import ONLY_TRIPLETS
-from submetric_spec.papers import ILVENTO
 
 _CODE = "submetric.ilvento.one_representative.order_then_label"
 
 ALG_1 = Claim(
     id="ilvento.alg-1",
-    paper=ILVENTO,
     section="1.4",
     title="order, then label",
     statement="Order everyone by distance from r with triplet queries. Halve the ordering until "
@@ -41,7 +39,6 @@ ALG_1 = Claim(
 
 THM_2 = Claim(
     id="ilvento.thm-2",
-    paper=ILVENTO,
     section="1.4",
     title="Algorithm 1: error and queries",
     statement="Algorithm 1 makes an alpha-submetric that keeps each distance from r up to alpha, "
@@ -66,7 +63,6 @@ THM_2 = Claim(
 
 THM_14 = Claim(
     id="ilvento.thm-14",
-    paper=ILVENTO,
     section="4.2",
     title="one representative",
     statement="Real and triplet queries suffice to make an alpha-submetric that keeps each "

@@ -8,7 +8,6 @@ from itertools import pairwise
 from submetric_spec.claims import Claim, Clause, Expected, Subject
 from submetric_spec.ilvento import findings
 from submetric_spec.logic import Distance, T, all_of
-from submetric_spec.papers import ILVENTO
 
 
 def is_consistent_ordering(
@@ -58,7 +57,6 @@ ONLY_TRIPLETS = replace(
 
 DEF_16 = Claim(
     id="ilvento.def-16",
-    paper=ILVENTO,
     section="4",
     title="consistent ordering",
     statement="An ordering of U is consistent with r if it starts with r and the distance from r "
@@ -77,7 +75,6 @@ DEF_16 = Claim(
 
 ALG_3 = Claim(
     id="ilvento.alg-3",
-    paper=ILVENTO,
     section="4.1",
     title="order by triplet queries",
     statement="Start with r, and insert each other individual by binary search, with a triplet "
@@ -113,7 +110,6 @@ ALG_3 = Claim(
 
 LEMMA_12 = Claim(
     id="ilvento.lemma-12",
-    paper=ILVENTO,
     section="4.1",
     title="the ordering is right, and cheap",
     statement="Algorithm 3 returns a consistent ordering from O(N log N) triplet queries.",

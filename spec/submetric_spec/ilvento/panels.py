@@ -1,11 +1,9 @@
 """Several arbiters, who need not agree."""
 
 from submetric_spec.claims import Claim, Clause, Subject
-from submetric_spec.papers import ILVENTO
 
 SEC_8_3 = Claim(
     id="ilvento.sec-8.3",
-    paper=ILVENTO,
     section="8.3",
     title="minmerge across arbiters",
     statement="Learn a submetric from each arbiter, and take the smallest value at each pair. The "

@@ -6,7 +6,6 @@ from math import floor
 from submetric_spec.claims import Claim, Clause, Subject
 from submetric_spec.logarithms import ceil_times_ln
 from submetric_spec.logic import Number
-from submetric_spec.papers import ILVENTO
 
 
 def representative_count(b: Number, delta: Number) -> int:
@@ -35,7 +34,6 @@ _BY_SUPPORT = (
 
 LEMMA_6 = Claim(
     id="ilvento.lemma-6",
-    paper=ILVENTO,
     section="6.4.2",
     title="how many random representatives",
     statement="If D is (gamma, a, b)-dense and (p, 6 gamma / (1 - c))-diffuse, then with "
@@ -93,7 +91,6 @@ LEMMA_6 = Claim(
 
 COR_6_1 = Claim(
     id="ilvento.cor-6.1",
-    paper=ILVENTO,
     section="6.4.2",
     title="random representatives, with underestimators",
     statement="If D is (gamma, a, b)-dense and (p, (6 gamma + alpha') / (1 - c))-diffuse, then "

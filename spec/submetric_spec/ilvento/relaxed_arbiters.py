@@ -7,7 +7,6 @@ from typing import TypeAlias
 from submetric_spec.claims import Claim, Clause, Expected, Subject
 from submetric_spec.ilvento import findings
 from submetric_spec.logic import Distance, Number, T, absolute, all_of
-from submetric_spec.papers import ILVENTO
 
 #: What a relative query may answer about its first pair, with the paper's values.
 CLOSER, FARTHER, TOO_CLOSE = 1, 0, -1
@@ -80,7 +79,6 @@ _SIMULATED = Clause(
 
 DEF_19 = Claim(
     id="ilvento.def-19",
-    paper=ILVENTO,
     section="7",
     title="noisy real query",
     statement="Asked about u and v, a relaxed arbiter answers a number less than alpha_H from "
@@ -115,7 +113,6 @@ DEF_19 = Claim(
 
 DEF_20 = Claim(
     id="ilvento.def-20",
-    paper=ILVENTO,
     section="7",
     title="triplet query, too close to call",
     statement="If D(a, b) and D(a, c) differ by at most alpha_L, the arbiter answers -1, too close "

@@ -6,7 +6,6 @@ from submetric_spec.claims import Claim, Clause, Expected, Subject
 from submetric_spec.ilvento import findings
 from submetric_spec.ilvento.combining import AT_LEAST, FAILS_RARELY, FAR_PAIRS_ONLY
 from submetric_spec.logic import Number
-from submetric_spec.papers import ILVENTO
 
 
 def vote_error(alpha_t: Number, alpha_h: Number) -> Number:
@@ -37,7 +36,6 @@ _FAILS_RARELY = replace(
 
 ALG_12 = Claim(
     id="ilvento.alg-12",
-    paper=ILVENTO,
     section="7.2",
     title="SubmetricLearner, relaxed",
     statement="Run Algorithm 8, with each threshold's learner trained on the examples that "
@@ -76,7 +74,6 @@ ALG_12 = Claim(
 
 LEMMA_25 = Claim(
     id="ilvento.lemma-25",
-    paper=ILVENTO,
     section="7.2",
     title="error of the vote, relaxed",
     statement="Under Assumption 2, with probability at least 1 - delta, h_r is less than alpha_T + "
@@ -137,7 +134,6 @@ LEMMA_25 = Claim(
 
 THM_26 = Claim(
     id="ilvento.thm-26",
-    paper=ILVENTO,
     section="7.2",
     title="main theorem, relaxed",
     statement="Let E = alpha_T + 8 alpha_H, and let D be (gamma, a, b)-dense and (p, (6 gamma + E) "
@@ -178,7 +174,6 @@ THM_26 = Claim(
 
 THM_27 = Claim(
     id="ilvento.thm-27",
-    paper=ILVENTO,
     section="7.2",
     title="queries for the training data, relaxed",
     statement="Algorithm 12's training data takes O(1/alpha_L) real queries and "
@@ -212,7 +207,6 @@ THM_27 = Claim(
 
 SEC_7_2 = Claim(
     id="ilvento.sec-7.2",
-    paper=ILVENTO,
     section="7.2",
     title="subtracting the relaxed error",
     statement="Subtract E = alpha_T + 8 alpha_H from Algorithm 12's result. With probability at "

@@ -2,14 +2,12 @@
 
 from submetric_spec.claims import Claim, Clause, Expected, Subject
 from submetric_spec.ilvento import findings
-from submetric_spec.papers import ILVENTO
 
 _LEARNER = "submetric.ilvento.relaxed_learning.learn_relaxed_pac_submetric"
 _LEARNERS = "submetric.ilvento.threshold_learning"
 
 ASSUMPTION_2 = Claim(
     id="ilvento.assumption-2",
-    paper=ILVENTO,
     section="7.2",
     title="thresholds are learnable, relaxed",
     statement="Neighbouring thresholds are more than 2 alpha_H apart. Each threshold has a "

@@ -2,7 +2,6 @@
 
 from submetric_spec.claims import Claim, Clause, Subject
 from submetric_spec.logic import Distance, Number, T, absolute
-from submetric_spec.papers import ILVENTO
 
 
 def representative_distance(metric: Distance[T], representative: T, u: T, v: T) -> Number:
@@ -19,7 +18,6 @@ _CODE = "submetric.ilvento.representatives.representative_submetric"
 
 DEF_12 = Claim(
     id="ilvento.def-12",
-    paper=ILVENTO,
     section="3",
     title="representative submetric",
     statement="For a representative r, D_r(u, v) = |D(r, u) - D(r, v)|.",
@@ -42,7 +40,6 @@ DEF_12 = Claim(
 
 LEMMA_1 = Claim(
     id="ilvento.lemma-1",
-    paper=ILVENTO,
     section="1.4",
     title="D_r is a 0-submetric",
     statement="For any representative r of a pseudometric D, D_r is a 0-submetric of D.",
@@ -60,7 +57,6 @@ LEMMA_1 = Claim(
 
 SEC_3 = Claim(
     id="ilvento.sec-3",
-    paper=ILVENTO,
     section="3",
     title="D_r is (1/N, 1)-nontrivial",
     statement="D_r keeps every distance from r exactly, so it is (1/N, 1)-nontrivial under the "

@@ -6,7 +6,6 @@ from itertools import pairwise
 from submetric_spec.claims import Claim, Clause, Expected, Subject
 from submetric_spec.ilvento import findings
 from submetric_spec.logic import Number, all_of, any_of, implies, is_maximum
-from submetric_spec.papers import ILVENTO
 
 
 def is_rounded_down(value: Number, distance: Number, thresholds: Sequence[Number]) -> bool:
@@ -34,7 +33,6 @@ _TWO_GAPS = (
 
 DEF_17 = Claim(
     id="ilvento.def-17",
-    paper=ILVENTO,
     section="4",
     title="threshold underestimator",
     statement="For thresholds 0 = t_0 < ... < t_k <= 1, f(u) is the largest threshold that is at "
@@ -72,7 +70,6 @@ DEF_17 = Claim(
 
 LEMMA_11 = Claim(
     id="ilvento.lemma-11",
-    paper=ILVENTO,
     section="4",
     title="error of threshold rounding",
     statement="Threshold rounding is an alpha_T-consistent underestimator. Its D'_r is an "

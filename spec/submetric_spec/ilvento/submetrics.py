@@ -6,7 +6,6 @@ from itertools import product
 from submetric_spec.claims import Claim, Clause, Expected, Subject
 from submetric_spec.ilvento import findings
 from submetric_spec.logic import Distance, Number, T, all_of, between
-from submetric_spec.papers import ILVENTO
 
 
 def overestimates_by_at_most(estimate: Number, truth: Number, alpha: Number) -> bool:
@@ -50,7 +49,6 @@ def is_nontrivial(
 
 DEF_4 = Claim(
     id="ilvento.def-4",
-    paper=ILVENTO,
     section="1.3",
     title="alpha-submetric",
     statement="D', with values in [0, 1], is an alpha-submetric of D if D'(u, v) <= D(u, v) + "
@@ -83,7 +81,6 @@ DEF_4 = Claim(
 
 DEF_5 = Claim(
     id="ilvento.def-5",
-    paper=ILVENTO,
     section="1.3",
     title="(beta, c)-nontrivial",
     statement="D' is (beta, c)-nontrivial for a distribution if two independent draws u and v "
@@ -118,7 +115,6 @@ DEF_5 = Claim(
 
 PROP_9 = Claim(
     id="ilvento.prop-9",
-    paper=ILVENTO,
     section="3",
     title="subtracting alpha",
     statement="If D' is an alpha-submetric of D, then max(0, D' - alpha) is a 0-submetric of D.",

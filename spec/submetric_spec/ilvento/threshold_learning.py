@@ -6,7 +6,6 @@ from submetric_spec.claims import Claim, Clause, Expected, Subject
 from submetric_spec.ilvento import findings
 from submetric_spec.logarithms import ceil_times_ln
 from submetric_spec.logic import Distance, Number, T
-from submetric_spec.papers import ILVENTO
 
 
 def is_below(metric: Distance[T], representative: T, threshold: Number, u: T) -> bool:
@@ -28,7 +27,6 @@ def finite_class_sample_size(hypotheses: int, epsilon: Number, delta: Number) ->
 
 DEF_18 = Claim(
     id="ilvento.def-18",
-    paper=ILVENTO,
     section="5.1",
     title="threshold function",
     statement="For a representative r and a threshold t, T_t(u) is 1 if D(r, u) < t, and else 0.",
@@ -61,7 +59,6 @@ _LEARNERS = "submetric.ilvento.threshold_learning"
 
 ASSUMPTION_1 = Claim(
     id="ilvento.assumption-1",
-    paper=ILVENTO,
     section="5.1",
     title="thresholds are learnable",
     statement="For each representative there is a set of thresholds, of constant size and with 0 "

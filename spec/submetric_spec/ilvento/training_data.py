@@ -4,7 +4,6 @@ from submetric_spec.claims import Claim, Clause, Expected, Subject
 from submetric_spec.ilvento import findings
 from submetric_spec.ilvento.many_representatives import quad_query_bound
 from submetric_spec.ilvento.ordering import lg, triplet_query_bound
-from submetric_spec.papers import ILVENTO
 
 
 def training_query_bounds(samples: int, representatives: int, thresholds: int) -> dict[str, int]:
@@ -22,7 +21,6 @@ def training_query_bounds(samples: int, representatives: int, thresholds: int) -
 
 THM_20 = Claim(
     id="ilvento.thm-20",
-    paper=ILVENTO,
     section="6.5.1",
     title="queries for the training data",
     statement="One sample of n individuals can be labelled exactly, for every representative and "

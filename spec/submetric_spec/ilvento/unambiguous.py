@@ -3,7 +3,6 @@
 from submetric_spec.claims import Claim, Clause, Expected, Subject
 from submetric_spec.ilvento import findings
 from submetric_spec.logic import Number, absolute
-from submetric_spec.papers import ILVENTO
 
 
 def is_unambiguous(label: Number, threshold: Number, alpha_h: Number) -> bool:
@@ -20,7 +19,6 @@ _LABELS = "submetric.ilvento.unambiguous.unambiguous_labels"
 
 DEF_22 = Claim(
     id="ilvento.def-22",
-    paper=ILVENTO,
     section="7.2",
     title="unambiguous threshold distribution",
     statement="An example is unambiguous for a threshold if its noisy label is more than 2 alpha_H "
@@ -60,7 +58,6 @@ DEF_22 = Claim(
 
 ALG_11 = Claim(
     id="ilvento.alg-11",
-    paper=ILVENTO,
     section="7.2",
     title="GenerateLabels",
     statement="Label a sample by Algorithm 10. For each representative and threshold, keep the "
@@ -86,7 +83,6 @@ ALG_11 = Claim(
 
 LEMMA_24 = Claim(
     id="ilvento.lemma-24",
-    paper=ILVENTO,
     section="7.2",
     title="enough unambiguous labels",
     statement="Say that a threshold has too few examples if it keeps fewer than m. If thresholds "

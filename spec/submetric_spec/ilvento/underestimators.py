@@ -7,7 +7,6 @@ from submetric_spec.claims import Claim, Clause, Expected, Subject
 from submetric_spec.ilvento import findings
 from submetric_spec.ilvento.representatives import representative_distance
 from submetric_spec.logic import Distance, Number, T, absolute, all_of, between, implies
-from submetric_spec.papers import ILVENTO
 
 
 def underestimator_distance(labels: Mapping[T, Number], u: T, v: T) -> Number:
@@ -33,7 +32,6 @@ def is_consistent_underestimator(
 
 DEF_13 = Claim(
     id="ilvento.def-13",
-    paper=ILVENTO,
     section="3",
     title="consistent underestimator",
     statement="With d(u) = D(r, u), a function f into [0, 1] is an alpha-consistent "
@@ -85,7 +83,6 @@ DEF_13 = Claim(
 
 DEF_14 = Claim(
     id="ilvento.def-14",
-    paper=ILVENTO,
     section="3",
     title="underestimator submetric",
     statement="For a consistent underestimator f_r, D'_r(u, v) = |f_r(u) - f_r(v)|.",
@@ -108,7 +105,6 @@ DEF_14 = Claim(
 
 LEMMA_8 = Claim(
     id="ilvento.lemma-8",
-    paper=ILVENTO,
     section="3",
     title="D'_r is an alpha-submetric",
     statement="If f_r is an alpha-consistent underestimator, D'_r is an alpha-submetric of D.",

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from submetric_spec.claims import Claim, Clause, Expected, Subject
 from submetric_spec.ilvento import findings
-from submetric_spec.papers import ILVENTO
 
 
 def agreement(below: Sequence[bool], place: int) -> int:
@@ -24,7 +23,6 @@ _INDUCTION = (
 
 DEF_10 = Claim(
     id="ilvento.def-10",
-    paper=ILVENTO,
     section="1.6",
     title="LinearVote",
     statement="LinearVote returns the threshold that the most hypotheses agree with. When all of "

@@ -17,7 +17,6 @@ _INDUCTION = "The induction over the representatives."
 
 PAIR_BOUNDS = Claim(
     id="ext.pair-bounds",
-    paper=None,
     section=None,
     title="bounds on every pair",
     statement="Suppose that an interval contains D(r, u), for each representative r and "

@@ -60,7 +60,6 @@ _INDUCTION = "The induction over these two kinds of step, which alone change an 
 
 RULER = Claim(
     id="ext.ruler",
-    paper=None,
     section=None,
     title="the ruler",
     statement="Ruler's guarantees are sure, for an exact or a legal relaxed arbiter. Whenever the "

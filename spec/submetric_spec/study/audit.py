@@ -11,7 +11,6 @@ def is_fair_pair(gap: Number, distance: Number, lipschitz: Number, tolerance: Nu
 
 AUDIT = Claim(
     id="ext.audit",
-    paper=None,
     section=None,
     title="the verdicts of an audit",
     statement="For L > 0 and t >= 0, call a pair fair if the gap in its scores is at most L D(u, "

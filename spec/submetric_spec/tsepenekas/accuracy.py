@@ -2,7 +2,6 @@
 
 from submetric_spec.claims import Claim, Clause, Subject
 from submetric_spec.logic import Number
-from submetric_spec.papers import TSEPENEKAS
 from submetric_spec.tsepenekas.simple import COUNTS, DRAW, SIMPLE
 
 
@@ -64,7 +63,6 @@ def seldom_errs(name: str, error: str, bound: str) -> Clause:
 
 THM_6 = Claim(
     id="tsepenekas.thm-6",
-    paper=TSEPENEKAS,
     section="2.1",
     later_number="Theorem 4.2",
     title="accuracy of Simple-Alg",
@@ -122,7 +120,6 @@ THM_6 = Claim(
 
 THM_1 = Claim(
     id="tsepenekas.thm-1",
-    paper=TSEPENEKAS,
     section="1.2",
     later_number="Theorem 2.1",
     title="the simple algorithm",

@@ -1,7 +1,6 @@
 """How accurate QueryOpt-Alg is, and how many queries it asks."""
 
 from submetric_spec.claims import Claim, Clause, Subject
-from submetric_spec.papers import TSEPENEKAS
 from submetric_spec.tsepenekas.accuracy import CONSTANTS, seldom_errs
 from submetric_spec.tsepenekas.clustering import QUERY_OPT
 from submetric_spec.tsepenekas.simple import DRAW
@@ -18,7 +17,6 @@ _NEEDS_A_LARGER_CONSTANT = Clause(
 
 THM_7 = Claim(
     id="tsepenekas.thm-7",
-    paper=TSEPENEKAS,
     section="2.2",
     later_number="Theorem 4.3",
     title="accuracy of QueryOpt-Alg",
@@ -48,7 +46,6 @@ THM_7 = Claim(
 
 THM_3 = Claim(
     id="tsepenekas.thm-3",
-    paper=TSEPENEKAS,
     section="1.2",
     later_number="Theorem 2.4",
     title="the algorithm with fewer queries",

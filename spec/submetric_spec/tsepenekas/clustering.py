@@ -5,7 +5,6 @@ from itertools import combinations
 
 from submetric_spec.claims import Claim, Clause, Subject
 from submetric_spec.logic import Distance, Number, T, all_of, any_of, negation
-from submetric_spec.papers import TSEPENEKAS
 
 #: The dilation factor of Algorithm 1, whose balls H have radius 8 epsilon.
 DILATION = 8
@@ -49,7 +48,6 @@ QUERY_OPT = "submetric.tsepenekas.clustering.learn_from_representatives"
 
 ALG_1 = Claim(
     id="tsepenekas.alg-1",
-    paper=TSEPENEKAS,
     section="2.2",
     later_number="Algorithm 1, CLUSTER",
     title="QueryOpt-Alg",

@@ -5,7 +5,6 @@ from itertools import combinations
 
 from submetric_spec.claims import Claim, Clause, Subject
 from submetric_spec.logic import Distance, Number, T, all_of, any_of, negation
-from submetric_spec.papers import TSEPENEKAS
 from submetric_spec.tsepenekas.clustering import QUERY_OPT
 from submetric_spec.tsepenekas.simple import DRAW, sample_count
 
@@ -48,7 +47,6 @@ _COVER = "submetric.tsepenekas.covers.smallest_cover"
 
 DEF_8 = Claim(
     id="tsepenekas.def-8",
-    paper=TSEPENEKAS,
     section="2.2",
     later_number="Definition 4.4",
     title="the set cover problem",
@@ -73,7 +71,6 @@ DEF_8 = Claim(
 
 LEMMA_9 = Claim(
     id="tsepenekas.lemma-9",
-    paper=TSEPENEKAS,
     section="2.2",
     later_number="Lemma 4.5",
     title="representatives are at most OPT",
@@ -99,7 +96,6 @@ LEMMA_9 = Claim(
 
 LEMMA_10 = Claim(
     id="tsepenekas.lemma-10",
-    paper=TSEPENEKAS,
     section="2.2",
     later_number="Lemma 4.6",
     title="how large OPT is",

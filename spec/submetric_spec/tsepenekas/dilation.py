@@ -1,14 +1,12 @@
 """What changes when another factor replaces Algorithm 1's 8."""
 
 from submetric_spec.claims import Claim, Clause, Expected, Subject
-from submetric_spec.papers import TSEPENEKAS
 from submetric_spec.tsepenekas import findings
 from submetric_spec.tsepenekas.accuracy import UNION_BOUND
 from submetric_spec.tsepenekas.clustering import QUERY_OPT
 
 REMARK_11 = Claim(
     id="tsepenekas.remark-11",
-    paper=TSEPENEKAS,
     section="2.2",
     later_number="Remark 4.7",
     title="any dilation factor",

@@ -2,7 +2,6 @@
 
 from submetric_spec.claims import Claim, Clause, Subject
 from submetric_spec.logic import Number, absolute
-from submetric_spec.papers import TSEPENEKAS
 
 
 def is_accurate(estimate: Number, truth: Number, tolerance: Number) -> bool:
@@ -15,7 +14,6 @@ def meets_goal(chance_of_error: Number, delta: Number) -> bool:
 
 DEF_PAC = Claim(
     id="tsepenekas.def-pac",
-    paper=TSEPENEKAS,
     section="1.1",
     later_number="Section 2",
     title="the PAC goal",

@@ -7,7 +7,6 @@ from typing import TypeAlias, TypeVar
 from submetric_spec.claims import Claim, Clause, Subject
 from submetric_spec.logic import Distance, Number, T, all_of
 from submetric_spec.metrics import is_triangle
-from submetric_spec.papers import TSEPENEKAS
 
 #: An element of a second group, whose features need not match the first's.
 U = TypeVar("U", bound=Hashable)
@@ -81,7 +80,6 @@ def is_similarity(
 
 DEF_MODEL = Claim(
     id="tsepenekas.def-model",
-    paper=TSEPENEKAS,
     section="1.1",
     later_number="Section 2",
     title="groups, M1 and M2",

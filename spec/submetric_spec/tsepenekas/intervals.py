@@ -4,7 +4,6 @@ from submetric_spec.claims import Claim, Clause, Subject
 
 ACROSS_INTERVAL = Claim(
     id="ext.across-interval",
-    paper=None,
     section=None,
     title="the interval across groups",
     statement="sigma(x, y) is at least 0, and for every answered pair (a, b) it lies between "

@@ -2,7 +2,6 @@
 
 from submetric_spec.claims import Claim, Clause, Expected, Subject
 from submetric_spec.logic import Number
-from submetric_spec.papers import TSEPENEKAS
 from submetric_spec.tsepenekas import findings
 from submetric_spec.tsepenekas import hard_instances as shared
 from submetric_spec.tsepenekas.hard_instances import blind_error
@@ -22,7 +21,6 @@ def least_error_from_samples(
 
 THM_2 = Claim(
     id="tsepenekas.thm-2",
-    paper=TSEPENEKAS,
     section="1.2",
     later_number="Theorem 2.3",
     title="no free lunch",

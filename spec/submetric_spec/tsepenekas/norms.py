@@ -5,7 +5,6 @@ from typing import TypeAlias
 
 from submetric_spec.claims import Claim, Clause, Subject
 from submetric_spec.logic import Number, absolute
-from submetric_spec.papers import TSEPENEKAS
 
 Vector: TypeAlias = Sequence[Number]
 
@@ -60,7 +59,6 @@ _SUMMING = (
 
 SEC_3 = Claim(
     id="tsepenekas.sec-3",
-    paper=TSEPENEKAS,
     section="3",
     title="weighted Euclidean similarities",
     statement="Let both metrics and sigma be weighted Euclidean distances. If each feature's "
@@ -96,7 +94,6 @@ SEC_3 = Claim(
 
 THM_A_1 = Claim(
     id="tsepenekas.thm-a.1",
-    paper=TSEPENEKAS,
     section="NeurIPS A",
     later_number="Theorem A.1",
     title="the l3 similarity",

@@ -5,7 +5,6 @@ from math import ceil, comb, floor
 
 from submetric_spec.claims import Claim, Clause, Subject
 from submetric_spec.logic import Number
-from submetric_spec.papers import TSEPENEKAS
 from submetric_spec.tsepenekas import findings
 from submetric_spec.tsepenekas import hard_instances as shared
 from submetric_spec.tsepenekas.clustering import QUERY_OPT
@@ -48,7 +47,6 @@ _INSTANCE = "submetric.tsepenekas.hard_instances.uniform_instance"
 
 THM_4 = Claim(
     id="tsepenekas.thm-4",
-    paper=TSEPENEKAS,
     section="1.2",
     later_number="Theorem 2.5",
     title="queries that anyone needs",
@@ -100,7 +98,6 @@ THM_4 = Claim(
 
 COR_12 = Claim(
     id="tsepenekas.cor-12",
-    paper=TSEPENEKAS,
     section="2.2",
     later_number="Corollary 4.8",
     title="optimal up to a constant",

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from submetric_spec.claims import Claim, Clause, Subject
 from submetric_spec.logic import Distance, Number, T
-from submetric_spec.papers import TSEPENEKAS
 
 
 def is_rare(
@@ -16,7 +15,6 @@ def is_rare(
 
 DEF_RARE = Claim(
     id="tsepenekas.def-rare",
-    paper=TSEPENEKAS,
     section="1.2",
     later_number="Definition 2.2",
     title="rare elements and their mass",

@@ -7,7 +7,6 @@ from itertools import combinations
 from submetric_spec.claims import Claim, Clause, Subject
 from submetric_spec.logarithms import ceil_times_ln
 from submetric_spec.logic import Distance, Number, T, all_of
-from submetric_spec.papers import TSEPENEKAS
 
 
 def sample_count(delta: Number) -> int:
@@ -39,7 +38,6 @@ DRAW = "submetric.tsepenekas.groups.draw_group"
 
 ALG_SIMPLE = Claim(
     id="tsepenekas.alg-simple",
-    paper=TSEPENEKAS,
     section="2.1",
     later_number="Section 4.1, NAIVE",
     title="Simple-Alg",
@@ -77,7 +75,6 @@ COUNTS = Clause(
 
 OBS_5 = Claim(
     id="tsepenekas.obs-5",
-    paper=TSEPENEKAS,
     section="2.1",
     later_number="Observation 4.1",
     title="samples and queries of Simple-Alg",
