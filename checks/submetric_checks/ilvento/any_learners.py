@@ -31,13 +31,7 @@ from submetric_checks.ilvento.judging.experiments import (
     with_density,
     with_representatives,
 )
-from submetric_checks.ilvento.printed.learning import (
-    EPSILON,
-    Target,
-    equally_far,
-    keeps_half_of_three,
-    true_distance,
-)
+from submetric_checks.ilvento.printed import learning as printed
 from submetric_spec.ilvento.any_learners import COR_17_1, COR_17_2, COR_19_1, COR_19_2
 from submetric_spec.ilvento.density import weight_of_pairs
 from submetric_spec.logic import Distance, Number, absolute
@@ -45,7 +39,9 @@ from submetric_spec.logic import Distance, Number, absolute
 _ALPHA = 1 / 8
 
 
-def algorithm_6_meets_the_printed_premise(against: Target = true_distance) -> Trials:
+def algorithm_6_meets_the_printed_premise(
+    against: printed.Target = printed.true_distance,
+) -> Trials:
     halves = (0, HALF, 1)
     return errs_rarely_with_r_midway(against, halves, lambda gap: gap >= HALF, thresholds=halves)
 
@@ -57,7 +53,7 @@ for _claim in (COR_17_1, COR_19_1):
 def _legal(estimate: Number, distance: Number, alpha: Number) -> Distance[str]:
     if not absolute(estimate - distance) < alpha:
         raise ValueError("the hypothesis does not meet the printed premise")
-    return equally_far(estimate)
+    return printed.equally_far(estimate)
 
 
 @checks(COR_17_2, Repair("far means 4 alpha", alphas=4))
@@ -65,7 +61,7 @@ def printed_distance_is_enough(alphas: int = 3) -> Trials:
     distance, alpha = Fraction(31, 100), Fraction(1, 10)
     result = subtract_alpha(_legal(Fraction(11, 50), distance, alpha), alpha)
     far = alphas * alpha
-    return keeps_half_of_three(result, distance, distance > far, alpha=alpha, far_means=far)
+    return printed.keeps_half_of_three(result, distance, distance > far, alpha=alpha, far_means=far)
 
 
 @checks(COR_19_2, Repair("> in place of >=", is_error=lambda h, d: h > d))
@@ -74,8 +70,8 @@ def printed_error_can_be_rare(
 ) -> Trials:
     metric = Pseudometric.on_line({"u": 0})
     wrong = weight_of_pairs({"u": 1}, lambda u, v: is_error(0, metric(u, v)))
-    shown = {"individuals": ["u"], "epsilon": EPSILON, "weight_of_errors": wrong}
-    return [Witness([Verdict(wrong <= EPSILON, **shown)])]
+    shown = {"individuals": ["u"], "epsilon": printed.EPSILON, "weight_of_errors": wrong}
+    return [Witness([Verdict(wrong <= printed.EPSILON, **shown)])]
 
 
 pointwise.register(COR_17_1, pointwise.a_representative_in_the_pair)

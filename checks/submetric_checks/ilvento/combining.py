@@ -40,14 +40,7 @@ from submetric_checks.ilvento.instances.symbolic import (
 )
 from submetric_checks.ilvento.judging import pointwise
 from submetric_checks.ilvento.mutants.edits import editing
-from submetric_checks.ilvento.printed.learning import (
-    EPSILON,
-    RightVote,
-    Target,
-    perfectly_learned,
-    printed_vote,
-    repaired_vote,
-)
+from submetric_checks.ilvento.printed import learning as printed
 from submetric_checks.ilvento.voting import LAGS
 from submetric_spec.ilvento.combining import ALG_6, ALG_7, THM_16, THM_17
 from submetric_spec.ilvento.density import weight_of_pairs
@@ -154,15 +147,17 @@ def merges_what_each_learner_returns(combine: Combine = combine_representatives)
     return explore(theorem, domain, (5, 7), measure="|R|")
 
 
-@checks(THM_16, Repair("linear_vote", vote=repaired_vote))
-def printed_vote_stays_within_alpha(vote: RightVote = printed_vote) -> Trials:
+@checks(THM_16, Repair("linear_vote", vote=printed.repaired_vote))
+def printed_vote_stays_within_alpha(vote: printed.RightVote = printed.printed_vote) -> Trials:
     metric, thresholds = Pseudometric.on_line({"r": 0, "u": QUARTER}), (0, HALF, 1)
-    voted, rounded = (perfectly_learned(how, metric, "r", thresholds) for how in (vote, round_down))
+    voted, rounded = (
+        printed.perfectly_learned(how, metric, "r", thresholds) for how in (vote, round_down)
+    )
     wrong = weight_of_pairs(
         dict.fromkeys("ru", HALF), lambda u, v: absolute(voted(u, v) - rounded(u, v)) >= HALF
     )
-    shown = {"thresholds": thresholds, "distance": QUARTER, "epsilon": EPSILON}
-    return [Witness([Verdict(wrong <= EPSILON, **shown, weight_of_errors=wrong)])]
+    shown = {"thresholds": thresholds, "distance": QUARTER, "epsilon": printed.EPSILON}
+    return [Witness([Verdict(wrong <= printed.EPSILON, **shown, weight_of_errors=wrong)])]
 
 
 def with_right_hypotheses(
@@ -178,7 +173,7 @@ AGAINST_D_R = Repair("compared with D_r", against=representative_distance)
 
 
 def errs_rarely_with_r_midway(
-    against: Target,
+    against: printed.Target,
     thresholds: Sequence[Number],
     is_error: Callable[[Number], bool],
     /,
@@ -192,8 +187,8 @@ def errs_rarely_with_r_midway(
         dict.fromkeys(positions, Fraction(1, 3)),
         lambda u, v: is_error(absolute(h(u, v) - against(metric, "r", u, v))),
     )
-    shown = {"positions": positions, **shown, "epsilon": EPSILON, "weight_of_errors": wrong}
-    return [Witness([Verdict(wrong <= EPSILON, **shown)])]
+    shown = {"positions": positions, **shown, "epsilon": printed.EPSILON, "weight_of_errors": wrong}
+    return [Witness([Verdict(wrong <= printed.EPSILON, **shown)])]
 
 
 def _to_the_nearest(distance: Number, thresholds: Sequence[Number]) -> Number:
@@ -209,7 +204,7 @@ def _to_the_nearest(distance: Number, thresholds: Sequence[Number]) -> Number:
 )
 def right_hypotheses_give_the_rounded_distance(
     combine: Combine = combine_thresholds,
-    rounded: RightVote = round_down,
+    rounded: printed.RightVote = round_down,
     from_d_r: Number = 1,
     above_d: Number = 1,
 ) -> Trials:

@@ -29,13 +29,9 @@ from submetric_checks.ilvento.instances.symbolic import (
 )
 from submetric_checks.ilvento.judging.recording import RecordingArbiter
 from submetric_checks.ilvento.mutants.views import ADDS_DISTANCES, STRETCHED
+from submetric_spec.ilvento import submetrics
 from submetric_spec.ilvento.arbiters import triplet_answer
 from submetric_spec.ilvento.fairness import DEF_1, SEC_1_3, SEC_8_6, is_individually_fair
-from submetric_spec.ilvento.submetrics import (
-    contracts_by_at_most,
-    is_submetric,
-    overestimates_by_at_most,
-)
 from submetric_spec.logic import Distance, Number, absolute, all_of, implies, is_maximum
 
 
@@ -129,7 +125,7 @@ def fairness_carries_over_up_to_alpha(share: Number = 1) -> Trials:
     def theorem(given: Given) -> Verdict:
         gap, submetric, metric = (any_table(given, name) for name in ("d", "D'", "D"))
         alpha = given.unit("alpha")
-        given.assume(is_submetric(submetric, metric, PAIR, alpha))
+        given.assume(submetrics.is_submetric(submetric, metric, PAIR, alpha))
         given.assume(is_individually_fair(gap, submetric, PAIR))
         return Verdict(is_individually_fair(gap, metric, PAIR, slack=share * alpha))
 
@@ -145,7 +141,7 @@ def a_submetric_can_reverse_a_triplet(
     stated = {
         "under D, b is closer to a than c is": triplet_answer(metric, "a", "b", "c"),
         "under D_r, c is closer to a than b is": triplet_answer(submetric, "a", "c", "b"),
-        "D_r is a 0-submetric": is_submetric(submetric, metric, metric.individuals, 0),
+        "D_r is a 0-submetric": submetrics.is_submetric(submetric, metric, metric.individuals, 0),
     }
     return [Stated(stated)]
 
@@ -157,8 +153,8 @@ def a_clear_triplet_survives(share: Number = 1) -> Trials:
         estimate = {u: given.unit(f"D'(a, {u})") for u in "bc"}
         alpha, loss = given.unit("alpha"), given.unit("contraction")
         for u in "bc":
-            given.assume(overestimates_by_at_most(estimate[u], truth[u], alpha))
-            given.assume(contracts_by_at_most(estimate[u], truth[u], loss))
+            given.assume(submetrics.overestimates_by_at_most(estimate[u], truth[u], alpha))
+            given.assume(submetrics.contracts_by_at_most(estimate[u], truth[u], loss))
         given.assume(truth["c"] - truth["b"] > share * (alpha + loss))
         return Verdict(triplet_answer(lambda _, u: estimate[u], "a", "b", "c"))
 

@@ -40,16 +40,11 @@ from submetric_checks.ilvento.mutants.views import (
     View,
 )
 from submetric_spec.ilvento import net_nontriviality as claims
+from submetric_spec.ilvento import submetrics
 from submetric_spec.ilvento.density import weight_of, weight_of_pairs
 from submetric_spec.ilvento.net_nontriviality import far_enough, keeps_far_pairs, surely_kept
 from submetric_spec.ilvento.nets import is_net
 from submetric_spec.ilvento.representatives import representative_distance
-from submetric_spec.ilvento.submetrics import (
-    contracts_by_at_most,
-    is_nontrivial,
-    is_submetric,
-    keeps,
-)
 from submetric_spec.ilvento.underestimators import (
     is_consistent_underestimator,
     underestimator_distance,
@@ -75,7 +70,7 @@ def any_labels(
     f = {u: given.unit(f"f_{r}({u})") for u in individuals}
     given.assume(
         all_of(
-            contracts_by_at_most(
+            submetrics.contracts_by_at_most(
                 underestimator_distance(f, u, v),
                 representative_distance(metric, r, u, v),
                 contraction,
@@ -97,7 +92,7 @@ def _far_pair(
         given.assume(is_net(metric, "r", "u", gamma) | is_net(metric, "r", "v", gamma))
         given.assume(metric("u", "v") >= share * far_enough(gamma, c, contraction))
         value = submetric("u", "v")
-        return Verdict(keeps(value, metric("u", "v"), c), estimate=value)
+        return Verdict(submetrics.keeps(value, metric("u", "v"), c), estimate=value)
 
     return [Prove(theorem, ONE_PAIR)]
 
@@ -226,7 +221,7 @@ def _is_an_alpha_submetric(build: Merge = LabelledSubmetric, share: Number = 1) 
             all_of(is_consistent_underestimator(f, metric, r, alpha) for r, f in labels.items())
         )
         submetric = unforked(build(labels, alpha))
-        return Verdict(is_submetric(submetric, metric, everyone, share * alpha))
+        return Verdict(submetrics.is_submetric(submetric, metric, everyone, share * alpha))
 
     return explore(judge, "every pseudometric, alpha and set of such labels", (3, 4))
 
@@ -240,7 +235,9 @@ def _one_representative(strict: bool, merged: bool = False) -> Trials:
         views = (
             ask_every_distance(RecordingArbiter(metric), everyone, chosen) for chosen in options
         )
-        holds = any_of(is_nontrivial(view, metric, distribution, p, HALF) for view in views)
+        holds = any_of(
+            submetrics.is_nontrivial(view, metric, distribution, p, HALF) for view in views
+        )
         return Verdict(holds, individuals_1_apart=size, gamma=gamma, c=HALF, p=p)
 
     return [Witness([*([] if strict else [verdict(3, 0)]), verdict(4, Fraction(1, 8))])]

@@ -6,12 +6,7 @@ from functools import partial
 from itertools import combinations
 from typing import TypeAlias
 
-from submetric.ilvento import (
-    net_radius,
-    net_weight,
-    representative_submetric,
-    underestimator_submetric,
-)
+from submetric import ilvento as reference
 from submetric_checks.engines.kit import (
     ONE_PAIR,
     Edit,
@@ -147,7 +142,7 @@ def accepts_a_distance_up_to_gamma(accepts: Callable[..., bool] = is_net) -> Tri
     Mutant("takes the farthest representative", radius=Edit("max(min(", "max(max(")),
     Mutant("returns a little less", radius=Edit("metric(r, v)", "metric(r, v) * 99 / 100")),
 )
-def measures_the_least_gamma(radius: Callable[..., Number] = net_radius) -> Trials:
+def measures_the_least_gamma(radius: Callable[..., Number] = reference.net_radius) -> Trials:
     def judge(given: Given, size: int) -> Verdict:
         everyone = letters(size)
         metric, gamma = any_pseudometric(given, everyone), given.real("gamma")
@@ -164,7 +159,7 @@ def measures_the_least_gamma(radius: Callable[..., Number] = net_radius) -> Tria
     Mutant("counts those a little beyond", measure=Edit("<= gamma", "<= gamma * 101 / 100")),
     IGNORES_WEIGHTS,
 )
-def measures_the_covered_weight(measure: Callable[..., Number] = net_weight) -> Trials:
+def measures_the_covered_weight(measure: Callable[..., Number] = reference.net_weight) -> Trials:
     def judge(given: Given, size: int) -> Verdict:
         case, gamma = any_population(given, size), given.unit("gamma")
         chosen = any_representatives(given, case.individuals)
@@ -183,7 +178,7 @@ def measures_the_covered_weight(measure: Callable[..., Number] = net_weight) -> 
     Mutant("promises 1.99 times the distance", share=Fraction(199, 200)),
 )
 def loses_at_most_twice_the_distance_to_r(
-    view: View = representative_submetric, share: Number = 1
+    view: View = reference.representative_submetric, share: Number = 1
 ) -> Trials:
     def theorem(given: Given) -> Verdict:
         metric, r, u, v = any_three(given)
@@ -196,7 +191,7 @@ def loses_at_most_twice_the_distance_to_r(
 
 
 def _with_labels(
-    rounded: bool, view: LabelledView = underestimator_submetric, share: Number = 1
+    rounded: bool, view: LabelledView = reference.underestimator_submetric, share: Number = 1
 ) -> Trials:
     def theorem(given: Given) -> Verdict:
         metric, r, u, v = any_three(given)
@@ -225,7 +220,7 @@ checks(COR_17_3, *_LABEL_MUTANTS, clause="rounded_labels_lose_at_most_alpha_more
 
 @checks(LEMMA_4, KEEPS_LESS, *ONE_SIDED, Mutant("promises 1.99 gamma", times=Fraction(199, 100)))
 def some_representative_loses_at_most_two_gamma(
-    view: View = representative_submetric, times: Number = 2
+    view: View = reference.representative_submetric, times: Number = 2
 ) -> Trials:
     def judge(given: Given, metric: Distance[str], chosen: Group, x: str, y: str) -> Verdict:
         gamma = given.unit("gamma")

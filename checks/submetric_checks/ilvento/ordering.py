@@ -30,13 +30,7 @@ from submetric_checks.ilvento.judging.recording import RecordingArbiter
 from submetric_checks.ilvento.mutants import tampering
 from submetric_checks.ilvento.mutants.edits import editing
 from submetric_checks.ilvento.printed import exact as printed
-from submetric_spec.ilvento.ordering import (
-    ALG_3,
-    DEF_16,
-    LEMMA_12,
-    is_consistent_ordering,
-    triplet_query_bound,
-)
+from submetric_spec.ilvento import ordering as spec
 from submetric_spec.logic import all_of
 
 Order: TypeAlias = Callable[[RecordingArbiter[str], Iterable[str], str], list[str]]
@@ -61,11 +55,11 @@ def _algorithm_3(arbiter: RecordingArbiter[str], case: Case) -> list[str]:
 
 
 @checks(
-    DEF_16,
+    spec.DEF_16,
     Mutant("rejects ties", accepts=Edit("x) <= metric", "x) < metric")),
     Mutant("lets anyone come first", accepts=Edit(" or ordering[0] != representative", "")),
 )
-def accepts_ties_in_any_order(accepts: Callable[..., bool] = is_consistent_ordering) -> Trials:
+def accepts_ties_in_any_order(accepts: Callable[..., bool] = spec.is_consistent_ordering) -> Trials:
     metric = Pseudometric.on_line({"r": 0, "t": 0, "a": HALF, "b": HALF, "c": HALF + TINY})
 
     def accepted(ordering: str) -> bool:
@@ -85,7 +79,7 @@ def accepts_ties_in_any_order(accepts: Callable[..., bool] = is_consistent_order
     ]
 
 
-@checks(ALG_3, _REPAIRED)
+@checks(spec.ALG_3, _REPAIRED)
 def printed_form_ends(order: Order = printed.triplet_ordering) -> Trials:
     case = on_line([0])
     call = printed.repeated_call(
@@ -94,19 +88,19 @@ def printed_form_ends(order: Order = printed.triplet_ordering) -> Trials:
     return [Witness([Verdict(call is None, distances_from_r=[0], repeated_call=call)])]
 
 
-@checks(ALG_3, _REPAIRED)
+@checks(spec.ALG_3, _REPAIRED)
 def printed_insertion_keeps_the_order(
     order: Order = partial(printed.triplet_ordering, repair_search=True),
 ) -> Trials:
     case = on_line(distances := [Fraction(0), Fraction(1), HALF])
     ordering = order(RecordingArbiter(case.metric), case.individuals, "p0")
-    holds = is_consistent_ordering(ordering, case.metric, "p0", case.individuals)
+    holds = spec.is_consistent_ordering(ordering, case.metric, "p0", case.individuals)
     result = [case.metric("p0", u) for u in ordering]
     return [Witness([Verdict(holds, distances_from_r=distances, come_out_as=result)])]
 
 
 @checks(
-    ALG_3,
+    spec.ALG_3,
     _inserting(
         "puts a newcomer before its ties",
         "is_before(item, ordered[middle])",
@@ -139,7 +133,7 @@ def ends_with_a_stable_ordering(
 
 
 @checks(
-    LEMMA_12,
+    spec.LEMMA_12,
     Mutant(
         "ends each search a step early", order=Edit("low < high", "low + 1 < high", binary_insert)
     ),
@@ -149,14 +143,14 @@ def ordering_is_consistent(order: Order = order_by_distance) -> Trials:
     def judge(case: Case) -> Verdict:
         (r,) = case.representatives
         ordering = order(RecordingArbiter(case.metric), case.individuals, r)
-        holds = is_consistent_ordering(ordering, case.metric, r, case.individuals)
+        holds = spec.is_consistent_ordering(ordering, case.metric, r, case.individuals)
         return Verdict(holds, ordering=ordering)
 
     return ORDERING.trials(judge)
 
 
 register_guarantees(
-    LEMMA_12,
+    spec.LEMMA_12,
     [triplet_queries_within_bound],
     _algorithm_3,
     ORDERING,
@@ -165,8 +159,8 @@ register_guarantees(
 )
 
 
-@checks(LEMMA_12, Mutant("the bound counts r too", bound=Edit("size - 1", "size")))
-def triplet_bound_is_attained(bound: Callable[[int], int] = triplet_query_bound) -> Trials:
+@checks(spec.LEMMA_12, Mutant("the bound counts r too", bound=Edit("size - 1", "size")))
+def triplet_bound_is_attained(bound: Callable[[int], int] = spec.triplet_query_bound) -> Trials:
     def judge(size: int) -> Verdict:
         asked = len(farthest_first(size).queries_of(_algorithm_3).triplets)
         return Verdict(asked == bound(size), N=size, triplet_queries=asked, bound=bound(size))

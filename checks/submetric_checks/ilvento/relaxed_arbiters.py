@@ -34,15 +34,7 @@ from submetric_checks.ilvento.instances.relaxed_cases import (
 )
 from submetric_checks.ilvento.instances.symbolic import PAIR, any_pseudometric, explore
 from submetric_checks.ilvento.mutants.edits import editing
-from submetric_spec.ilvento.relaxed_arbiters import (
-    DEF_19,
-    DEF_20,
-    DEF_21,
-    distances_in,
-    is_legal_comparison,
-    is_legal_estimate,
-    is_legal_transcript,
-)
+from submetric_spec.ilvento import relaxed_arbiters as spec
 from submetric_spec.logic import Distance, Number, absolute, any_of, between, implies
 
 Accepts: TypeAlias = Callable[..., bool]
@@ -76,19 +68,19 @@ def _as_printed(members: str, answer: Number, metric: Distance[str], *precision:
     return (first - precision[1] < answer) & (answer < first + precision[1])
 
 
-@checks(DEF_19, Repair("clamped", ask=ask_estimate))
+@checks(spec.DEF_19, Repair("clamped", ask=ask_estimate))
 def printed_answers_differ_by_at_most_1(
     ask: Callable[..., Number] = lambda arbiter, *query: arbiter.estimate(*query),
 ) -> Trials:
     distances, noise = {"u": 0, "v": 1}, {"u": -Fraction(9, 100), "v": Fraction(9, 100)}
     arbiter = RelaxedRecordingArbiter(0, TENTH, lambda query: distances[query[1]] + noise[query[1]])
     answers = [ask(arbiter, "r", u) for u in PAIR]
-    is_legal = is_legal_transcript(arbiter.transcript, lambda r, u: distances[u], 0, TENTH)
+    is_legal = spec.is_legal_transcript(arbiter.transcript, lambda r, u: distances[u], 0, TENTH)
     holds = not is_legal or answers[1] - answers[0] <= 1
     return [Witness([Verdict(holds, alpha_H=TENTH, distances=distances, answers=answers)])]
 
 
-def _accepts_as_printed(members: str, accepts: Accepts = is_legal_transcript) -> Trials:
+def _accepts_as_printed(members: str, accepts: Accepts = spec.is_legal_transcript) -> Trials:
     def theorem(given: Given) -> Verdict:
         metric, precision = _any_table(given, members), any_precision(given)
 
@@ -103,17 +95,20 @@ def _accepts_as_printed(members: str, accepts: Accepts = is_legal_transcript) ->
 
 
 checks(
-    DEF_19,
-    Mutant("allows noise of alpha_H", accepts=Edit("< alpha_h", "<= alpha_h", is_legal_estimate)),
+    spec.DEF_19,
     Mutant(
-        "allows 99/100 of it", accepts=Edit("< alpha_h", "< alpha_h * 99/100", is_legal_estimate)
+        "allows noise of alpha_H", accepts=Edit("< alpha_h", "<= alpha_h", spec.is_legal_estimate)
+    ),
+    Mutant(
+        "allows 99/100 of it",
+        accepts=Edit("< alpha_h", "< alpha_h * 99/100", spec.is_legal_estimate),
     ),
     clause="accepts_noise_below_alpha_h",
 )(partial(_accepts_as_printed, "ab"))
 
 
 @checks(
-    DEF_19,
+    spec.DEF_19,
     Mutant("does not clamp below", ask=Edit("answer < 0, 0", "answer < -1, 0")),
     Mutant("clamps at 0.99", ask=Edit("answer > 1, 1", "answer > 0.99, 0.99")),
 )
@@ -123,17 +118,17 @@ def clamping_keeps_an_answer_legal(ask: Callable[..., Number] = ask_estimate) ->
         value = ask(arbiter := any_relaxed_arbiter(given, metric), *PAIR)
         ((_, answer),), other = arbiter.transcript, given.unit("any other point")
         is_nearest = between(0, value, 1) & (absolute(value - answer) <= absolute(other - answer))
-        is_legal = is_legal_estimate(value, metric(*PAIR), arbiter.alpha_h)
+        is_legal = spec.is_legal_estimate(value, metric(*PAIR), arbiter.alpha_h)
         return Verdict(is_nearest & is_legal, value=value)
 
     return [Prove(theorem, _ONE_QUERY)]
 
 
-_comparison = editing("accepts", is_legal_comparison)
+_comparison = editing("accepts", spec.is_legal_comparison)
 
 for _claim, _members, _wrong_pair in (
-    (DEF_20, "abc", Edit("(a, *others)", "(b, *others)", distances_in)),
-    (DEF_21, "abxy", Edit("metric(x, y)", "metric(a, y)", distances_in)),
+    (spec.DEF_20, "abc", Edit("(a, *others)", "(b, *others)", spec.distances_in)),
+    (spec.DEF_21, "abxy", Edit("metric(x, y)", "metric(a, y)", spec.distances_in)),
 ):
     checks(
         _claim,
@@ -148,7 +143,7 @@ for _claim, _members, _wrong_pair in (
 def _names_the_first(
     members: str,
     find: Callable[..., Any] = first_illegal_answer,
-    accepts: Accepts = is_legal_transcript,
+    accepts: Accepts = spec.is_legal_transcript,
 ) -> Trials:
     def theorem(given: Given, length: int) -> Verdict:
         precision, indices = any_precision(given), range(length)
@@ -200,13 +195,13 @@ def _simulated_are_legal(size: int, method: str, kind: Any = SimulatedArbiter) -
         for name, arbiter in _four_kinds(line, precision, kind):
             ask = getattr(arbiter, method)
             for query in product(line.individuals, repeat=size):
-                answer, distances = ask(*query), distances_in(query, line)
+                answer, distances = ask(*query), spec.distances_in(query, line)
                 mirrored = answer if size == 2 or answer == -1 else 1 - answer
                 holds = ask(*query) == answer and ask(*_mirrored(query)) == mirrored
                 is_grey = precision[0] < max(distances) - min(distances) < precision[1]
                 if is_grey:
                     holds &= _UNSURE_WHEN_GREY.get(name) in (None, answer == -1)
-                if not (holds and is_legal_transcript([(query, answer)], line, *precision)):
+                if not (holds and spec.is_legal_transcript([(query, answer)], line, *precision)):
                     return Verdict(False, arbiter=name, precision=precision, query=query)
         return Verdict(True)
 
@@ -243,9 +238,9 @@ _ESTIMATING = (
 )
 
 for _claim, _members, _method, _mutants in (
-    (DEF_19, "ab", "estimate", _ESTIMATING),
-    (DEF_20, "abc", "compare", _COMPARING),
-    (DEF_21, "abxy", "compare_pairs", _COMPARING),
+    (spec.DEF_19, "ab", "estimate", _ESTIMATING),
+    (spec.DEF_20, "abc", "compare", _COMPARING),
+    (spec.DEF_21, "abxy", "compare_pairs", _COMPARING),
 ):
     checks(
         _claim,

@@ -6,15 +6,7 @@ from itertools import pairwise, product
 from typing import TypeAlias
 
 from submetric import SimulatedArbiter, _arguments
-from submetric.ilvento import (
-    BallLearner,
-    Budget,
-    FiniteClassLearner,
-    ThresholdLearner,
-    ThresholdTask,
-    learn_relaxed_pac_submetric,
-    unambiguous_labels,
-)
+from submetric import ilvento as reference
 from submetric_checks.engines.kit import (
     Edit,
     Examples,
@@ -43,7 +35,7 @@ from submetric_spec.logic import Number
 
 Learn: TypeAlias = Callable[..., object]
 
-_B, _BUDGET = Fraction(1, 2), Budget(0.1, 0.3)
+_B, _BUDGET = Fraction(1, 2), reference.Budget(0.1, 0.3)
 
 
 @checks(ASSUMPTION_2, Repair("the smallest gap", pick=min))
@@ -70,7 +62,8 @@ def _spacing(name: str, old: str, new: str) -> Mutant:
     Mutant("draws before it looks", learn=Edit("require_spacing(thresholds, ", "(thresholds, ")),
 )
 def close_thresholds_are_refused(
-    learn: Learn = learn_relaxed_pac_submetric, label: Learn = unambiguous_labels
+    learn: Learn = reference.learn_relaxed_pac_submetric,
+    label: Learn = reference.unambiguous_labels,
 ) -> Trials:
     def refusals(narrow: int | None) -> Iterator[bool]:
         gaps = [2 * TENTH + TINY * (index != narrow) for index in range(3)]
@@ -94,7 +87,7 @@ def close_thresholds_are_refused(
 
 
 def _against_removals(
-    learner_for: Callable[[int], ThresholdLearner[int]],
+    learner_for: Callable[[int], reference.ThresholdLearner[int]],
 ) -> Examples[tuple[int, ...]]:
     """Individual u is at distance u from 0. `cut` are below, and `width` of all are not clear."""
 
@@ -105,12 +98,14 @@ def _against_removals(
 
     def judge(shape: tuple[int, ...]) -> Verdict:
         size, cut, width, over_epsilon, over_delta = shape
-        budget = Budget(Fraction(1, over_epsilon), Fraction(1, over_delta))
+        budget = reference.Budget(Fraction(1, over_epsilon), Fraction(1, over_delta))
         learner, unclear = learner_for(size), range(cut - 1, cut - 1 + width)
 
         def fails(examples: Sequence[int]) -> bool:
             labels = [u < cut for u in examples]
-            h = learner.learn(ThresholdTask(0, Fraction(cut, size), examples, labels, budget))
+            h = learner.learn(
+                reference.ThresholdTask(0, Fraction(cut, size), examples, labels, budget)
+            )
             wrong = sum(h(u) != (u < cut) for u in range(size) if u not in unclear)
             return Fraction(wrong, size) > budget.epsilon
 
@@ -133,12 +128,12 @@ def _against_removals(
     Mutant("ignores the size of its class", finite=IGNORES_CLASS_SIZE),
     Mutant(
         "asks for half as many examples",
-        balls=Edit("budget.epsilon", "budget.epsilon * 2", BallLearner.sample_size),
+        balls=Edit("budget.epsilon", "budget.epsilon * 2", reference.BallLearner.sample_size),
     ),
 )
 def consistent_learners_meet_it(
-    finite: Callable[..., ThresholdLearner[int]] = FiniteClassLearner,
-    balls: Callable[..., ThresholdLearner[int]] = BallLearner,
+    finite: Callable[..., reference.ThresholdLearner[int]] = reference.FiniteClassLearner,
+    balls: Callable[..., reference.ThresholdLearner[int]] = reference.BallLearner,
 ) -> Trials:
     return [
         _against_removals(lambda size: finite(every_hypothesis(size))),

@@ -29,13 +29,7 @@ from submetric_checks.ilvento.mutants.views import (
     STRETCHED,
     View,
 )
-from submetric_spec.ilvento.representatives import (
-    DEF_12,
-    LEMMA_1,
-    SEC_3,
-    pairs_surely_kept,
-    representative_distance,
-)
+from submetric_spec.ilvento import representatives as spec
 from submetric_spec.ilvento.submetrics import contracts_by_at_most, overestimates_by_at_most
 from submetric_spec.logic import Distance, Number
 from submetric_spec.metrics import is_pseudometric, is_triangle
@@ -43,9 +37,10 @@ from submetric_spec.metrics import is_pseudometric, is_triangle
 _SHRUNK = Mutant("keeps 63/64 of the difference", view=Edit("absolute(", "63 / 64 * absolute("))
 
 
-@checks(DEF_12, SIGNED, Mutant("the spec adds", formula=Edit("u) - metric", "u) + metric")))
+@checks(spec.DEF_12, SIGNED, Mutant("the spec adds", formula=Edit("u) - metric", "u) + metric")))
 def matches_stated_values(
-    view: View = representative_submetric, formula: Callable[..., Number] = representative_distance
+    view: View = representative_submetric,
+    formula: Callable[..., Number] = spec.representative_distance,
 ) -> Trials:
     metric = Pseudometric.on_line({"left": 0, "r": Fraction(1, 2), "u": Fraction(3, 4), "v": 1})
 
@@ -59,12 +54,12 @@ def matches_stated_values(
     return [Stated(stated)]
 
 
-@checks(DEF_12, SIGNED, _SHRUNK)
+@checks(spec.DEF_12, SIGNED, _SHRUNK)
 def computes_the_difference_of_distances(view: View = representative_submetric) -> Trials:
     def theorem(given: Given) -> Verdict:
         metric, r, u, v = any_three(given)
         value = view(RecordingArbiter(metric), r)(u, v)
-        return Verdict(value == representative_distance(metric, r, u, v), value=value)
+        return Verdict(value == spec.representative_distance(metric, r, u, v), value=value)
 
     return [Prove(theorem, ONE_PAIR)]
 
@@ -75,7 +70,7 @@ def _any_three_without_triangles(given: Given) -> tuple[Distance[str], str, str,
 
 
 @checks(
-    LEMMA_1,
+    spec.LEMMA_1,
     STRETCHED,
     SIGNED,
     Mutant("drops the triangle inequality", three=_any_three_without_triangles),
@@ -103,7 +98,7 @@ def never_overestimates(
     return [Prove(theorem, ONE_PAIR), Stated(boundary)]
 
 
-@checks(SEC_3, SIGNED, _SHRUNK, *ONE_SIDED, ADDS_DISTANCES)
+@checks(spec.SEC_3, SIGNED, _SHRUNK, *ONE_SIDED, ADDS_DISTANCES)
 def keeps_every_distance_from_the_representative(view: View = representative_submetric) -> Trials:
     def theorem(given: Given) -> Verdict:
         metric, r, u, _ = any_three(given)
@@ -116,12 +111,12 @@ def keeps_every_distance_from_the_representative(view: View = representative_sub
 
 
 @checks(
-    SEC_3,
+    spec.SEC_3,
     Mutant("promises 1.01/N", share=Fraction(101, 100)),
     Mutant("counts (r, r) twice", kept=Edit("- 2", "- 1")),
 )
 def those_pairs_weigh_at_least_one_in_n(
-    kept: Callable[[Number], Number] = pairs_surely_kept, share: Number = 1
+    kept: Callable[[Number], Number] = spec.pairs_surely_kept, share: Number = 1
 ) -> Trials:
     def theorem(given: Given) -> Verdict:
         size = given.real("N")
@@ -140,12 +135,14 @@ def those_pairs_weigh_at_least_one_in_n(
     ]
 
 
-@checks(SEC_3, Mutant("promises 99/100 of c_max", share=NEARLY))
+@checks(spec.SEC_3, Mutant("promises 99/100 of c_max", share=NEARLY))
 def an_underestimator_loses_at_most_its_contraction(share: Number = 1) -> Trials:
     def theorem(given: Given) -> Verdict:
         metric, r, u, _ = any_three(given)
         estimate, loss = given.unit("D'_r(r, u)"), given.unit("c_max")
-        given.assume(contracts_by_at_most(estimate, representative_distance(metric, r, r, u), loss))
+        given.assume(
+            contracts_by_at_most(estimate, spec.representative_distance(metric, r, r, u), loss)
+        )
         return Verdict(contracts_by_at_most(estimate, metric(r, u), share * loss))
 
     return [Prove(theorem, ONE_PAIR)]

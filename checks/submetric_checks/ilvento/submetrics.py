@@ -22,15 +22,7 @@ from submetric_checks.engines.kit import (
 from submetric_checks.ilvento.instances.constants import HALF, QUARTER, TINY
 from submetric_checks.ilvento.instances.populations import Population
 from submetric_checks.ilvento.instances.symbolic import PAIR, any_table, explore, letters
-from submetric_spec.ilvento.submetrics import (
-    DEF_4,
-    DEF_5,
-    PROP_9,
-    is_nontrivial,
-    is_submetric,
-    keeps,
-    overestimates_by_at_most,
-)
+from submetric_spec.ilvento import submetrics as spec
 from submetric_spec.logic import Distance, Number, is_maximum
 
 _TABLES = "all tables D' and D with values in [0, 1]"
@@ -47,7 +39,7 @@ def _is_submetric_as_printed(
     return all(submetric(u, v) < metric(u, v) + alpha for u, v in product(individuals, repeat=2))
 
 
-@checks(DEF_4, Repair("<= in place of <", accepts=is_submetric))
+@checks(spec.DEF_4, Repair("<= in place of <", accepts=spec.is_submetric))
 def strict_form_admits_a_0_submetric(
     accepts: Callable[..., bool] = _is_submetric_as_printed,
 ) -> Trials:
@@ -57,11 +49,11 @@ def strict_form_admits_a_0_submetric(
 
 
 @checks(
-    DEF_4,
-    Mutant("is strict", accepts=Edit("estimate <=", "estimate <", overestimates_by_at_most)),
+    spec.DEF_4,
+    Mutant("is strict", accepts=Edit("estimate <=", "estimate <", spec.overestimates_by_at_most)),
     Mutant("skips the diagonal", accepts=Edit("repeat=2)", "repeat=2) if u != v")),
 )
-def accepts_an_overestimate_up_to_alpha(accepts: Callable[..., bool] = is_submetric) -> Trials:
+def accepts_an_overestimate_up_to_alpha(accepts: Callable[..., bool] = spec.is_submetric) -> Trials:
     metric = Pseudometric.on_line({"u": 0, "v": HALF, "w": 1})
 
     def accepted(pair: str, value: Number) -> bool:
@@ -89,14 +81,14 @@ def accepts_an_overestimate_up_to_alpha(accepts: Callable[..., bool] = is_submet
 
 
 @checks(
-    DEF_4,
+    spec.DEF_4,
     Mutant("may be negative", measure=Edit("max(0, max(", "max(-1, max(")),
     Mutant("reads each pair one way round", measure=Edit("in pairs", "in pairs if u <= v")),
 )
 def measures_the_least_alpha(measure: Callable[..., Number] = largest_overestimate) -> Trials:
     def theorem(given: Given, size: int) -> Verdict:
         tables, alpha = _any_tables(given, size), given.unit("level")
-        least, accepted = measure(*tables), is_submetric(*tables, alpha)
+        least, accepted = measure(*tables), spec.is_submetric(*tables, alpha)
         return Verdict((least >= 0) & (accepted == (alpha >= least)), measured=least)
 
     return explore(theorem, _TABLES, (2, 3))
@@ -106,7 +98,7 @@ def _keeps_as_printed(estimate: Number, truth: Number, fraction: Number) -> bool
     return estimate / truth >= fraction
 
 
-@checks(DEF_5, Repair("multiplied out", event=keeps))
+@checks(spec.DEF_5, Repair("multiplied out", event=spec.keeps))
 def printed_ratio_is_defined(event: Callable[..., bool] = _keeps_as_printed) -> Trials:
     distance = Pseudometric.on_line({"u": Fraction(0)})("u", "u")
     try:
@@ -117,11 +109,11 @@ def printed_ratio_is_defined(event: Callable[..., bool] = _keeps_as_printed) -> 
 
 
 @checks(
-    DEF_5,
-    Mutant("needs more than c", accepts=Edit(">=", ">", keeps)),
+    spec.DEF_5,
+    Mutant("needs more than c", accepts=Edit(">=", ">", spec.keeps)),
     Mutant("needs more than beta", accepts=Edit("beta <= sum", "beta < sum")),
 )
-def accepts_exactly_beta_and_c(accepts: Callable[..., bool] = is_nontrivial) -> Trials:
+def accepts_exactly_beta_and_c(accepts: Callable[..., bool] = spec.is_nontrivial) -> Trials:
     metric = Pseudometric.on_line({"u": 0, "v": 1})
     uneven = {"u": QUARTER, "v": 1 - QUARTER}
     diagonal = QUARTER**2 + (1 - QUARTER) ** 2
@@ -144,7 +136,7 @@ def accepts_exactly_beta_and_c(accepts: Callable[..., bool] = is_nontrivial) -> 
 
 
 @checks(
-    DEF_5,
+    spec.DEF_5,
     Mutant("drops a pair that keeps exactly c", measure=Edit(">= fraction", "> fraction")),
     Mutant("weighs the first draw twice", measure=Edit("* weight[v]", "* weight[u]")),
 )
@@ -156,7 +148,7 @@ def measures_the_largest_beta(measure: Callable[..., Number] = nontriviality) ->
         for weights in (None, {u: index + 1 for index, u in enumerate(everyone)}):
             distribution = Population(metric, weights or dict.fromkeys(everyone, 1)).distribution
             largest = measure(submetric, metric, everyone, fraction, weights=weights)
-            accepted = is_nontrivial(submetric, metric, distribution, beta, fraction)
+            accepted = spec.is_nontrivial(submetric, metric, distribution, beta, fraction)
             holds &= accepted == (beta <= largest)
             measured.append(largest)
         return Verdict(holds, measured=measured)
@@ -165,7 +157,7 @@ def measures_the_largest_beta(measure: Callable[..., Number] = nontriviality) ->
 
 
 @checks(
-    PROP_9,
+    spec.PROP_9,
     Mutant("subtracts 99/100 of alpha", subtract=Edit("- alpha", "- alpha * 99 / 100")),
     Mutant("may fall below 0", subtract=Edit("max(0,", "max(-1,")),
 )
@@ -173,15 +165,15 @@ def never_overestimates(subtract: Callable[..., Distance[str]] = subtract_alpha)
     def theorem(given: Given) -> Verdict:
         submetric, metric = any_table(given, "D'"), any_table(given, "D")
         alpha, v = given.unit("alpha"), given.choice("v is", ["v", "u"])
-        given.assume(is_submetric(submetric, metric, PAIR, alpha))
+        given.assume(spec.is_submetric(submetric, metric, PAIR, alpha))
         value = subtract(submetric, alpha)("u", v)
-        return Verdict(overestimates_by_at_most(value, metric("u", v), 0), value=value)
+        return Verdict(spec.overestimates_by_at_most(value, metric("u", v), 0), value=value)
 
     return [Prove(theorem, ONE_PAIR)]
 
 
 @checks(
-    PROP_9,
+    spec.PROP_9,
     Mutant("subtracts 101/100 of alpha", subtract=Edit("- alpha", "- alpha * 101 / 100")),
     Mutant("subtracts 99/100 of alpha", subtract=Edit("- alpha", "- alpha * 99 / 100")),
 )

@@ -32,22 +32,16 @@ from submetric_checks.ilvento.judging.recording import RecordingArbiter
 from submetric_checks.ilvento.mutants.views import SIGNED, STRETCHED, LabelledView
 from submetric_checks.ilvento.printed import exact as printed
 from submetric_checks.ilvento.printed.learning import Target, true_distance
+from submetric_spec.ilvento import underestimators as spec
 from submetric_spec.ilvento.representatives import representative_distance
 from submetric_spec.ilvento.submetrics import overestimates_by_at_most
-from submetric_spec.ilvento.underestimators import (
-    DEF_13,
-    DEF_14,
-    LEMMA_8,
-    is_consistent_underestimator,
-    underestimator_distance,
-)
 from submetric_spec.logic import Distance, Number, is_maximum
 
 Labels: TypeAlias = Mapping[str, Number]
 Condition: TypeAlias = Callable[[Labels, Distance[str], str, Number], bool]
 
 _THRESHOLDS = (0, HALF, 1)
-_WEAK_ORDER = Repair("only a smaller distance binds", condition=is_consistent_underestimator)
+_WEAK_ORDER = Repair("only a smaller distance binds", condition=spec.is_consistent_underestimator)
 
 
 def _rounded(case: Case) -> Labels:
@@ -69,7 +63,7 @@ def _if(f: Labels, metric: Distance[str], r: str, alpha: Number) -> bool:
     return all(f[u] <= f[v] for u, v in product(f, f) if metric(r, u) <= metric(r, v))
 
 
-@checks(DEF_13, _WEAK_ORDER)
+@checks(spec.DEF_13, _WEAK_ORDER)
 def rounding_meets_the_printed_iff(condition: Condition = _iff) -> Trials:
     case = on_line([0, QUARTER])
     labels = _rounded(case)
@@ -77,7 +71,7 @@ def rounding_meets_the_printed_iff(condition: Condition = _iff) -> Trials:
     return _labelled(holds, case, labels, thresholds=_THRESHOLDS)
 
 
-@checks(DEF_13, _WEAK_ORDER)
+@checks(spec.DEF_13, _WEAK_ORDER)
 def range_splitting_labels_ties_alike(condition: Condition = _if) -> Trials:
     case = on_line([0, HALF, HALF, 1], alpha=HALF)
     labels = printed.outline(RecordingArbiter(case.metric), case.individuals, case.alpha)
@@ -85,12 +79,12 @@ def range_splitting_labels_ties_alike(condition: Condition = _if) -> Trials:
     return _labelled(holds, case, labels, alpha=case.alpha)
 
 
-@checks(DEF_13, Repair("measured against D_r", against=representative_distance))
+@checks(spec.DEF_13, Repair("measured against D_r", against=representative_distance))
 def printed_contraction_is_at_most_the_gap(against: Target = true_distance) -> Trials:
     case = on_line(positions := [HALF, Fraction(0), Fraction(1)])
     labels = _rounded(case)
     contraction = max(
-        against(case.metric, "p0", u, v) - underestimator_distance(labels, u, v)
+        against(case.metric, "p0", u, v) - spec.underestimator_distance(labels, u, v)
         for u, v in product(labels, labels)
     )
     shown = {"positions": positions, "alpha_T": HALF, "contraction": contraction}
@@ -98,7 +92,7 @@ def printed_contraction_is_at_most_the_gap(against: Target = true_distance) -> T
 
 
 @checks(
-    DEF_13,
+    spec.DEF_13,
     Mutant("binds ties too", accepts=Edit("truth[u] < truth[v]", "truth[u] <= truth[v]")),
     Mutant("drops condition 1", accepts=Edit("underestimates & ", "")),
     Mutant("compares each pair one way round", accepts=Edit("2))", "2))[::2]")),
@@ -106,7 +100,7 @@ def printed_contraction_is_at_most_the_gap(against: Target = true_distance) -> T
     Mutant("allows a stretch of 1.01 alpha", accepts=Edit("+ alpha", "+ alpha * 101 / 100")),
 )
 def accepts_each_condition_up_to_its_boundary(
-    accepts: Condition = is_consistent_underestimator,
+    accepts: Condition = spec.is_consistent_underestimator,
 ) -> Trials:
     # Distances from r of 0, 1/2, 1/2 and 3/4, on arms of their own, so that D is not D_r.
     reach: Labels = {"r": 0, "a": HALF, "b": HALF, "c": HALF + QUARTER}
@@ -137,7 +131,7 @@ def accepts_each_condition_up_to_its_boundary(
 
 
 @checks(
-    DEF_13,
+    spec.DEF_13,
     Mutant("adds 1/64", measure=Edit("individuals)", "individuals) + Fraction(1, 64)")),
     Mutant("measures the stretch", measure=Edit("(metric, submetric,", "(submetric, metric,")),
 )
@@ -148,7 +142,7 @@ def measures_the_maximum_contraction(
         metric = any_pseudometric(given, letters(size))
         labels = {u: given.unit(f"f({u})") for u in letters(size)}
         exact = partial(representative_distance, metric, "a")
-        rounded = partial(underestimator_distance, labels)
+        rounded = partial(spec.underestimator_distance, labels)
         measured = measure(rounded, exact, labels)
         losses = (exact(u, v) - rounded(u, v) for u, v in product(labels, labels))
         return Verdict(is_maximum(measured, losses), measured=measured)
@@ -156,10 +150,10 @@ def measures_the_maximum_contraction(
     return explore(theorem, "every pseudometric and all labels", (3, 4))
 
 
-@checks(DEF_14, SIGNED, Mutant("the spec adds", formula=Edit("] - labels", "] + labels")))
+@checks(spec.DEF_14, SIGNED, Mutant("the spec adds", formula=Edit("] - labels", "] + labels")))
 def matches_stated_values(
     view: LabelledView = underestimator_submetric,
-    formula: Callable[[Labels, str, str], Number] = underestimator_distance,
+    formula: Callable[[Labels, str, str], Number] = spec.underestimator_distance,
 ) -> Trials:
     labels = {"low": 0, "high": 1, "twin": 1}
 
@@ -173,19 +167,19 @@ def matches_stated_values(
     return [Stated(stated)]
 
 
-@checks(DEF_14, SIGNED)
+@checks(spec.DEF_14, SIGNED)
 def computes_the_difference_of_labels(view: LabelledView = underestimator_submetric) -> Trials:
     def theorem(given: Given) -> Verdict:
         labels = {u: given.unit(f"f({u})") for u in "uv"}
         v = given.choice("v is", ["v", "u"])
         value = view(labels.__getitem__)("u", v)
-        return Verdict(value == underestimator_distance(labels, "u", v), value=value)
+        return Verdict(value == spec.underestimator_distance(labels, "u", v), value=value)
 
     return [Prove(theorem, ONE_PAIR)]
 
 
 @checks(
-    LEMMA_8,
+    spec.LEMMA_8,
     Mutant("promises 99/100 of alpha", share=NEARLY),
     SIGNED,
     Mutant("drops condition 3", premise=Edit(" & stretches_little", "")),
@@ -193,7 +187,7 @@ def computes_the_difference_of_labels(view: LabelledView = underestimator_submet
 )
 def never_overestimates_by_more_than_alpha(
     view: LabelledView = underestimator_submetric,
-    premise: Condition = is_consistent_underestimator,
+    premise: Condition = spec.is_consistent_underestimator,
     share: Number = 1,
 ) -> Trials:
     def theorem(given: Given) -> Verdict:

@@ -23,13 +23,7 @@ from submetric_checks.engines.kit import (
     checks,
 )
 from submetric_checks.ilvento.instances.symbolic import any_thresholds, explore
-from submetric_checks.ilvento.printed.learning import (
-    RightVote,
-    printed_label,
-    printed_point,
-    printed_vote,
-    repaired_vote,
-)
+from submetric_checks.ilvento.printed import learning as printed
 from submetric_spec.ilvento.rounding import is_rounded_down
 from submetric_spec.ilvento.voting import DEF_10, winning_place
 from submetric_spec.logic import Number, absolute, all_of, any_of, either, implies
@@ -91,16 +85,16 @@ def _by_induction(turn: Turn, may_err: bool, steps_for_each: Number = 2) -> Prov
     return Prove(theorem, Induction("the turns of the vote"))
 
 
-@checks(DEF_10, Repair("linear_vote", vote=repaired_vote))
-def printed_vote_rounds_down(vote: RightVote = printed_vote) -> Trials:
+@checks(DEF_10, Repair("linear_vote", vote=printed.repaired_vote))
+def printed_vote_rounds_down(vote: printed.RightVote = printed.printed_vote) -> Trials:
     distance, thresholds = Fraction(1, 4), (0, Fraction(1, 2))
     value = vote(distance, thresholds)
     holds = is_rounded_down(value, distance, thresholds)
     return [Witness([Verdict(holds, thresholds=thresholds, distance=distance, vote=value)])]
 
 
-_STRICT = Edit("<= threshold", "< threshold", printed_label)
-_AS_REPAIRED = Edit("< candidate", "<= candidate", printed_point)
+_STRICT = Edit("<= threshold", "< threshold", printed.printed_label)
+_AS_REPAIRED = Edit("< candidate", "<= candidate", printed.printed_point)
 
 
 @checks(
@@ -109,9 +103,9 @@ _AS_REPAIRED = Edit("< candidate", "<= candidate", printed_point)
     Mutant("scores as the repaired vote does", vote=_AS_REPAIRED, point=_AS_REPAIRED),
 )
 def printed_vote_rounds_up(
-    vote: RightVote = printed_vote,
-    label: Callable[[Number, Number], int] = printed_label,
-    point: Callable[[Number, Number, int], int] = printed_point,
+    vote: printed.RightVote = printed.printed_vote,
+    label: Callable[[Number, Number], int] = printed.printed_label,
+    point: Callable[[Number, Number, int], int] = printed.printed_point,
 ) -> Trials:
     def outscores_any_rival(given: Given) -> Verdict:
         """`up` is the distance rounded up, and `rival` and `voter` are any thresholds."""

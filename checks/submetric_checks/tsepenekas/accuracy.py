@@ -39,14 +39,7 @@ from submetric_checks.tsepenekas.trees import (
     tree_distance,
 )
 from submetric_spec.logic import Number, all_of, implies, negation
-from submetric_spec.tsepenekas.accuracy import (
-    THM_1,
-    THM_6,
-    published_failure,
-    published_tolerance,
-    sharper_failure,
-    sharper_tolerance,
-)
+from submetric_spec.tsepenekas import accuracy as spec
 from submetric_spec.tsepenekas.clustering import balls_meet
 from submetric_spec.tsepenekas.goal import is_accurate, meets_goal
 from submetric_spec.tsepenekas.rarity import is_rare
@@ -62,7 +55,7 @@ UNDER_SHARPER = Mutant("sharpens by 1/100 epsilon more", sharper=_A_LITTLE_LESS)
 _UNDER_THE_DISTANCES = Mutant("promises 99/100 of the two distances", share=NEARLY)
 
 
-@checks(THM_6, Mutant("holds it to 2 epsilon", times=2))
+@checks(spec.THM_6, Mutant("holds it to 2 epsilon", times=2))
 def a_tolerance_of_epsilon_would_be_too_small(times: int = 1) -> Trials:
     def errs_too_often(delta: Fraction) -> bool:
         instance, size = path_with_leaves(0, delta), sample_count(delta)
@@ -74,7 +67,7 @@ def a_tolerance_of_epsilon_would_be_too_small(times: int = 1) -> Trials:
         like_this = leaves.mass - Fraction(size, leaves.leaves) - (1 - hub.mass) ** size
         at_least = Fraction(int(100 * like_this**2), 100)
         probability = 0 if is_accurate(estimate, sum_of_depths(u, v), times * EPSILON) else at_least
-        bound = published_failure(delta, *instance.rare_masses)
+        bound = spec.published_failure(delta, *instance.rare_masses)
         return not meets_goal(probability, bound)
 
     domain = "a hub of mass 1/10, with a million leaves at distance epsilon"
@@ -82,11 +75,11 @@ def a_tolerance_of_epsilon_would_be_too_small(times: int = 1) -> Trials:
     return [Stated({f"{domain}, at delta = {d}": errs_too_often(d) for d in deltas})]
 
 
-@checks(THM_6, UNDER_PUBLISHED, UNDER_SHARPER, _UNDER_THE_DISTANCES)
+@checks(spec.THM_6, UNDER_PUBLISHED, UNDER_SHARPER, _UNDER_THE_DISTANCES)
 def proxies_cost_at_most_their_distances(
     share: Number = 1,
-    published: Formula = published_tolerance,
-    sharper: Formula = sharper_tolerance,
+    published: Formula = spec.published_tolerance,
+    sharper: Formula = spec.sharper_tolerance,
 ) -> Trials:
     def theorem(given: Given) -> Verdict:
         case, epsilon = any_two_groups(given, "xa", "yb"), given.nonnegative("epsilon")
@@ -101,7 +94,7 @@ def proxies_cost_at_most_their_distances(
     return [Prove(theorem, ONE_PAIR)]
 
 
-@checks(THM_6, SKIPS_A_SAMPLE, _UNDER_THE_DISTANCES)
+@checks(spec.THM_6, SKIPS_A_SAMPLE, _UNDER_THE_DISTANCES)
 def near_samples_bound_the_error(learn: Learning = learn_from_samples, share: Number = 1) -> Trials:
     def theorem(given: Given, size: int) -> Verdict:
         samples = names(size)
@@ -114,7 +107,7 @@ def near_samples_bound_the_error(learn: Learning = learn_from_samples, share: Nu
     return [for_each_size(theorem, "all metrics, every valid sigma, and N samples a group", (4, 5))]
 
 
-@checks(THM_6, Mutant("promises 2.99 epsilon", times=Fraction(299, 100)))
+@checks(spec.THM_6, Mutant("promises 2.99 epsilon", times=Fraction(299, 100)))
 def a_sample_in_a_meeting_ball_is_within_three_epsilon(times: Number = 3) -> Trials:
     def theorem(given: Given) -> Verdict:
         d, epsilon = any_metric(given, "xzcs"), given.nonnegative("epsilon")
@@ -124,7 +117,7 @@ def a_sample_in_a_meeting_ball_is_within_three_epsilon(times: Number = 3) -> Tri
     return [Prove(theorem, AllSizes("the statement speaks of four members of any group"))]
 
 
-@checks(THM_6, Mutant("promises 99/100 of 1/delta", room=NEARLY))
+@checks(spec.THM_6, Mutant("promises 99/100 of 1/delta", room=NEARLY))
 def few_dense_balls_are_disjoint(room: Number = 1) -> Trials:
     def theorem(given: Given, size: int) -> Verdict:
         d, probability, centres = any_distribution(given, size)
@@ -142,7 +135,7 @@ def few_dense_balls_are_disjoint(room: Number = 1) -> Trials:
     return [for_each_size(theorem, domain, (5, 6))]
 
 
-@checks(THM_6, HALF_THE_SAMPLES, Mutant("promises 9/10 of delta^2", share=Fraction(9, 10)))
+@checks(spec.THM_6, HALF_THE_SAMPLES, Mutant("promises 9/10 of delta^2", share=Fraction(9, 10)))
 def draws_enough_to_hit_a_dense_ball(
     drawing: Callable[..., Group[int]] = draw_group, share: Number = 1
 ) -> Trials:
@@ -164,10 +157,10 @@ _MISADDS = (
 )
 
 
-@checks(THM_1, *_MISADDS)
-@checks(THM_6, *_MISADDS)
+@checks(spec.THM_1, *_MISADDS)
+@checks(spec.THM_6, *_MISADDS)
 def the_bounds_add_up_both_groups(
-    published: Formula = published_failure, sharper: Formula = sharper_failure
+    published: Formula = spec.published_failure, sharper: Formula = spec.sharper_failure
 ) -> Trials:
     def theorem(given: Given) -> Verdict:
         delta, masses = given.positive("delta"), (given.unit("p"), given.unit("p'"))
@@ -183,17 +176,19 @@ def the_bounds_add_up_both_groups(
 
 
 @checks(
-    THM_1,
+    spec.THM_1,
     Mutant("our chance holds delta^2 thrice", failure=Edit("2 * delta", "3 * delta")),
     Mutant("our tolerance grows faster", sharper=Edit("4 * dilation", "401 * dilation / 100")),
 )
 def the_sharper_bound_implies_the_published_one(
-    sharper: Formula = sharper_tolerance, failure: Formula = sharper_failure
+    sharper: Formula = spec.sharper_tolerance, failure: Formula = spec.sharper_failure
 ) -> Trials:
     def theorem(given: Given) -> Verdict:
         lengths = given.nonnegative("epsilon"), given.nonnegative("rho")
         probabilities = given.unit("delta"), given.unit("p"), given.unit("p'")
-        tighter = sharper(*lengths) <= published_tolerance(*lengths)
-        return Verdict(tighter & (failure(*probabilities) <= published_failure(*probabilities)))
+        tighter = sharper(*lengths) <= spec.published_tolerance(*lengths)
+        return Verdict(
+            tighter & (failure(*probabilities) <= spec.published_failure(*probabilities))
+        )
 
     return [Prove(theorem, NoSize())]

@@ -31,11 +31,7 @@ from submetric_checks.tsepenekas.inputs import (
 )
 from submetric_checks.tsepenekas.trees import EPSILON, Site, Tree, sum_of_depths, tree_distance
 from submetric_spec.logic import Number, all_of, implies
-from submetric_spec.tsepenekas.accuracy import (
-    published_failure,
-    published_tolerance,
-    sharper_tolerance,
-)
+from submetric_spec.tsepenekas import accuracy
 from submetric_spec.tsepenekas.cluster_accuracy import THM_3, THM_7
 from submetric_spec.tsepenekas.clustering import DILATION, balls_meet
 from submetric_spec.tsepenekas.covers import COVER_FACTOR
@@ -52,13 +48,13 @@ def simple_algs_tolerance_would_be_too_small(dilation: int = 0) -> Trials:
     for first, second in product((both, both[::-1]), repeat=2):
         groups = {"A": Group(first, tree_distance), "B": Group(second, tree_distance)}
         learned = learn_from_representatives(sum_of_depths, groups, EPSILON)
-        tolerance = published_tolerance(EPSILON, dilation)
+        tolerance = accuracy.published_tolerance(EPSILON, dilation)
         errors.append(error_chance(learned, sum_of_depths, members[0], members[1], tolerance))
 
     def errs_too_often(delta: Fraction) -> bool:
         both_drawn = (1 - Fraction(2, 2 ** sample_count(delta))) ** 2
         probability = Fraction(int(100 * both_drawn * sum(errors) / len(errors)), 100)
-        bound = published_failure(delta, tree.rare_mass(delta), tree.rare_mass(delta))
+        bound = accuracy.published_failure(delta, tree.rare_mass(delta), tree.rare_mass(delta))
         return not meets_goal(probability, bound)
 
     domain = "two equally likely elements, 8 epsilon apart"
@@ -83,7 +79,7 @@ def through_representatives(
 
 @checks(THM_7, UNDER_PUBLISHED, UNDER_SHARPER)
 def near_samples_cost_at_most_the_tolerance(
-    published: Formula = published_tolerance, sharper: Formula = sharper_tolerance
+    published: Formula = accuracy.published_tolerance, sharper: Formula = accuracy.sharper_tolerance
 ) -> Trials:
     return [
         Prove(lambda given: through_representatives(given, DILATION, published, sharper), ONE_PAIR)

@@ -35,16 +35,8 @@ from submetric_checks.tsepenekas.inputs import (
     gap,
 )
 from submetric_spec.logic import Number, T, any_of
+from submetric_spec.tsepenekas import covers as spec
 from submetric_spec.tsepenekas.clustering import DILATION
-from submetric_spec.tsepenekas.covers import (
-    COVER_FACTOR,
-    DEF_8,
-    LEMMA_9,
-    LEMMA_10,
-    is_cover,
-    is_few,
-    needs_at_least,
-)
 from submetric_spec.tsepenekas.rarity import is_rare
 
 Points: TypeAlias = Sequence[tuple[int, int]]
@@ -68,13 +60,13 @@ def representatives(learn: Learning, group: Group[T], epsilon: Number, **how: ob
 
 
 @checks(
-    DEF_8,
+    spec.DEF_8,
     _OPEN_BALLS,
     Mutant("the balls are 1/100 wider", covers=Edit("<= radius", "<= radius * 101 / 100")),
     Mutant("any element may be a centre", covers=Edit("c in samples for", "True for")),
 )
-def centres_are_samples_and_balls_are_closed(covers: Predicate = is_cover) -> Trials:
-    samples, radius = [8, 0, 4, 20], COVER_FACTOR
+def centres_are_samples_and_balls_are_closed(covers: Predicate = spec.is_cover) -> Trials:
+    samples, radius = [8, 0, 4, 20], spec.COVER_FACTOR
     true = {"samples at 4 epsilon from a centre": covers(gap, samples, [20, 4], radius)}
     false = {
         "just beyond the radius": covers(gap, samples, [20, 4], radius - TINY),
@@ -85,7 +77,7 @@ def centres_are_samples_and_balls_are_closed(covers: Predicate = is_cover) -> Tr
 
 
 @checks(
-    DEF_8,
+    spec.DEF_8,
     Mutant("has open balls", solve=Edit("group.metric(c, x) <=", "c == x or group.metric(c, x) <")),
     Mutant("has balls 1/100 wider", solve=Edit("<= radius", "<= radius * 101 / 100")),
     Mutant("rounds the linear relaxation", solve=Edit("integrality=1", "integrality=0")),
@@ -94,8 +86,8 @@ def centres_are_samples_and_balls_are_closed(covers: Predicate = is_cover) -> Tr
 def finds_a_cover_that_none_beats(solve: Callable[..., Sequence[Any]] = smallest_cover) -> Trials:
     def judge(group: Group[T], radius: Number) -> Verdict:
         centres = solve(group, radius)
-        covered = is_cover(group.metric, group.samples, centres, radius)
-        least = needs_at_least(group.metric, group.samples, radius, len(centres))
+        covered = spec.is_cover(group.metric, group.samples, centres, radius)
+        least = spec.needs_at_least(group.metric, group.samples, radius, len(centres))
         return Verdict(covered & least, centres=centres)
 
     def theorem(given: Given, size: int) -> Verdict:
@@ -109,23 +101,25 @@ def finds_a_cover_that_none_beats(solve: Callable[..., Sequence[Any]] = smallest
     ]
 
 
-@checks(LEMMA_9, Mutant("covers with 4.01 epsilon", factor=Fraction(401, 100)))
-def no_covering_ball_holds_two_representatives(factor: Number = COVER_FACTOR) -> Trials:
+@checks(spec.LEMMA_9, Mutant("covers with 4.01 epsilon", factor=Fraction(401, 100)))
+def no_covering_ball_holds_two_representatives(factor: Number = spec.COVER_FACTOR) -> Trials:
     def theorem(given: Given) -> Verdict:
         d, epsilon = any_metric(given, "cuv"), given.nonnegative("epsilon")
-        given.assume(is_cover(d, "cuv", "c", factor * epsilon))
+        given.assume(spec.is_cover(d, "cuv", "c", factor * epsilon))
         return Verdict(d("u", "v") <= DILATION * epsilon)
 
     return [Prove(theorem, AllSizes("the statement speaks of three members of any group"))]
 
 
-@checks(LEMMA_9, dilates_by("3.99"), Mutant("covers with 8.01 epsilon", factor=Fraction(801, 100)))
+@checks(
+    spec.LEMMA_9, dilates_by("3.99"), Mutant("covers with 8.01 epsilon", factor=Fraction(801, 100))
+)
 def no_cover_is_smaller_than_the_representatives(
-    learn: Learning = learn_from_representatives, factor: Number = COVER_FACTOR
+    learn: Learning = learn_from_representatives, factor: Number = spec.COVER_FACTOR
 ) -> Trials:
     def judge(group: Group[T], epsilon: Number, pick: object = None) -> Verdict:
         chosen = representatives(learn, group, epsilon, pick=pick)
-        holds = needs_at_least(group.metric, group.samples, factor * epsilon, len(chosen))
+        holds = spec.needs_at_least(group.metric, group.samples, factor * epsilon, len(chosen))
         return Verdict(holds, representatives=chosen)
 
     def theorem(given: Given, size: int) -> Verdict:
@@ -139,8 +133,8 @@ def no_cover_is_smaller_than_the_representatives(
     ]
 
 
-@checks(LEMMA_10, _OPEN_BALLS)
-def the_optimum_is_at_most_the_samples(covers: Predicate = is_cover) -> Trials:
+@checks(spec.LEMMA_10, _OPEN_BALLS)
+def the_optimum_is_at_most_the_samples(covers: Predicate = spec.is_cover) -> Trials:
     def theorem(given: Given) -> Verdict:
         d, radius = any_metric(given, "uv"), given.nonnegative("radius")
         return Verdict(covers(d, "uv", "uv", radius))
@@ -149,19 +143,20 @@ def the_optimum_is_at_most_the_samples(covers: Predicate = is_cover) -> Trials:
 
 
 @checks(
-    LEMMA_10,
+    spec.LEMMA_10,
     Mutant("covers with 1.99 epsilon", factor=Fraction(199, 100)),
     Mutant("allows nothing for the rare samples", few=Edit(" - rare_samples", "")),
     Mutant("promises 99/100 of 1/delta", few=Edit("<= 1", "* 100 <= 99")),
 )
-def dense_samples_need_few_centres(factor: Number = 2, few: Predicate = is_few) -> Trials:
+def dense_samples_need_few_centres(factor: Number = 2, few: Predicate = spec.is_few) -> Trials:
     def theorem(given: Given, size: int) -> Verdict:
         d, probability, drawn = any_distribution(given, size)
         epsilon, delta = given.nonnegative("epsilon"), given.unit("delta")
         rare = sum(is_rare(d, probability, x, epsilon, delta) for x in drawn)
         return Verdict(
             any_of(
-                is_cover(d, drawn, centres, factor * epsilon) & is_few_for(count, rare, delta, few)
+                spec.is_cover(d, drawn, centres, factor * epsilon)
+                & is_few_for(count, rare, delta, few)
                 for count in range(1, len(drawn) + 1)
                 for centres in combinations(drawn, count)
             )
@@ -171,6 +166,6 @@ def dense_samples_need_few_centres(factor: Number = 2, few: Predicate = is_few) 
     return [for_each_size(theorem, domain, (5, 6))]
 
 
-def is_few_for(count: int, rare: int, delta: Number, few: Predicate = is_few) -> bool:
+def is_few_for(count: int, rare: int, delta: Number, few: Predicate = spec.is_few) -> bool:
     """`few`, case by case in the number of rare samples, since a product of unknowns stalls Z3."""
     return any_of((rare >= some) & few(count, some, delta) for some in range(count + 1))

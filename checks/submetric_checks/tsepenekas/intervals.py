@@ -6,13 +6,7 @@ from itertools import combinations, permutations, product
 from math import inf
 from typing import TypeAlias
 
-from submetric.tsepenekas import (
-    Group,
-    LearnedSimilarity,
-    conflicting_answers,
-    learn_from_samples,
-    similarity_interval,
-)
+from submetric import tsepenekas as reference
 from submetric.tsepenekas.groups import Member
 from submetric_checks.engines.kit import (
     AllSizes,
@@ -128,7 +122,7 @@ def the_ends_repeat_each_answer(reach: Ends = (1, 1)) -> Trials:
         answers = _any_answers(given, 2)
         given.assume(_do_not_conflict(answers, _apart(d, other_d)))
         (pair, answer), (other, other_answer) = answers.items()
-        own = similarity_interval({pair: answer}, d, other_d, *pair)
+        own = reference.similarity_interval({pair: answer}, d, other_d, *pair)
         lower, upper = _intersect(own, other_answer, _apart(d, other_d)(pair, other), reach)
         return Verdict((lower == answer) & (upper == answer), lower=lower, upper=upper)
 
@@ -141,7 +135,7 @@ def the_ends_repeat_each_answer(reach: Ends = (1, 1)) -> Trials:
     Mutant("has a lower upper end", interval=Edit("+ moved[pair]", "+ moved[pair] * 99 / 100")),
     Mutant("ignores the second group's move", interval=Edit(" + from_y(b)", "")),
 )
-def holds_the_truth(interval: Interval = similarity_interval) -> Trials:
+def holds_the_truth(interval: Interval = reference.similarity_interval) -> Trials:
     def theorem(given: Given, size: int) -> Verdict:
         case = any_two_groups(given, [*names(size), "x"], [*names(size), "y"])
         answers = {(a, a): case.sigma(a, a) for a in names(size)}
@@ -165,7 +159,7 @@ def holds_the_truth(interval: Interval = similarity_interval) -> Trials:
         ),
     ),
 )
-def cannot_be_narrowed(interval: Interval = similarity_interval) -> Trials:
+def cannot_be_narrowed(interval: Interval = reference.similarity_interval) -> Trials:
     def theorem(given: Given, size: int) -> Verdict:
         answers, constant = _any_answers(given, size), given.real("constant")
         d = any_metric(given, [*(a for a, _ in answers), "x", "z"])
@@ -199,7 +193,8 @@ def cannot_be_narrowed(interval: Interval = similarity_interval) -> Trials:
     ),
 )
 def agrees_with_listing_every_sigma(
-    interval: Interval = similarity_interval, conflicts: Conflicts = conflicting_answers
+    interval: Interval = reference.similarity_interval,
+    conflicts: Conflicts = reference.conflicting_answers,
 ) -> Trials:
     first, second = (1, 0), (0, 2)
     pairs = list(product(first, second))
@@ -238,7 +233,7 @@ def agrees_with_listing_every_sigma(
         conflicts=Edit("combinations(answers, 2)", "[*combinations(answers, 2)] * 2"),
     ),
 )
-def lists_the_conflicts(conflicts: Conflicts = conflicting_answers) -> Trials:
+def lists_the_conflicts(conflicts: Conflicts = reference.conflicting_answers) -> Trials:
     def theorem(given: Given, size: int) -> Verdict:
         answers = _any_answers(given, size)
         d = any_metric(given, names(size))
@@ -265,12 +260,12 @@ def lists_the_conflicts(conflicts: Conflicts = conflicting_answers) -> Trials:
     Mutant("does not ask first", interval=Edit("    self(u, v)\n", "")),
 )
 def a_learner_uses_the_answers_of_the_two_groups(
-    interval: Interval = LearnedSimilarity.interval,
+    interval: Interval = reference.LearnedSimilarity.interval,
 ) -> Trials:
     groups = {
-        "B": Group([6, 0], gap),
-        "C": Group([1, 5, 3], lambda u, v: 2 * gap(u, v)),
-        "A": Group([2], lambda u, v: 3 * gap(u, v)),
+        "B": reference.Group([6, 0], gap),
+        "C": reference.Group([1, 5, 3], lambda u, v: 2 * gap(u, v)),
+        "A": reference.Group([2], lambda u, v: 3 * gap(u, v)),
     }
 
     def sigma(u: Member, v: Member) -> Number:
@@ -278,14 +273,14 @@ def a_learner_uses_the_answers_of_the_two_groups(
 
     def judge(case: tuple[tuple[str, ...], int, int, bool, bool]) -> Verdict:
         (g, h), x, y, lazy, symmetric = case
-        learned = learn_from_samples(sigma, groups, lazy=lazy, symmetric=symmetric)
+        learned = reference.learn_from_samples(sigma, groups, lazy=lazy, symmetric=symmetric)
         found = interval(learned, (g, x), (h, y))
         u, v = in_order(groups, (g, x), (h, y)) if symmetric else ((g, x), (h, y))
         first, second = groups[str(u[0])], groups[str(v[0])]
         proxies = tuple(element for _, element in learned.proxies(u, v))
         asked = [proxies] if lazy else product(first.samples, second.samples)
         answers = {(a, b): sigma((u[0], a), (v[0], b)) for a, b in asked}
-        wanted = similarity_interval(answers, first.metric, second.metric, u[1], v[1])
+        wanted = reference.similarity_interval(answers, first.metric, second.metric, u[1], v[1])
         return Verdict(found == wanted, pair=[(g, x), (h, y)], interval=found, should_be=wanted)
 
     def cases(size: int) -> Iterator[tuple[tuple[str, ...], int, int, bool, bool]]:

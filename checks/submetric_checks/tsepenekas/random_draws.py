@@ -6,12 +6,7 @@ from functools import partial
 
 from numpy.random import Generator
 
-from submetric.tsepenekas import (
-    draw_group,
-    learn_from_representatives,
-    learn_from_samples,
-    smallest_cover,
-)
+from submetric import tsepenekas as reference
 from submetric_checks.engines.kit import Edit, Mutant, Sample, Trials, Verdict, checks
 from submetric_checks.tsepenekas import trees
 from submetric_checks.tsepenekas.accuracy import HALF_THE_SAMPLES, UNDER_SHARPER
@@ -34,9 +29,9 @@ SECOND_RARE = trees.partly_rare(Fraction(0), Fraction(3, 10), Fraction(1, 20))
 #: As many elements of mass delta as fit beside the rare mass, so both 1/delta and p N matter.
 CROWDED = trees.partly_rare(Fraction(1, 5), Fraction(1, 5), Fraction(1, 10), common=8)
 
-LAZILY = partial(learn_from_samples, lazy=True)
+LAZILY = partial(reference.learn_from_samples, lazy=True)
 #: Picking the start of a path first puts the leaves at its end as far as possible from their proxy.
-_START_FIRST = partial(learn_from_representatives, epsilon=EPSILON, pick=min, lazy=True)
+_START_FIRST = partial(reference.learn_from_representatives, epsilon=EPSILON, pick=min, lazy=True)
 
 _A_QUARTER_OF_THE_SAMPLES = Mutant(
     "draws a quarter of the samples",
@@ -78,7 +73,7 @@ def seldom_errs_beyond_the_published_tolerance(
     runs_on_the_path: int,
     learn: Learning,
     published: Formula = accuracy.published_tolerance,
-    drawing: trees.Drawing = draw_group,
+    drawing: trees.Drawing = reference.draw_group,
     failure: Formula = accuracy.published_failure,
 ) -> Trials:
     """The path needs the tolerance, and each other instance needs one term of the failure bound."""
@@ -94,7 +89,7 @@ def seldom_errs_beyond_the_sharper_tolerance(
     runs_on_each: Sequence[int],
     learn: Learning,
     sharper: Formula = accuracy.sharper_tolerance,
-    drawing: trees.Drawing = draw_group,
+    drawing: trees.Drawing = reference.draw_group,
     failure: Formula = accuracy.sharper_failure,
 ) -> Trials:
     instances = path_with_leaves(dilation), barely_dense(5), BOTH_RARE
@@ -130,7 +125,7 @@ for _claim, _checker in (
 def seldom_errs_at_other_dilations(
     learn: Learning = _START_FIRST,
     sharper: Formula = accuracy.sharper_tolerance,
-    drawing: trees.Drawing = draw_group,
+    drawing: trees.Drawing = reference.draw_group,
     failure: Formula = accuracy.sharper_failure,
 ) -> Trials:
     def sample(instance: Instance, dilation: float, runs: int) -> Sample:
@@ -168,8 +163,8 @@ def the_mean_optimum_is_small(
         tree, delta = instance.first, instance.delta
 
         def optimum(rng: Generator) -> int:
-            group = draw_group(partial(tree.draw, rng), trees.tree_distance, delta)
-            return len(smallest_cover(group, factor * EPSILON))
+            group = reference.draw_group(partial(tree.draw, rng), trees.tree_distance, delta)
+            return len(reference.smallest_cover(group, factor * EPSILON))
 
         bound, domain = mean(delta, tree.rare_mass(delta)), f"{domain}, at delta = {delta}"
         return _mean_test(optimum, sample_count(delta), bound, domain, runs)
@@ -182,11 +177,11 @@ def the_mean_optimum_is_small(
 
 @checks(THM_3, *_MEAN_MUTANTS, dilates_by("0.99"))
 def asks_few_queries_on_average(
-    learn: Learning = learn_from_representatives, mean: Formula = mean_cover_bound
+    learn: Learning = reference.learn_from_representatives, mean: Formula = mean_cover_bound
 ) -> Trials:
     def sample(instance: Instance, runs: int) -> Sample:
         def queries(rng: Generator) -> int:
-            learn(oracle := Recorder(), instance.groups(draw_group, rng), EPSILON)
+            learn(oracle := Recorder(), instance.groups(reference.draw_group, rng), EPSILON)
             return len(oracle.asked)
 
         first, second = (mean(instance.delta, p) for p in instance.rare_masses)

@@ -4,15 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from submetric_spec.claims import Claim, Clause, Expected, Subject
-from submetric_spec.ilvento import findings
-from submetric_spec.ilvento.combining import (
-    AT_LEAST,
-    EXACT_PROBABILITY,
-    FAILS_RARELY,
-    FAR_PAIRS_ONLY,
-    TWO_STEPS_DIFFER,
-    UNION_BOUND,
-)
+from submetric_spec.ilvento import combining, findings
 from submetric_spec.ilvento.density import weight_of_pairs
 from submetric_spec.logic import Distance, Number, T
 
@@ -117,7 +109,7 @@ ALG_8 = Claim(
             Subject.CODE,
             "For any |R| and |T|, the errors of all the threshold learners add up to exactly "
             "epsilon. Their failure probabilities and that of the draw add up to exactly delta.",
-            unchecked=UNION_BOUND,
+            unchecked=combining.UNION_BOUND,
         ),
         Clause(
             "draws_and_then_combines",
@@ -138,7 +130,7 @@ THM_19 = Claim(
     "Assumption 1, with probability at least 1 - delta, Algorithm 8 returns an h_R that is D + "
     "alpha_T or more only on pairs of weight at most epsilon, and is (p - (1 - a)^2 - epsilon, "
     "c)-nontrivial.",
-    differs=TWO_STEPS_DIFFER,
+    differs=combining.TWO_STEPS_DIFFER,
     uses=("ilvento.alg-2", "ilvento.alg-8", "ilvento.cor-6.1", "ilvento.thm-17"),
     code=(_LEARNER,),
     clauses=(
@@ -158,16 +150,16 @@ THM_19 = Claim(
             "far, covered and free of error. The two draws are independent, so the weight of the "
             "pairs with no covered member is the square of the uncovered weight.",
         ),
-        FAILS_RARELY,
+        combining.FAILS_RARELY,
         replace(
-            EXACT_PROBABILITY,
+            combining.EXACT_PROBABILITY,
             sentence="That probability, computed exactly, is at most delta. It is taken over the "
             "draw of representatives and a learner that meets the assumption but uses up its "
             "delta. Here every individual weighs more than a learner's epsilon, so a learner that "
             "does not fail makes no error.",
         ),
     ),
-    note=FAR_PAIRS_ONLY + AT_LEAST,
+    note=combining.FAR_PAIRS_ONLY + combining.AT_LEAST,
 )
 
 THM_7 = Claim(
@@ -177,9 +169,9 @@ THM_7 = Claim(
     statement="If thresholds are learnable, and the metric is dense and diffuse as in Theorem 19, "
     "Algorithm 2 is an alpha_T-submetric learner whose result is (p - (1 - a)^2 - epsilon, "
     "c)-nontrivial.",
-    differs=TWO_STEPS_DIFFER,
+    differs=combining.TWO_STEPS_DIFFER,
     uses=("ilvento.def-9", "ilvento.thm-19"),
     code=(_LEARNER, "submetric.ilvento.threshold_learning.BallLearner"),
-    clauses=(FAILS_RARELY,),
+    clauses=(combining.FAILS_RARELY,),
     note="The check runs BallLearner. That of Theorem 19 runs a worst-case learner.",
 )

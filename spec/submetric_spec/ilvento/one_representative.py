@@ -1,16 +1,7 @@
 """Ordering and labelling together, for one representative."""
 
 from submetric_spec.claims import Claim, Clause, Expected, Subject
-from submetric_spec.ilvento import findings
-from submetric_spec.ilvento.labelling import (
-    CONSISTENT_LABELS,
-    KEEPS_DISTANCES,
-    NEVER_OVERESTIMATES,
-    NO_CONSTANT_IS_ENOUGH,
-    PRINTED_REAL_COUNT,
-    REAL_COUNT,
-    REAL_COUNT_IS_OURS,
-)
+from submetric_spec.ilvento import findings, labelling
 from submetric_spec.ilvento.ordering import ONLY_TRIPLETS
 
 _CODE = "submetric.ilvento.one_representative.order_then_label"
@@ -30,7 +21,7 @@ ALG_1 = Claim(
             "Given the ordering, the outline as printed, with halves that do not overlap, ends "
             "and rounds each distance down by at most alpha.",
         ),
-        CONSISTENT_LABELS,
+        labelling.CONSISTENT_LABELS,
     ),
     note="Algorithm 1 is an outline, and footnote 9 leaves its details to Algorithms 3 and 4. We "
     "implement those two, repaired. So the two halves of a range share their midpoint, which saves "
@@ -43,15 +34,15 @@ THM_2 = Claim(
     title="Algorithm 1: error and queries",
     statement="Algorithm 1 makes an alpha-submetric that keeps each distance from r up to alpha, "
     "with O((1/alpha) log N) real queries and O(N log N) triplet queries.",
-    differs=REAL_COUNT_IS_OURS,
+    differs=labelling.REAL_COUNT_IS_OURS,
     findings=(findings.REAL_QUERY_COUNT,),
     uses=("ilvento.alg-1", "ilvento.lemma-12", "ilvento.lemma-13"),
     code=(_CODE,),
     clauses=(
-        PRINTED_REAL_COUNT,
-        NEVER_OVERESTIMATES,
-        KEEPS_DISTANCES,
-        REAL_COUNT,
+        labelling.PRINTED_REAL_COUNT,
+        labelling.NEVER_OVERESTIMATES,
+        labelling.KEEPS_DISTANCES,
+        labelling.REAL_COUNT,
         ONLY_TRIPLETS,
         Clause(
             "both_bounds_are_attained",
@@ -68,7 +59,7 @@ THM_14 = Claim(
     statement="Real and triplet queries suffice to make an alpha-submetric that keeps each "
     "distance from r up to alpha: O((1/alpha) log N) of the first and O(N log N) of the second. "
     "learn_submetric does so, given one representative.",
-    differs=REAL_COUNT_IS_OURS,
+    differs=labelling.REAL_COUNT_IS_OURS,
     findings=(findings.REAL_QUERY_COUNT,),
     uses=("ilvento.lemma-12", "ilvento.lemma-13", "ext.real-query-lower-bound"),
     code=("submetric.learning.learn_submetric",),
@@ -79,11 +70,12 @@ THM_14 = Claim(
             "For one of C = 1, 2, 4 and 8, C max(1/alpha, log2 N) is never below the number of "
             "real queries that every deterministic algorithm needs.",
             Expected.REFUTED,
-            unchecked=NO_CONSTANT_IS_ENOUGH + " The witnesses rest on ext.real-query-lower-bound.",
+            unchecked=labelling.NO_CONSTANT_IS_ENOUGH
+            + " The witnesses rest on ext.real-query-lower-bound.",
         ),
-        NEVER_OVERESTIMATES,
-        KEEPS_DISTANCES,
-        REAL_COUNT,
+        labelling.NEVER_OVERESTIMATES,
+        labelling.KEEPS_DISTANCES,
+        labelling.REAL_COUNT,
         ONLY_TRIPLETS,
     ),
 )

@@ -8,12 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from submetric.ilvento import (
-    Budget,
-    ThresholdTask,
-    learn_pac_submetric,
-    learn_relaxed_pac_submetric,
-)
+from submetric import ilvento as reference
 from submetric_checks.conformance.case import Case, Cases, tabulate
 from submetric_checks.conformance.dialogue import Dialogue
 from submetric_checks.conformance.generators import line, numbered
@@ -106,10 +101,10 @@ class _Learner:
 
     questions: Questions
 
-    def sample_size(self, budget: Budget, /) -> int:
+    def sample_size(self, budget: reference.Budget, /) -> int:
         return self.questions.sample_size(budget.epsilon, budget.delta)
 
-    def learn(self, task: ThresholdTask[int], /) -> Callable[[int], bool]:
+    def learn(self, task: reference.ThresholdTask[int], /) -> Callable[[int], bool]:
         examples = zip(task.examples, map(int, task.labels), strict=True)
         share = task.budget.epsilon, task.budget.delta
         bits = self.questions.train(task.representative, task.threshold, *share, examples)
@@ -117,11 +112,11 @@ class _Learner:
 
 
 def _learn(questions: ReferenceQuestions, size: int, **inputs: Any) -> object:
-    budget = Budget(inputs["epsilon"], inputs["delta"])
+    budget = reference.Budget(inputs["epsilon"], inputs["delta"])
     common = questions.draw, _Learner(questions), inputs["thresholds"], inputs["b"], budget
     if "alpha_h" in inputs:
-        return tabulate(size, learn_relaxed_pac_submetric(questions, *common))
-    learned = learn_pac_submetric(questions, *common, remap_to=inputs["remap_to"])
+        return tabulate(size, reference.learn_relaxed_pac_submetric(questions, *common))
+    learned = reference.learn_pac_submetric(questions, *common, remap_to=inputs["remap_to"])
     return tabulate(size, learned)
 
 

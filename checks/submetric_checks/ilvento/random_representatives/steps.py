@@ -24,15 +24,10 @@ from submetric_checks.ilvento.instances.symbolic import any_pseudometric, explor
 from submetric_checks.ilvento.judging.recording import ScriptedDraw
 from submetric_checks.ilvento.mutants.views import LABELS_KEEP_LESS, LabelledView
 from submetric_checks.ilvento.net_nontriviality import NEARER, any_fraction, any_labels
+from submetric_spec.ilvento import random_representatives as spec
 from submetric_spec.ilvento.density import ball_weight
 from submetric_spec.ilvento.net_nontriviality import far_enough
 from submetric_spec.ilvento.nets import is_net
-from submetric_spec.ilvento.random_representatives import (
-    COR_6_1,
-    LEMMA_6,
-    chance_of_a_miss,
-    representative_count,
-)
 from submetric_spec.ilvento.submetrics import keeps
 from submetric_spec.logic import Distance, Number, all_of, any_of, implies, negation
 
@@ -40,7 +35,7 @@ Drawing: TypeAlias = Callable[..., list[str]]
 
 NO_UNION_BOUND = Mutant(
     "draws only (1/b) ln(1/delta)",
-    drawing=Edit("(Fraction(b) * Fraction(delta))", "Fraction(delta)", representative_count),
+    drawing=Edit("(Fraction(b) * Fraction(delta))", "Fraction(delta)", spec.representative_count),
 )
 _UNDER_THREE = Mutant("promises 2.99 gamma", times=Fraction(299, 100))
 
@@ -52,7 +47,7 @@ def _hit_on_an_overlap(given: Given, more: str = "") -> tuple[Distance[str], Num
     return metric, gamma
 
 
-@checks(LEMMA_6, _UNDER_THREE)
+@checks(spec.LEMMA_6, _UNDER_THREE)
 def a_hit_on_an_overlapping_ball_is_within_three_gamma(times: Number = 3) -> Trials:
     def theorem(given: Given) -> Verdict:
         metric, gamma = _hit_on_an_overlap(given)
@@ -61,7 +56,7 @@ def a_hit_on_an_overlapping_ball_is_within_three_gamma(times: Number = 3) -> Tri
     return [Prove(theorem, AllSizes("the statement speaks of four members of any universe"))]
 
 
-@checks(LEMMA_6, _UNDER_THREE, Mutant("promises 99/100 of 1/b balls", room=NEARLY))
+@checks(spec.LEMMA_6, _UNDER_THREE, Mutant("promises 99/100 of 1/b balls", room=NEARLY))
 def few_balls_need_a_hit(times: Number = 3, room: Number = 1) -> Trials:
     def judge(given: Given, size: int) -> Verdict:
         case, gamma, b = any_population(given, size), given.unit("gamma"), given.unit("b")
@@ -86,7 +81,7 @@ def few_balls_need_a_hit(times: Number = 3, room: Number = 1) -> Trials:
 
 
 @checks(
-    LEMMA_6,
+    spec.LEMMA_6,
     NO_UNION_BOUND,
     Mutant("draws one fewer", drawing=Edit("(draw, count)", "(draw, count - 1)")),
     Mutant("draws one more", drawing=Edit("(draw, count)", "(draw, count + 1)")),
@@ -98,8 +93,8 @@ def draws_enough_to_hit_them_all(
     def judge(case: tuple[Fraction, Fraction]) -> Verdict:
         b, delta = case
         drawing(draw := ScriptedDraw(["a"]), b, delta)
-        is_enough = chance_of_a_miss(b, sum(draw.counts)) <= share * delta
-        is_as_stated = draw.counts == [representative_count(b, delta)]
+        is_enough = spec.chance_of_a_miss(b, sum(draw.counts)) <= share * delta
+        is_as_stated = draw.counts == [spec.representative_count(b, delta)]
         return Verdict(is_enough and is_as_stated, b=b, delta=delta, asked=draw.counts)
 
     def cases(finest: int) -> Iterator[tuple[Fraction, Fraction]]:
@@ -112,7 +107,7 @@ def draws_enough_to_hit_them_all(
 
 
 @checks(
-    LEMMA_6,
+    spec.LEMMA_6,
     Mutant("drops the last draw", drawing=Edit("(draw, count)", "(draw, count)[:-1]")),
     Mutant(
         "keeps repeats", drawing=Edit('without_repeats("draw", drawn(draw, count))', "draw(count)")
@@ -120,7 +115,7 @@ def draws_enough_to_hit_them_all(
 )
 def keeps_everyone_drawn(drawing: Drawing = draw_representatives) -> Trials:
     b, delta = Fraction(1, 2), Fraction(1, 4)
-    count = representative_count(b, delta)
+    count = spec.representative_count(b, delta)
 
     def judge(drawn: Sequence[str]) -> Verdict:
         chosen = drawing(lambda _: drawn, b, delta)
@@ -130,7 +125,7 @@ def keeps_everyone_drawn(drawing: Drawing = draw_representatives) -> Trials:
     return [Exhaust(judge, lambda size: product("abcdefgh"[:size], repeat=count), domain, (4, 8))]
 
 
-@checks(COR_6_1, NEARER, LABELS_KEEP_LESS, Mutant("takes it for a 2 gamma-net", times=2))
+@checks(spec.COR_6_1, NEARER, LABELS_KEEP_LESS, Mutant("takes it for a 2 gamma-net", times=2))
 def a_hit_on_an_overlapping_ball_keeps_a_far_pair(
     view: LabelledView = underestimator_submetric, share: Number = 1, times: Number = 3
 ) -> Trials:

@@ -8,16 +8,7 @@ from itertools import pairwise, permutations, product
 from typing import TypeAlias
 
 from submetric import Pseudometric, SimulatedArbiter
-from submetric.ilvento import (
-    Budget,
-    FiniteClassLearner,
-    ThresholdTask,
-    combine_thresholds,
-    learn_relaxed_pac_submetric,
-    relaxed_error_bound,
-    subtract_alpha,
-    train_on_unambiguous,
-)
+from submetric import ilvento as reference
 from submetric.ilvento.voting import count_vote
 from submetric_checks.engines.kit import (
     ONE_PAIR,
@@ -73,7 +64,7 @@ _ARBITER = SimulatedArbiter(
     _LINE, _ALPHA_H / 2, _ALPHA_H, lambda *query: True, lambda a, b: _NOISE.get(_LINE(a, b), 0)
 )
 _TWENTIETHS = [n * _ALPHA_T for n in range(21)]
-_BUDGET = Budget(Fraction(1, 1000), Fraction(1, 100))
+_BUDGET = reference.Budget(Fraction(1, 1000), Fraction(1, 100))
 
 
 @cache
@@ -92,13 +83,13 @@ class _PrefersOneCut:
 
     without_repeats: int
 
-    def sample_size(self, budget: Budget, /) -> int:
+    def sample_size(self, budget: reference.Budget, /) -> int:
         return self.without_repeats
 
-    def learn(self, task: ThresholdTask[str], /) -> Callable[[str], bool]:
+    def learn(self, task: reference.ThresholdTask[str], /) -> Callable[[str], bool]:
         cuts = Fraction(2, 5), task.threshold
         hypotheses = [partial(is_below, _LINE, task.representative, cut) for cut in cuts]
-        return FiniteClassLearner(hypotheses).learn(task)
+        return reference.FiniteClassLearner(hypotheses).learn(task)
 
 
 def _starting_with_the_leaders() -> Iterator[list[str]]:
@@ -109,7 +100,7 @@ def _starting_with_the_leaders() -> Iterator[list[str]]:
 
 def _one_representative(sample: Sequence[str]) -> Distance[str]:
     arbiter, learner = recording_if_legal(_ARBITER), _PrefersOneCut(len(sample))
-    return train_on_unambiguous(arbiter, lambda _: sample, learner, _TWENTIETHS, ["r"])(
+    return reference.train_on_unambiguous(arbiter, lambda _: sample, learner, _TWENTIETHS, ["r"])(
         "r", _BUDGET
     )
 
@@ -117,7 +108,7 @@ def _one_representative(sample: Sequence[str]) -> Distance[str]:
 def _whole_learner(sample: Sequence[str]) -> Distance[str]:
     arbiter, learner = recording_if_legal(_ARBITER), _PrefersOneCut(len(sample))
     draw, b = ScriptedDraw(["r"], sample), min(_WEIGHTS.values())
-    return learn_relaxed_pac_submetric(arbiter, draw, learner, _TWENTIETHS, b, _BUDGET)
+    return reference.learn_relaxed_pac_submetric(arbiter, draw, learner, _TWENTIETHS, b, _BUDGET)
 
 
 def _on_two_groups(
@@ -128,7 +119,7 @@ def _on_two_groups(
     error = bound(_ALPHA_T, _ALPHA_H)
 
     def weight_of_errors(h: Distance[str]) -> Number:
-        result, allowed = (subtract_alpha(h, error), 0) if subtracts else (h, error)
+        result, allowed = (reference.subtract_alpha(h, error), 0) if subtracts else (h, error)
         return weight_of_pairs(_WEIGHTS, lambda u, v: result(u, v) > _LINE(u, v) + allowed)
 
     best = min(map(learn, _starting_with_the_leaders()), key=weight_of_errors)
@@ -155,21 +146,22 @@ for _claim, _clause, _learn in (
     Mutant("the vote lags one place", combine=LAGS),
 )
 def a_pair_without_clear_errors_is_close(
-    combine: Combine = combine_thresholds, bound: Callable[..., Number] = relaxed_error_bound
+    combine: Combine = reference.combine_thresholds,
+    bound: Callable[..., Number] = reference.relaxed_error_bound,
 ) -> Trials:
     def theorem(given: Given, count: int) -> Verdict:
         thresholds, alpha_h = any_thresholds(given, count), given.unit("alpha_H")
         distance, indices = {u: given.unit(f"d({u})") for u in PAIR}, iter(range(1, count))
         given.assume(alpha_h > 0)
 
-        def learn(t: Number, budget: Budget) -> Callable[[str], bool]:
+        def learn(t: Number, budget: reference.Budget) -> Callable[[str], bool]:
             index, says = next(indices), {}
             for u, d in distance.items():
                 says[u] = given.choice(f"h_{index}({u})", [False, True])
                 given.assume(implies(is_clear(d, t, alpha_h), (d < t) == says[u]))
             return says.__getitem__
 
-        value = combine(thresholds, learn, Budget(1, 1))(*PAIR)
+        value = combine(thresholds, learn, reference.Budget(1, 1))(*PAIR)
         error = value - absolute(distance["u"] - distance["v"])
         promised, gaps = bound(thresholds, alpha_h), (b - a for a, b in pairwise([*thresholds, 1]))
         is_no_looser = any_of(promised <= gap + 8 * alpha_h for gap in gaps)
