@@ -6,7 +6,6 @@ target, so it exits 0.
 """
 
 import argparse
-import sys
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -131,7 +130,7 @@ def report(truth: Truth, people: Rows, unseen: Rows, seeds: int, with_scml: bool
             print(f"epsilon {epsilon}, {name}: {found} sufficed for every seed")
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="a folder with adult.data and adult.test, or .gz")
     parser.add_argument("--seeds", type=int, default=3, choices=range(1, 101), metavar="N")
@@ -154,8 +153,7 @@ def main() -> int:
                 ALPHA, epsilon, DELTA, representatives=REPRESENTATIVES, vc_dimension=dimension
             )
             print(f"epsilon {epsilon}, VC dimension {dimension}: {plan.samples:,} people")
-    return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -3,18 +3,18 @@
 import math
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
 
-from submetric import RelaxedArbiter, SimulatedArbiter, learn_relaxed_submetric
+from submetric import learn_relaxed_submetric
+from submetric_checks.ilvento.instances.relaxed_cases import KINDS, simulated
 from submetric_checks.own_matrix.arbiter import Question
 from submetric_checks.own_matrix.relaxed.arbiters import MonitoredArbiter
 from submetric_checks.own_matrix.relaxed.views import largest_view_error
 from submetric_spec.ilvento.grouping import grouping_query_bounds
-from submetric_spec.logic import Distance
 
 SIZES = 1_000, 10_000, 100_000
 ALPHA_L, ALPHA_H = 1 / 64, 1 / 32
@@ -23,14 +23,6 @@ REPEATS = 3
 #: again, for the processor's caches. Sorting, at N log N, would grow 1.67 times.
 FLAT, LINEAR = 1.1, 1.5
 ALGORITHMS = {"Algorithm 9": 1, "Algorithm 10, |R| = 3": 3}
-ARBITERS: dict[str, Callable[[Distance[int]], RelaxedArbiter[int]]] = {
-    "always unsure": lambda metric: SimulatedArbiter.always_unsure(metric, ALPHA_L, ALPHA_H),
-    "never unsure": lambda metric: SimulatedArbiter.never_unsure(metric, ALPHA_L, ALPHA_H),
-    "random": lambda metric: SimulatedArbiter.random(
-        metric, ALPHA_L, ALPHA_H, np.random.default_rng(0)
-    ),
-    "adversarial": lambda metric: SimulatedArbiter.adversarial(metric, ALPHA_L, ALPHA_H),
-}
 
 
 @dataclass(frozen=True)
@@ -54,7 +46,7 @@ def measure(size: int, representatives: int, kind: str) -> Figures:
 
     seconds = []
     for _ in range(REPEATS):
-        arbiter = MonitoredArbiter(ARBITERS[kind](metric), truth=None)
+        arbiter = MonitoredArbiter(simulated(kind, metric, ALPHA_L, ALPHA_H), truth=None)
         start = time.process_time()
         learned = learn_relaxed_submetric(arbiter, everyone, chosen)
         seconds.append(time.process_time() - start)
@@ -93,8 +85,8 @@ def main() -> int:
         "largest |D'_r - D_r|."
     )
     missed = False
-    for (name, representatives), kind in product(ALGORITHMS.items(), ARBITERS):
-        print(f"{name}, {kind}")
+    for (name, representatives), kind in product(ALGORITHMS.items(), KINDS):
+        print(f"{name}, {kind.replace('_', ' ')}")
         print("  individuals  real bound  relative bound ratio  microseconds ratio   error bound")
         rows = [measure(size, representatives, kind) for size in SIZES]
         for size, found in zip(SIZES, rows, strict=True):

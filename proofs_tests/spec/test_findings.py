@@ -144,3 +144,14 @@ def test_an_erratum_and_a_finding_are_two_forms_of_one_thing():
     assert claim_with((HOLDS, FAILS), findings=(SLIP,)).erratum == ERRATUM
     stated = claim_with((HOLDS, FAILS), erratum=ERRATUM)
     assert (stated.erratum, stated.findings) == (ERRATUM, (replace(SLIP, id="ext.x", title="x"),))
+
+
+def test_a_claims_paper_comes_from_its_id():
+    rest = {"section": None, "title": "x", "statement": "X.", "code": (), "clauses": (HOLDS,)}
+    assert "Ilvento" in Claim("ilvento.x", **rest).paper.citation
+    assert "Tsepenekas" in Claim("tsepenekas.x", **rest).paper.citation
+    assert Claim("ext.x", **rest).paper is Claim("ilvento.x", None, **rest).paper is None
+    with pytest.raises(TypeError, match="needs these arguments: paper"):
+        Claim("ilveto.x", **rest)
+    with pytest.raises(TypeError, match="needs these arguments: section, statement, code"):
+        Claim("ext.x", title="x", clauses=(HOLDS,))

@@ -96,8 +96,6 @@ def check(
     else:
         if mutants:
             refuse("--mutants tests the checkers and --metric tests your matrix; give one of them")
-        if alpha is not None and not 0 <= alpha <= 1:
-            refuse(f"--alpha must be from 0 to 1, a share of the largest distance, not {alpha}")
         from submetric_app.cli.matrix import check_matrix
 
         ok, report = check_matrix(

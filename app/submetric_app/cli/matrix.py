@@ -51,6 +51,7 @@ def check_matrix(
         remarks.append(sentence)
         _print(err, [Paragraph(sentence, "Note: ")])
 
+    require_share("--alpha", alpha)
     precision = choose_precision(alpha_l, alpha_h)
     require_share("--margin", margin)
     if answers is None and margin is not None:

@@ -8,7 +8,7 @@ import pandas as pd
 from submetric_app.reading.cells import GROUPED, as_number, is_blank
 from submetric_app.reading.datasets import Dataset
 from submetric_app.reading.messages import ReadingError
-from submetric_checks.own_matrix.matrix import Remark
+from submetric_checks.own_matrix.errors import Remark
 
 
 def tabulate(

@@ -22,8 +22,7 @@ from submetric_app.reading.messages import (
     require_bytes,
     require_cells,
 )
-from submetric_checks.own_matrix.errors import quoted
-from submetric_checks.own_matrix.matrix import Remark
+from submetric_checks.own_matrix.errors import Remark, quoted
 
 #: Those that a number or a name is least likely to contain come first.
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}

@@ -11,8 +11,7 @@ import pandas as pd
 
 from submetric_app.reading.cells import is_blank, is_summary
 from submetric_app.reading.header import Header
-from submetric_checks.own_matrix.errors import quoted
-from submetric_checks.own_matrix.matrix import Remark
+from submetric_checks.own_matrix.errors import Remark, quoted
 from submetric_checks.own_matrix.names import loosely
 
 

@@ -8,8 +8,7 @@ from statistics import median_high, mode
 
 from submetric_app.reading.files import Grid
 from submetric_app.reading.messages import ReadingError, listed
-from submetric_checks.own_matrix.errors import quoted
-from submetric_checks.own_matrix.matrix import Remark
+from submetric_checks.own_matrix.errors import Remark, quoted
 from submetric_checks.own_matrix.names import loosely
 
 #: What the user calls a first column that has no name, as pandas and R save their row names.

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from submetric_app.reading.messages import ReadingError, listed
-from submetric_checks.own_matrix.errors import quoted
-from submetric_checks.own_matrix.matrix import Remark
+from submetric_checks.own_matrix.errors import Remark, quoted
 from submetric_checks.own_matrix.names import spelling_rule
 
 

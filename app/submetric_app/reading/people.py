@@ -10,8 +10,7 @@ from submetric_app.reading.cells import is_summary
 from submetric_app.reading.header import find_name
 from submetric_app.reading.messages import ReadingError, listed, numbered_rows
 from submetric_app.reading.table import read_table
-from submetric_checks.own_matrix.errors import quoted
-from submetric_checks.own_matrix.matrix import Remark
+from submetric_checks.own_matrix.errors import Remark, quoted
 from submetric_checks.own_matrix.names import loosely
 
 MOST_BYTES = 32 * 2**20

@@ -10,8 +10,7 @@ from submetric_app.reading.header import find_name
 from submetric_app.reading.matching import find_ids
 from submetric_app.reading.messages import ReadingError, some
 from submetric_app.reading.table import Table
-from submetric_checks.own_matrix.errors import quoted
-from submetric_checks.own_matrix.matrix import Remark
+from submetric_checks.own_matrix.errors import Remark, quoted
 from submetric_checks.own_matrix.names import loosely
 
 Range = tuple[float, float]

@@ -20,8 +20,7 @@ from submetric_app.reading.messages import (
     require_cells,
     some,
 )
-from submetric_checks.own_matrix.errors import quoted
-from submetric_checks.own_matrix.matrix import Remark
+from submetric_checks.own_matrix.errors import Remark, quoted
 
 _MOST_COLUMNS = 1_000
 _BATCH_ROWS = 2_000

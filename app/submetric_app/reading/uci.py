@@ -20,7 +20,7 @@ from submetric_app.reading.features import tabulate
 from submetric_app.reading.files import likeliest, open_grids, read_bytes
 from submetric_app.reading.messages import ReadingError, naming
 from submetric_checks.experiments.oracles import Groups
-from submetric_checks.own_matrix.matrix import Remark
+from submetric_checks.own_matrix.errors import Remark
 
 _FEWEST = 50  # with a quarter held out, this leaves over 1,000 pairs to ask about
 _MOST_BYTES = 2**24  # the largest published file has 5.3 MiB

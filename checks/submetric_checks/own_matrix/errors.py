@@ -1,4 +1,10 @@
-"""Refusing a matrix, and quoting a user's text safely."""
+"""Refusing a matrix, remarking on an input, and quoting a user's text safely."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+#: Receives each sentence on how the input was understood.
+Remark: TypeAlias = Callable[[str], None]
 
 _LONGEST_QUOTE = 60
 

@@ -1,6 +1,6 @@
 """A matrix that is fit to run on, and the limits within which it is judged."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
@@ -12,12 +12,6 @@ from submetric_checks.own_matrix.errors import quoted
 
 Floats: TypeAlias = NDArray[np.float64]
 Mask: TypeAlias = NDArray[np.bool_]
-
-#: Receives each sentence on how the input was understood.
-Remark: TypeAlias = Callable[[str], None]
-
-MOST_INDIVIDUALS = 2_000
-MOST_BYTES = 128 * 2**20
 
 #: The slack in every comparison of distances, as a share of the largest.
 TOLERANCE = 1e-9

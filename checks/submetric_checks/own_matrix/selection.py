@@ -3,8 +3,7 @@
 from collections.abc import Collection
 
 from submetric_checks.own_matrix import algorithms
-from submetric_checks.own_matrix.errors import MatrixError
-from submetric_checks.own_matrix.matrix import Remark
+from submetric_checks.own_matrix.errors import MatrixError, Remark
 from submetric_checks.own_matrix.outcomes import AnyAlgorithm
 from submetric_checks.own_matrix.relaxed import grouping, unambiguous
 

@@ -6,9 +6,9 @@ import zipfile
 import numpy as np
 import pytest
 
-from submetric_app.reading.matrix import read_matrix
+from submetric_app.reading.matrix import MOST_BYTES, read_matrix
+from submetric_app.reading.matrix.square import MOST_INDIVIDUALS
 from submetric_app.reading.messages import ReadingError
-from submetric_checks.own_matrix.matrix import MOST_BYTES, MOST_INDIVIDUALS
 
 
 def refusal(path, content=None):

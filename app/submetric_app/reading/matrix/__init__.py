@@ -19,9 +19,10 @@ from submetric_app.reading.matrix.lists import other_kind
 from submetric_app.reading.matrix.rows import Row, is_numeric, read_rows
 from submetric_app.reading.matrix.square import Square, as_distances, numbered, require_numbers
 from submetric_app.reading.messages import ReadingError, naming
-from submetric_checks.own_matrix.errors import quoted
-from submetric_checks.own_matrix.matrix import MOST_BYTES, Matrix, Remark
+from submetric_checks.own_matrix.errors import Remark, quoted
+from submetric_checks.own_matrix.matrix import Matrix
 
+MOST_BYTES = 128 * 2**20
 _SKIPPED_LINES_SHOWN = 5
 
 

@@ -12,8 +12,8 @@ from submetric_app.reading.matrix.layout import Layout
 from submetric_app.reading.matrix.rows import Row
 from submetric_app.reading.matrix.square import NOISE, Square, numbered
 from submetric_app.reading.messages import ReadingError
-from submetric_checks.own_matrix.errors import quoted
-from submetric_checks.own_matrix.matrix import Floats, Remark
+from submetric_checks.own_matrix.errors import Remark, quoted
+from submetric_checks.own_matrix.matrix import Floats
 from submetric_checks.own_matrix.names import loosely, spelling_rule
 
 

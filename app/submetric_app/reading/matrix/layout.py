@@ -11,7 +11,7 @@ import numpy as np
 from submetric_app.reading.cells import is_blank
 from submetric_app.reading.matrix.rows import Row, find_block
 from submetric_app.reading.messages import ReadingError
-from submetric_checks.own_matrix.matrix import Remark
+from submetric_checks.own_matrix.errors import Remark
 from submetric_checks.own_matrix.names import loosely
 
 _NAMES_WITHIN = 3  # columns of the table's left edge, which leaves room for an index and a group

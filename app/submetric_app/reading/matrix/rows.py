@@ -7,10 +7,9 @@ import numpy as np
 
 from submetric_app.reading.cells import as_number, is_blank, is_summary
 from submetric_app.reading.files import Grid
-from submetric_app.reading.matrix.square import NOISE
+from submetric_app.reading.matrix.square import MOST_INDIVIDUALS, NOISE
 from submetric_app.reading.messages import ReadingError, require_at_most
 from submetric_checks.own_matrix.errors import quoted
-from submetric_checks.own_matrix.matrix import MOST_INDIVIDUALS
 
 _MOST_ROWS = MOST_INDIVIDUALS + 500  # with titles and footers
 _MOST_COLUMNS = 10 * _MOST_ROWS  # with notes and empty ones

@@ -9,15 +9,10 @@ import numpy as np
 
 from submetric_app.reading.cells import GROUPED, is_blank, shows_decimals
 from submetric_app.reading.messages import ReadingError, require_at_most
-from submetric_checks.own_matrix.errors import quoted
-from submetric_checks.own_matrix.matrix import (
-    MOST_INDIVIDUALS,
-    Floats,
-    Matrix,
-    Remark,
-    first_cell,
-    largest_cell,
-)
+from submetric_checks.own_matrix.errors import Remark, quoted
+from submetric_checks.own_matrix.matrix import Floats, Matrix, first_cell, largest_cell
+
+MOST_INDIVIDUALS = 2_000
 
 #: What rounding may do to a distance, as a share of the largest.
 NOISE = 1e-6

@@ -21,7 +21,7 @@ from submetric_spec.ilvento.relaxed_arbiters import (
     Exchange,
     is_legal_answer,
 )
-from submetric_spec.logic import Distance, Number
+from submetric_spec.logic import Distance, Number, T
 
 ANSWERS = (TOO_CLOSE, CLOSER, FARTHER)
 Query: TypeAlias = tuple[str, ...]
@@ -140,11 +140,11 @@ _PRECISIONS = ((1 / 64, 1 / 32), (1 / 32, 1 / 16), (1 / 256, 1 / 16), (3 / 32, 1
 
 
 def simulated(
-    kind: str, metric: Distance[str], alpha_l: Number, alpha_h: Number, seed: int = 0
-) -> SimulatedArbiter[str]:
+    kind: str, metric: Distance[T], alpha_l: Number, alpha_h: Number, seed: int = 0
+) -> SimulatedArbiter[T]:
     if kind == "random":
         return SimulatedArbiter.random(metric, alpha_l, alpha_h, np.random.default_rng(seed))
-    arbiter: SimulatedArbiter[str] = getattr(SimulatedArbiter, kind)(metric, alpha_l, alpha_h)
+    arbiter: SimulatedArbiter[T] = getattr(SimulatedArbiter, kind)(metric, alpha_l, alpha_h)
     return arbiter
 
 

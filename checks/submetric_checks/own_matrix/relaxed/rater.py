@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from submetric_checks.own_matrix.errors import MatrixError, quoted
-from submetric_checks.own_matrix.matrix import TOLERANCE, Floats, Matrix, Remark
+from submetric_checks.own_matrix.errors import MatrixError, Remark, quoted
+from submetric_checks.own_matrix.matrix import TOLERANCE, Floats, Matrix
 from submetric_checks.own_matrix.names import spelling_rule
 from submetric_checks.own_matrix.relaxed.needs import Needs, find_needs
 from submetric_checks.own_matrix.relaxed.precision import Precision
