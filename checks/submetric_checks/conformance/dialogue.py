@@ -9,14 +9,6 @@ from typing import Any, Generic
 from submetric_checks.conformance import readers
 from submetric_checks.conformance.case import AnyCase
 from submetric_checks.conformance.protocol import TICK, Failure, Message, Runaway, excerpt
-from submetric_checks.conformance.readers import (
-    Reader,
-    array_of,
-    entry,
-    integer_below,
-    list_of,
-    number,
-)
 from submetric_spec.ilvento.arbiters import quad_answer, triplet_answer
 from submetric_spec.ilvento.relaxed_arbiters import (
     CLOSER,
@@ -61,8 +53,8 @@ class Dialogue(Generic[AnyCase]):
             raise Runaway(f"it was still asking after {self._most_questions:,} questions")
         question: Message = {"ask": kind}
 
-        def read(key: str, reader: Reader[Any]) -> Any:
-            question[key] = entry(message, key, reader)
+        def read(key: str, reader: readers.Reader[Any]) -> Any:
+            question[key] = readers.entry(message, key, reader)
             return question[key]
 
         try:
@@ -78,32 +70,34 @@ class Dialogue(Generic[AnyCase]):
 
     def numbers(self, key: str, *lengths: int) -> Any:
         """The result's entry `key`, which must be numbers in nested lists of these lengths."""
-        return entry(self.result, key, array_of(number, *lengths))
+        return readers.entry(self.result, key, readers.array_of(readers.number, *lengths))
 
     def individuals(self, key: str, *lengths: int | None) -> Any:
-        return entry(self.result, key, array_of(self._individual, *lengths))
+        return readers.entry(self.result, key, readers.array_of(self._individual, *lengths))
 
-    def _answer(self, kind: str, read: Callable[[str, Reader[Any]], Any]) -> Any:
+    def _answer(self, kind: str, read: Callable[[str, readers.Reader[Any]], Any]) -> Any:
         case = self.case
         if kind in ARITY:
             arbiter = self._erring_arbiter if case.arbiter_errs else self._arbiter
-            return arbiter(read("of", list_of(self._individual, ARITY[kind])))
+            return arbiter(read("of", readers.list_of(self._individual, ARITY[kind])))
         if kind == "oracle":
-            u, v = read("of", list_of(self._individual, 2))
+            u, v = read("of", readers.list_of(self._individual, 2))
             if case.groups[u] == case.groups[v]:
                 raise Failure(f"{u} and {v} are of the same group")
             return case.similarity(u, v)
         if kind == "draw":
-            groups = integer_below(len(set(case.groups)), "the groups are the integers")
+            groups = readers.integer_below(len(set(case.groups)), "the groups are the integers")
             group = read("group", groups) if case.groups else None
-            return self._draw(read("count", integer_below(_MOST_DRAWS + 1, "it must be")), group)
+            return self._draw(
+                read("count", readers.integer_below(_MOST_DRAWS + 1, "it must be")), group
+            )
         r, t = case.representative, 0.0
         if kind in ("train", "learn_representative"):
             r = read("representative", self._individual)
         if kind in ("train", "learn_threshold"):
             t = read("threshold", self._threshold)
-        read("epsilon", number)
-        read("delta", number)
+        read("epsilon", readers.number)
+        read("delta", readers.number)
         if kind == "sample_size":
             return case.sample_size
         if kind == "learn_representative":
@@ -144,7 +138,7 @@ class Dialogue(Generic[AnyCase]):
         return self.case.drawn(start, count, group)
 
     def _threshold(self, value: object, name: str) -> float:
-        threshold = number(value, name)
+        threshold = readers.number(value, name)
         if threshold not in self.case.thresholds:
             raise Failure(f"{threshold} is not one of the thresholds")
         return threshold

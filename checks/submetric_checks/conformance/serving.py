@@ -7,7 +7,6 @@ from typing import Any
 
 from submetric_checks.conformance import readers
 from submetric_checks.conformance.protocol import Ask, Failure, Message, excerpt, printable
-from submetric_checks.conformance.readers import Reader, list_of
 from submetric_checks.conformance.task import Task
 
 
@@ -25,7 +24,7 @@ def serve_case(task: Task[Any], opening: Message, ask: Ask) -> Message:
         raise Failure(f"cannot do {excerpt(opening)}: {printable(str(error))}") from None
 
 
-def _answer_reader(inputs: Message, question: Message) -> Reader[Any]:
+def _answer_reader(inputs: Message, question: Message) -> readers.Reader[Any]:
     size, group = inputs["size"], question.get("group")
 
     def member(value: object, name: str) -> int:
@@ -34,15 +33,15 @@ def _answer_reader(inputs: Message, question: Message) -> Reader[Any]:
         readers.require(is_in_group, name, f"be in group {group}", value)
         return u
 
-    by_kind: dict[str, Reader[Any]] = {
+    by_kind: dict[str, readers.Reader[Any]] = {
         "real": readers.distance,
         "triplet": readers.bit,
         "quad": readers.bit,
         "oracle": readers.not_negative,
-        "draw": list_of(member, question.get("count")),
+        "draw": readers.list_of(member, question.get("count")),
         "sample_size": readers.positive_integer,
         "learn_representative": readers.array_of(readers.distance, size, size),
-        "learn_threshold": list_of(readers.bit, size),
-        "train": list_of(readers.bit, size),
+        "learn_threshold": readers.list_of(readers.bit, size),
+        "train": readers.list_of(readers.bit, size),
     }
     return by_kind[question["ask"]]

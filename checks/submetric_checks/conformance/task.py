@@ -12,7 +12,6 @@ from submetric_checks.conformance.case import AnyCase, Cases
 from submetric_checks.conformance.dialogue import ARITY, Dialogue
 from submetric_checks.conformance.protocol import Ask, ClauseId, Message
 from submetric_checks.conformance.questions import Questions, as_json
-from submetric_checks.conformance.readers import Reader
 from submetric_checks.engines.mutation import Edit
 from submetric_spec.claims import Claim
 
@@ -33,14 +32,14 @@ class Input:
 
     key: str
     #: How the adapter checks the value, given the inputs before it. By default it is a number.
-    reader: Callable[[Message], Reader[Any]] | None = None
+    reader: Callable[[Message], readers.Reader[Any]] | None = None
     #: What `conform` sends, if not the case's attribute of the same name. None is left out.
     value: Callable[[Any], object] | None = None
     is_optional: bool = False
 
 
 #: The inputs that are shared between tasks, and are not plain numbers.
-_COMMON_READERS: dict[str, Callable[[Message], Reader[Any]]] = {
+_COMMON_READERS: dict[str, Callable[[Message], readers.Reader[Any]]] = {
     "size": lambda earlier: readers.positive_integer,
     "representative": lambda earlier: readers.individual(earlier["size"]),
     "representatives": lambda earlier: readers.distinct_individuals(earlier["size"]),
@@ -83,7 +82,7 @@ class Task(Generic[AnyCase]):
     #: It judges the results of all a case's rounds together, once `judge` has accepted each.
     judge_rounds: Callable[[AnyCase, Sequence[Message]], None] = lambda case, results: None
     #: How the adapter checks the arbiter's answers, given the inputs, if the arbiter is not exact.
-    answer_readers: Callable[[Message], Mapping[str, Reader[Any]]] = lambda inputs: {}
+    answer_readers: Callable[[Message], Mapping[str, readers.Reader[Any]]] = lambda inputs: {}
     #: Errors that are easy to make in a port, by name. The checkers' mutants need not be listed.
     mutants: Mapping[str, Change] = field(default_factory=dict)
     #: The labels of the mutants that no vector of any task can detect, by the reason.

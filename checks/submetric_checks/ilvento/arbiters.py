@@ -8,14 +8,7 @@ from typing import TypeAlias
 from submetric import Arbiter, CachingArbiter, CountingArbiter, ExactArbiter, Pseudometric
 from submetric_checks.engines.kit import Edit, Exhaust, Mutant, Stated, Trials, Verdict, checks
 from submetric_checks.ilvento.instances.constants import HALF, TINY
-from submetric_spec.ilvento.arbiters import (
-    DEF_2,
-    DEF_3,
-    DEF_11,
-    quad_answer,
-    real_answer,
-    triplet_answer,
-)
+from submetric_spec.ilvento import arbiters as spec
 from submetric_spec.logic import Distance
 
 Exact: TypeAlias = Callable[[Distance[str]], Arbiter[str]]
@@ -33,11 +26,15 @@ def _bare_and_wrapped(metric: Distance[str], exact: Exact, caching: Wrapper) -> 
 def _every_query(
     exact: Exact,
     caching: Wrapper,
-    triplet: Callable[..., bool] = triplet_answer,
-    quad: Callable[..., bool] = quad_answer,
+    triplet: Callable[..., bool] = spec.triplet_answer,
+    quad: Callable[..., bool] = spec.quad_answer,
 ) -> Exhaust[Pseudometric[str]]:
     """One arbiter is asked everything, so that a cache which confuses two queries shows."""
-    kinds = ("distance", 2, real_answer), ("is_closer", 3, triplet), ("is_closer_pair", 4, quad)
+    kinds = (
+        ("distance", 2, spec.real_answer),
+        ("is_closer", 3, triplet),
+        ("is_closer_pair", 4, quad),
+    )
 
     def metrics(size: int) -> Iterator[Pseudometric[str]]:
         for points in product([Fraction(0), Fraction(1, 3), Fraction(1)], repeat=size):
@@ -62,7 +59,7 @@ def _every_query(
 
 
 @checks(
-    DEF_2,
+    spec.DEF_2,
     Mutant(
         "never answers more than 0.99",
         exact=Edit("self.metric(a, b)", "min(self.metric(a, b), 0.99)", ExactArbiter.distance),
@@ -75,7 +72,7 @@ def _every_query(
 def answers_the_distance(exact: Exact = ExactArbiter, caching: Wrapper = CachingArbiter) -> Trials:
     def answers(u: str, v: str) -> set[object]:
         arbiters = _bare_and_wrapped(_LINE, exact, caching)
-        return {real_answer(_LINE, u, v), *(arbiter.distance(u, v) for arbiter in arbiters)}
+        return {spec.real_answer(_LINE, u, v), *(arbiter.distance(u, v) for arbiter in arbiters)}
 
     stated = {
         "0 for oneself": answers("b", "b") == {0},
@@ -87,7 +84,7 @@ def answers_the_distance(exact: Exact = ExactArbiter, caching: Wrapper = Caching
 
 
 @checks(
-    DEF_3,
+    spec.DEF_3,
     Mutant("says yes at a tie", exact=Edit(" < ", " <= ", ExactArbiter.is_closer)),
     Mutant("the spec says yes at a tie", answer=Edit(" < ", " <= ")),
     Mutant(
@@ -100,7 +97,7 @@ def answers_the_distance(exact: Exact = ExactArbiter, caching: Wrapper = Caching
 def answers_yes_only_if_strictly_closer(
     exact: Exact = ExactArbiter,
     caching: Wrapper = CachingArbiter,
-    answer: Callable[..., bool] = triplet_answer,
+    answer: Callable[..., bool] = spec.triplet_answer,
 ) -> Trials:
     def answers(c: str) -> list[bool]:
         arbiters = _bare_and_wrapped(_LINE, exact, caching)
@@ -116,12 +113,12 @@ def answers_yes_only_if_strictly_closer(
 
 
 @checks(
-    DEF_11,
+    spec.DEF_11,
     Mutant("says yes at a tie", exact=Edit(" < ", " <= ", ExactArbiter.is_closer_pair)),
     Mutant("the spec has the polarity reversed", answer=Edit(" < ", " > ")),
 )
 def answers_yes_only_if_strictly_farther(
-    exact: Exact = ExactArbiter, answer: Callable[..., bool] = quad_answer
+    exact: Exact = ExactArbiter, answer: Callable[..., bool] = spec.quad_answer
 ) -> Trials:
     def answers(b: str) -> list[bool]:
         query = "tie", "end", "a", b  # the first pair is 1/2 apart

@@ -18,7 +18,6 @@ from submetric_checks.ilvento.instances.cases import (
 )
 from submetric_checks.ilvento.instances.extremes import clumps, sizes_and_alphas
 from submetric_checks.ilvento.judging import guarantees
-from submetric_checks.ilvento.judging.guarantees import Method, register_guarantees
 from submetric_checks.ilvento.judging.recording import RecordingArbiter
 from submetric_checks.ilvento.mutants import tampering
 from submetric_checks.ilvento.printed import exact as printed
@@ -33,14 +32,14 @@ from submetric_spec.logic import Number, all_of
 SMALLEST_BREACHES = {1: (17, 1), 2: (769, 3), 4: (5 * 2**16 + 1, 5), 8: (9 * 2**32 + 1, 9)}
 
 
-def _register_error_and_queries(claim: Claim, method: Method, scope: Scope) -> None:
+def _register_error_and_queries(claim: Claim, method: guarantees.Method, scope: Scope) -> None:
     error_and_real_queries: list[Callable[..., Trials]] = [
         guarantees.never_overestimates_by_more_than_alpha,
         guarantees.keeps_distances_up_to_alpha,
         guarantees.real_queries_within_bound,
     ]
-    register_guarantees(claim, error_and_real_queries, method, scope)
-    register_guarantees(
+    guarantees.register_guarantees(claim, error_and_real_queries, method, scope)
+    guarantees.register_guarantees(
         claim, [guarantees.triplet_queries_within_bound], method, scope, tampering.ASKS_A_QUAD
     )
 
@@ -74,7 +73,7 @@ def printed_outline_rounds_by_at_most_alpha(
     return LABELLING.trials(judge)
 
 
-register_guarantees(
+guarantees.register_guarantees(
     ALG_1, [guarantees.labels_are_a_consistent_underestimator], algorithm_1, ONE_REPRESENTATIVE
 )
 
@@ -90,7 +89,7 @@ _register_error_and_queries(THM_2, algorithm_1, ONE_REPRESENTATIVE)
     Mutant("the triplet bound counts r too", triplet_bound=Edit("size - 1", "size")),
 )
 def both_bounds_are_attained(
-    method: Method = algorithm_1,
+    method: guarantees.Method = algorithm_1,
     bound: Callable[[int, Number], int] = real_query_bound,
     triplet_bound: Callable[[int], int] = triplet_query_bound,
 ) -> Trials:

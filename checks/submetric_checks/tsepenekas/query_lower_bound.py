@@ -30,28 +30,22 @@ from submetric_checks.tsepenekas import learners
 from submetric_checks.tsepenekas.clustering import dilates_by
 from submetric_checks.tsepenekas.hard_instances import SCALE, rare_masses
 from submetric_checks.tsepenekas.inputs import Formula, Learning
-from submetric_checks.tsepenekas.learners import LEVELS, TWO_LEVELS, Keep, least_error
 from submetric_checks.tsepenekas.simple import scales_answers
 from submetric_checks.tsepenekas.trees import EPSILON
 from submetric_spec.logic import Number
+from submetric_spec.tsepenekas import query_lower_bound as spec
 from submetric_spec.tsepenekas.accuracy import published_tolerance
 from submetric_spec.tsepenekas.clustering import DILATION
 from submetric_spec.tsepenekas.covers import mean_cover_bound
-from submetric_spec.tsepenekas.query_lower_bound import (
-    COR_12,
-    OPTIMALITY_FACTOR,
-    THM_4,
-    least_error_from_queries,
-    pairs_to_learn,
-    queries_needed,
-)
 from submetric_spec.tsepenekas.simple import pair_count, sample_count
 
 #: The groups, delta, the queries, and sigma's levels.
 Case: TypeAlias = tuple[int, Fraction, int, tuple[int, Fraction]]
 
 _QUARTER = Fraction(1, 4)
-_UNDER_THE_FACTOR = Mutant("promises 999/1000 of the factor", factor=OPTIMALITY_FACTOR * 999 / 1000)
+_UNDER_THE_FACTOR = Mutant(
+    "promises 999/1000 of the factor", factor=spec.OPTIMALITY_FACTOR * 999 / 1000
+)
 
 
 def _deltas(most: int, fewest: int = 1) -> list[Fraction]:
@@ -61,14 +55,14 @@ def _deltas(most: int, fewest: int = 1) -> list[Fraction]:
 
 
 @checks(
-    THM_4,
+    spec.THM_4,
     Mutant("rounds 1/delta up", make=Edit("floor(1 / exact", "-floor(-1 / exact")),
     Mutant("has two groups at most", make=Edit('whole_number("groups", groups, 2)', "2")),
 )
 def nothing_is_rare(make: Callable[..., HardInstance] = uniform_instance) -> Trials:
     def judge(case: tuple[int, Fraction]) -> Verdict:
         groups, delta = case
-        instance, count = make(delta, groups=groups), pairs_to_learn(groups, delta)
+        instance, count = make(delta, groups=groups), spec.pairs_to_learn(groups, delta)
         masses = rare_masses(instance, 0, delta)
         even = list(instance.pairs().values()) == [Fraction(1, count)] * count
         return Verdict(even and not any(masses), gamma=groups, delta=delta, rare_masses=masses)
@@ -78,21 +72,21 @@ def nothing_is_rare(make: Callable[..., HardInstance] = uniform_instance) -> Tri
 
 
 @cache
-def _error_of_the_best(case: Case, keep: Keep) -> Fraction:
+def _error_of_the_best(case: Case, keep: learners.Keep) -> Fraction:
     groups, delta, queries, levels = case
     pairs = uniform_instance(delta, groups=groups).pairs()
-    return least_error(pairs, pairs, queries, levels, keep)
+    return learners.least_error(pairs, pairs, queries, levels, keep)
 
 
 @checks(
-    THM_4,
+    spec.THM_4,
     Mutant("counts one more query", least=Edit("(queries, pairs", "(queries + 1, pairs")),
-    Mutant("counts ordered pairs", least=Edit("comb(", "2 * comb(", pairs_to_learn)),
+    Mutant("counts ordered pairs", least=Edit("comb(", "2 * comb(", spec.pairs_to_learn)),
 )
 def the_best_of_all_learners_has_the_stated_error(
-    least: Formula = least_error_from_queries,
+    least: Formula = spec.least_error_from_queries,
 ) -> Trials:
-    def judge(keep: Keep, case: Case) -> Verdict:
+    def judge(keep: learners.Keep, case: Case) -> Verdict:
         groups, delta, queries, (_, t) = case
         best, stated = _error_of_the_best(case, keep), least(groups, delta, queries, t)
         shown = {"gamma": groups, "delta": delta, "q": queries, "t": t}
@@ -100,12 +94,12 @@ def the_best_of_all_learners_has_the_stated_error(
 
     def tiny(most: int) -> Iterator[Case]:
         shapes = (2, Fraction(1, 2)), (3, Fraction(2, 3))
-        return ((*shape, q, TWO_LEVELS) for shape in shapes for q in range(most + 1))
+        return ((*shape, q, learners.TWO_LEVELS) for shape in shapes for q in range(most + 1))
 
     def small(most: int) -> Iterator[Case]:
-        yield from product([2], [Fraction(2, 5)], range(6), LEVELS)
-        yield from product([2], [Fraction(1, 3)], range(most + 1), [TWO_LEVELS])
-        yield from product([3], [Fraction(1, 2)], range(most), [TWO_LEVELS])
+        yield from product([2], [Fraction(2, 5)], range(6), learners.LEVELS)
+        yield from product([2], [Fraction(1, 3)], range(most + 1), [learners.TWO_LEVELS])
+        yield from product([3], [Fraction(1, 2)], range(most), [learners.TWO_LEVELS])
 
     one_by_one = "each tree of q <= {} queries, for two groups of 2 and three of 1, on two levels"
     by_subtrees = (
@@ -119,17 +113,17 @@ def the_best_of_all_learners_has_the_stated_error(
 
 
 @checks(
-    THM_4,
+    spec.THM_4,
     Mutant("rounds down", needed=Edit("ceil(", "floor(")),
     Mutant("asks for one more", needed=Edit("ceil(", "1 + ceil(")),
 )
 def the_count_is_the_fewest_that_reach_the_error(
-    needed: Callable[..., int] = queries_needed,
+    needed: Callable[..., int] = spec.queries_needed,
 ) -> Trials:
     def judge(case: tuple[int, Fraction, Fraction, Fraction]) -> Verdict:
         groups, delta, eta, t = case
         q = needed(groups, delta, eta, t, SCALE)
-        error = partial(least_error_from_queries, groups, delta, tolerance=t, scale=SCALE)
+        error = partial(spec.least_error_from_queries, groups, delta, tolerance=t, scale=SCALE)
         holds = error(q) <= eta and (q == 0 or error(q - 1) > eta)
         return Verdict(holds, gamma=groups, delta=delta, eta=eta, t=t, q=q)
 
@@ -141,8 +135,10 @@ def the_count_is_the_fewest_that_reach_the_error(
     return [Exhaust(judge, cases, domain, (10, 100))]
 
 
-@checks(COR_12, _UNDER_THE_FACTOR, Mutant("allows m = 7", fewest=7))
-def the_bounds_are_a_constant_apart(factor: Number = OPTIMALITY_FACTOR, fewest: int = 8) -> Trials:
+@checks(spec.COR_12, _UNDER_THE_FACTOR, Mutant("allows m = 7", fewest=7))
+def the_bounds_are_a_constant_apart(
+    factor: Number = spec.OPTIMALITY_FACTOR, fewest: int = 8
+) -> Trials:
     def theorem(given: Given) -> Verdict:
         m, inverse = given.real("m"), given.real("1/delta")
         q, other_q = given.nonnegative("E[Q]"), given.nonnegative("E[Q']")
@@ -153,13 +149,13 @@ def the_bounds_are_a_constant_apart(factor: Number = OPTIMALITY_FACTOR, fewest: 
     return [Prove(theorem, SIZE_IS_AN_INPUT)]
 
 
-@checks(COR_12, _UNDER_THE_FACTOR)
-def the_stated_bounds_keep_that_ratio(factor: Number = OPTIMALITY_FACTOR) -> Trials:
+@checks(spec.COR_12, _UNDER_THE_FACTOR)
+def the_stated_bounds_keep_that_ratio(factor: Number = spec.OPTIMALITY_FACTOR) -> Trials:
     def judge(case: tuple[int, Fraction]) -> Verdict:
         groups, delta = case
         mean = mean_cover_bound(delta, 1 / (delta * sample_count(delta)))
         upper = pair_count([1] * groups, symmetric=True) * mean**2
-        lower = queries_needed(groups, delta, _QUARTER, _QUARTER)
+        lower = spec.queries_needed(groups, delta, _QUARTER, _QUARTER)
         return Verdict(upper <= factor * lower, gamma=groups, delta=delta, ratio=upper / lower)
 
     domain = "2 to 6 groups and 8 <= m <= {}, at both ends of its range of delta"
@@ -167,7 +163,7 @@ def the_stated_bounds_keep_that_ratio(factor: Number = OPTIMALITY_FACTOR) -> Tri
 
 
 @checks(
-    COR_12,
+    spec.COR_12,
     dilates_by("152"),
     Mutant("promises 199/100 of the bound", times=Fraction(199, 100)),
     Mutant("promises at least 201/100 of the bound", least=Fraction(201, 100)),
@@ -182,7 +178,7 @@ def the_hard_instance_is_learned_within_twice_the_bound(
         groups, delta = case
         instance = uniform_instance(delta, groups=groups, scale=4 * tolerance)
         run = run_learner(partial(learn, epsilon=EPSILON), instance, tolerance, default_rng(0))
-        needed = queries_needed(
+        needed = spec.queries_needed(
             groups, delta, _QUARTER, Fraction(tolerance), Fraction(instance.scale)
         )
         holds = run.error == 0 and least * needed <= run.queries <= times * needed

@@ -17,7 +17,6 @@ from submetric_checks.conformance import readers
 from submetric_checks.conformance.case import Case, Cases, Points
 from submetric_checks.conformance.generators import line, numbered, pick, scattered, uniform
 from submetric_checks.conformance.protocol import TICK, ClauseId, Message
-from submetric_checks.conformance.readers import Reader
 from submetric_checks.conformance.task import LEGAL, NOT_IN_THE_RESULT, Bounds, Task, arbiter_bounds
 from submetric_checks.conformance.tasks.labelling import judge_labels, judge_rows
 from submetric_checks.engines.mutation import Edit
@@ -145,7 +144,7 @@ def grouping_bounds(
     return arbiter_bounds(clause, **{"real": groups, kind: pairs * lg(groups + 1)})
 
 
-def relaxed_answers(inputs: Message) -> dict[str, Reader[Any]]:
+def relaxed_answers(inputs: Message) -> dict[str, readers.Reader[Any]]:
     comparison = readers.relaxed_comparison
     return {"real": readers.number, "triplet": comparison, "quad": comparison}
 

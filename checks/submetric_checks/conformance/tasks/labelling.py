@@ -21,8 +21,6 @@ from submetric_checks.conformance.task import LEGAL, Bounds, Input, Task, arbite
 from submetric_checks.engines.mutation import Edit
 from submetric_spec.claims import Claim
 from submetric_spec.ilvento import labelling, many_representatives, ordering
-from submetric_spec.ilvento.labelling import ALG_4, CONSISTENT_LABELS, LEMMA_13, REAL_COUNT
-from submetric_spec.ilvento.many_representatives import ALG_5, THM_15
 from submetric_spec.ilvento.one_representative import ALG_1, THM_2
 from submetric_spec.ilvento.ordering import ALG_3, LEMMA_12, ONLY_TRIPLETS
 from submetric_spec.ilvento.underestimators import is_consistent_underestimator
@@ -94,7 +92,7 @@ def judge_rows(require: _LabelCheck, claim: Claim, dialogue: Dialogue[Case]) -> 
 
 
 def _require_labels(claim: Claim, case: Case, r: int, labels: Sequence[float]) -> None:
-    clause, distance = ClauseId(claim, CONSISTENT_LABELS.name), case.distances[r]
+    clause, distance = ClauseId(claim, labelling.CONSISTENT_LABELS.name), case.distances[r]
     for u, label in enumerate(labels):
         if not labelling.is_rounded_by_at_most(*map(Fraction, (label, distance[u], case.alpha))):
             raise clause.broken(
@@ -127,16 +125,16 @@ def _triplet_bounds(claim: Claim, case: Case) -> Bounds:
 def _real_bound(claim: Claim, case: Case) -> Bounds:
     """Lemma 13 takes the representative's own distance as known. Here it may be asked."""
     most = labelling.splitting_cost(case.size, case.alpha)
-    return {"real": (most, ClauseId(claim, REAL_COUNT.name))}
+    return {"real": (most, ClauseId(claim, labelling.REAL_COUNT.name))}
 
 
 def _merging_bounds(case: Case) -> Bounds:
     sizes = case.size, len(case.representatives)
     reals = many_representatives.merged_real_query_bound(*sizes, case.alpha)
     quads = many_representatives.quad_query_bound(*sizes)
-    return arbiter_bounds(ClauseId(ALG_5, "merges_every_pair_in_order")) | {
-        "real": (reals, ClauseId(THM_15, REAL_COUNT.name)),
-        "quad": (quads, ClauseId(THM_15, "quad_queries_within_bound")),
+    return arbiter_bounds(ClauseId(many_representatives.ALG_5, "merges_every_pair_in_order")) | {
+        "real": (reals, ClauseId(many_representatives.THM_15, labelling.REAL_COUNT.name)),
+        "quad": (quads, ClauseId(many_representatives.THM_15, "quad_queries_within_bound")),
     }
 
 
@@ -172,7 +170,7 @@ def _ordering_reader(earlier: Message) -> Reader[list[int]]:
 
 
 _NO_REALS: Bounds = {"real": (0, ClauseId(ALG_3, "ends_with_a_stable_ordering"))}
-_NO_COMPARISONS = arbiter_bounds(ClauseId(ALG_4, "ends_with_answers_as_labels"))
+_NO_COMPARISONS = arbiter_bounds(ClauseId(labelling.ALG_4, "ends_with_answers_as_labels"))
 
 _labelling_task = partial(Task, result_keys=["labels"], cases=_cases, is_unique=_cannot_round)
 
@@ -203,17 +201,17 @@ TASKS = (
         undetectable={LEGAL: ["binary_insert: puts a newcomer before its ties"]},
     ),
     _labelling_task(
-        ALG_4,
+        labelling.ALG_4,
         ["size", Input("ordering", _ordering_reader, lambda case: _orderings(case)[0]), "alpha"],
-        judge=partial(judge_labels, _require_labels, LEMMA_13),
+        judge=partial(judge_labels, _require_labels, labelling.LEMMA_13),
         reference=_alg_4,
-        bounds=lambda case: _NO_COMPARISONS | _real_bound(LEMMA_13, case),
+        bounds=lambda case: _NO_COMPARISONS | _real_bound(labelling.LEMMA_13, case),
     ),
     _labelling_task(
-        ALG_5,
+        many_representatives.ALG_5,
         ["size", Input("orderings", lambda e: list_of(_ordering_reader(e)), _orderings), "alpha"],
         cases=partial(_cases, most_representatives=5),
-        judge=partial(judge_rows, _require_labels, ALG_5),
+        judge=partial(judge_rows, _require_labels, many_representatives.ALG_5),
         reference=_alg_5,
         bounds=_merging_bounds,
     ),
