@@ -147,11 +147,8 @@ def _code(dotted: str) -> nodes.inline:
 
 
 def _clause(claim: Claim, result: ClauseResult) -> nodes.container:
-    clause, evidence, check = (
-        result.clause,
-        result.evidence,
-        find_check(claim.id, result.clause.name),
-    )
+    clause, evidence = result.clause, result.evidence
+    check = find_check(claim.id, clause.name)
     checker: list[Inline] = (
         [" (", hyperlink(sources.address(check.checker), "checker"), ")"] if check else []
     )

@@ -1,7 +1,6 @@
 """Definition 9, Algorithms 2 and 8, and the deterministic steps of Theorems 7 and 19."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import pairwise, product
@@ -49,6 +48,7 @@ from submetric_checks.ilvento.judging.recording import (
     RecordingArbiter,
     RecordingLearner,
     ScriptedDraw,
+    ScriptedLearner,
 )
 from submetric_checks.ilvento.mutants.edits import editing
 from submetric_checks.ilvento.one_representative import algorithm_1
@@ -167,15 +167,8 @@ def trains_on_one_sample_with_true_labels(
     return training_data.TRAINING.trials(judge)
 
 
-@dataclass
-class _PerfectLearner:
-    metric: Distance[str]
-
-    def sample_size(self, budget: Budget, /) -> int:
-        return 1
-
-    def learn(self, task: ThresholdTask[str], /) -> Callable[[str], bool]:
-        return partial(is_below, self.metric, task.representative, task.threshold)
+def _perfectly(metric: Distance[str], task: ThresholdTask[str]) -> Callable[[str], bool]:
+    return partial(is_below, metric, task.representative, task.threshold)
 
 
 @checks(
@@ -190,7 +183,8 @@ def remapping_trades_distance_for_error(
     def theorem(given: Given, count: int) -> Verdict:
         (metric, r, u, v), thresholds = any_three(given), any_thresholds(given, count)
         alpha = given.unit("alpha")
-        inputs = RecordingArbiter(metric), ScriptedDraw([r]), _PerfectLearner(metric), thresholds
+        learner = ScriptedLearner(1, partial(_perfectly, metric))
+        inputs = RecordingArbiter(metric), ScriptedDraw([r]), learner, thresholds
         value = learn(*inputs, 1, Budget(0.5, 0.5), remap_to=alpha)(u, v)
         cut = sum(max(0, above - below - alpha) for below, above in pairwise(thresholds))
         loss = largest_gap(thresholds) + cut

@@ -50,6 +50,17 @@ class ScriptedDraw(Generic[T]):
         return list(islice(cycle(source), count))
 
 
+@dataclass(frozen=True)
+class ScriptedLearner(Generic[T]):
+    """A threshold learner that asks for `size` examples whatever its budget."""
+
+    size: int
+    learn: Callable[[ThresholdTask[T]], Callable[[T], bool]]
+
+    def sample_size(self, budget: Budget, /) -> int:
+        return self.size
+
+
 @dataclass
 class RecordingLearner(Generic[T]):
     """A threshold learner that asks for `size` examples, and always returns `hypothesis`."""

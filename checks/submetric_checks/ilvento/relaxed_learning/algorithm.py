@@ -1,7 +1,6 @@
 """Algorithm 12 and Theorem 27."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, product
 from math import ceil, log
@@ -28,7 +27,11 @@ from submetric_checks.engines.kit import (
 from submetric_checks.ilvento.grouping.theorems import COUNTING, NEVER_JOINS, is_within_bounds
 from submetric_checks.ilvento.instances.constants import TENTH
 from submetric_checks.ilvento.instances.relaxed_cases import RelaxedCase
-from submetric_checks.ilvento.judging.recording import RecordingLearner, ScriptedDraw
+from submetric_checks.ilvento.judging.recording import (
+    RecordingLearner,
+    ScriptedDraw,
+    ScriptedLearner,
+)
 from submetric_checks.ilvento.mutants.edits import editing
 from submetric_checks.ilvento.printed import relaxed as printed_relaxed
 from submetric_checks.ilvento.unambiguous import (
@@ -61,15 +64,8 @@ def printed_loop_trains_no_learner_short(
 ) -> Trials:
     short = with_too_few_examples(THREE_BETWEEN, 1, TENTH)
     left = loop(QUARTERS, short.__contains__)
-    return [
-        Witness(
-            [
-                Verdict(
-                    left.isdisjoint(short), with_too_few_examples=short, still_in_use=sorted(left)
-                )
-            ]
-        )
-    ]
+    shown = {"with_too_few_examples": short, "still_in_use": sorted(left)}
+    return [Witness([Verdict(left.isdisjoint(short), **shown)])]
 
 
 class _Run:
@@ -125,18 +121,10 @@ def trains_every_threshold_on_one_sample(learn: Learn = learn_relaxed_pac_submet
     return on_samples(judge)
 
 
-@dataclass(frozen=True)
-class _ReadsBits:
-    """A learner whose hypotheses each read one bit of an individual, so 256 give every vote."""
-
-    size: int
-
-    def sample_size(self, budget: Budget, /) -> int:
-        return self.size
-
-    def learn(self, task: ThresholdTask[int], /) -> Callable[[int], bool]:
-        bit = 4 * (task.representative > 0) + QUARTERS.index(Fraction(task.threshold)) - 1
-        return lambda u: bool(u >> bit & 1)
+def _read_a_bit(task: ThresholdTask[int]) -> Callable[[int], bool]:
+    """Each hypothesis reads one bit of an individual, so 256 individuals give every vote."""
+    bit = 4 * (task.representative > 0) + QUARTERS.index(Fraction(task.threshold)) - 1
+    return lambda u: bool(u >> bit & 1)
 
 
 @checks(
@@ -161,9 +149,8 @@ def votes_on_every_hypothesis(
             yield from combinations((0, 3, 4, 8), size)
 
     def judge(sample: tuple[int, ...]) -> Verdict:
-        h = learn(
-            arbiter, ScriptedDraw((0, 8), sample), _ReadsBits(len(sample)), QUARTERS, _B, _BUDGET
-        )
+        learner = ScriptedLearner(len(sample), _read_a_bit)
+        h = learn(arbiter, ScriptedDraw((0, 8), sample), learner, QUARTERS, _B, _BUDGET)
         for u, v in product(range(256), (0, 255)):
             wanted = max(abs(votes[u >> n & 15] - votes[v >> n & 15]) for n in (0, 4))
             if h(u, v) != wanted:

@@ -1,7 +1,7 @@
 """Algorithm 11 and Lemmas 24 and 25 on a matrix, with everyone in the sample."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from functools import partial
 from itertools import cycle, islice, product
 from math import ceil
 from typing import TypeAlias, cast
@@ -12,6 +12,7 @@ from submetric.ilvento import relaxed_learning, unambiguous
 from submetric.ilvento.budgets import Budget
 from submetric.ilvento.rounding import largest_gap
 from submetric.ilvento.threshold_learning import Hypothesis, ThresholdTask
+from submetric_checks.ilvento.judging.recording import ScriptedLearner
 from submetric_checks.own_matrix.arbiter import Question
 from submetric_checks.own_matrix.matrix import TOLERANCE, Mask, Matrix
 from submetric_checks.own_matrix.relaxed.trial import Quantity, RelaxedAlgorithm, RelaxedTrial
@@ -99,19 +100,11 @@ def _too_few_fault(
     return fault
 
 
-@dataclass(frozen=True)
-class _WorstLearner:
-    """A learner that fits its examples, and is wrong about everyone else."""
-
-    matrix: Matrix
-
-    def sample_size(self, budget: Budget, /) -> int:
-        return self.matrix.size
-
-    def learn(self, task: ThresholdTask[int], /) -> Hypothesis[int]:
-        said = self.matrix.scaled[task.representative] >= float(task.threshold)
-        said[list(task.examples)] = task.labels
-        return cast(Hypothesis[int], said.tolist().__getitem__)
+def _learn_badly(matrix: Matrix, task: ThresholdTask[int]) -> Hypothesis[int]:
+    """The hypothesis fits its examples, and is wrong about everyone else."""
+    said = matrix.scaled[task.representative] >= float(task.threshold)
+    said[list(task.examples)] = task.labels
+    return cast(Hypothesis[int], said.tolist().__getitem__)
 
 
 def _vote(trial: RelaxedTrial) -> None:
@@ -122,9 +115,8 @@ def _vote(trial: RelaxedTrial) -> None:
     claimed = relaxed_learning.relaxed_error_bound(thresholds, trial.alpha_h)
     if not abs(claimed - bound) <= TOLERANCE:
         trial.add_problem("relaxed_error_bound is not alpha_T + 8 alpha_H")
-    learn = relaxed_learning.train_on_unambiguous(
-        arbiter, range, _WorstLearner(matrix), thresholds, chosen
-    )
+    learner = ScriptedLearner(matrix.size, partial(_learn_badly, matrix))
+    learn = relaxed_learning.train_on_unambiguous(arbiter, range, learner, thresholds, chosen)
     some = setting.evenly_spaced(_SPOT_CHECKED)
     for r in chosen:
         h = learn(r, Budget(0.5, 0.5))  # the learner takes no notice of its budget
