@@ -1,6 +1,7 @@
 """Everything that a checker is written with."""
 
 from submetric_checks.engines.checker import Trials, checks
+from submetric_checks.engines.derivation import Derive, Instance
 from submetric_checks.engines.enumeration import Examples, Exhaust, Stated, Witness
 from submetric_checks.engines.evidence import counted
 from submetric_checks.engines.explorer import Explore
@@ -25,12 +26,14 @@ __all__ = [
     "SIZE_IS_AN_INPUT",
     "AllSizes",
     "AtSize",
+    "Derive",
     "Edit",
     "Examples",
     "Exhaust",
     "Explore",
     "Given",
     "Induction",
+    "Instance",
     "Mutant",
     "NoSize",
     "Prove",

@@ -75,11 +75,11 @@ def answers(script: str, seconds: float) -> dict[str, str]:
     """Each installed solver's answer to a script: sat, unsat or unknown."""
     found = {"Z3": Session(seconds).send(script).strip()}
     if find_spec("cvc5"):
-        found["cvc5"] = _ask_cvc5(script, seconds)
+        found["cvc5"] = ask_cvc5(script, seconds)
     return found
 
 
-def _ask_cvc5(script: str, seconds: float) -> str:
+def ask_cvc5(script: str, seconds: float) -> str:
     """In a process of its own, since no Python runs while cvc5 does, not even for Ctrl-C."""
     limits = [f"tlimit-per={_milliseconds(seconds)}", f"rlimit-per={_CVC5_STEPS}"]
     command = [sys.executable, "-P", cvc5_program.__file__, *limits]

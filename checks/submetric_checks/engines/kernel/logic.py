@@ -71,6 +71,11 @@ def genuine(fact: Fact) -> Fact:
     return fact
 
 
+def is_free(symbol: z3.FuncDeclRef) -> bool:
+    """Whether no axiom and no definition gives the symbol a meaning."""
+    return symbol.get_id() not in _DEPENDS_ON
+
+
 def axiom(name: str) -> Fact:
     """One of the axioms that axioms.py lists."""
     if name not in AXIOMS:
