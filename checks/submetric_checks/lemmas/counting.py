@@ -1,0 +1,96 @@
+"""Counting the members of a set among 0, ..., n - 1."""
+
+import z3
+from z3 import And, If, Implies, Not, Store
+
+from submetric_checks.engines.kernel import Fact, generalise, induct, prove
+from submetric_checks.lemmas.notation import (
+    INT,
+    NOBODY,
+    SEQUENCE,
+    SET,
+    below,
+    defined,
+    every,
+    given,
+    induct_varying,
+    lemma,
+    recursive,
+    some,
+)
+
+members, holes = z3.Consts("members holes", SET)
+hole = z3.Const("hole", SEQUENCE)
+clash = z3.Array("clash", INT, SET)
+n, k, i, j = z3.Ints("n k i j")
+
+
+@recursive(members, n, sort=INT, measure=n)
+def count(itself: z3.FuncDeclRef) -> z3.ArithRef:
+    """How many of 0, ..., n - 1 are members."""
+    return If(n <= 0, 0, itself(members, n - 1) + If(members[n - 1], 1, 0))
+
+
+def _unfolded(*sets: z3.ArrayRef) -> list[Fact]:
+    return [count.at(each, size) for each in sets for size in (0, n + 1)]
+
+
+@lemma(members, n)
+def count_is_within_range() -> Fact:
+    """The count is from 0 to n."""
+    return induct(below(n + 1, count(members, n)), n, _unfolded(members))
+
+
+@lemma(members, n, i)
+def removing_one() -> Fact:
+    """Removing a member lowers the count by one."""
+    rest, was_counted = Store(members, i, False), And(below(n, i), members[i])
+    claim = count(rest, n) == count(members, n) - If(was_counted, 1, 0)
+    return induct(claim, n, _unfolded(members, rest))
+
+
+@lemma(members, n, hole, holes, k)
+def pigeonholes() -> Fact:
+    """If each member has a hole of its own, then there are at least as many holes as members."""
+    housed = every(n, lambda i: Implies(members[i], And(below(k, hole[i]), holes[hole[i]])))
+    alone = every(
+        n, lambda i: every(i, lambda j: given(members[i], members[j], then=hole[i] != hole[j]))
+    )
+    return induct_varying(
+        given(k >= 0, housed, alone, then=count(members, n) <= count(holes, k)),
+        n,
+        holes,
+        [count.at(members, 0), count_is_within_range(holes, k)],
+        lambda earlier: [
+            earlier.at(If(members[n], Store(holes, hole[n], False), holes)),
+            removing_one(holes, k, hole[n]),
+            count.at(members, n + 1),
+        ],
+    )
+
+
+@defined(members, clash, n, i)
+def clashes() -> z3.BoolRef:
+    """Some member z below n has clash[z][i]."""
+    return some(n, lambda z: And(members[z], clash[z][i]))
+
+
+@recursive(members, clash, n, sort=SET, measure=n)
+def first_fit(itself: z3.FuncDeclRef) -> z3.ArrayRef:
+    """Go through the members below n, and take each that clashes with none taken before."""
+    taken = itself(members, clash, n - 1)
+    fits = And(members[n - 1], Not(clashes(taken, clash, n - 1, n - 1)))
+    return If(n <= 0, NOBODY, Store(taken, n - 1, fits))
+
+
+@lemma(members, clash, n, i)
+def first_fit_is_maximal() -> Fact:
+    """It takes exactly those members that clash with no earlier one that it takes."""
+    taken, before = first_fit(members, clash, n), first_fit(members, clash, i)
+    following = first_fit.at(members, clash, n + 1)
+    stays = induct(given(below(i, j), i <= n, then=taken[j] == before[j]), n, [following])
+    fits = And(members[i], Not(clashes(before, clash, i, i)))
+    decided = induct(Implies(below(n, i), taken[i] == fits), n, [following])
+    claim = Implies(below(n, i), taken[i] == And(members[i], Not(clashes(taken, clash, i, i))))
+    unfolded = [clashes.at(each, clash, i, i) for each in (taken, before)]
+    return prove(claim, [generalise(stays, j), decided, *unfolded])
