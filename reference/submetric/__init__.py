@@ -2,7 +2,7 @@
 
 `learn_submetric` is the main function, and `learn_relaxed_submetric` is its version for an arbiter
 who may be unsure. `submetric.ilvento` has the paper's definitions and algorithms one by one, and
-`submetric.families` has metrics to try them on.
+`submetric.families` has metrics to try them on. `calibrate` puts bounds around anyone's metric.
 """
 
 from submetric.arbiters import (
@@ -12,6 +12,7 @@ from submetric.arbiters import (
     ExactArbiter,
     InconsistentArbiterWarning,
 )
+from submetric.columns.calibration import calibrate
 from submetric.ilvento.merging import LabelledSubmetric
 from submetric.learning import learn_relaxed_submetric, learn_submetric
 from submetric.metrics import Pseudometric
@@ -29,6 +30,7 @@ __all__ = [
     "RecordingArbiter",
     "RelaxedArbiter",
     "SimulatedArbiter",
+    "calibrate",
     "first_illegal_answer",
     "learn_relaxed_submetric",
     "learn_submetric",

@@ -105,13 +105,18 @@ def estimate_diffusion(
     )
 
 
-def _binomial(surely: NDArray[np.bool_], possibly: NDArray[np.bool_], risk: float) -> Interval:
-    """Each end is wrong with probability at most `risk`."""
+def least_chance(hits: float, draws: float, risk: float) -> float:
+    """Clopper and Pearson's lower bound. It is too high with probability at most `risk`."""
     from scipy.special import betaincinv
 
+    return float(betaincinv(hits, draws - hits + 1, risk)) if hits else 0.0
+
+
+def _binomial(surely: NDArray[np.bool_], possibly: NDArray[np.bool_], risk: float) -> Interval:
+    """Each end is wrong with probability at most `risk`."""
+
     def least(events: NDArray[np.bool_]) -> float:
-        count = int(events.sum())
-        return float(betaincinv(count, len(events) - count + 1, risk)) if count else 0.0
+        return least_chance(int(events.sum()), len(events), risk)
 
     return Interval(least(surely), 1 - least(~possibly))
 

@@ -74,7 +74,7 @@ def test_the_simulation_in_a_study_of_format_1_gives_sure_bounds(path):
         (b"", "is not a study"),
         (b"id,age\n" * 100, "is not a study"),
         ("PRAGMA journal_mode = WAL; PRAGMA application_id = 1", "is not a study"),
-        ("PRAGMA user_version = 2", "has format 2.*upgrade"),
+        ("PRAGMA user_version = 3", "has format 3.*upgrade"),
         ("PRAGMA user_version = 0", "has format 0, which no release writes"),
         ("PRAGMA user_version = -1", "has format -1, which no release writes"),
         (FORMAT_1.read_bytes()[:20_000], "is damaged"),

@@ -10,8 +10,8 @@ from submetric.ruler import Question
 from submetric.study.answers import Answer
 from submetric.study.consistency import Agreement, Consistency, consistency
 from submetric.study.contents import AnswerSet, Contents
+from submetric.study.method import Asked
 from submetric.study.prompting import prompt_for
-from submetric.study.ruler_method import RulerMethod
 from submetric.study.tables import Settings
 from submetric_app.cli.study.status_output import _hiding
 
@@ -52,10 +52,8 @@ def test_hiding_the_order_of_the_pairs_and_each_pair_s_sides_have_a_fair_coin_ea
     """With one coin for two, a liking for the left would pass for an effect of hiding."""
     ways = Counter()
     for seed in range(1600):
-        contents = Contents(
-            PEOPLE, Settings("", seed, 10), RulerMethod, human=answer_set(COMPARISON, "first")
-        )
-        prompt = prompt_for(contents, COMPARISON)
+        contents = Contents(PEOPLE, Settings("", seed, 10), human=answer_set(COMPARISON, "first"))
+        prompt = prompt_for(contents, Asked(COMPARISON))
         ways[prompt.pairs, prompt.columns] += 1
     sides = product([(R, U), (U, R)], [(R, V), (V, R)])
     orders = [order for pairs in sides for order in (pairs, pairs[::-1])]

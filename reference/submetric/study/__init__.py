@@ -3,7 +3,17 @@
 from submetric.study.answers import SCALE, Answer, Prompt
 from submetric.study.errors import StudyError
 from submetric.study.people import People
+from submetric.study.population_audit import PopulationAudit
 from submetric.study.prompting import Progress
 from submetric.study.study import Study
 
-__all__ = ["SCALE", "Answer", "People", "Progress", "Prompt", "Study", "StudyError"]
+__all__ = [
+    "SCALE",
+    "Answer",
+    "People",
+    "PopulationAudit",
+    "Progress",
+    "Prompt",
+    "Study",
+    "StudyError",
+]

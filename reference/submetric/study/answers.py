@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import TypeAlias
 
+from submetric.columns.schedule import Purpose
 from submetric.ruler import CLOSER, FARTHER, TOO_CLOSE, Question
 from submetric.ruler.questions import Kind
 from submetric.study.errors import StudyError
@@ -50,7 +51,8 @@ class Answer:
     """`question` is what was asked, `pairs` is how it was shown, and `reply` refers to those.
 
     `time` is in UTC. `hidden` says that the sensitive columns were left out. `simulation` numbers
-    the simulated run that gave the answer, and is None for a person's.
+    the simulated run that gave the answer, and is None for a person's. Under the columns method,
+    `purpose` says why it was asked, and `confirmation` numbers the queue of a confirming answer.
     """
 
     number: int
@@ -61,6 +63,8 @@ class Answer:
     reply: Reply
     hidden: bool = False
     simulation: int | None = None
+    purpose: Purpose | None = None
+    confirmation: int | None = None
 
     @property
     def ids(self) -> tuple[str, ...]:
@@ -78,6 +82,11 @@ class Answer:
         if value == TOO_CLOSE or set(self.pairs[0]) == set(self.question.first):
             return value
         return FARTHER if value == CLOSER else CLOSER
+
+    @property
+    def usable(self) -> float | None:
+        """The value, or None if columns were hidden, as the expert may then judge otherwise."""
+        return None if self.hidden else self.value
 
     def sentence(self, name: Callable[[str], str] = str) -> str:
         """What was said, in words. `name` writes an id."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from submetric.study.answers import Answer
 from submetric.study.method import Bounds, Route
+from submetric.study.ruler_method import ruler_of
 from submetric.study.study import Study
 
 RISK = 0.05
@@ -26,8 +27,8 @@ class Evidence:
 
 def gather(study: Study, risk: float = RISK) -> Evidence:
     """The evidence holds until the next call of `study.method`, which may read newer answers."""
-    assumption, method = study.assumption(), study.method()
-    guarantee, answered = method.guarantee(risk), len(method.questioner.answers)
+    assumption, method = study.assumption(), ruler_of(study.method())
+    guarantee, answered = method.guarantee(risk), len(method.answers)
     return Evidence(
         guarantee.bounds,
         guarantee.risk,

@@ -6,9 +6,14 @@ from sqlite3 import Connection
 from submetric.ruler import Question
 from submetric.study import tables
 from submetric.study.answers import SKIP, Answer
-from submetric.study.method import Method, Questioner, StartMethod
+from submetric.study.columns_method import ColumnsMethod
+from submetric.study.confirmations import Confirmation
+from submetric.study.method import Method, MethodName, Plan, StartMethod
 from submetric.study.people import People
+from submetric.study.ruler_method import RulerMethod
 from submetric.study.tables import Settings, Simulation, Undo
+
+METHODS: dict[MethodName, StartMethod] = {"ruler": RulerMethod, "columns": ColumnsMethod}
 
 
 @dataclass
@@ -19,8 +24,8 @@ class AnswerSet:
     #: For each question, the first answer that was no skip. Later ones are its repeats. The same
     #: pairs from another representative are no repeat, since the method needs that answer too.
     originals: dict[Question[str], Answer] = field(default_factory=dict)
-    #: The last method that was built, by its budget.
-    replayed: dict[int, Method] = field(default_factory=dict)
+    #: The last method that was built, by its plan.
+    replayed: dict[Plan, Method] = field(default_factory=dict)
 
     def add(self, answer: Answer) -> None:
         self.answers.append(answer)
@@ -34,15 +39,14 @@ class AnswerSet:
                 kept.add(answer)
         return kept
 
-    def method(self, start: StartMethod, people: People, budget: int, is_exact: bool) -> Method:
+    def method(self, name: MethodName, people: People, plan: Plan) -> Method:
         """A method that has recorded every answer. Only those that are new to it are replayed."""
-        if budget not in self.replayed:
-            self.replayed = {budget: start(people, budget, is_exact)}
-        questioner = self.replayed[budget].questioner
-        for answer in self.answers[len(questioner.answers) :]:
-            # Without the sensitive columns the expert may be judging by another metric.
-            questioner.record(answer.question, None if answer.hidden else answer.value)
-        return self.replayed[budget]
+        if plan not in self.replayed:
+            self.replayed = {plan: METHODS[name](people, plan)}
+        method = self.replayed[plan]
+        for answer in self.answers[len(method.answers) :]:
+            method.record(answer)
+        return method
 
 
 @dataclass
@@ -51,10 +55,10 @@ class Contents:
 
     people: People
     settings: Settings
-    start_method: StartMethod
     answers: list[Answer] = field(default_factory=list)
     undos: list[Undo] = field(default_factory=list)
     simulations: dict[int, Simulation] = field(default_factory=dict)
+    confirmations: list[Confirmation] = field(default_factory=list)
     human: AnswerSet = field(default_factory=AnswerSet)
     simulated: AnswerSet = field(default_factory=AnswerSet)  # the latest run only
 
@@ -69,6 +73,7 @@ class Contents:
         if settings.key != self.settings.key or not same:
             return False
         self.settings, self.simulations = settings, tables.read_simulations(database)
+        self.confirmations = tables.read_confirmations(database, self.confirmations)
         for answer in answers[len(seen) :]:
             self._add(answer)
         if undos := undos[len(undone) :]:
@@ -94,20 +99,20 @@ class Contents:
     def method(self) -> Method:
         """The method of the answers in use."""
         if (run := self.simulation) is None:
-            return self._human_method()
-        return self.simulated.method(self.start_method, self.people, run.budget, run.exact)
+            return self.human_method()
+        return self.simulated.method(self.settings.method, self.people, self.plan_of(self.run, run))
 
-    def human_questioner(self) -> Questioner:
-        return self._human_method().questioner
+    def human_method(self) -> Method:
+        settings = self.settings
+        planned, queues = settings.planned or settings.budget, self._queues(None)
+        plan = Plan(settings.budget, planned, settings.seed, False, queues)
+        return self.human.method(settings.method, self.people, plan)
 
-    def next_question(self) -> Question[str] | None:
-        """For a person."""
-        is_spent = len(self.human.answers) >= self.settings.budget
-        return None if is_spent else self.human_questioner().next_question()
+    def plan_of(self, number: int, run: Simulation) -> Plan:
+        return Plan(run.budget, run.budget, self.settings.seed, run.exact, self._queues(number))
 
-    def _human_method(self) -> Method:
-        budget = self.settings.budget
-        return self.human.method(self.start_method, self.people, budget, is_exact=False)
+    def _queues(self, simulation: int | None) -> tuple[Confirmation, ...]:
+        return tuple(queue for queue in self.confirmations if queue.simulation == simulation)
 
     def _add(self, answer: Answer) -> None:
         if answer.number != len(self.answers) + 1:

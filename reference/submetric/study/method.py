@@ -1,21 +1,33 @@
 """A study's method chooses its questions, and turns the answers into bounds on distances.
 
-The study, the audit and the page know a method only by these protocols. The study stores nothing
-of it but the answers, so its state must be a function of its arguments and those.
+The study and the page know a method only by these protocols. The study stores nothing of it but
+its plan and the answers, so its state must be a function of those.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol, TypeAlias, TypeVar
+from typing import Literal, NamedTuple, Protocol, TypeAlias, TypeVar
 
+from submetric.columns.calibration import Distances
+from submetric.columns.schedule import Purpose
 from submetric.ruler import Contradiction, Errors, Matrices, Question
-from submetric.ruler.questions import Answer
+from submetric.study.answers import Answer, Pair
+from submetric.study.confirmations import Confirmation
 from submetric.study.people import People
 
 _T_co = TypeVar("_T_co", covariant=True)
 
+MethodName: TypeAlias = Literal["ruler", "columns"]
+
 #: A third person, and upper bounds on their distances to two others. The sum bounds the pair's.
 Route: TypeAlias = tuple[str, float, float]
+
+#: Is told, as a long step goes on, how many of its items are done and how many there are.
+OnProgress: TypeAlias = Callable[[int, int], object]
+
+
+def unwatched(done: int, total: int) -> None:
+    """The `OnProgress` that shows nothing."""
 
 
 class Bounds(Protocol[_T_co]):
@@ -42,37 +54,49 @@ class Guarantee:
     route: Callable[[str, str], Route | None]
 
 
-class Questioner(Protocol):
-    """The part of a method that chooses the questions."""
+@dataclass(frozen=True)
+class Plan:
+    """What a method starts from. `planned` is the budget before any extension."""
 
+    budget: int
+    planned: int
+    seed: int = 0
+    is_exact: bool = False
+    confirmations: tuple[Confirmation, ...] = ()
+
+
+class Asked(NamedTuple):
+    """A question, with what the answer must record of why it was asked."""
+
+    question: Question[str]
+    purpose: Purpose | None = None
+    confirmation: int | None = None
+
+
+class Method(Protocol):
     @property
-    def answers(self) -> Sequence[tuple[Question[str], Answer]]:
+    def answers(self) -> Sequence[Answer]:
         """All that were recorded, in order."""
 
-    def record(self, question: Question[str], answer: Answer, /) -> None:
-        """Take in an answer, or None for a skip. After an undo it may be to any question."""
+    def record(self, answer: Answer, /) -> None:
+        """Take in an answer. After an undo it may be to any question."""
 
-    def next_question(self) -> Question[str] | None:
+    def next_question(self) -> Asked | None:
         """None when there is nothing left to ask."""
 
     def questions_left(self) -> int:
         """A forecast."""
 
     def resolved(self) -> float:
-        """The share of the scale that the answers rule out for an average pair."""
-
-
-class Method(Protocol):
-    """What follows from the answers that its `questioner` has recorded."""
-
-    @property
-    def questioner(self) -> Questioner: ...
+        """How far the method has come, from 0 to 1. It must be quick to tell."""
 
     def bounds(self) -> Bounds[str]:
         """The bounds to export, at the method's own confidence."""
 
-    def guarantee(self, risk: float, /) -> Guarantee:
-        """The bounds to audit with, where the chance that any misses is at most `risk`."""
+    def distances(
+        self, pairs: Sequence[Pair], newcomers: People | None, on_progress: OnProgress, /
+    ) -> Distances:
+        """The same bounds for these pairs, of the study's people or of `newcomers`."""
 
     def assumption(self) -> str:
         """What the bounds assume, as a sentence to follow one on where the answers came from."""
@@ -83,5 +107,4 @@ class Method(Protocol):
         """How the expert errs, if the method estimates that."""
 
 
-#: Starts a method from the people, the budget of questions, and whether every answer is exact.
-StartMethod: TypeAlias = Callable[[People, int, bool], Method]
+StartMethod: TypeAlias = Callable[[People, Plan], Method]

@@ -6,16 +6,19 @@ from hashlib import sha256
 
 import numpy as np
 
-from submetric.ruler import Question
+from submetric.columns.schedule import Purpose
 from submetric.study.answers import Prompt
 from submetric.study.contents import Contents
+from submetric.study.method import Asked
 
 
 @dataclass(frozen=True)
 class Progress:
     """How far a person has come; simulated answers are no part of it.
 
-    `resolved` runs from 0 to 1. `token` is the prompt's, when there is a prompt.
+    `resolved` runs from 0 to 1. Under the ruler it is the share of the scale that is ruled out for
+    an average pair, and under the columns method the share of the questions that are answered.
+    `token` is the prompt's, when there is a prompt.
     """
 
     answered: int
@@ -25,29 +28,33 @@ class Progress:
     can_undo: bool
 
 
-def prompt_for(contents: Contents, question: Question[str]) -> Prompt:
+def prompt_for(contents: Contents, asked: Asked) -> Prompt:
+    question = asked.question
     rng = np.random.default_rng([contents.settings.seed, len(contents.human.answers)])
     reverse, hide, *swaps = rng.integers(2, size=4)
     pairs = [
         (v, u) if swap else (u, v) for (u, v), swap in zip(question.pairs, swaps, strict=False)
     ]
     people = contents.people
-    left_out = people.sensitive if hide and question in contents.human.originals else ()
+    may_hide = asked.purpose in (None, Purpose.TEACHING)  # a guarantee needs the answer as it is
+    left_out = (
+        people.sensitive if hide and may_hide and question in contents.human.originals else ()
+    )
     return Prompt(
-        _token(contents, question),
+        _token(contents, asked),
         tuple(reversed(pairs) if reverse else pairs),
         tuple(column for column in people.columns if column not in left_out),
     )
 
 
 def progress(contents: Contents) -> Progress:
-    questioner, answered = contents.human_questioner(), len(contents.human.answers)
-    token = _token(contents, contents.next_question())
-    left = min(questioner.questions_left(), contents.settings.budget - answered)
-    return Progress(answered, left, float(questioner.resolved()), token, answered > 0)
+    method, answered = contents.human_method(), len(contents.human.answers)
+    token, left = _token(contents, method.next_question()), method.questions_left()
+    return Progress(answered, left, float(method.resolved()), token, answered > 0)
 
 
-def _token(contents: Contents, question: Question[str] | None) -> str:
+def _token(contents: Contents, asked: Asked | None) -> str:
     """No state comes twice: an answer raises the first count, and an undo the second."""
+    question = None if asked is None else asked.question
     state = [contents.settings.key, len(contents.human.answers), len(contents.undos), question]
     return sha256(json.dumps(state).encode()).hexdigest()[:32]

@@ -1,30 +1,67 @@
 """The ruler as a study's method. No other part of the study tells the two rulers apart."""
 
+from collections.abc import Sequence
 from functools import partial
 
+import numpy as np
+
+from submetric.columns.calibration import Distances
 from submetric.ruler import Contradiction, Errors, NoisyRuler, PairBounds, Ruler
+from submetric.study.answers import Answer, Pair
 from submetric.study.errors import StudyError
-from submetric.study.method import Guarantee, Method, Route
+from submetric.study.method import Asked, Guarantee, Method, OnProgress, Plan, Route
 from submetric.study.people import People
 from submetric_spec.logic import T
 
 #: The chance that any one interval misses. An audit needs all to hold at once, and it decides more
 #: pairs when the questions have aimed at about that much certainty.
 DELTA = 0.001
+MOST_PLACED = 20_000  # people
 _SMALLEST_BUDGET = 20  # a smaller one allows no real query, so the ruler could not start
 
 
 class RulerMethod:
-    def __init__(self, people: People, budget: int, is_exact: bool) -> None:
-        start = Ruler if is_exact else partial(NoisyRuler, delta=DELTA)
-        self.questioner: Ruler[str] | NoisyRuler[str]
-        self.questioner = start(people.ids, budget=max(budget, _SMALLEST_BUDGET))
+    def __init__(self, people: People, plan: Plan) -> None:
+        start = Ruler if plan.is_exact else partial(NoisyRuler, delta=DELTA)
+        self.ruler: Ruler[str] | NoisyRuler[str]
+        self.ruler = start(people.ids, budget=max(plan.budget, _SMALLEST_BUDGET))
+        self.answers: list[Answer] = []
+        self._people, self._budget = people, plan.budget
+
+    def record(self, answer: Answer) -> None:
+        self.ruler.record(answer.question, answer.usable)
+        self.answers.append(answer)
+
+    def next_question(self) -> Asked | None:
+        question = self.ruler.next_question() if len(self.answers) < self._budget else None
+        return None if question is None else Asked(question)
+
+    def questions_left(self) -> int:
+        return min(self.ruler.questions_left(), self._budget - len(self.answers))
+
+    def resolved(self) -> float:
+        return self.ruler.resolved()
 
     def bounds(self) -> PairBounds[str]:
-        return self.questioner.bounds()
+        return self.ruler.bounds()
+
+    def distances(
+        self, pairs: Sequence[Pair], newcomers: People | None, on_progress: OnProgress
+    ) -> Distances:
+        if newcomers is not None:
+            raise StudyError(
+                "the ruler knows only the study's own people; for new ones, make a study with "
+                "`submetric study new --method columns`"
+            )
+        bounds, found = self.bounds(), np.empty((len(pairs), 3))
+        for done, pair in enumerate(pairs):
+            u, v = (self._people.ids[self._people.index(person)] for person in pair)
+            found[done] = bounds.estimate(u, v), bounds.lower(u, v), bounds.upper(u, v)
+            on_progress(done + 1, len(pairs))
+        return Distances(*found.T)
 
     def guarantee(self, risk: float) -> Guarantee:
-        if isinstance(ruler := self.questioner, Ruler):
+        if isinstance(ruler := self.ruler, Ruler):
             bounds = ruler.bounds()
             return Guarantee(bounds, None, ruler.reasons, partial(shortest_route, bounds))
         delta = delta_for(ruler, risk)
@@ -32,7 +69,7 @@ class RulerMethod:
         return Guarantee(bounds, risk, reasons, partial(shortest_route, bounds))
 
     def assumption(self) -> str:
-        if isinstance(self.questioner, Ruler):
+        if isinstance(self.ruler, Ruler):
             return "The bounds are certain if its distances obey the triangle inequality."
         return (
             "The bounds are probable, not certain: they assume that the expert judges by one fixed "
@@ -40,16 +77,16 @@ class RulerMethod:
         )
 
     def contradictions(self) -> list[Contradiction[str]]:
-        return self.questioner.contradictions()
+        return self.ruler.contradictions()
 
     def errors(self) -> Errors | None:
-        return None if isinstance(self.questioner, Ruler) else self.questioner.errors
+        return None if isinstance(self.ruler, Ruler) else self.ruler.errors
 
 
-def ruler_of(method: Method) -> Ruler[str] | NoisyRuler[str]:
+def ruler_of(method: Method) -> RulerMethod:
     if not isinstance(method, RulerMethod):
-        raise StudyError("this study has no ruler, since it uses another method")
-    return method.questioner
+        raise StudyError("this study has no ruler, since it learns its distance from the columns")
+    return method
 
 
 def delta_for(ruler: NoisyRuler[T], risk: float) -> float:

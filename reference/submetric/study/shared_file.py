@@ -9,18 +9,17 @@ from threading import RLock
 from submetric.study import storage, tables
 from submetric.study.contents import Contents
 from submetric.study.errors import StudyError
-from submetric.study.method import StartMethod
 
 
 class SharedFile:
     """Its contents change only by reading the file, so a write that fails leaves no trace."""
 
-    def __init__(self, path: Path, start_method: StartMethod) -> None:
+    def __init__(self, path: Path) -> None:
         storage.require_study(path)
         self.path, self._lock = path.absolute(), RLock()
         with storage.transaction(path) as database, self._as_damage():
             self.people = tables.read_people(database)
-            self._contents = Contents(self.people, tables.read_settings(database), start_method)
+            self._contents = Contents(self.people, tables.read_settings(database))
 
     @contextmanager
     def reading(self) -> Iterator[Contents]:
@@ -34,7 +33,7 @@ class SharedFile:
     def writing(self) -> Iterator[tuple[Contents, Connection]]:
         """The contents, which nobody else can add to until the block ends."""
         with self.reading() as contents:
-            contents.human_questioner()  # a long replay must not keep other processes waiting
+            contents.human_method()  # a long replay must not keep other processes waiting
             with storage.transaction(self.path, write=True) as database:
                 self._catch_up(database)
                 yield contents, database

@@ -7,17 +7,18 @@ from itertools import islice
 from math import inf
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from submetric.arbiters import Arbiter, ExactArbiter
-from submetric.ruler import Errors, NoisyArbiter, Question
+from submetric.ruler import Errors, NoisyArbiter
 from submetric.ruler.questions import ROUNDING
 from submetric.study import tables
-from submetric.study.answers import Answer, Reply, reply_for
+from submetric.study.answers import Answer, reply_for
+from submetric.study.column_expert import weighted_distance
 from submetric.study.contents import AnswerSet, Contents
 from submetric.study.errors import StudyError
-from submetric.study.method import Questioner
-from submetric.study.people import People
+from submetric.study.method import Method
+from submetric.study.people import People, as_json
 from submetric.study.shared_file import SharedFile
 from submetric.study.tables import Simulation, require_settings
 
@@ -26,12 +27,25 @@ _BATCH = 1_000  # answers to a transaction, since each one waits for the disk
 
 @dataclass(frozen=True, eq=False)
 class Expert:
-    indices: Mapping[str, int]
-    distances: NDArray[np.float64]
+    distance: Callable[[str, str], float]
     run: Simulation
 
     @staticmethod
-    def of(
+    def from_columns(
+        people: People,
+        weights: Mapping[str, float],
+        flip: float,
+        noise: float,
+        seed: int,
+        budget: int,
+    ) -> "Expert":
+        require_run(budget, flip, noise, seed)
+        distance = weighted_distance(people, weights)
+        digest = tables.BY_COLUMNS + as_json({c: float(weights[c]) for c in sorted(weights)})
+        return Expert(distance, _run(digest, 1, flip, noise, seed, budget))
+
+    @staticmethod
+    def from_matrix(
         people: People,
         matrix: ArrayLike,
         scale: float,
@@ -51,12 +65,10 @@ class Expert:
         if max(distances.diagonal().max(), (distances - distances.T).max()) > ROUNDING:
             raise StudyError("a matrix of distances must be symmetric, with 0 on its diagonal")
         digest = sha256(np.ascontiguousarray(distances).data).hexdigest()
-        run = Simulation(digest, float(scale), float(flip), float(noise), seed, budget)
-        indices = {person: index for index, person in enumerate(people.ids)}
-        return Expert(indices, distances, replace(run, seed=0) if run.exact else run)
-
-    def distance(self, u: str, v: str) -> float:
-        return float(self.distances[self.indices[u], self.indices[v]])
+        return Expert(
+            lambda u, v: float(distances[people.indices[u], people.indices[v]]),
+            _run(digest, scale, flip, noise, seed, budget),
+        )
 
     def arbiter(self, held: int) -> Arbiter[str]:
         """A resumed run must not draw the same errors again."""
@@ -64,6 +76,13 @@ class Expert:
             return ExactArbiter(self.distance)
         rng = np.random.default_rng([self.run.seed, held])
         return NoisyArbiter(self.distance, rng, self.run.flip, self.run.noise)
+
+
+def _run(
+    digest: str, scale: float, flip: float, noise: float, seed: int, budget: int
+) -> Simulation:
+    run = Simulation(digest, float(scale), float(flip), float(noise), seed, budget)
+    return replace(run, seed=0) if run.exact else run
 
 
 def require_run(budget: int, flip: float, noise: float, seed: int) -> None:
@@ -85,16 +104,12 @@ def simulate(file: SharedFile, expert: Expert, on_batch: Callable[[int], object]
         resumes = contents.simulation == run
         number = contents.run if resumes else contents.run + 1
         earlier = list(contents.simulated.answers) if resumes else []
-        last, start = len(contents.answers), contents.start_method
-    if len(earlier) >= run.budget:
-        return
-    method = AnswerSet(earlier).method(start, file.people, run.budget, run.exact)
-    questioner = method.questioner
-    asked = islice(_ask(questioner, expert.arbiter(len(earlier))), run.budget - len(earlier))
-    answers = (
-        Answer(n, tables.now(), "simulation", question, question.pairs, reply, False, number)
-        for n, (question, reply) in enumerate(asked, last + 1)
-    )
+        if resumes and contents.simulations[number].budget > run.budget <= len(earlier):
+            return
+        last, name = len(contents.answers), contents.settings.method
+        plan = contents.plan_of(number, run)
+    method = AnswerSet(earlier).method(name, file.people, plan)
+    answers = interview(method, expert.arbiter(len(earlier)), last + 1, number)
     while batch := list(islice(answers, _BATCH)):
         with file.writing() as (contents, database):
             _require_no_person(contents)
@@ -102,18 +117,21 @@ def simulate(file: SharedFile, expert: Expert, on_batch: Callable[[int], object]
                 raise StudyError("another program is adding answers; simulate again when it ends")
             tables.write_simulation(database, number, run)
             tables.write_answers(database, batch)
-        on_batch(len(questioner.answers))
+        on_batch(len(method.answers))
     with file.reading() as contents:
-        if contents.run == number and len(contents.simulated.answers) == len(questioner.answers):
-            contents.simulated.replayed = {run.budget: method}  # a replay would build the same
+        if contents.run == number and len(contents.simulated.answers) == len(method.answers):
+            contents.simulated.replayed = {plan: method}  # a replay would build the same
 
 
-def _ask(questioner: Questioner, arbiter: Arbiter[str]) -> Iterator[tuple[Question[str], Reply]]:
-    while (question := questioner.next_question()) is not None:
-        value = question.put_to(arbiter)
+def interview(method: Method, arbiter: Arbiter[str], first: int, run: int) -> Iterator[Answer]:
+    """Put the method's questions to the arbiter. The answers are numbered from `first`."""
+    for number, asked in enumerate(iter(method.next_question, None), first):
+        question, value = asked.question, asked.question.put_to(arbiter)
         assert value is not None
-        questioner.record(question, value)
-        yield question, reply_for(question, float(value))
+        said = (question, question.pairs, reply_for(question, float(value)))
+        why = (asked.purpose, asked.confirmation)
+        method.record(answer := Answer(number, tables.now(), "simulation", *said, False, run, *why))
+        yield answer
 
 
 def _require_no_person(contents: Contents) -> None:

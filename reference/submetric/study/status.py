@@ -57,9 +57,10 @@ def assumption(contents: Contents) -> str:
 
 def _simulated_from(run: Simulation) -> str:
     matrix = "a matrix" if run.scale == 1 else f"a matrix divided by {run.scale:g}"
+    source = "the columns" if run.is_by_columns else matrix
     if run.exact:
-        return f"simulated from {matrix}, with no errors"
+        return f"simulated from {source}, with no errors"
     return (
-        f"simulated from {matrix}, with a share of {run.flip:g} of comparisons reversed and noise "
+        f"simulated from {source}, with a share of {run.flip:g} of comparisons reversed and noise "
         f"of {run.noise:g} on each distance"
     )

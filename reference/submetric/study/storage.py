@@ -1,6 +1,7 @@
 """The SQLite file: making it, knowing it from other files, and one transaction on it."""
 
 import os
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -11,7 +12,8 @@ from tempfile import TemporaryDirectory
 from submetric.study.errors import StudyError
 
 APPLICATION_ID = int.from_bytes(b"SubM")
-FORMAT = 1
+#: The newest format. A study is written in the oldest format that can hold it.
+FORMAT = 2
 
 _PATIENCE = 30.0  # seconds to wait for another process's write
 
@@ -31,8 +33,7 @@ def new_file(path: Path) -> Iterator[sqlite3.Connection]:
             with closing(sqlite3.connect(draft)) as database, database:
                 database.executescript(
                     f"BEGIN; PRAGMA application_id = {APPLICATION_ID};"
-                    f"PRAGMA user_version = {FORMAT};"
-                    + files("submetric.study").joinpath("schema.sql").read_text(encoding="utf-8")
+                    f"PRAGMA user_version = 1; {_script('schema.sql')}"
                 )
                 yield database
             path.touch(exist_ok=False)  # of two that race for the name, only one gets past this
@@ -42,6 +43,23 @@ def new_file(path: Path) -> Iterator[sqlite3.Connection]:
     except (OSError, sqlite3.Error, UnicodeEncodeError) as error:
         reason = getattr(error, "strerror", None) or error
         raise StudyError(f"cannot write {str(path)!r}: {reason}") from None
+
+
+def format_of(database: sqlite3.Connection) -> int:
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
+
+
+def upgrade(database: sqlite3.Connection) -> None:
+    """Bring the file to the newest format, as part of the transaction that is open."""
+    if format_of(database) < FORMAT:
+        # `executescript` would commit first.
+        for statement in re.sub("--.*", "", _script("schema-2.sql")).split(";"):
+            database.execute(statement)
+        database.execute(f"PRAGMA user_version = {FORMAT}")
+
+
+def _script(name: str) -> str:
+    return files("submetric.study").joinpath(name).read_text(encoding="utf-8")
 
 
 def require_free(path: Path) -> None:
@@ -136,13 +154,13 @@ def _connect(path: Path, option: str) -> sqlite3.Connection:
 def _require_format(database: sqlite3.Connection, path: Path) -> None:
     if database.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
         raise _foreign(path)
-    (version,) = database.execute("PRAGMA user_version").fetchone()
+    version = format_of(database)
     if version > FORMAT:
         raise StudyError(
-            f"the study {str(path)!r} has format {version}, and this release reads format "
+            f"the study {str(path)!r} has format {version}, and this release reads formats up to "
             f"{FORMAT}; upgrade submetric"
         )
-    if version != FORMAT:
+    if version < 1:
         raise damaged(path, f"it has format {version}, which no release writes")
 
 

@@ -1,22 +1,34 @@
 """A study file, and all that can be done with it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 from numpy.typing import ArrayLike
 
+from submetric.columns.calibration import Distances
+from submetric.columns.schedule import checkpoints_passed
+from submetric.columns.unfair_share import FairnessRule
 from submetric.ruler import NoisyRuler, Ruler
-from submetric.study import simulating, storage, tables
-from submetric.study.answers import Answer, Prompt, Reply, require_reply
+from submetric.study import confirming, simulating, storage, tables
+from submetric.study.answers import Answer, Pair, Prompt, Reply, require_reply
+from submetric.study.columns_method import BUDGET, columns_of
+from submetric.study.contents import METHODS
 from submetric.study.errors import StudyError
-from submetric.study.method import Method
+from submetric.study.method import Method, MethodName, OnProgress, unwatched
 from submetric.study.people import People, require_name
+from submetric.study.population import Scores
+from submetric.study.population_audit import RISK, PopulationAudit, audit_population
 from submetric.study.prompting import Progress, progress, prompt_for
-from submetric.study.ruler_method import RulerMethod, ruler_of
+from submetric.study.ruler_method import MOST_PLACED, ruler_of
 from submetric.study.shared_file import SharedFile
 from submetric.study.status import Status, assumption, status
 from submetric.study.tables import Undo, require_settings
+
+if TYPE_CHECKING:
+    from submetric.columns import ColumnMetric
 
 
 class Study:
@@ -32,35 +44,58 @@ class Study:
 
     @classmethod
     def create(
-        cls, path: str | PathLike[str], people: People, *, budget: int | None = None, seed: int = 0
+        cls,
+        path: str | PathLike[str],
+        people: People,
+        *,
+        budget: int | None = None,
+        seed: int = 0,
+        method: MethodName = "ruler",
     ) -> "Study":
-        """Make a file that does not exist yet. `seed` shuffles the sides.
+        """Make a file that does not exist yet. `seed` shuffles the sides, and draws random pairs.
 
-        `budget` is how many questions to ask: by default 30 for each person, from 200 to 5,000.
+        The method "ruler" places each person by questions of their own. The method "columns"
+        learns a distance from the columns, for any number of people.
+
+        `budget` is how many questions to ask. By default it is 30 for each person, from 200 to
+        5,000, under the ruler, and 600 under the columns method.
         """
+        size = len(people.ids)
+        if method not in METHODS:
+            raise StudyError(f"the method must be 'ruler' or 'columns', not {method!r}")
+        if size < 2 or (method == "ruler" and size > MOST_PLACED):
+            raise StudyError(
+                f"a study takes 2 to {MOST_PLACED:,} people, not {size:,}; the columns method "
+                "takes more"
+            )
         if budget is None:
-            budget = min(max(30 * len(people.ids), 200), 5_000)
+            budget = min(max(30 * size, 200), 5_000) if method == "ruler" else BUDGET
         require_settings(budget, seed)
         with storage.new_file(Path(path)) as database:
-            tables.write_study(database, people, seed, budget)
+            tables.write_study(database, people, seed, budget, method)
         return cls.open(path)
 
     @classmethod
     def open(cls, path: str | PathLike[str]) -> "Study":
         """Open a study. Nothing is made or changed."""
-        return cls(SharedFile(Path(path), RulerMethod))
+        return cls(SharedFile(Path(path)))
 
     @property
     def budget(self) -> int:
-        """How many questions a person is asked in all."""
+        """How many questions a person is asked in all, besides any confirming ones."""
         with self._file.reading() as contents:
             return contents.settings.budget
+
+    @property
+    def method_name(self) -> MethodName:
+        with self._file.reading() as contents:
+            return contents.settings.method
 
     def prompt(self) -> Prompt | None:
         """The question for a person to answer now, or None when none is left."""
         with self._file.reading() as contents:
-            question = contents.next_question()
-            return None if question is None else prompt_for(contents, question)
+            asked = contents.human_method().next_question()
+            return None if asked is None else prompt_for(contents, asked)
 
     def submit(self, token: str, reply: Reply, by: str) -> bool:
         """Store a reply to the prompt with this token. It is on the disk when this returns.
@@ -70,13 +105,13 @@ class Study:
         """
         require_name(by)
         with self._file.writing() as (contents, database):
-            question = contents.next_question()
-            if question is None or (prompt := prompt_for(contents, question)).token != token:
+            asked = contents.human_method().next_question()
+            if asked is None or (prompt := prompt_for(contents, asked)).token != token:
                 return False
-            reply = require_reply(reply, question.kind)
+            said = (asked.question, prompt.pairs, require_reply(reply, asked.question.kind))
             hidden = len(prompt.columns) < len(self.people.columns)
-            number = len(contents.answers) + 1
-            answer = Answer(number, tables.now(), by, question, prompt.pairs, reply, hidden)
+            number, why = len(contents.answers) + 1, (asked.purpose, asked.confirmation)
+            answer = Answer(number, tables.now(), by, *said, hidden, None, *why)
             tables.write_answers(database, [answer])
         return True
 
@@ -104,6 +139,9 @@ class Study:
                     "larger total"
                 )
             tables.write_budget(database, budget)
+            asked = sum(answer.simulation is None for answer in contents.answers)
+            if (planned := contents.settings.planned) and not checkpoints_passed(asked, planned):
+                tables.write_planned(database, budget)  # no audit can have seen an answer yet
 
     def method(self) -> Method:
         """What chooses the questions and gives the bounds. Read it, but record nothing on it.
@@ -119,7 +157,64 @@ class Study:
 
         Read it, but record nothing on it.
         """
-        return ruler_of(self.method())
+        return ruler_of(self.method()).ruler
+
+    def metric(self) -> "ColumnMetric":
+        """The distance that the columns method has learned, as a fitted scikit-learn estimator.
+
+        It has seen only the teaching answers. So a model that is built on it can still be audited.
+        """
+        return deepcopy(cast("ColumnMetric", columns_of(self.method(), "a metric").fit()))
+
+    def distances(
+        self,
+        pairs: Sequence[Pair],
+        newcomers: People | None = None,
+        on_progress: OnProgress = unwatched,
+    ) -> Distances:
+        """An estimate and bounds for each pair of ids. `assumption` says what the bounds mean.
+
+        Under the columns method, a pair may name `newcomers`, who have the study's columns.
+        """
+        return self.method().distances(pairs, newcomers, on_progress)
+
+    def confirm(
+        self,
+        scores: Scores,
+        budget: int = 100,
+        *,
+        margin: float = 0,
+        lipschitz: float = 1,
+        on_progress: OnProgress = unwatched,
+    ) -> int:
+        """Queue questions about random pairs that the learner flags as unfair under these scores.
+
+        They are asked next, on top of the study's budget, and sharpen an `audit` of the same
+        scores at the same margin. It returns how many now wait, which is fewer than `budget` if
+        few pairs are flagged.
+        """
+        rule = FairnessRule(margin, lipschitz)
+        return confirming.queue(self._file, scores, rule, budget, on_progress)
+
+    def audit(
+        self,
+        scores: Scores,
+        *,
+        margin: float = 0,
+        lipschitz: float = 1,
+        tolerance: float = 1e-9,
+        risk: float = RISK,
+        newcomers: People | None = None,
+        on_progress: OnProgress = unwatched,
+    ) -> PopulationAudit:
+        """The share of pairs whose gap in `scores` exceeds their distance by more than `margin`.
+
+        It needs the columns method. `scores` gives each id a score from 0 to 1, and must not have
+        been made or chosen with the held-out or confirming answers in view.
+        """
+        method = columns_of(self.method(), "an audit of a population")
+        rule = FairnessRule(margin, lipschitz, tolerance)
+        return audit_population(method, scores, rule, risk, newcomers, on_progress)
 
     def answer_at(self, place: int) -> Answer:
         """The stored answer behind `ruler().answers[place]`, as of the last `ruler` or `method`."""
@@ -157,5 +252,23 @@ class Study:
         `NoisyArbiter`. The same distances and settings resume the last run, and any others set it
         aside. It ends early if no question is left. `on_batch` is told how many answers are stored.
         """
-        expert = simulating.Expert.of(self.people, distances, scale, flip, noise, seed, budget)
+        run = (flip, noise, seed, budget)
+        expert = simulating.Expert.from_matrix(self.people, distances, scale, *run)
+        simulating.simulate(self._file, expert, on_batch)
+
+    def simulate_by_columns(
+        self,
+        weights: Mapping[str, float],
+        budget: int,
+        *,
+        flip: float = 0.05,
+        noise: float = 0.05,
+        seed: int = 0,
+        on_batch: Callable[[int], object] = int,
+    ) -> None:
+        """As `simulate`, for an expert who gives these `weights` to some columns, and who errs.
+
+        Any confirming questions that wait are answered too.
+        """
+        expert = simulating.Expert.from_columns(self.people, weights, flip, noise, seed, budget)
         simulating.simulate(self._file, expert, on_batch)

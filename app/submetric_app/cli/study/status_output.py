@@ -63,7 +63,7 @@ def _progress(study: Study, status: Status, method: Method) -> Iterator[tuple[st
     yield "Left", left
     yield (
         "Resolved",
-        f"{int(100 * method.questioner.resolved())}% of the scale is ruled out for an average pair",
+        f"{int(100 * method.resolved())}% of the scale is ruled out for an average pair",
     )
 
 

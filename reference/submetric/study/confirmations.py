@@ -1,0 +1,41 @@
+"""Questions that an auditor queues about the pairs that a model seems to treat unfairly."""
+
+from dataclasses import dataclass, field
+from hashlib import sha256
+
+from submetric.columns.calibration import Floats
+from submetric.columns.unfair_share import Count, FairnessRule
+from submetric.study.answers import Pair
+
+#: Pairs are drawn once and kept, so that later questions come from the very same flagged group.
+MOST_CONFIRMING = 3_200
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What is audited: a model's scores, by their digest, under one rule."""
+
+    scores: str
+    margin: float
+    lipschitz: float
+
+    @staticmethod
+    def of(scores: Floats, rule: FairnessRule) -> "Subject":
+        digest = sha256((scores.round(9) + 0.0).astype("<f8").tobytes()).hexdigest()
+        return Subject(digest, float(rule.margin), float(rule.lipschitz))
+
+
+@dataclass(frozen=True)
+class Confirmation:
+    """Independent random `pairs` of the flagged group, of which the first `queued` are to be asked.
+
+    `flagged` gives the group's size, and `planned` is how many were queued at first.
+    """
+
+    number: int
+    simulation: int | None
+    subject: Subject
+    flagged: Count
+    pairs: tuple[Pair, ...] = field(repr=False, compare=False)
+    planned: int
+    queued: int

@@ -1,0 +1,72 @@
+"""People who came after a study was made, and whether they look like the study's own."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from submetric.study.column_expert import numbers_in
+from submetric.study.people import People
+from submetric.study.population import Population, ScoredPairs
+
+_SAMPLE = 5_000  # people of each kind who are compared
+_PAIRS = 50_000
+_LEVEL = 0.01  # the chance of a false alarm, for all the columns together
+_LEAST_SHIFT = 0.05  # with many people, a smaller one is noticed but does not matter
+
+
+@dataclass(frozen=True)
+class Newcomers:
+    """`estimate` is the predicted share of unfair pairs among a newcomer's, with no guarantee.
+
+    `differences` names the columns in which they differ from the study's people, and "the scores".
+    """
+
+    people: int
+    estimate: float
+    differences: tuple[str, ...]
+
+    def cast_doubt(self, max_unfair: float) -> bool:
+        return bool(self.differences) or self.estimate > max_unfair
+
+
+def pairs_with_newcomers(everyone: Population, known: int, rng: np.random.Generator) -> ScoredPairs:
+    """Random newcomers, each with anyone else. The first `known` people are the study's."""
+    size = len(everyone.scores)
+    first = rng.integers(known, size, size=_PAIRS)
+    return everyone.pairs(first, (first + rng.integers(1, size, size=_PAIRS)) % size)
+
+
+def differences(everyone: Population, known: int, rng: np.random.Generator) -> tuple[str, ...]:
+    old, new = np.split(everyone.scores, [known])
+    in_scores = _differ(old, new, _LEVEL)
+    return (*shifted_columns(everyone.people, known, rng), *["the scores"] * in_scores)
+
+
+def shifted_columns(everyone: People, known: int, rng: np.random.Generator) -> list[str]:
+    """The columns whose values are distributed otherwise after the first `known` people."""
+    groups = np.arange(known), np.arange(known, len(everyone.ids))
+    old, new = (rng.permutation(group)[:_SAMPLE] for group in groups)
+    table, level = everyone.table([*old, *new]), _LEVEL / len(everyone.columns)
+    return [
+        name
+        for name in everyone.columns
+        if len(new) and _differ(*np.split(_ordered(table[name].tolist()), [len(old)]), level)
+    ]
+
+
+def _ordered(cells: Sequence[str]) -> np.ndarray:
+    """Numbers, with the missing ones first; or for categories, their ranks by frequency."""
+    if (numbers := numbers_in(cells)) is not None:
+        return np.nan_to_num(numbers, nan=-np.inf)
+    ranks = {cell: rank for rank, (cell, _) in enumerate(Counter(sorted(cells)).most_common(50))}
+    return np.array([ranks.get(cell, len(ranks)) for cell in cells])
+
+
+def _differ(old: np.ndarray, new: np.ndarray, level: float) -> bool:
+    """By Kolmogorov and Smirnov's test."""
+    from scipy.stats import ks_2samp  # slow to load
+
+    found = ks_2samp(old, new, method="asymp")
+    return bool(found.pvalue < level and found.statistic > _LEAST_SHIFT)

@@ -1,0 +1,185 @@
+"""An audit of a whole population, under the columns method."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from submetric.columns.calibration import Floats
+from submetric.columns.unfair_share import FairnessRule, Verdict, chance_below, verdict
+from submetric.study.answers import Answer
+from submetric.study.columns_method import ColumnsMethod
+from submetric.study.errors import StudyError
+from submetric.study.fitting import Fit
+from submetric.study.method import OnProgress, unwatched
+from submetric.study.newcomers import Newcomers, differences, pairs_with_newcomers
+from submetric.study.people import People
+from submetric.study.population import Population, ScoredPairs, Scores
+from submetric.study.settling import what_would_settle
+from submetric.study.share_evidence import (
+    ConfirmingEvidence,
+    HeldOutEvidence,
+    confirming_evidence,
+    held_out_evidence,
+    looks_unfair,
+)
+
+RISK = 0.05
+
+_EXAMINING = 3  # keeps these draws apart from others with the same seed
+_MOST_PREDICTED = 20
+
+
+@dataclass(frozen=True)
+class Case:
+    """A pair whose `gap` in scores is `excess` more than its `distance` allows, before the margin.
+
+    The distance is from the expert's `answer`, or if that is None, from the learner.
+    """
+
+    a: str
+    b: str
+    gap: float
+    distance: float
+    excess: float
+    answer: Answer | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class PopulationAudit:
+    """The share of the pairs of a study's people that are unfair under `rule`.
+
+    `estimate` is the learner's, and has no guarantee. `low` and `high` have one: each is wrong with
+    chance at most `risk`, however poor the learner is and however often the audit is repeated.
+
+    `confirmed` has every pair that the expert's own number makes unfair, and `predicted` the worst
+    that the learner found among the others. Both have the largest excess first. `gaps` and
+    `distances` are those of the pairs that were examined, for a plot.
+    """
+
+    rule: FairnessRule
+    risk: float
+    people: int
+    estimate: float
+    low: float
+    high: float
+    held_out: HeldOutEvidence = field(repr=False)
+    confirming: ConfirmingEvidence | None = field(repr=False)
+    confirmed: Sequence[Case] = field(repr=False)
+    predicted: Sequence[Case] = field(repr=False)
+    newcomers: Newcomers | None = field(repr=False)
+    answered: int = field(repr=False)
+    planned: int = field(repr=False)
+    gaps: Floats = field(repr=False)
+    distances: Floats = field(repr=False)
+
+    def verdict(self, max_unfair: float) -> Verdict:
+        """Whether at most the share `max_unfair` of pairs is unfair.
+
+        It is wrong with chance at most `risk`. No answer was about a newcomer, so a pass is
+        withheld if they differ from the study's people, or look less fair than it allows.
+        """
+        found = verdict(self.low, self.high, max_unfair)
+        is_doubtful = self.newcomers is not None and self.newcomers.cast_doubt(max_unfair)
+        return "inconclusive" if found == "pass" and is_doubtful else found
+
+    def remedy(self, max_unfair: float) -> str | None:
+        """What would settle an inconclusive verdict, as a forecast in words."""
+        if self.verdict(max_unfair) != "inconclusive":
+            return None
+        return what_would_settle(self, max_unfair)
+
+
+def audit_population(
+    method: ColumnsMethod,
+    scores: Scores,
+    rule: FairnessRule,
+    risk: float = RISK,
+    newcomers: People | None = None,
+    on_progress: OnProgress = unwatched,
+) -> PopulationAudit:
+    if not 0 < risk < 1:
+        raise StudyError(f"the risk must be above 0 and below 1, such as 0.05, not {risk!r}")
+    population = Population.of(method.people, scores, rule)
+    everyone = newcomers and Population.of(method.people.joined(newcomers), scores, rule)
+    rng = np.random.default_rng([method.plan.seed, 0, _EXAMINING])
+    examined = population.examined(rng)
+
+    held_out = held_out_evidence(method, population, examined, on_progress)
+    confirming = confirming_evidence(method, population)
+    low = max(held_out.low(risk), confirming.low(risk) if confirming else 0)
+    high = held_out.high(risk)
+
+    fit = method.fit(method.answers)  # an estimate promises nothing, so it may use every answer
+    distances, chance = _forecast(fit, examined, on_progress)
+    confirmed = _confirmed(method, population)
+    added = None
+    if everyone and len(everyone.scores) > len(population.scores):
+        with_added = pairs_with_newcomers(everyone, len(population.scores), rng)
+        share = float(_forecast(fit, with_added, on_progress)[1].mean())
+        size = len(everyone.scores) - len(population.scores)
+        added = Newcomers(size, share, differences(everyone, len(population.scores), rng))
+    return PopulationAudit(
+        rule,
+        risk,
+        len(population.scores),
+        min(max(float(chance.mean()), low), high),
+        low,
+        high,
+        held_out,
+        confirming,
+        confirmed,
+        _predicted(method, examined, distances, rule),
+        added,
+        len(method.scheduled),
+        method.plan.planned,
+        examined.gap,
+        distances,
+    )
+
+
+def _forecast(fit: Fit, pairs: ScoredPairs, on_progress: OnProgress) -> tuple[Floats, Floats]:
+    """Each pair's distance, and its chance of being unfair. The expert's noise is no part of it."""
+    estimate, spread = pairs.predicted(fit, on_progress)
+    doubt = np.sqrt(np.maximum(spread**2 - fit.noise_**2, 1e-6))
+    return estimate, chance_below(pairs.needed, estimate, doubt)
+
+
+def _confirmed(method: ColumnsMethod, population: Population) -> list[Case]:
+    """A pair that was asked about more than once is judged by its middle number, or the higher."""
+    said: dict[frozenset[str], list[Answer]] = {}
+    for answer in method.answers:
+        if answer.question.kind == "real" and answer.usable is not None:
+            said.setdefault(frozenset(answer.ids), []).append(answer)
+    middle = [sorted(group, key=lambda a: a.reply)[len(group) // 2] for group in said.values()]
+    asked = population.pairs(*method.indices_of(middle))
+    cases = (
+        _case(asked, index, float(middle[index].reply), population.rule, middle[index])
+        for index in np.flatnonzero(looks_unfair(middle, asked))
+    )
+    return sorted(cases, key=lambda case: -case.excess)
+
+
+def _predicted(
+    method: ColumnsMethod, examined: ScoredPairs, distances: Floats, rule: FairnessRule
+) -> list[Case]:
+    seen = {
+        frozenset(answer.ids)
+        for answer in method.answers
+        if answer.question.kind == "real" and answer.usable is not None
+    }
+    cases: list[Case] = []
+    for index in np.argsort(distances - examined.needed, kind="stable"):
+        if len(cases) == _MOST_PREDICTED or distances[index] >= examined.needed[index]:
+            break
+        if (pair := frozenset(examined.ids(index))) not in seen:
+            seen.add(pair)
+            cases.append(_case(examined, index, float(distances[index]), rule))
+    return cases
+
+
+def _case(
+    pairs: ScoredPairs, index: int, distance: float, rule: FairnessRule, by: Answer | None = None
+) -> Case:
+    gap = float(pairs.gap[index])
+    return Case(*pairs.ids(index), gap, distance, gap - rule.lipschitz * distance, by)

@@ -1,0 +1,23 @@
+-- What format 2 adds to format 1. A study that needs none of it stays at format 1.
+
+ALTER TABLE study ADD method TEXT NOT NULL DEFAULT 'ruler' CHECK (method IN ('ruler', 'columns'));
+ALTER TABLE study ADD planned INTEGER CHECK (planned > 0);  -- the budget before any extension
+
+-- Pairs that were drawn at random from those that the learner flagged for one model.
+CREATE TABLE confirmations (
+    number     INTEGER PRIMARY KEY,
+    time       TEXT    NOT NULL,
+    simulation INTEGER REFERENCES simulations,  -- NULL if they are for a person to answer
+    scores     TEXT    NOT NULL,  -- a digest of the model's scores
+    margin     REAL    NOT NULL,
+    lipschitz  REAL    NOT NULL,
+    flagged    INTEGER NOT NULL,  -- so many were flagged,
+    examined   INTEGER NOT NULL,  -- of so many pairs,
+    is_census  INTEGER NOT NULL,  -- which were all the pairs, or else a random sample
+    pairs      TEXT    NOT NULL,  -- a JSON list of pairs of ids, in the order to ask
+    planned    INTEGER NOT NULL,  -- how many of them were queued at first
+    queued     INTEGER NOT NULL   -- and how many by now
+);
+
+ALTER TABLE answers ADD purpose TEXT;  -- teaching, held-out or confirming; NULL under the ruler
+ALTER TABLE answers ADD confirmation INTEGER REFERENCES confirmations;
