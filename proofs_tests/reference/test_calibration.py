@@ -27,7 +27,7 @@ class Squared:
 
 
 def test_a_metric_on_another_scale_gets_narrow_bounds_that_hold():
-    calibrated = calibrate(Squared(), *answered(400, 0), scale_on=answered(400, 1))
+    calibrated = calibrate(Squared(), *answered(400, 0), scale_on=answered(400, 1), delta=0.001)
     pairs, said = answered(5_000, 2)
     estimate, lower, upper = calibrated.distances(pairs)
     assert max(np.mean(said < lower), np.mean(said > upper)) <= 0.05

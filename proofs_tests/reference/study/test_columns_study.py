@@ -149,14 +149,11 @@ def test_too_few_answers_never_pass(tmp_path):
         )
 
 
-def test_skipping_the_unfair_pairs_earns_no_pass(copy):
-    """The learner is taught that everyone is far apart, so it clears every pair."""
-    study = edited(copy, "UPDATE answers SET reply = 1 WHERE typeof(reply) = 'real'")
-    assert study.audit(unfair()).high < 0.25
-    study = edited(
-        study, "UPDATE answers SET reply = 'skip' WHERE purpose = 'held-out' AND number % 2"
-    )
-    assert study.audit(unfair()).high > 0.4
+def test_a_skipped_pair_may_have_been_unfair(finished, copy):
+    skips = "UPDATE answers SET reply = 'skip' WHERE purpose = 'held-out' AND number % 3 = 0"
+    before, after = finished.audit(fair()), edited(copy, skips).audit(fair())
+    assert after.held_out.numbers > 30
+    assert (before.verdict(0.2), after.verdict(0.2)) == ("pass", "inconclusive")
 
 
 def test_answers_count_only_at_a_checkpoint(finished, copy):
@@ -260,6 +257,13 @@ def test_a_simulated_expert_answers_the_confirming_questions_too(tmp_path):
 def test_bad_input_is_refused(finished, call, message):
     with pytest.raises(ValueError, match=message):
         call(finished)
+
+
+@pytest.mark.parametrize(("size", "method"), [(1, "columns"), (1, "ruler"), (20_001, "ruler")])
+def test_too_few_or_too_many_people_are_refused(tmp_path, size, method):
+    people = People(["a"], {str(n): ["1"] for n in range(size)})
+    with pytest.raises(StudyError, match="2 to 20,000 people"):
+        Study.create(tmp_path / "a.study", people, method=method)
 
 
 def test_a_ruler_study_stays_at_format_1_and_names_the_other_method(tmp_path):

@@ -319,7 +319,7 @@ def test_hiding_is_judged_by_an_exact_test(plain, hidden, matters):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ((["a"], {"x": ["1"]}), "2 to 20,000 people"),
+        ((["a"], {}), "2 to 2,000,000 people"),
         (([], {"x": [], "y": []}), "1 to 100 columns"),
         ((["a", "a"], {"x": "12", "y": "34"}), "2 columns are named 'a'"),
         ((["a"], {"x": ["1"], "y": [2]}), "must be text"),

@@ -14,14 +14,14 @@ def study(tmp_path):
 
 
 def numbers(count, held=0, seed=0, flip=0, noise=0.03):
-    arbiter = Expert.of(PEOPLE, MATRIX, 1, flip, noise, seed, 100).arbiter(held)
+    arbiter = Expert.from_matrix(PEOPLE, MATRIX, 1, flip, noise, seed, 100).arbiter(held)
     return np.array([arbiter.distance(*IDS[:2]) for _ in range(count)])
 
 
 def test_noise_blurs_the_distances_and_flip_reverses_the_comparisons():
     assert (numbers(2000) - MATRIX[0, 1]).std() == pytest.approx(0.03, rel=0.1)
     assert set(numbers(10, flip=0.2, noise=0)) == {MATRIX[0, 1]}
-    arbiter = Expert.of(PEOPLE, MATRIX, 1, 0.2, 0, 0, 100).arbiter(0)
+    arbiter = Expert.from_matrix(PEOPLE, MATRIX, 1, 0.2, 0, 0, 100).arbiter(0)
     assert MATRIX[0, 1] < MATRIX[0, 2]
     right = [arbiter.is_closer(*IDS[:3]) for _ in range(2000)]
     assert np.mean(right) == pytest.approx(0.8, abs=0.05)
@@ -33,7 +33,7 @@ def test_another_seed_or_a_resumed_run_draws_other_errors(study):
     middling = 0.5 - np.eye(len(IDS)) / 2  # so that no error is cut off at an end of the scale
     study.simulate(middling, 1, noise=0.03)
     study.simulate(middling, 100, noise=0.03)
-    arbiter = Expert.of(PEOPLE, middling, 1, 0, 0.03, 0, 100).arbiter(0)
+    arbiter = Expert.from_matrix(PEOPLE, middling, 1, 0, 0.03, 0, 100).arbiter(0)
     again = {arbiter.distance(*IDS[:2]) for _ in range(400)}
     first, *later = (stored.reply for stored, _ in study.history() if len(stored.pairs) == 1)
     assert first in again
