@@ -102,7 +102,9 @@ def _stack(left_out: Floats, answers: Answers, panel: Panel) -> tuple[Floats, Pa
         likelihood, slope, _ = panel.judge(answers, shares @ left_out)
         gradient = left_out @ slope
         prior = 0.7
-        return -likelihood - prior * np.log(shares).sum(), -shares * (gradient - shares @ gradient) - prior * (1 - count * shares)
+        return -likelihood - prior * np.log(shares).sum(), -shares * (
+            gradient - shares @ gradient
+        ) - prior * (1 - count * shares)
 
     for _ in range(2):
         logits = minimize(loss, logits, jac=True, method="L-BFGS-B", bounds=[(-8, 8)] * count).x

@@ -95,7 +95,9 @@ class ColumnMetric(BaseEstimator):
         self.noise_ = learned.noise
         self.lapse_ = float(np.average(panel.lapse, weights=counts + 1e-9))
         self.experts_ = {
-            name: Expert(int(counts[k]), *(float(v[k]) for v in (panel.scale, panel.noise, panel.lapse)))
+            name: Expert(
+                int(counts[k]), *(float(v[k]) for v in (panel.scale, panel.noise, panel.lapse))
+            )
             for k, name in enumerate([] if experts is None else names)
         }
         return self
@@ -106,7 +108,9 @@ class ColumnMetric(BaseEstimator):
         labels, cells = split(X)
         if labels and self._labels and labels != self._labels:
             if unclear := [label for label in self._labels if labels.count(label) != 1]:
-                raise ValueError(f"X must have each of the fit's columns once, but not so: {unclear}")
+                raise ValueError(
+                    f"X must have each of the fit's columns once, but not so: {unclear}"
+                )
             cells = [cells[labels.index(label)] for label in self._labels]
         if len(cells) != self.n_features_in_:
             raise ValueError(

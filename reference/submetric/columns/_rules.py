@@ -32,7 +32,9 @@ def promising_rules(conditions: Shelf, slope: Floats, count: int) -> tuple[list[
         wanted = min(count // 3 if is_exclusive else count, scores.size)
         best = np.argpartition(-scores, wanted - 1, axis=None)[:wanted]
         for i, j in zip(*np.divmod(best, len(scores)), strict=True):
-            a, b = (conditions.curves[k] if k < size else ~conditions.curves[k - size] for k in (i, j))
+            a, b = (
+                conditions.curves[k] if k < size else ~conditions.curves[k - size] for k in (i, j)
+            )
             rules.append(Rule(a, b, is_exclusive))
             rows.append(combine(values[i], values[j], is_exclusive))
     return rules, np.array(rows)

@@ -139,7 +139,9 @@ class Walk:
         model = self.fit.model
         index, coordinate = next(c for c in enumerate(model.coordinates) if term in c[1].terms)
         if len(coordinate.terms) > 1 and not isinstance(term.feature, Rule):
-            self._move(index, term, self._curve_offers(term, curves_of(term.feature)[0], coordinate))
+            self._move(
+                index, term, self._curve_offers(term, curves_of(term.feature)[0], coordinate)
+            )
         elif isinstance(term.feature, Rule):
             offers = self._rule_offers(term, term.feature)
             self._move(index if len(coordinate.terms) > 1 else None, term, offers)
@@ -192,7 +194,9 @@ class Walk:
     def _log_chances(self, old: Term | None, home: Coordinate | None = None) -> dict[Source, float]:
         """An expert who uses a source once is likely to use it again, above all in the same sum."""
         chances = {source: 0.5 * chance for source, chance in self._catalogue.chances.items()}
-        beside = [c for t in (home.terms if home else ()) if t is not old for c in curves_of(t.feature)]
+        beside = [
+            c for t in (home.terms if home else ()) if t is not old for c in curves_of(t.feature)
+        ]
         for curves, share in (self._in_use(old), 0.15), (beside, 0.2):
             for curve in curves:
                 chances[curve.source] += share / len(curves)

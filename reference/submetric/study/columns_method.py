@@ -76,8 +76,10 @@ class ColumnsMethod:
         if kind == "repeat" and comparisons:
             question = comparisons[rng.integers(len(comparisons))]
         else:
-            wanted = "number" if kind == "number" or len(ids) == 2 else "comparison"
-            question = self._teacher.choose(wanted, rng, self._teaching)
+            is_number = kind == "number" or len(ids) == 2
+            question = self._teacher.choose(
+                "number" if is_number else "comparison", rng, self._teaching
+            )
         return Asked(Question(*((ids[u], ids[v]) for u, v in question.pairs)), Purpose.TEACHING)
 
     @cached_property

@@ -49,10 +49,11 @@ def shifted_columns(everyone: People, known: int, rng: np.random.Generator) -> l
     groups = np.arange(known), np.arange(known, len(everyone.ids))
     old, new = (rng.permutation(group)[:_SAMPLE] for group in groups)
     table, level = everyone.table([*old, *new]), _LEVEL / len(everyone.columns)
+    ordered = {name: _ordered(table[name].tolist()) for name in everyone.columns}
     return [
         name
-        for name in everyone.columns
-        if len(new) and _differ(*np.split(_ordered(table[name].tolist()), [len(old)]), level)
+        for name, values in ordered.items()
+        if len(new) and _differ(values[: len(old)], values[len(old) :], level)
     ]
 
 

@@ -155,7 +155,7 @@ def _confirmed(method: ColumnsMethod, population: Population) -> list[Case]:
     asked = population.pairs(*method.indices_of(middle))
     cases = (
         _case(asked, index, float(middle[index].reply), population.rule, middle[index])
-        for index in np.flatnonzero(looks_unfair(middle, asked))
+        for index in np.flatnonzero(looks_unfair(middle, asked)).tolist()
     )
     return sorted(cases, key=lambda case: -case.excess)
 
@@ -169,7 +169,7 @@ def _predicted(
         if answer.question.kind == "real" and answer.usable is not None
     }
     cases: list[Case] = []
-    for index in np.argsort(distances - examined.needed, kind="stable"):
+    for index in np.argsort(distances - examined.needed, kind="stable").tolist():
         if len(cases) == _MOST_PREDICTED or distances[index] >= examined.needed[index]:
             break
         if (pair := frozenset(examined.ids(index))) not in seen:
