@@ -127,7 +127,8 @@ def _logarithms(source: Source) -> list[Floats]:
 def _steps(source: Source, quantiles: Sequence[float]) -> list[Floats]:
     last = len(source.knots) - 1
     nearest = np.abs(source.ranks[:, np.newaxis] - quantiles).argmin(axis=0)
-    return [1.0 * (source.knots > source.knots[k]) for k in np.unique(nearest.clip(0, last - 1))]
+    edges = source.knots[np.unique(nearest.clip(0, last - 1))]
+    return [np.where(source.knots > edge, 1.0, 0.0) for edge in edges]
 
 
 def _ramp(source: Source, low: float, high: float) -> Floats:

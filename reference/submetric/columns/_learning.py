@@ -11,7 +11,7 @@ from submetric.columns._cells import Column, Floats
 from submetric.columns._features import Curve, Label
 from submetric.columns._likelihood import Answers, Panel
 from submetric.columns._mixture import Mixture
-from submetric.columns._model import Coordinate, Fit, Lessons, Model, Term, fitted
+from submetric.columns._model import Coordinate, Lessons, Model, Term, fitted
 from submetric.columns._search import Walk
 
 #: With fewer answers, there is no search for features.
@@ -66,8 +66,6 @@ def learn(
         groups = [[fitted(f.model, lessons, f.panel, 5) for f in group] for group in groups]
     left_out = np.array([np.mean([fit.left_out() for fit in group], axis=0) for group in groups])
     shares, panel = _stack(left_out, answers, panel)
-    global DEBUG
-    DEBUG = groups, shares
     models, weights = [], []
     for group, share in zip(groups, shares, strict=True):
         count = min(len(group), round(share * _MEMBERS))

@@ -127,8 +127,8 @@ class Panel:
             theirs = np.flatnonzero(answers.by == expert)
             numbers, others = theirs[theirs < k], theirs[theirs >= k]
             said, expected = answers.values[numbers], predicted[numbers]
-            scale = (said @ expected + 0.3) / (expected @ expected + 0.3)
-            scale = scale if len(self.scale) > 1 else 1
+            scale = float(said @ expected + 0.3) / float(expected @ expected + 0.3)
+            scale = scale if len(self.scale) > 1 else 1.0
             errors = _errors(said, scale * expected, answers.values[others], predicted[others])
             rows.append((scale, *errors))
         panel = Panel(*np.array(rows).T)

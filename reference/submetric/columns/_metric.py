@@ -30,7 +30,7 @@ class Expert(NamedTuple):
     lapse: float
 
 
-class ColumnMetric(BaseEstimator):
+class ColumnMetric(BaseEstimator):  # type: ignore[misc]
     """A distance in [0, 1] between rows, learned from the answers of experts who err.
 
     Cells may be numbers, dates, categories or missing, and may all come as text. The distance is a
@@ -87,7 +87,7 @@ class ColumnMetric(BaseEstimator):
 
         self._labels, self._columns, self._learned = labels, columns, learned
         self.n_features_in_ = len(columns)
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if labels and all(isinstance(label, str) for label in labels):
             self.feature_names_in_ = np.array(labels, object)
         self.importances_ = _importances(learned.mixture, table, rng)
@@ -161,7 +161,7 @@ class ColumnMetric(BaseEstimator):
         return self.paired(cells[:, 0], cells[:, 1])[0]
 
     def get_metric(self) -> Callable[[Any, Any], float]:
-        """The distance as a function of two rows, for any `metric=`. A later fit leaves it as it is.
+        """The distance as a function of two rows, for any `metric=`. A later fit does not alter it.
 
         `pairwise` with `metric="precomputed"` gives the same distances much faster.
         """

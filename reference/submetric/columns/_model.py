@@ -91,7 +91,7 @@ class Lessons:
         return Term(feature, values.mean(), max(values.std(), LEAST_DEVIATION))
 
     def values(self, terms: Sequence[Term]) -> Floats:
-        """Of shape (terms, 2, pairs). A label is 0 at one end, and whether it differs at the other."""
+        """Of shape (terms, 2, pairs). A label has whether it differs at one end, and then 0."""
         known = self._values
         self._values = {term: known[term] if term in known else self._at(term) for term in terms}
         return np.array([self._values[term] for term in terms])

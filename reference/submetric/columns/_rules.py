@@ -1,6 +1,7 @@
 """Searching all pairs of conditions for the rules that would explain most of what is left."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from submetric.columns._catalogue import Shelf, Singles
 from submetric.columns._cells import Floats
@@ -45,6 +46,6 @@ def combine(first: Singles, second: Singles, is_exclusive: bool) -> Singles:
     return first + second * (1 - 2 * first) if is_exclusive else first * second
 
 
-def _standardised(gain: Singles, parted: Singles) -> Singles:
+def _standardised(gain: Singles, parted: NDArray[np.floating]) -> Singles:
     """Each rule once, with its gain in units of the deviation that chance would give it."""
-    return np.triu(gain / np.sqrt(np.maximum(parted * (1 - parted), 0.02)), 1)
+    return np.asarray(np.triu(gain / np.sqrt(np.maximum(parted * (1 - parted), 0.02)), 1))

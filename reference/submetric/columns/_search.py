@@ -205,7 +205,7 @@ class Walk:
     def _curve_offers(
         self, old: Term | None, near: Curve | None, home: Coordinate | None = None
     ) -> Iterator[_Offer]:
-        """The variants of `near`, the curves in use elsewhere, and outlines of the other sources."""
+        """The variants of `near`, the curves in use elsewhere, and other sources' outlines."""
         catalogue, chances = self._catalogue, self._log_chances(old, home)
         if near is not None:
             yield _offer(catalogue.variants(near, self._rng), chances)
@@ -249,7 +249,7 @@ class Walk:
     def _joined(
         self, old: Term | None, kept: Curve, shelf: Shelf, chances: dict[Source, float], forms: str
     ) -> Iterator[_Offer]:
-        """Rules of `kept` and each curve ("+"), its opposite ("-"), or just one of the two ("x")."""
+        """Rules of `kept` and each curve ("+"), its opposite ("-"), or one of the two ("x")."""
         own = self._catalogue.shelve([kept]).values
         log_priors = _offer(shelf, chances).log_priors + self._log_prior(old, kept) + _RULE
         for form in forms:
