@@ -68,11 +68,20 @@ def test_the_json_report_has_its_fixed_keys(tmp_path):
     assert (report["format"], claim["id"], claim["reading"]) == (1, "ilvento.def-4", "repaired")
     assert claim["ok"] is True
     assert claim["findings"] == [{"id": "strict-submetric", "grade": "transcription"}]
-    keys = "subject", "expected", "evidence", "mutants_killed"
+    keys = "subject", "role", "expected", "evidence", "mutants_killed"
     assert [[clause[key] for key in keys] for clause in claim["clauses"][:2]] == [
-        ["mathematics", "refuted", "refuted", []],
-        ["code", "holds", "no-counterexample", ["is strict", "skips the diagonal"]],
+        ["mathematics", "printed", "refuted", "refuted", []],
+        ["code", "statement", "holds", "no-counterexample", ["is strict", "skips the diagonal"]],
     ]
+
+
+def test_the_table_and_show_keep_the_statement_apart_from_other_roles():
+    table = words(submetric("check", "sec-8.3", "--jobs", 1).stdout)
+    assert "example: no-counterexample" in table
+    assert "holds exhaustive" in table
+    shown = words(submetric("show", "sec-8.3", "--jobs", 1).stdout)
+    assert "stays_below_each_arbiter (statement)" in shown
+    assert "maxmerge_can_exceed_an_arbiter (example)" in shown
 
 
 def test_a_surviving_mutant_fails_the_run(monkeypatch):

@@ -1,15 +1,17 @@
 """The parts of the manual's build that decide what a reader is told. `make docs` runs the whole."""
 
+from dataclasses import replace
+
 import pytest
 from docutils import nodes
 from sphinx import addnodes
 
-from manual import evidence, graphs, links, names
+from manual import entries, evidence, graphs, links, names, proved
 from manual.markup import prose
 from manual.typeset import typeset
 from submetric_app.cli import phrases
 from submetric_checks.engines.evidence import Evidence, Kind
-from submetric_checks.suite.results import ClauseResult
+from submetric_checks.suite.results import ClaimResult, ClauseResult
 from submetric_spec.catalogue import all_claims
 
 CLAIMS = all_claims()
@@ -38,7 +40,7 @@ def test_formulas_are_found_and_words_left_alone(text, formulas):
 
 
 def texts_of(claim):
-    yield from (claim.statement, claim.note or "", claim.differs or "")
+    yield from (claim.statement, claim.note or "", claim.differs or "", claim.obstacle or "")
     for clause in claim.clauses:
         yield from (clause.sentence, clause.unchecked or "")
     for finding in claim.findings:
@@ -69,6 +71,35 @@ def test_a_number_links_to_the_claim_of_the_same_paper():
 def test_only_a_printed_number_is_shown_as_one():
     assert names.number(CLAIMS["ilvento.cor-10.1"]) == "Corollary 10.1"
     assert names.number(CLAIMS["tsepenekas.def-model"]) is None
+
+
+def test_the_list_of_proofs_holds_only_whole_statements_with_no_argued_step(monkeypatch):
+    def result(claim_id, kind, unchecked=None):
+        clause = replace(CLAIMS[claim_id].clauses[0], unchecked=unchecked)
+        claim = replace(CLAIMS[claim_id], clauses=(clause,), obstacle="Too hard.")
+        return ClaimResult(claim, [ClauseResult(clause, [Evidence(kind, "", "")])])
+
+    run = {
+        found.claim.id: found
+        for found in (
+            result("ilvento.lemma-1", Kind.PROVED),
+            result("ilvento.lemma-3", Kind.PROVED, "Some induction."),
+            result("ilvento.thm-21", Kind.PROVED_UP_TO),
+        )
+    }
+    for module in (entries, proved):
+        monkeypatch.setattr(module, "results", lambda: run)
+    monkeypatch.setattr(proved, "numbered_results", lambda: [r.claim for r in run.values()])
+    (count,), (done,), (argued, bounded) = (
+        [node.astext() for node in proved.PARTS[part]()] for part in ("count", "results", "left")
+    )
+    assert "1 of the papers' 3 results" in count
+    assert "0 of their 1 theorems" in count
+    assert "Lemma 1" in done
+    assert "Too hard." not in done
+    assert "Some induction." in argued
+    assert "Too hard." in bounded
+    assert "proved-up-to With any legal arbiter" in bounded
 
 
 def test_the_graph_drops_only_arrows_that_others_imply():

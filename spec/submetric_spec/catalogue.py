@@ -13,6 +13,7 @@ from submetric_spec.papers import PAPERS
 
 # Within a section: definitions, algorithms, numbered results (which share a counter), then prose.
 _RANK = {"def": 0, "assumption": 1, "alg": 1, "remark": 3, "sec": 3}
+_RESULT = re.compile(r"\w+\.(thm|lemma|cor|prop|obs)-(a\.)?[\d.]+")
 
 
 @cache
@@ -28,6 +29,15 @@ def all_claims() -> Mapping[str, Claim]:
             if isinstance(value, Claim) and found.setdefault(value.id, value) is not value:
                 raise ValueError(f"two claims have the id {value.id}")
     return {claim.id: claim for claim in sorted(found.values(), key=_sort_key)}
+
+
+def numbered_results() -> list[Claim]:
+    """The papers' theorems, lemmas, corollaries, propositions and observations.
+
+    >>> len(numbered_results()), sum(".thm-" in claim.id for claim in numbered_results())
+    (49, 19)
+    """
+    return [claim for claim in all_claims().values() if _RESULT.fullmatch(claim.id)]
 
 
 def all_findings() -> Mapping[Finding, list[Claim]]:

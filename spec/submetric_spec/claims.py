@@ -22,6 +22,15 @@ class Expected(StrEnum):
     REFUTED = "refuted"
 
 
+class Role(StrEnum):
+    """What a clause does for its claim. docs/evidence.md has the rules."""
+
+    STATEMENT = "statement"  # a part of what the claim asserts, or a step of its proof
+    TIGHTNESS = "tightness"  # a bound of the statement cannot be much improved
+    EXAMPLE = "example"  # a named instance, which the statement does not rest on
+    PRINTED = "printed"  # the paper's own form, where ours departs from it
+
+
 class Reading(StrEnum):
     AS_PRINTED = "as-printed"
     REPAIRED = "repaired"
@@ -86,7 +95,7 @@ class Clause:
     """One checkable sentence. `unchecked` names any step in it that no machine checked.
 
     A clause that is expected to be refuted replays the witness of one of its claim's findings.
-    `finding` says which, if the claim has several.
+    `finding` says which, if the claim has several. Its role is always `printed`.
     """
 
     name: str
@@ -95,6 +104,11 @@ class Clause:
     expected: Expected = Expected.HOLDS
     unchecked: str | None = None
     finding: Finding | None = None
+    role: Role = Role.STATEMENT
+
+    def __post_init__(self) -> None:
+        if self.expected is Expected.REFUTED:
+            object.__setattr__(self, "role", Role.PRINTED)
 
 
 @dataclass(frozen=True)
@@ -109,6 +123,7 @@ class Claim:
     `findings` are about the claim's own text, and not about that of the claims which it uses.
     `differs` says where our statement has another bound, premise or algorithm than the paper's.
     Of `findings` and `erratum`, give one; the other is worked out from it.
+    `obstacle` says what stands in the way of a proof for all sizes, for as long as there is none.
     """
 
     id: str
@@ -125,6 +140,7 @@ class Claim:
     later_number: str | None = None
     findings: tuple[Finding, ...] = ()
     differs: str | None = None
+    obstacle: str | None = None
 
     def __post_init__(self) -> None:
         if self.paper is _NOT_GIVEN:
@@ -134,6 +150,8 @@ class Claim:
         refuted = [clause for clause in self.clauses if clause.expected is Expected.REFUTED]
         if len(refuted) == len(self.clauses):
             raise ValueError(f"{self.id} needs a clause that is expected to hold")
+        if all(clause.role is not Role.STATEMENT for clause in self.clauses):
+            raise ValueError(f"{self.id} needs a clause whose role is statement")
         if len({clause.name for clause in self.clauses}) != len(self.clauses):
             raise ValueError(f"{self.id} has two clauses of one name")
         if self.findings:
@@ -152,6 +170,12 @@ class Claim:
     def grade(self) -> Grade | None:
         """The grade of its most serious finding."""
         return min((f.grade for f in self.findings), key=lambda grade: grade.rank, default=None)
+
+    @property
+    def argued_steps(self) -> list[str]:
+        """The steps that no machine checked, in the clauses of its statement."""
+        steps = (c.unchecked for c in self.clauses if c.role is Role.STATEMENT)
+        return list(dict.fromkeys(step for step in steps if step))
 
     def finding_of(self, clause: Clause) -> Finding | None:
         """The finding whose witness the clause replays, if it does."""

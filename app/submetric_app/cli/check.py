@@ -13,7 +13,7 @@ from submetric_checks.engines.evidence import Kind, counted
 from submetric_checks.engines.settings import Settings
 from submetric_checks.suite.report import as_json
 from submetric_checks.suite.results import ClaimResult
-from submetric_spec.claims import Claim, Grade
+from submetric_spec.claims import Claim, Expected, Grade, Role
 
 
 def check_claims(
@@ -25,7 +25,9 @@ def check_claims(
     def cells(claim: Claim) -> list[str | Text]:
         result = by_id[claim.id]
         text = phrases.as_printed(claim) if result.ok else "unconfirmed"
-        return [phrases.outcome(result.ok), claim.id, claim.title, text, phrases.weakest(result)]
+        others = (f"{role}: {kind}" for role, kind in phrases.other_roles(result).items())
+        evidence = "\n".join([phrases.weakest(result), *others])
+        return [phrases.outcome(result.ok), claim.id, claim.title, text, evidence]
 
     page = Page()
     print_table(page, claims, ["", "claim", "what it is", "as printed", "weakest evidence"], cells)
@@ -41,12 +43,20 @@ def check_claims(
 def _print_legend(page: Page, results: Sequence[ClaimResult]) -> None:
     claims = [result.claim for result in results]
     kinds = {result.kind for result in results}
-    kinds |= {c.evidence.kind for result in results for c in result.clauses} & {Kind.PROVED_UP_TO}
+    held = [c for result in results for c in result.clauses if c.clause.expected is Expected.HOLDS]
+    others = [c for c in held if c.clause.role is not Role.STATEMENT]
+    kinds |= {c.evidence.kind for c in held} & {Kind.PROVED_UP_TO}
+    kinds |= {c.evidence.kind for c in others}
     legend = [
         ("ok", "every clause of the claim came out as expected; `submetric show ID` has each")
     ]
     legend += [(w, f"{why}; the evidence is for our form") for w, why in reading_legend(claims)]
     legend += [(kind.value, phrases.EVIDENCE[kind]) for kind in Kind if kind in kinds]
+    legend += [
+        (f"{role}:", f"{phrases.ROLES[role]}; the line above it is for the statement")
+        for role in Role
+        if any(c.clause.role is role for c in others)
+    ]
     if any(clause.unchecked for claim in claims for clause in claim.clauses):
         legend.append(("*", "one step, which `submetric show ID` names, is argued and not checked"))
     page.columns(legend, indent=2, widths=[max(len(word) for word, _ in legend)])

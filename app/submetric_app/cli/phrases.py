@@ -5,7 +5,7 @@ from rich.text import Text
 from submetric_checks.engines.evidence import Evidence, Kind
 from submetric_checks.suite.results import ClaimResult
 from submetric_spec.catalogue import repairs_used
-from submetric_spec.claims import Claim, Clause, Finding, Grade, Subject
+from submetric_spec.claims import Claim, Clause, Finding, Grade, Role, Subject
 
 EVIDENCE = {
     Kind.PROVED: "for all real values of its inputs, by an SMT solver; `show` says which sizes "
@@ -34,6 +34,13 @@ SUBJECTS = {
     Subject.CODE: "about the code that ships",
     Subject.MODEL: "about a model of the text or the code",
     Subject.MATHEMATICS: "about the mathematics",
+}
+
+ROLES = {
+    Role.STATEMENT: "a part of what the claim asserts, or a step of its proof",
+    Role.TIGHTNESS: "clauses that show how little a bound can be improved",
+    Role.EXAMPLE: "clauses about named instances",
+    Role.PRINTED: "clauses about the paper's own form",
 }
 
 
@@ -84,10 +91,20 @@ def strength(evidence: Evidence) -> str:
 
 
 def weakest(result: ClaimResult) -> str:
-    """A claim's evidence, with a star if a step is unchecked, and its smallest explored size."""
-    star = " *" if any(clause.unchecked for clause in result.claim.clauses) else ""
-    explored = [c.evidence for c in result.clauses if c.evidence.kind is Kind.PROVED_UP_TO]
+    """A statement's evidence, with a star if a step is argued, and its smallest explored size."""
+    star = " *" if result.claim.argued_steps else ""
+    statement = result.in_role(Role.STATEMENT)
+    explored = [c.evidence for c in statement if c.evidence.kind is Kind.PROVED_UP_TO]
     if not explored or result.kind is Kind.PROVED_UP_TO:
         return strength(result.weakest) + star
     smallest = min(explored, key=lambda evidence: evidence.reach)
     return f"{strength(result.weakest)}{star}\n(and {strength(smallest)})"
+
+
+def other_roles(result: ClaimResult) -> dict[Role, str]:
+    """The weakest evidence in each role besides the statement, of the clauses that should hold."""
+    return {
+        role: clauses[0].evidence.kind.value + " *" * any(c.clause.unchecked for c in clauses)
+        for role in Role
+        if role is not Role.STATEMENT and (clauses := result.in_role(role))
+    }

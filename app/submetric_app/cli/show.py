@@ -24,7 +24,8 @@ def show_claim(
     for clause in result.clauses:
         _print_clause(page, claim, clause, smt)
     page.line()
-    ending = f"; weakest evidence: {phrases.strength(result.weakest)}; "
+    argued = ", with an argued step" if claim.argued_steps else ""
+    ending = f"; weakest evidence: {phrases.strength(result.weakest)}{argued}; "
     ending += f"{settings.profile.value} profile, seed {settings.seed}"
     page.paragraph(Text.assemble(f"{claim.id}: ", phrases.outcome(result.ok), ending))
     return result.ok
@@ -59,13 +60,16 @@ def _print_finding(page: Page, finding: Finding) -> None:
 def _print_clause(page: Page, claim: Claim, result: ClauseResult, smt: bool) -> None:
     clause = result.clause
     page.line()
-    page.paragraph(Text.assemble(phrases.outcome(result.ok), "  ", (clause.name, "bold")))
+    name = Text(clause.name, "bold")
+    page.paragraph(Text.assemble(phrases.outcome(result.ok), "  ", name, f" ({clause.role})"))
     page.paragraph(f"{phrases.expectation(claim, clause)}: {clause.sentence}", indent=4)
     for trial in sorted(result.trials, key=lambda trial: trial is not result.evidence):
         page.columns([(f"{trial.kind.value}:", trial.account)], indent=4)
         print_witnesses(page, trial, indent=6)
         if smt and trial.smtlib:
             page.line(trial.smtlib)
+    if result.axioms:
+        page.columns([("axioms used:", ", ".join(result.axioms))], indent=4)
     if clause.unchecked:
         page.columns([("not checked by machine:", clause.unchecked)], indent=4)
     for mutant in result.mutants:

@@ -1,11 +1,11 @@
 """Tying a checker to its clause, and running it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Protocol, TypeAlias, TypeVar
 
-from submetric_checks.engines.evidence import BrokenTrialError, Evidence
+from submetric_checks.engines.evidence import BrokenTrialError, Evidence, Kind
 from submetric_checks.engines.guard import guarded
 from submetric_checks.engines.mutation import Mutant, Repair, Variant
 from submetric_checks.engines.settings import Settings
@@ -33,6 +33,20 @@ class Check:
         if isinstance(trials, Evidence):
             return (trials,)
         return tuple(guarded(partial(trial.run, settings), settings.seconds) for trial in trials)
+
+    def run_until_refuted(
+        self, settings: Settings, mutant: Variant, last: Collection[int] = ()
+    ) -> dict[int, Evidence]:
+        """The evidence by each trial's index, up to the first refutation. `last` are run last."""
+        trials = guarded(partial(self._trials, mutant), settings.seconds)
+        if isinstance(trials, Evidence):
+            return {0: trials}
+        found = {}
+        for index in sorted(range(len(trials)), key=lambda index: index in last):
+            found[index] = guarded(partial(trials[index].run, settings), settings.seconds)
+            if found[index].kind is Kind.REFUTED:
+                break
+        return found
 
     def _trials(self, variant: Variant | None) -> Trials:
         trials = self.checker(**(variant.arguments_for(self.checker) if variant else {}))

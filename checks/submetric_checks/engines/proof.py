@@ -63,7 +63,8 @@ class Prove:
             f"for all real values, by {' and '.join(agreed)}{doubts}; "
             f"{counted(len(inputs), 'input')}: {', '.join(inputs)}; "
             f"the premises are satisfiable{meaning}",
-            {"inputs": inputs, "extent": extent, "solvers": agreed, "premises_satisfiable": True},
+            {"inputs": inputs, "extent": extent, "solvers": agreed, "premises_satisfiable": True}
+            | ({"scope": self.scope.reason} if isinstance(self.scope, AllSizes) else {}),
             smtlib=script,
             reach=self.scope.size if isinstance(self.scope, AtSize) else 0,
         )

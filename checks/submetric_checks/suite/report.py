@@ -24,6 +24,7 @@ def as_json(results: Sequence[ClaimResult], settings: Settings, mutants: bool) -
                 "differs": result.claim.differs,
                 "ok": result.ok,
                 "evidence": result.kind.value,
+                "proved_for_all_sizes": result.is_proved,
                 "clauses": [_clause(clause) for clause in result.clauses],
             }
             for result in results
@@ -36,6 +37,7 @@ def _clause(result: ClauseResult) -> dict[str, object]:
         "name": result.clause.name,
         "sentence": result.clause.sentence,
         "subject": result.clause.subject.value,
+        "role": result.clause.role.value,
         "expected": result.clause.expected.value,
         "evidence": result.evidence.kind.value,
         "ok": result.ok,

@@ -39,10 +39,17 @@ def run_clause(claim_id: str, name: str, settings: Settings, mutants: bool = Fal
     if check is None:
         return ClauseResult(clause, [Evidence(Kind.ERROR, "", "the clause has no checker")])
     trials = check.run(settings)
-    variants = [VariantResult(v.name, check.run(settings, v)) for v in check.variants if mutants]
-    if clause.expected is Expected.HOLDS:
-        return ClauseResult(clause, trials, mutants=variants)
-    return ClauseResult(clause, trials, repairs=variants)
+    variants = check.variants if mutants else ()
+    if clause.expected is Expected.REFUTED:
+        repairs = [VariantResult(repair.name, check.run(settings, repair)) for repair in variants]
+        return ClauseResult(clause, trials, repairs=repairs)
+    # A proof that fails need not give a witness, and only a witness kills a mutant.
+    proofs = [index for index, trial in enumerate(trials) if trial.kind is Kind.PROVED]
+    tried = []
+    for mutant in variants:
+        found = check.run_until_refuted(settings, mutant, last=proofs)
+        tried.append(VariantResult(mutant.name, tuple(found.values()), tuple(found)))
+    return ClauseResult(clause, trials, mutants=tried)
 
 
 def run_claims(

@@ -1,7 +1,7 @@
 """One claim's entry: what the spec says, and what the run found."""
 
 import pkgutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from docutils import nodes
 from sphinx import addnodes
@@ -87,7 +87,7 @@ def grade(of: Grade) -> nodes.Element:
 
 
 def standing(result: ClaimResult) -> nodes.Element:
-    """The weakest evidence, with a star if a step is unchecked."""
+    """The statement's weakest evidence, with a star if a step is argued."""
     if not result.ok:
         return badge("FAIL", "error")
     return badge(phrases.weakest(result).replace("\n", " "), result.kind.value)
@@ -95,7 +95,7 @@ def standing(result: ClaimResult) -> nodes.Element:
 
 def _badges(claim: Claim) -> list[Inline]:
     badges: list[Inline] = [reading(claim), " ", standing(results()[claim.id])]
-    if any(clause.unchecked for clause in claim.clauses):
+    if claim.argued_steps:
         badges.append(span(" (* a step is argued, not checked)", classes=["aside"]))
     return badges
 
@@ -133,9 +133,14 @@ def _facts(claim: Claim) -> Iterator[tuple[str, list[Inline]]]:
             yield "Later", [f"{claim.later_number} in {claim.paper.later_version}"]
     yield "Code", separated(map(_code, claim.code))
     yield "Uses", links(list(claim.uses))
+    yield "Axioms", axioms(results()[claim.id].axioms)
     yield "Used by", links([other.id for other in all_claims().values() if claim.id in other.uses])
     yield "Note", [*prose(claim.note or "", claim)]
     yield "Run it", [code(f"submetric show {claim.id} --mutants")]
+
+
+def axioms(used: Iterable[str]) -> list[Inline]:
+    return separated(map(code, used))
 
 
 def _code(dotted: str) -> nodes.inline:
@@ -154,13 +159,20 @@ def _clause(claim: Claim, result: ClauseResult) -> nodes.container:
     )
     content: list[nodes.Node] = [
         paragraph(
-            badge(phrases.strength(evidence), evidence.kind.value), " ", code(clause.name), *checker
+            badge(phrases.strength(evidence), evidence.kind.value),
+            " ",
+            code(clause.name),
+            ", ",
+            cross_reference("std", "term", clause.role.value, clause.role.value),
+            *checker,
         ),
         paragraph(
             span(f"{phrases.expectation(claim, clause)}: ", classes=["aside"]),
             *prose(clause.sentence, claim),
         ),
     ]
+    if result.axioms:
+        content.append(paragraph(strong("Axioms used: "), *axioms(result.axioms)))
     if clause.unchecked:
         content.append(
             paragraph(strong("Not checked by machine: "), *prose(clause.unchecked, claim))

@@ -9,7 +9,7 @@ from sphinx.application import Sphinx
 from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 
-from manual import api, entries, graphs, links, names, overviews, pictures, sources
+from manual import api, entries, graphs, links, names, overviews, pictures, proved, sources
 from manual.evidence import results
 from manual.markup import cross_reference, link, unsearched
 from submetric_app.cli import phrases
@@ -17,7 +17,7 @@ from submetric_spec.catalogue import all_claims, all_findings
 from submetric_spec.claims import Claim, Grade
 
 _LOG = logging.getLogger(__name__)
-_STAR = "A star marks a claim with a step that no machine checked. See :doc:`/evidence`."
+_STAR = "A star marks a statement with a step that no machine checked. See :doc:`/evidence`."
 
 
 def _of(prefix: str) -> list[Claim]:
@@ -69,6 +69,11 @@ class _Errata(_Directive):
         for anchor in (section["ids"][0] for section in sections):
             self.env.domains.standard_domain.note_object("finding", anchor, anchor)
         return [*sections]
+
+
+class _Proved(_Directive):
+    def run(self) -> list[nodes.Node]:
+        return [unsearched(*proved.PARTS[self.words[0]]())]
 
 
 class _Commands(_Directive):
@@ -165,6 +170,7 @@ def setup(app: Sphinx) -> None:
         "claim-index": _Index,
         "claim-finder": _Finder,
         "errata": _Errata,
+        "proved": _Proved,
         "commands": _Commands,
         "picture": _Picture,
     }.items():

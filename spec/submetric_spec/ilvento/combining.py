@@ -1,6 +1,6 @@
 """From threshold learners to a learner for one representative, and from those to one for a set."""
 
-from submetric_spec.claims import Claim, Clause, Expected, Subject
+from submetric_spec.claims import Claim, Clause, Expected, Role, Subject
 from submetric_spec.ilvento import findings
 
 _THRESHOLDS = "submetric.ilvento.combining.combine_thresholds"
@@ -91,6 +91,7 @@ EXACT_PROBABILITY = Clause(
     Subject.CODE,
     "That probability, computed exactly, is at most delta against a learner that meets the "
     "assumption but uses up its epsilon and delta.",
+    role=Role.EXAMPLE,
 )
 
 THM_16 = Claim(

@@ -1,6 +1,6 @@
 """The error that no algorithm can avoid with a relaxed arbiter."""
 
-from submetric_spec.claims import Claim, Clause, Subject
+from submetric_spec.claims import Claim, Clause, Role, Subject
 
 _SAME_ANSWERS = (
     "The step to every algorithm: one that gets the same answers under both metrics returns the "
@@ -49,6 +49,7 @@ SEC_7 = Claim(
             Subject.CODE,
             "The second bound is attained. Asked about u and v themselves, ask_estimate "
             "overestimates D by at most alpha_H, and contracts it by at most alpha_H.",
+            role=Role.TIGHTNESS,
         ),
     ),
     differs="The text says, in passing, that an alpha below 2 alpha_H takes post-processing and a "

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from submetric_spec.claims import Claim, Clause, Subject
+from submetric_spec.claims import Claim, Clause, Role, Subject
 from submetric_spec.logic import Number
 
 
@@ -45,6 +45,7 @@ SEC_6_1 = Claim(
             Subject.MODEL,
             "As footnote 24 warns, the usual linear solve is for exact distances only. From "
             "distances rounded down by at most alpha, it can overestimate by more than alpha.",
+            role=Role.EXAMPLE,
         ),
         Clause(
             "exact_distances_fix_every_distance",

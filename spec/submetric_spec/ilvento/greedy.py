@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from itertools import combinations
 
-from submetric_spec.claims import Claim, Clause, Subject
+from submetric_spec.claims import Claim, Clause, Role, Subject
 from submetric_spec.logic import Distance, Number, T, all_of
 
 
@@ -69,6 +69,7 @@ REMARK_1 = Claim(
             Subject.CODE,
             "On stated instances it takes the candidate with the most estimated neighbours: the "
             "number of supposed neighbours, times the fraction of the probed ones that were near.",
+            role=Role.EXAMPLE,
         ),
     ),
     note="The remark states no algorithm and no bound, so both are ours. The result is a gamma-net "

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from dataclasses import replace
 
-from submetric_spec.claims import Claim, Clause, Expected, Subject
+from submetric_spec.claims import Claim, Clause, Expected, Role, Subject
 from submetric_spec.ilvento import findings
 from submetric_spec.ilvento.ordering import lg
 from submetric_spec.logic import Number, absolute
@@ -153,6 +153,7 @@ THM_21 = Claim(
             "For alpha_H up to 1/4, and any error strictly between 4 alpha_L and 4 alpha_H, a "
             "legal arbiter makes it put two individuals at distance 0 that far apart, in a "
             "universe of five.",
+            role=Role.TIGHTNESS,
         ),
     ),
     note=_NEEDS_ALPHA_L + " The text's error of 'at least' 4 alpha_H is a worst case, which is "

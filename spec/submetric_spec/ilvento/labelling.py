@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 
-from submetric_spec.claims import Claim, Clause, Expected, Subject
+from submetric_spec.claims import Claim, Clause, Expected, Role, Subject
 from submetric_spec.ilvento import findings
 from submetric_spec.ilvento.ordering import lg
 from submetric_spec.logic import Number, between
@@ -111,6 +111,7 @@ ALG_4 = Claim(
             "printed_form_ends_without_a_wide_gap",
             Subject.MODEL,
             "As printed, it ends if and only if no two neighbours differ by more than alpha.",
+            role=Role.PRINTED,
         ),
         Clause(
             "ends_with_answers_as_labels",
@@ -143,6 +144,7 @@ LEMMA_13 = Claim(
             Subject.CODE,
             "It asks exactly that many when the distances have K jumps of more than alpha, spread "
             "evenly between the halves of every range.",
+            role=Role.TIGHTNESS,
         ),
     ),
     note="The proof also calls the labels a threshold underestimator. They are not one, since "

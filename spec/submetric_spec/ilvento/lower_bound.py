@@ -3,7 +3,7 @@
 from fractions import Fraction
 from math import ceil
 
-from submetric_spec.claims import Claim, Clause, Subject
+from submetric_spec.claims import Claim, Clause, Role, Subject
 from submetric_spec.ilvento.ordering import lg
 from submetric_spec.logic import Number
 
@@ -74,6 +74,7 @@ LOWER_BOUND = Claim(
             "and a binary search in each group both ask at least k lg(m + 1) real queries. Every "
             "answer is true of the one instance that remains, and after fewer queries more than "
             "one remains.",
+            role=Role.EXAMPLE,
         ),
     ),
     note="The bound is on the worst case. It does not cover randomised algorithms.",

@@ -1,6 +1,6 @@
 """Merging several representatives' orderings, so that one labelling serves them all."""
 
-from submetric_spec.claims import Claim, Clause, Expected, Subject
+from submetric_spec.claims import Claim, Clause, Expected, Role, Subject
 from submetric_spec.ilvento import findings
 from submetric_spec.ilvento.labelling import (
     CONSISTENT_LABELS,
@@ -114,12 +114,14 @@ THM_15 = Claim(
             Subject.CODE,
             "An instance takes exactly that many real queries, with one representative, and with "
             "two when N - 1 is a power of two and K < N - 1.",
+            role=Role.TIGHTNESS,
         ),
         Clause(
             "relative_bounds_are_attained",
             Subject.CODE,
             "An instance takes exactly that many triplet queries, and one takes exactly that "
             "many quad queries when |R| is a power of two.",
+            role=Role.TIGHTNESS,
         ),
     ),
     note="The counts of triplet and quad queries have no O(), and we read their log as lg, which "

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from submetric_spec.claims import Claim, Clause, Expected, Subject
+from submetric_spec.claims import Claim, Clause, Expected, Role, Subject
 from submetric_spec.ilvento import findings
 from submetric_spec.ilvento.density import ONE_ORDER
 from submetric_spec.ilvento.submetrics import contracts_by_at_most
@@ -52,6 +52,7 @@ DEF_6 = Claim(
             Subject.MATHEMATICS,
             "A net as printed is a net as repaired. The two agree when V is everyone, and in "
             "any universe of two.",
+            role=Role.PRINTED,
         ),
         Clause(
             "accepts_a_distance_up_to_gamma",

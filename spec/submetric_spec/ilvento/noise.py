@@ -1,6 +1,6 @@
 """The error that a relaxed arbiter's noise causes by itself."""
 
-from submetric_spec.claims import Claim, Clause, Subject
+from submetric_spec.claims import Claim, Clause, Role, Subject
 
 PROP_23 = Claim(
     id="ilvento.prop-23",
@@ -22,6 +22,7 @@ PROP_23 = Claim(
             Subject.CODE,
             "With any legal arbiter, ask_every_estimate is less than 2 alpha_H from D_R at every "
             "pair (our bound), and asks once for each representative and other individual.",
+            role=Role.TIGHTNESS,
         ),
     ),
     note="This is about one method. The text around it suggests that no method does better "

@@ -1,6 +1,6 @@
 """Ordering and labelling together, for one representative."""
 
-from submetric_spec.claims import Claim, Clause, Expected, Subject
+from submetric_spec.claims import Claim, Clause, Expected, Role, Subject
 from submetric_spec.ilvento import findings, labelling
 from submetric_spec.ilvento.ordering import ONLY_TRIPLETS
 
@@ -48,6 +48,7 @@ THM_2 = Claim(
             "both_bounds_are_attained",
             Subject.CODE,
             "One instance takes exactly that many real queries and that many triplet queries.",
+            role=Role.TIGHTNESS,
         ),
     ),
 )

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from submetric_spec.claims import Claim, Clause, Expected, Subject
+from submetric_spec.claims import Claim, Clause, Expected, Role, Subject
 from submetric_spec.ilvento import findings
 from submetric_spec.logic import Distance, T, all_of
 
@@ -126,6 +126,7 @@ LEMMA_12 = Claim(
             "triplet_bound_is_attained",
             Subject.CODE,
             "An input that lists the individuals farthest first takes exactly that many queries.",
+            role=Role.TIGHTNESS,
         ),
     ),
     note="The lemma is about Algorithm 3 as repaired; the printed one returns nothing.",

@@ -1,6 +1,6 @@
 """Several arbiters, who need not agree."""
 
-from submetric_spec.claims import Claim, Clause, Subject
+from submetric_spec.claims import Claim, Clause, Role, Subject
 
 SEC_8_3 = Claim(
     id="ilvento.sec-8.3",
@@ -24,12 +24,14 @@ SEC_8_3 = Claim(
             Subject.CODE,
             "Two exact arbiters put a pair at 1/10 and at 1/5. The maxmerge of the submetrics "
             "learned from them overestimates for the first, and the minmerge does not.",
+            role=Role.EXAMPLE,
         ),
         Clause(
             "minmerge_can_break_the_triangle_inequality",
             Subject.CODE,
             "For the lines {0, 1/10, 1} and {0, 1/5, 1}, each submetric is a pseudometric and "
             "their minmerge is not.",
+            role=Role.EXAMPLE,
         ),
         Clause(
             "members_change_without_queries",

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from submetric_spec.claims import Claim, Clause, Expected, Subject
+from submetric_spec.claims import Claim, Clause, Expected, Role, Subject
 from submetric_spec.ilvento import findings
 from submetric_spec.ilvento.combining import AT_LEAST, FAILS_RARELY, FAR_PAIRS_ONLY
 from submetric_spec.logic import Number
@@ -127,6 +127,7 @@ LEMMA_25 = Claim(
             Subject.MATHEMATICS,
             "Our bound is at most the printed 4 alpha_T if and only if alpha_T >= 8 alpha_H / 3. "
             "Under the printed spacing it is below 5 alpha_T.",
+            role=Role.PRINTED,
         ),
         _FAILS_RARELY,
     ),
@@ -167,6 +168,7 @@ THM_26 = Claim(
             _FAILS_RARELY,
             name="holds_with_a_learner_that_ships",
             sentence="The same holds with BallLearner in place of a worst-case learner.",
+            role=Role.EXAMPLE,
         ),
     ),
     note=FAR_PAIRS_ONLY + AT_LEAST,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from submetric_spec.claims import Claim, Clause, Expected, Subject
+from submetric_spec.claims import Claim, Clause, Expected, Role, Subject
 from submetric_spec.ilvento import findings
 
 
@@ -44,6 +44,7 @@ DEF_10 = Claim(
             "at least the distance, or the top one if there is none.",
             unchecked="Adding up the scores. The solvers check that no hypothesis favours a rival "
             "over that threshold, and that one favours that threshold.",
+            role=Role.PRINTED,
         ),
         Clause(
             "picks_the_most_agreed_threshold",

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TypeAlias
 
-from submetric_spec.claims import Claim, Clause, Subject
+from submetric_spec.claims import Claim, Clause, Role, Subject
 from submetric_spec.logic import Distance, Number, T, all_of, between
 
 Interval: TypeAlias = tuple[Number, Number]
@@ -180,6 +180,7 @@ RULER = Claim(
             Subject.CODE,
             "With a few marks, that chance is computed exactly, as a sum over every sequence of "
             "answers. It is at most delta.",
+            role=Role.EXAMPLE,
         ),
         Clause(
             "ends_narrow_under_reversals",

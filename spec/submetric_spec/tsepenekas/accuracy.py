@@ -1,6 +1,6 @@
 """How accurate Simple-Alg is: the published constants, and sharper ones of ours."""
 
-from submetric_spec.claims import Claim, Clause, Subject
+from submetric_spec.claims import Claim, Clause, Role, Subject
 from submetric_spec.logic import Number
 from submetric_spec.tsepenekas.simple import COUNTS, DRAW, SIMPLE
 
@@ -46,6 +46,7 @@ _NEEDS_A_CONSTANT = Clause(
     "epsilon itself with probability above 2 delta + p + p'.",
     unchecked="Each group is a star, and only one set of samples is run. It stands for every set "
     "that includes the star's centre but not the test element, which is a leaf.",
+    role=Role.TIGHTNESS,
 )
 
 _ADDS_UP = Clause(

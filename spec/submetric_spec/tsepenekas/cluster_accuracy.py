@@ -1,6 +1,6 @@
 """How accurate QueryOpt-Alg is, and how many queries it asks."""
 
-from submetric_spec.claims import Claim, Clause, Subject
+from submetric_spec.claims import Claim, Clause, Role, Subject
 from submetric_spec.tsepenekas.accuracy import CONSTANTS, seldom_errs
 from submetric_spec.tsepenekas.clustering import QUERY_OPT
 from submetric_spec.tsepenekas.simple import DRAW
@@ -12,6 +12,7 @@ _NEEDS_A_LARGER_CONSTANT = Clause(
     "can be off by more than 6 epsilon with probability above 2 delta + p + p'.",
     unchecked="Each group has two elements, and one sample is run for each choice of the first "
     "draw. It stands for every sample that starts that way and includes both elements.",
+    role=Role.TIGHTNESS,
 )
 
 

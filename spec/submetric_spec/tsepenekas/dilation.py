@@ -1,6 +1,6 @@
 """What changes when another factor replaces Algorithm 1's 8."""
 
-from submetric_spec.claims import Claim, Clause, Expected, Subject
+from submetric_spec.claims import Claim, Clause, Expected, Role, Subject
 from submetric_spec.tsepenekas import findings
 from submetric_spec.tsepenekas.accuracy import UNION_BOUND
 from submetric_spec.tsepenekas.clustering import QUERY_OPT
@@ -34,6 +34,7 @@ REMARK_11 = Claim(
             Subject.CODE,
             "At rho = 1 and 199/100, the number of representatives can exceed 1/delta plus the "
             "number of rare samples. So for rho below 2 we bound only the mean, as the paper does.",
+            role=Role.TIGHTNESS,
         ),
         Clause(
             "the_tolerance_grows_with_the_factor",

@@ -1,6 +1,6 @@
 """Why the rare mass cannot be left out of the accuracy theorems."""
 
-from submetric_spec.claims import Claim, Clause, Expected, Subject
+from submetric_spec.claims import Claim, Clause, Expected, Role, Subject
 from submetric_spec.logic import Number
 from submetric_spec.tsepenekas import findings
 from submetric_spec.tsepenekas import hard_instances as shared
@@ -74,6 +74,7 @@ THM_2 = Claim(
             "Under run_learner, Simple-Alg, QueryOpt-Alg and a learner that guesses the middle err "
             "at least as often as the formula says. The last of these errs no more often than "
             "that.",
+            role=Role.EXAMPLE,
         ),
     ),
     note="The theorem says that some instance is this hard, not every one. Our group is finite, as "

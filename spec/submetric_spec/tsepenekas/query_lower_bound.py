@@ -3,7 +3,7 @@
 from fractions import Fraction
 from math import ceil, comb, floor
 
-from submetric_spec.claims import Claim, Clause, Subject
+from submetric_spec.claims import Claim, Clause, Role, Subject
 from submetric_spec.logic import Number
 from submetric_spec.tsepenekas import findings
 from submetric_spec.tsepenekas import hard_instances as shared
@@ -90,6 +90,7 @@ THM_4 = Claim(
             "Under run_learner, with three groups and only enough samples for q queries, "
             "Simple-Alg, QueryOpt-Alg and a learner that guesses the middle err at least as often "
             "as the formula says. The last of these errs no more often than that.",
+            role=Role.EXAMPLE,
         ),
     ),
     note="The theorem says that some instance is this hard, not every one. The bound covers any "
@@ -129,6 +130,7 @@ COR_12 = Claim(
             Subject.CODE,
             "Given every element of Theorem 4's instance at s = 152 epsilon, QueryOpt-Alg makes no "
             "error, and asks from one to two times queries_needed at eta = 1/4.",
+            role=Role.EXAMPLE,
         ),
     ),
     note="The premise makes p = O(1 / ln(1/delta)) and E[OPT] <= 2/delta. The worst instance is "
