@@ -21,3 +21,22 @@ CREATE TABLE confirmations (
 
 ALTER TABLE answers ADD purpose TEXT;  -- teaching, held-out or confirming; NULL under the ruler
 ALTER TABLE answers ADD confirmation INTEGER REFERENCES confirmations;
+
+-- What the experts are told. The last row holds, and the earlier ones say what held before.
+CREATE TABLE wordings (
+    number INTEGER PRIMARY KEY,
+    time   TEXT    NOT NULL,
+    task   TEXT    NOT NULL,  -- what the people are compared for
+    labels TEXT    NOT NULL,  -- a JSON object, from a column's name to what is shown for it
+    units  TEXT    NOT NULL   -- the same, to its unit
+);
+
+-- The experts' private links.
+CREATE TABLE invitations (
+    number  INTEGER PRIMARY KEY,
+    time    TEXT    NOT NULL,
+    who     TEXT    NOT NULL,
+    address TEXT    NOT NULL,         -- of the page
+    digest  TEXT    NOT NULL UNIQUE,  -- SHA-256 of the link's secret, which is never stored
+    revoked TEXT                      -- when, or NULL while the link works
+);
