@@ -49,6 +49,13 @@ def removing_one() -> Fact:
     return induct(claim, n, _unfolded(members, rest))
 
 
+@lemma(members, n, i)
+def a_member_counts() -> Fact:
+    """A set with a member has a count of at least 1."""
+    by = [removing_one(members, n, i), count_is_within_range(Store(members, i, False), n)]
+    return prove(given(below(n, i), members[i], then=count(members, n) >= 1), by)
+
+
 @lemma(members, n, hole, holes, k)
 def pigeonholes() -> Fact:
     """If each member has a hole of its own, then there are at least as many holes as members."""

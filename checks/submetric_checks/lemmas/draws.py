@@ -43,7 +43,7 @@ weight, members = z3.Const("weight", NUMBERS), z3.Const("members", SET)
 event, draws = z3.Const("event", EVENT), z3.Const("draws", SEQUENCE)
 n, m, left, k, j, u = z3.Ints("n m left k j u")
 least = z3.Real("least")
-_START = z3.K(INT, z3.IntVal(0))
+START = z3.K(INT, z3.IntVal(0))
 
 
 @recursive(weight, n, event, draws, left, k, sort=REAL, measure=left * (If(n > 0, n, 0) + 1) + k)
@@ -82,7 +82,8 @@ def only() -> z3.BoolRef:
 
 
 @lemma(members, draws, left, m, u)
-def _one_more() -> Fact:
+def one_more() -> Fact:
+    """What `all_in` says once the entry at `left` is u."""
     longer = Store(draws, left, u)
     same = all_in(members, longer, left, m) == And(members[u], all_in(members, draws, left + 1, m))
     entries = prove(z3.ForAll([j], longer[j] == If(j == left, u, draws[j])))
@@ -121,7 +122,7 @@ class Draws(Space):
         return all_in(individuals(self.n), outcome, 0, self.m)
 
     def chance(self, event: z3.ArrayRef) -> z3.ArithRef:
-        return branches(self.weight, self.n, event, _START, self.m, self.n)
+        return branches(self.weight, self.n, event, START, self.m, self.n)
 
     def linearity(self, terms: Combination) -> Fact:
         fact, events = _linearity(*(times for times, _ in terms))
@@ -155,7 +156,7 @@ def _linearity(*multipliers: int) -> tuple[Fact, list[z3.ArrayRef]]:
         by = [
             *(fact for each in events for fact in _unfolded(each)),
             earlier.at(longer),
-            _one_more(everyone, draws, left, m, k),
+            one_more(everyone, draws, left, m, k),
             individuals.at(n, k),
             distribution_at(weight, n, k),
             scaling(weight[k], 0, combined(longer, left, n)),
@@ -164,9 +165,9 @@ def _linearity(*multipliers: int) -> tuple[Fact, list[z3.ArrayRef]]:
         return [partly.at(k=n), distribution_at(weight, n, 0)]
 
     base = [branches.at(weight, n, each, draws, 0, n) for each in events]
-    whole = induct_varying(claim(left, n), left, draws, base, step).at(left=m, draws=_START)
+    whole = induct_varying(claim(left, n), left, draws, base, step).at(left=m, draws=START)
     goal = given(space.is_valid, pointwise, then=space.combined(terms) >= 0)
-    return prove(goal, [whole, all_in.at(everyone, _START, m, m)]), events
+    return prove(goal, [whole, all_in.at(everyone, START, m, m)]), events
 
 
 @lemma(weight, n, m, members)
@@ -184,7 +185,7 @@ def draws_are_independent() -> Fact:
             *_unfolded(each),
             *(weight_of.at(weight, size, members) for size in (0, k + 1)),
             earlier.at(Store(draws, left, k)),
-            _one_more(members, draws, left, m, k),
+            one_more(members, draws, left, m, k),
         ]
         so_far = claim(left + 1, k, weight_of(weight, k, members) * power(p, left))
         partly = induct(given(left >= 0, earlier.formula, then=so_far), k, by)
@@ -192,7 +193,7 @@ def draws_are_independent() -> Fact:
 
     base = [branches.at(weight, n, each, draws, 0, n), only.at(members, m, draws), power.at(p, 0)]
     whole = induct_varying(claim(left, n, power(p, left)), left, draws, base, step)
-    by = [whole.at(left=m, draws=_START), all_in.at(members, _START, m, m)]
+    by = [whole.at(left=m, draws=START), all_in.at(members, START, m, m)]
     goal = Implies(space.is_valid, space.chance(each) == power(p, m))
     return prove(goal, [*by, distribution_at(weight, n, 0)])
 

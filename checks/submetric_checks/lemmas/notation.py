@@ -32,6 +32,14 @@ MATRIX = z3.ArraySort(INT, NUMBERS)
 EVERYONE = z3.K(INT, z3.BoolVal(True))
 NOBODY = z3.K(INT, z3.BoolVal(False))
 
+#: The definitions made so far, by the id of their function.
+DEFINITIONS: dict[int, Definition] = {}
+
+
+def listed(definition: Definition) -> Definition:
+    DEFINITIONS[definition.function.get_id()] = definition
+    return definition
+
 
 def below(limit: Value, *indices: z3.ArithRef) -> z3.BoolRef:
     """Each index is one of 0, ..., limit - 1."""
@@ -85,7 +93,7 @@ class Defined:
 
     @cached_property
     def definition(self) -> Definition:
-        return self._make()
+        return listed(self._make())
 
     def __call__(self, *arguments: Value) -> z3.ExprRef:
         return self.definition(*arguments)
