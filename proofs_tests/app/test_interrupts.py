@@ -148,7 +148,7 @@ def test_the_demonstration_stops_with_the_command_that_it_runs(monkeypatch):
     def interrupted(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("submetric_app.cli.study.trial.run_trial", interrupted)
+    monkeypatch.setattr("submetric_app.cli.study.trial.from_matrix", interrupted)
     result = CliRunner().invoke(app, ["study", "demo", "."])
     assert result.exit_code == 130
     assert "audit" not in result.stdout

@@ -3,15 +3,17 @@
 A file is written whole or not at all, and never over a study, an input or another output.
 """
 
+import csv
 import io
 import json
 import os
+import re
 import shutil
 import stat
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import BinaryIO, TextIO
@@ -19,6 +21,8 @@ from typing import BinaryIO, TextIO
 from submetric_app.cli.interrupts import always_unwound
 from submetric_app.cli.messages import refuse
 from submetric_app.cli.streams import STDERR, STDOUT
+
+_NEGATIVE = re.compile(r"-[0-9]*[.,]?[0-9]+([eE][-+]?[0-9]+)?")
 
 
 def require_writable(
@@ -84,6 +88,18 @@ def make_folder(folder: Path, remedy: str) -> None:
 def write_json(path: Path, report: Mapping[str, object]) -> None:
     with written(path) as file:
         file.write(json.dumps(report, indent=2) + "\n")
+
+
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    """Text that a spreadsheet would run gets an apostrophe in front. A plain number gets none."""
+    from submetric.study.exporting import spreadsheet_text
+
+    def inert(cell: object) -> object:
+        is_text = isinstance(cell, str) and not _NEGATIVE.fullmatch(cell)
+        return spreadsheet_text(str(cell)) if is_text else cell
+
+    with written(path) as file:
+        csv.writer(file).writerows(map(inert, row) for row in chain([header], rows))
 
 
 def write_files(contents: Mapping[Path, bytes]) -> None:

@@ -1,7 +1,8 @@
 """Printing: results to standard output, and progress to standard error if it is a terminal."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from rich.console import Console
 from rich.padding import Padding
@@ -63,6 +64,14 @@ def progress_bar(title: str) -> Progress:
         transient=True,
         disable=not sys.stderr.isatty(),
     )
+
+
+@contextmanager
+def working(title: str) -> Iterator[Callable[[int, int], object]]:
+    """Show that a step is under way. Tell it how many items are done, and of how many, if known."""
+    with progress_bar(title) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
 def run_with_progress(

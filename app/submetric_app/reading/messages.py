@@ -14,6 +14,10 @@ class ReadingError(ValueError):
     """A file cannot be used. The message names the position, the cause and the remedy."""
 
 
+class TooLargeError(ReadingError):
+    """A file has more people or bytes than its reader was told to take."""
+
+
 @contextmanager
 def naming(path: Path) -> Iterator[None]:
     """Put the file's name in front of any refusal."""
@@ -22,13 +26,13 @@ def naming(path: Path) -> Iterator[None]:
     except OSError as error:
         raise ReadingError(f"cannot read {str(path)!r}: {error.strerror}") from None
     except ReadingError as error:
-        raise ReadingError(f"{quoted(path.name)}: {error}") from None
+        raise type(error)(f"{quoted(path.name)}: {error}") from None
 
 
 def require_at_most(count: int, most: int, unit: str) -> None:
     """Reading stops once a limit is passed, so the file may hold more than `count`."""
     if count > most:
-        raise ReadingError(
+        raise (TooLargeError if unit == "people" else ReadingError)(
             f"it has at least {count:,} {unit}, over the limit of {most:,} {unit}; keep fewer"
         )
 
@@ -39,7 +43,7 @@ def require_cells(count: int) -> None:
 
 def require_bytes(count: int, most: int) -> None:
     if count > most:
-        raise ReadingError(
+        raise TooLargeError(
             f"it holds more than the limit of {most >> 20} MiB; keep fewer rows or columns"
         )
 

@@ -5,15 +5,19 @@ from pathlib import Path
 
 import pandas as pd
 
-from submetric.study.people import LONGEST_CELL, LONGEST_NAME, MOST_PEOPLE, People
-from submetric_app.reading.cells import is_summary
+from submetric.study.method import MethodName
+from submetric.study.people import LONGEST_CELL, LONGEST_NAME, PackedRows, People, as_json
+from submetric.study.ruler_method import MOST_PLACED
+from submetric_app.reading.cells import as_number, is_summary
 from submetric_app.reading.header import find_name
-from submetric_app.reading.messages import ReadingError, listed, numbered_rows
-from submetric_app.reading.table import read_table
+from submetric_app.reading.messages import ReadingError, TooLargeError, listed, numbered_rows
+from submetric_app.reading.table import Table, read_table
 from submetric_checks.own_matrix.errors import Remark, quoted
 from submetric_checks.own_matrix.names import loosely
 
-MOST_BYTES = 32 * 2**20
+MOST_BYTES = 32 * 2**20  # under the ruler
+
+_BATCH_ROWS = 10_000
 
 
 def read_people(
@@ -25,12 +29,13 @@ def read_people(
     show: Sequence[str] = (),
     hide: Sequence[str] = (),
     sensitive: Sequence[str] = (),
+    method: MethodName = "ruler",
 ) -> People:
     """With no `show`, every column that is not hidden. A sensitive column is always shown.
 
     An id may give a person away, so the expert sees it only if it is asked for, or is all there is.
     """
-    table = read_table(path, id_column, remark, sheet, most_rows=MOST_PEOPLE, most_bytes=MOST_BYTES)
+    table = read_people_table(path, id_column, remark, sheet, method)
     known, ids = list(table.cells), table.cells[table.id_column]
     shown, hidden, marked = (_named(known, names) for names in (show, hide, sensitive))
     if both := [name for name in hidden if name in shown + marked]:
@@ -40,13 +45,54 @@ def read_people(
         )
     shown = shown or [name for name in known if name != table.id_column] or known
     cells = table.cells[[name for name in dict.fromkeys(shown + marked) if name not in hidden]]
+    people = People(tuple(cells), _rows(ids, cells), tuple(dict.fromkeys(marked)), table.id_column)
+    _remark_on_oddities(ids, cells, remark)
+    return people
+
+
+def read_people_table(
+    path: Path, id_column: str, remark: Remark, sheet: str | None, method: MethodName
+) -> Table:
+    if method == "columns":
+        return read_table(path, id_column, remark, sheet)
+    try:
+        return read_table(
+            path, id_column, remark, sheet, most_rows=MOST_PLACED, most_bytes=MOST_BYTES
+        )
+    except TooLargeError as error:
+        raise ReadingError(f"{error}, or give --method columns, which takes far more") from None
+
+
+def find_newcomers(table: Table, known: People, source: str, remark: Remark) -> People | None:
+    """Those of the table who are not `known`. Anyone who is must have the same cells in both."""
+    try:
+        cells = table.cells[[find_name(name, list(table.cells)) for name in known.columns]]
+    except ReadingError as error:
+        raise ReadingError(f"{quoted(source)} needs the study's columns, but {error}") from None
+    ids = table.cells[table.id_column]
+    rows = _rows(ids, cells)
+    for person in filter(known.rows.__contains__, rows):
+        for name, old, new in zip(known.columns, known.rows[person], rows[person], strict=True):
+            if old != new and loosely(old) != loosely(new) and as_number(old) != as_number(new):
+                raise ReadingError(
+                    f"{quoted(source)} gives {quoted(person)} the {quoted(name)} {quoted(new)}, "
+                    f"but the study has {quoted(old)}; give a new person an id of their own"
+                )
+    added = {person: row for person, row in rows.packed.items() if person not in known.rows}
+    if len(added) < len(rows):
+        remark(f"{len(rows) - len(added):,} of the people in {quoted(source)} are in the study.")
+    if not added:
+        return None
+    return People(known.columns, PackedRows(added, rows.width), known.sensitive, known.id_column)
+
+
+def _rows(ids: pd.Series, cells: pd.DataFrame) -> PackedRows:
     _require_short(ids, LONGEST_NAME)
     for name in cells:
         _require_short(cells[name], LONGEST_CELL)
-    rows = dict(zip(ids, map(tuple, cells.to_numpy()), strict=True))
-    people = People(tuple(cells), rows, tuple(dict.fromkeys(marked)), table.id_column)
-    _remark_on_oddities(ids, cells, remark)
-    return people
+    batches = (cells.iloc[at : at + _BATCH_ROWS] for at in range(0, len(cells), _BATCH_ROWS))
+    packed = (as_json(row) for batch in batches for row in batch.to_numpy().tolist())
+    return PackedRows(dict(zip(ids.tolist(), packed, strict=True)), len(cells.columns))
 
 
 def _named(known: Sequence[str], options: Sequence[str]) -> list[str]:

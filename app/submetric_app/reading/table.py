@@ -4,6 +4,8 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from hashlib import sha256
+from io import BytesIO
 from itertools import islice
 from pathlib import Path
 
@@ -34,6 +36,7 @@ class Table:
 
     id_column: str
     cells: pd.DataFrame
+    sha256: str
 
 
 def read_table(
@@ -44,10 +47,12 @@ def read_table(
     *,
     most_rows: int = 1_000_000,
     most_bytes: int = 256 * 2**20,
+    has_unique_ids: bool = True,
 ) -> Table:
     """Read a file of any format, or raise a ReadingError that names it."""
     with naming(path), path.open("rb") as file:
-        grids = open_grids(read_bytes(file, most_bytes), path.name, most_bytes, remark)
+        content = file.read(most_bytes + 1)
+        grids = open_grids(read_bytes(BytesIO(content), most_bytes), path.name, most_bytes, remark)
         header = find_header(grids, id_column, sheet, remark)
         names = header.names
         require_at_most(len(names), _MOST_COLUMNS, "columns")
@@ -64,8 +69,10 @@ def read_table(
             if held := next(filter(None, cells[index]), None):
                 remark(f"Column {index + 1} has no name, and was skipped; it holds {quoted(held)}.")
         _require_one_table(cells, header, id_index)
-        _require_ids(cells[id_index], id_column)
-        return Table(id_column, cells[list(names)].rename(columns=names))
+        if has_unique_ids:
+            _require_ids(cells[id_index], id_column)
+        named = cells[list(names)].rename(columns=names)
+        return Table(id_column, named, sha256(content).hexdigest())
 
 
 def _read_body(header: Header, most: int, remark: Remark) -> tuple[pd.DataFrame, dict[int, int]]:

@@ -1,172 +1,206 @@
-"""An audit in words, for the terminal and for a page of HTML that stands alone."""
+"""The audit of a ruler's study, pair by pair, in words and as JSON."""
 
-from base64 import b64encode
-from collections.abc import Sequence
+import json
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from functools import cache, cached_property
+from itertools import islice
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
+from submetric.columns.unfair_share import Verdict, verdict
 from submetric.study.answers import Answer
 from submetric.study.audit import Audit, Violation
 from submetric.study.audit_evidence import Evidence
-from submetric.study.people import People
+from submetric_app.reports import report
+from submetric_app.reports.occasion import HEADLINES, Occasion
+from submetric_app.reports.report import Example, Examples, Plot, Report, Tile, percent
 from submetric_checks.engines.evidence import counted
-
-LIMITS = (
-    "An audit shows whether the model treats alike the people whom this expert finds alike. It "
-    "does not show that the expert is right or unbiased, that the model is accurate or fair to "
-    "groups, or anything about people outside the study. An undetermined pair may be fair or not."
-)
 
 _ROUNDED = 1e-3  # what saving numbers with three or four decimals can add to a gap
 
 
 @dataclass(frozen=True)
-class Proof:
-    """One violation: what is wrong, why, and the answers that say so."""
+class PairsReport:
+    """`audit` has the occasion's margin as a part of its tolerance."""
 
-    violation: Violation[str]
-    finding: str
-    route: str
-    answers: Sequence[Answer]
-
-
-@dataclass(frozen=True)
-class Report:
-    """All its text is plain. What came from a user is quoted, with control characters escaped."""
-
-    subject: str
-    conclusion: str
-    rule: str
-    counts: Sequence[tuple[str, str, str, str]]
-    warnings: Sequence[str]
-    assumptions: Sequence[str]
-    proofs: Sequence[Proof]
     audit: Audit[str]
     evidence: Evidence
-    score_range: tuple[float, float] | None
+    scores: Mapping[str, float]
+    occasion: Occasion
 
+    @property
+    def shares(self) -> tuple[float, float]:
+        """The least and the most that the share of unfair pairs can be."""
+        audit = self.audit
+        return audit.violated / audit.pairs, (audit.violated + audit.undetermined) / audit.pairs
 
-def describe(
-    audit: Audit[str],
-    evidence: Evidence,
-    scores: dict[str, float],
-    subject: str,
-    score_range: tuple[float, float] | None = None,
-) -> Report:
-    if score_range:
-        subject += ", with scores rescaled from {:.10g} to {:.10g} onto 0 to 1".format(*score_range)
-    counts = [
-        ("cleared", audit.cleared, "the gap is within the lower bound"),
-        ("undetermined", audit.undetermined, "the answers do not settle it"),
-        ("violations", audit.violated, "the gap exceeds the upper bound"),
-    ]
-    times = "" if audit.lipschitz == 1 else f"{audit.lipschitz:g} times "
-    return Report(
-        f"{subject}: {len(audit.individuals):,} people, "
-        f"{counted(audit.pairs, 'pair')}, {counted(evidence.answered, 'answer')}.",
-        _conclusion(audit),
-        f"A pair is fair if the gap between its scores is at most {times}the expert's distance, "
-        f"plus a tolerance of {audit.tolerance:g}.",
-        [(name, f"{n:,}", _share(n, audit.pairs), meaning) for name, n, meaning in counts],
-        _warnings(audit, evidence),
-        [evidence.assumption, *_risk(evidence), LIMITS],
-        [_proof(violation, audit, evidence, scores) for violation in audit.worst],
-        audit,
-        evidence,
-        score_range,
-    )
+    @property
+    def verdict(self) -> Verdict | None:
+        if self.occasion.max_unfair is None:
+            return None
+        found = verdict(*self.shares, self.occasion.max_unfair)
+        if self.evidence.is_void or (found == "pass" and self.evidence.is_too_little):
+            return "inconclusive"
+        return found
 
+    @cached_property
+    def worst(self) -> list[Example]:
+        return [self._example(violation) for violation in self.audit.worst]
 
-def as_html(report: Report, people: People, plot: bytes) -> str:
-    """`plot` is a PNG image. The page holds the cells of the people in the worst violations."""
-    templates = Environment(
-        loader=PackageLoader(__package__, "."), autoescape=True, undefined=StrictUndefined
-    )
-    templates.filters["cite"] = cite
-    return templates.get_template("audit.html").render(
-        report=report, people=people, plot=b64encode(plot).decode()
-    )
-
-
-def cite(answer: Answer) -> tuple[str, str, str]:
-    """An answer's number, what was said, and who said it when."""
-    time = datetime.fromisoformat(answer.time).astimezone(UTC)
-    source = f"by {answer.by!r}, {time:%Y-%m-%d %H:%M} UTC"
-    return f"answer {answer.number}", answer.sentence(repr), source
-
-
-def _conclusion(audit: Audit[str]) -> str:
-    if audit.violated:
-        found = counted(audit.violated, "violation")
-        return f"{found}: the model treats some similar people differently."
-    if audit.undetermined:
-        left = counted(audit.undetermined, "pair")
-        return f"No violation was found, but the answers leave {left} undetermined."
-    return "Every pair is cleared."
-
-
-def _warnings(audit: Audit[str], evidence: Evidence) -> list[str]:
-    warnings = []
-    if not evidence.answered:
-        warnings.append("The study has no answers yet; ask the expert first.")
-    if evidence.is_simulated:
-        warnings.append("The answers are simulated, so this is a rehearsal: no expert gave them.")
-    if evidence.contradictions:
-        effect = (
-            "The verdicts assume that they do not, so none is proved."
-            if evidence.risk is None
-            else "The bounds allow for random errors, but not for an expert with no one metric."
+    def in_words(self) -> Report:
+        audit, evidence = self.audit, self.evidence
+        counts = [
+            ("cleared", audit.cleared, "shown to be treated fairly"),
+            ("undetermined", audit.undetermined, "the answers do not settle it"),
+            ("violations", audit.violated, "shown to be treated unfairly"),
+        ]
+        ranking = report.ranking(len(self.worst), audit.violated, "violations")
+        return Report(
+            f"{self.occasion.subject}: {len(audit.individuals):,} people, "
+            f"{counted(audit.pairs, 'pair')}, {counted(evidence.answered, 'answer')}.",
+            self._finding() if self.verdict is None else HEADLINES[self.verdict],
+            self.verdict,
+            [self.occasion.standard, *self._on_the_verdict()],
+            list(self._warnings()),
+            [Tile(name, f"{n:,}", percent(n / audit.pairs), text) for name, n, text in counts],
+            [
+                "The answers put each pair's distance between a lower and an upper bound. A gap "
+                "that is fair at the lower bound is cleared, and one that is unfair even at the "
+                "upper bound is a violation."
+            ],
+            self._plots,
+            [Examples("The worst violations", ranking, self.worst)] if self.worst else [],
+            [
+                evidence.assumption,
+                *self._risk(),
+                f"{report.LIMITS} It says nothing about people outside the study. An undetermined "
+                "pair may be fair or not.",
+            ],
+            list(self.occasion.record()),
         )
-        warnings.append(
-            f"The answers contradict each other in {counted(evidence.contradictions, 'place')}; "
-            f"the study's status shows where. {effect}"
-        )
-    if audit.worst and audit.worst[0].excess <= _ROUNDED:
-        warnings.append(
-            f"No gap exceeds what is fair by more than {audit.worst[0].excess:.2g}. If the scores "
-            "or the distances were rounded, allow for that with --tolerance."
-        )
-    if audit.contradictory:
-        warnings.append(
-            f"For {counted(audit.contradictory, 'pair')} the bounds contradict each other: the "
-            "gap is above the upper one, yet within the lower. Such a pair is left undetermined."
-        )
-    return warnings
 
+    def as_json(self) -> Iterator[str]:
+        """The text in pieces. The violations come last, since there may be many millions."""
+        audit, evidence, (low, high) = self.audit, self.evidence, self.shares
+        head = {
+            "format": 1,
+            "method": "ruler",
+            "verdict": self.verdict,
+            "unfair_share": {"estimate": None, "low": low, "high": high},
+            "remedy": self._remedy(),
+            "cleared": audit.cleared,
+            "undetermined": audit.undetermined,
+            "contradictory": audit.contradictory,
+            **self.occasion.as_json(),
+            "risk": evidence.risk,
+            "simulated": evidence.is_simulated,
+            "contradictions": evidence.contradictions,
+            "assumption": evidence.assumption,
+            "worst": [
+                vars(violation) | {"answers": [answer.number for answer in example.answers]}
+                for violation, example in zip(audit.worst, self.worst, strict=True)
+            ],
+        }
+        text = cache(json.dumps)
+        lines = (f'\n    {{"a": {text(a)}, "b": {text(b)}}}' for a, b in audit.violations())
+        yield json.dumps(head, indent=2).removesuffix("\n}") + ',\n  "violations": ['
+        yield next(lines, "")
+        while some := ",".join(islice(lines, 10_000)):
+            yield f",{some}"
+        yield "\n  ]\n}\n"
 
-def _risk(evidence: Evidence) -> list[str]:
-    if evidence.risk is None or not evidence.answered:
-        return []
-    return [
-        "If the expert errs in that way, the chance that any verdict of this audit is wrong should "
-        f"be at most {evidence.risk:g}. That is tested by simulation, and not proved. Errors that "
-        "lean one way are not covered."
-    ]
+    def _finding(self) -> str:
+        audit = self.audit
+        if audit.violated:
+            found = counted(audit.violated, "violation")
+            return f"{found}: the model treats some similar people differently."
+        if not audit.undetermined:
+            return "Every pair is cleared: the model treats similar people alike."
+        left, cleared = counted(audit.undetermined, "pair"), percent(audit.cleared / audit.pairs)
+        if audit.undetermined > audit.cleared:
+            return f"Too few answers to judge the model: they leave {left} undetermined."
+        return f"No violation was found: {cleared} of pairs are cleared, and {left} undetermined."
 
+    def _on_the_verdict(self) -> Iterator[str]:
+        if self.verdict is not None:
+            low, high = map(percent, self.shares)
+            yield f"Between {low} and {high} of all pairs are treated unfairly."
+        if remedy := self._remedy():
+            yield f"What would settle it: {remedy}"
 
-def _proof(
-    violation: Violation[str], audit: Audit[str], evidence: Evidence, scores: dict[str, float]
-) -> Proof:
-    a, b, allowed = violation.a, violation.b, audit.lipschitz * violation.upper
-    # Enough digits to show that the gap is the larger.
-    digits = next(d for d in range(3, 18) if f"{violation.gap:.{d}g}" != f"{allowed:.{d}g}")
-    finding = (
-        f"{a!r} scores {scores[a]:.{digits}g} and {b!r} scores {scores[b]:.{digits}g}: a gap of "
-        f"{violation.gap:.{digits}g}, where at most {allowed:.{digits}g} is fair."
-    )
-    if violation.upper >= 1:
-        return Proof(violation, finding, "No two people are more than 1 apart.", [])
-    allowing = "" if evidence.risk is None else ", taken together and allowing for errors,"
-    route = f"The answers{allowing} put them at most {violation.upper:.{digits}g} apart"
-    if (detour := evidence.route(a, b)) and detour[0] not in (a, b):
-        through, to_a, to_b = detour
-        route += (
-            f", since {a!r} is within {to_a:.{digits}g} of {through!r}, and {b!r} is within "
-            f"{to_b:.{digits}g} of {through!r}"
+    def _remedy(self) -> str | None:
+        if self.verdict != "inconclusive":
+            return None
+        if self.evidence.is_void:
+            return "Answers that do not contradict each other. `submetric study status` shows them."
+        if self.evidence.is_exhausted:
+            return (
+                "No question is left to ask. Only a limit outside that range, or another --margin, "
+                "can be judged."
+            )
+        return (
+            "More answers, which narrow the bounds. `submetric study extend` raises the budget. A "
+            "study made with `--method columns` needs far fewer."
         )
-    return Proof(violation, finding, f"{route}.", _in_reading_order(evidence.answers_behind(a, b)))
+
+    def _warnings(self) -> Iterator[str]:
+        audit, evidence = self.audit, self.evidence
+        if not evidence.answered:
+            yield report.NO_ANSWERS
+        if evidence.is_simulated:
+            yield report.SIMULATED
+        if evidence.contradictions:
+            effect = (
+                "The verdicts assume that they do not, so none is proved."
+                if evidence.is_void
+                else "The bounds allow for random errors, but not for an expert with no one "
+                "standard."
+            )
+            places = counted(evidence.contradictions, "place")
+            yield (
+                f"The answers contradict each other in {places}; the study's status shows where. "
+                f"{effect}"
+            )
+        if audit.worst and (excess := audit.worst[0].excess - self.occasion.rule.margin) <= _ROUNDED:
+            yield (
+                f"No gap exceeds what is fair by more than {excess:.2g}. If the scores or the "
+                "distances were rounded, allow for that with --tolerance."
+            )
+        if audit.contradictory:
+            yield (
+                f"For {counted(audit.contradictory, 'pair')} the bounds contradict each other: the "
+                "gap is above the upper one, yet within the lower. Such a pair is left "
+                "undetermined."
+            )
+
+    def _risk(self) -> Iterator[str]:
+        if self.evidence.risk is not None and self.evidence.answered:
+            yield (
+                "If the expert errs in that way, the chance that any verdict of this audit is "
+                f"wrong should be at most {self.evidence.risk:g}. That is tested by simulation, "
+                "and not proved. Errors that lean one way are not covered."
+            )
+
+    def _plots(self) -> list[Plot]:
+        from submetric_app.reports.plots import plot_gaps  # matplotlib is slow to load
+
+        return [plot_gaps(self.audit)]
+
+    def _example(self, violation: Violation[str]) -> Example:
+        a, b, evidence = violation.a, violation.b, self.evidence
+        allowed = self.audit.lipschitz * violation.upper + self.occasion.rule.margin
+        finding = report.too_far_apart(a, b, self.scores[a], self.scores[b], allowed)
+        if violation.upper >= 1:
+            return Example(a, b, finding, "No two people are more than 1 apart.", [])
+        digits = report.digits_to_tell(violation.gap, allowed)
+        allowing = "" if evidence.risk is None else ", taken together and allowing for errors,"
+        route = f"The answers{allowing} put them at most {violation.upper:.{digits}g} apart"
+        if (detour := evidence.route(a, b)) and detour[0] not in (a, b):
+            through, to_a, to_b = detour
+            route += (
+                f", since {a!r} is within {to_a:.{digits}g} of {through!r}, and {b!r} is within "
+                f"{to_b:.{digits}g} of {through!r}"
+            )
+        return Example(a, b, finding, f"{route}.", _in_reading_order(evidence.answers_behind(a, b)))
 
 
 def _in_reading_order(answers: Sequence[Answer]) -> list[Answer]:
@@ -182,11 +216,3 @@ def _in_reading_order(answers: Sequence[Answer]) -> list[Answer]:
         return first_use.get(frozenset(answer.pairs[0]), answer.number), 1
 
     return sorted(answers, key=position)
-
-
-def _share(count: int, total: int) -> str:
-    """Never rounded to none or all, unless it is."""
-    share = 100 * count / total
-    if 0 < share < 0.1:
-        return "< 0.1 %"
-    return "> 99.9 %" if 99.9 < share < 100 else f"{share:.1f} %"

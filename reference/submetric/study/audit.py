@@ -101,7 +101,7 @@ def audit_scores(
         past_upper = gap > lipschitz * upper + tolerance
         verdicts = past_lower.astype(np.intp) + past_upper
         contradictory += int(np.count_nonzero(past_upper & ~past_lower))
-        tally += [_tally(verdicts, gap, bound) for bound in (lower, upper)]
+        tally += [tally_pairs(verdicts, gap, bound) for bound in (lower, upper)]
 
         violates, marked = past_lower & past_upper, np.zeros_like(is_later)
         marked[is_later] = violates
@@ -144,7 +144,8 @@ def _in_order(scores: Mapping[T, Number], everyone: Sequence[T]) -> Floats:
     return np.array([scores[individual] for individual in everyone], np.float64)
 
 
-def _tally(verdicts: NDArray[np.intp], gap: Floats, bound: Floats) -> NDArray[np.intp]:
+def tally_pairs(verdicts: NDArray[np.intp], gap: Floats, bound: Floats) -> NDArray[np.intp]:
+    """How many pairs there are, by verdict, step of the gap and step of the bound."""
     row, column = ((values * STEPS).astype(np.intp).clip(0, STEPS - 1) for values in (gap, bound))
     cells = (verdicts * STEPS + row) * STEPS + column
     return np.bincount(cells, minlength=len(PairVerdict) * STEPS**2).reshape(-1, STEPS, STEPS)

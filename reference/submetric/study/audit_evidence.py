@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from submetric.study.answers import Answer
 from submetric.study.method import Bounds, Route
 from submetric.study.ruler_method import ruler_of
+from submetric.study.share_evidence import FEWEST_TO_PASS
 from submetric.study.study import Study
 
 RISK = 0.05
@@ -23,6 +24,17 @@ class Evidence:
     contradictions: int
     answers_behind: Callable[[str, str], list[Answer]]
     route: Callable[[str, str], Route | None] = lambda a, b: None
+    is_exhausted: bool = False  # no budget would bring another question
+
+    @property
+    def is_void(self) -> bool:
+        """Answers that were taken to be exact contradict each other."""
+        return self.risk is None and self.contradictions > 0
+
+    @property
+    def is_too_little(self) -> bool:
+        """For any model to pass, even one that gives everyone the same score."""
+        return self.answered < FEWEST_TO_PASS and not self.is_exhausted
 
 
 def gather(study: Study, risk: float = RISK) -> Evidence:
@@ -38,4 +50,5 @@ def gather(study: Study, risk: float = RISK) -> Evidence:
         len(method.contradictions()),
         lambda a, b: [study.answer_at(index) for index in guarantee.reasons(a, b)],
         guarantee.route,
+        method.is_exhausted,
     )

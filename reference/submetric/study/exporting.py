@@ -78,14 +78,14 @@ def write_answers(study: Study, file: TextIO) -> int:
             *(answer.reply, int(answer.hidden), answer.simulation or ""),
             *(("", "") if undo is None else (undo.time, undo.by)),
         )
-        writer.writerow(_as_text(cell) if isinstance(cell, str) else cell for cell in row)
+        writer.writerow(spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in row)
     return len(history)
 
 
-def _as_text(cell: str) -> str:
+def spreadsheet_text(cell: str) -> str:
     """An apostrophe keeps a spreadsheet from running the cell. Dropping it restores the text.
 
-    >>> [_as_text(cell) for cell in ("=1+1", "'tis", "007")]
+    >>> [spreadsheet_text(cell) for cell in ("=1+1", "'tis", "007")]
     ["'=1+1", "''tis", '007']
     """
     runs = cell.lstrip().startswith(tuple("=+-@\uff1d\uff0b\uff0d\uff20"))

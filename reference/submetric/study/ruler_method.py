@@ -39,6 +39,10 @@ class RulerMethod:
     def questions_left(self) -> int:
         return min(self.ruler.questions_left(), self._budget - len(self.answers))
 
+    @property
+    def is_exhausted(self) -> bool:
+        return len(self.answers) < self._budget and self.next_question() is None
+
     def resolved(self) -> float:
         return self.ruler.resolved()
 

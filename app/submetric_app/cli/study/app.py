@@ -8,7 +8,9 @@ import typer
 from submetric_app.cli.messages import refuse
 from submetric_app.cli.study.ask import ask
 from submetric_app.cli.study.audit import audit
+from submetric_app.cli.study.confirm import confirm
 from submetric_app.cli.study.demo import demo
+from submetric_app.cli.study.distances import distances
 from submetric_app.cli.study.export import export
 from submetric_app.cli.study.extend import extend
 from submetric_app.cli.study.new import new
@@ -34,5 +36,5 @@ def _refusing_study_errors() -> Iterator[None]:
         refuse(str(error))
 
 
-for command in (demo, new, simulate, ask, serve, status, extend, export, audit):
+for command in (demo, new, simulate, ask, serve, status, extend, export, distances, confirm, audit):
     app.command()(_refusing_study_errors()(command))

@@ -1,49 +1,31 @@
 """`submetric study audit`: read the scores, match them to the people, judge, and show."""
 
-import os
-from math import inf
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from submetric_app.cli.messages import refuse, remark
-from submetric_app.cli.outputs import (
-    numbered,
-    require_earlier,
-    require_earlier_json,
-    require_writable,
-)
-from submetric_app.cli.study.options import TABLE_HELP, UNNAMED_HELP, Sheet, StudyFile
+from submetric_app.cli.messages import refuse
+from submetric_app.cli.outputs import require_earlier_json, require_writable
+from submetric_app.cli.study import options
 
-_WORST = 20
+_STATUS = {None: 0, "pass": 0, "fail": 1, "inconclusive": 3}
 
 
 def audit(
-    file: StudyFile,
-    scores: Annotated[Path, typer.Option(metavar="FILE", help=TABLE_HELP)],
-    column: Annotated[
-        str,
-        typer.Option(metavar="NAME", help="The column of scores, from 0 to 1 or in --score-range."),
-    ],
-    id_column: Annotated[
-        str | None,
-        typer.Option(
-            "--id",
-            metavar="COLUMN",
-            help="The default is the name that the study used." + UNNAMED_HELP,
-        ),
+    file: options.StudyFile,
+    scores: options.ScoresFile,
+    column: options.ScoresColumn,
+    id_column: options.ScoresId = None,
+    sheet: options.Sheet = None,
+    score_range: options.ScoreRange = None,
+    people: options.MorePeople = None,
+    margin: options.Margin = 0,
+    max_unfair: Annotated[
+        float | None,
+        typer.Option(metavar="P", help="Give a verdict: at most this share of pairs is unfair."),
     ] = None,
-    sheet: Sheet = None,
-    score_range: Annotated[
-        tuple[float, float] | None,
-        typer.Option(
-            metavar="LOW HIGH", help="The scores' scale, such as 300 850. Its ends become 0 and 1."
-        ),
-    ] = None,
-    lipschitz: Annotated[
-        float, typer.Option(metavar="L", help="A fair gap is at most L times the distance.")
-    ] = 1.0,
+    lipschitz: options.Lipschitz = 1.0,
     tolerance: Annotated[
         float, typer.Option(metavar="X", help="Added to each fair gap, for rounding in the scores.")
     ] = 1e-9,
@@ -53,60 +35,52 @@ def audit(
     ] = 0.05,
     json_file: Annotated[
         Path | None,
-        typer.Option("--json", metavar="FILE", dir_okay=False, help="Also list every violation."),
+        typer.Option("--json", metavar="FILE", dir_okay=False, help="Also write it as JSON."),
     ] = None,
-    html: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="FILE",
-            dir_okay=False,
-            help="Write the report here. The default is a new file beside the study.",
-        ),
-    ] = None,
-    no_html: Annotated[bool, typer.Option("--no-html", help="Write no report.")] = False,
+    html: options.Html = None,
+    no_html: options.NoHtml = False,
 ) -> None:
-    """Judge a model's scores on every pair of people. It exits 1 if there is a violation."""
-    _require_numbers(lipschitz, tolerance, risk)
-    if score_range and not 0 < score_range[1] - score_range[0] < inf:
-        refuse("--score-range takes two finite numbers, the lower first, such as 300 850")
-    if no_html and html is not None:
-        refuse("--html names a report and --no-html asks for none; give one of them")
+    """Judge whether a model's scores treat similar people alike.
+
+    With --max-unfair it exits 0 for pass, 1 for fail and 3 for inconclusive. Without, it exits 1
+    if a ruler's study shows a violation, and otherwise 0.
+    """
+    options.require_standard(lipschitz, margin, score_range)
+    _require_numbers(tolerance, risk, max_unfair)
+    html = options.report_path(file, "audit", html, no_html, json_file)
+    from submetric.columns.unfair_share import FairnessRule
     from submetric.study import Study
-    from submetric.study.audit import audit_scores
-    from submetric.study.audit_evidence import gather
     from submetric_app.cli.study.audit_output import show
-    from submetric_app.reading.scores import join_scores
-    from submetric_app.reading.table import read_table
-    from submetric_app.reports.audit import describe
+    from submetric_app.cli.study.inputs import read_scored
+    from submetric_app.cli.study.judging import judge_pairs, judge_population
+    from submetric_app.reports.occasion import Occasion, sittings
 
     study = Study.open(file)
-    if html is None and not no_html:
-        html = _free_name(file, json_file)
-    require_writable([json_file, html], [file, scores])
+    options.require_columns_method(study, people)
+    require_writable([json_file, html], [file, scores, people])
     require_earlier_json(json_file)
-    require_earlier(html, "<!doctype html>", ".html", ".htm")
+    options.require_earlier_report(html)
 
-    table = read_table(scores, id_column or study.people.id_column, remark, sheet)
-    joined = join_scores(table, column, study.people.ids, remark, score_range)
-    evidence = gather(study, risk)
-    done = audit_scores(
-        evidence.bounds, joined, lipschitz=lipschitz, tolerance=tolerance, worst=_WORST
-    )
-    subject = f"Audit of {column!r} in {scores.name!r}, against {file.name!r}"
-    show(describe(done, evidence, joined, subject, score_range), study.people, json_file, html)
-    raise typer.Exit(1 if done.violated else 0)
+    scored = read_scored(study, scores, column, id_column, sheet, score_range, people)
+    rule, answered_by = FairnessRule(margin, lipschitz, tolerance), sittings(study.method().answers)
+    occasion = Occasion(column, scored.inputs, answered_by, rule, max_unfair, risk, score_range)
+    if study.method_name == "ruler":
+        pairs = judge_pairs(study, scored, occasion)
+        show(pairs.in_words(), pairs.as_json(), scored.everyone, json_file, html)
+        if max_unfair is None:
+            raise typer.Exit(1 if pairs.audit.violated else 0)
+        raise typer.Exit(_STATUS[pairs.verdict])
+    population = judge_population(study, scored, occasion)
+    show(population.in_words(), population.as_json(), scored.everyone, json_file, html)
+    raise typer.Exit(_STATUS[population.verdict])
 
 
-def _require_numbers(lipschitz: float, tolerance: float, risk: float) -> None:
-    if not 0 < lipschitz < inf:
-        refuse(f"--lipschitz must be a finite number above 0, such as 1, not {lipschitz:g}")
+def _require_numbers(tolerance: float, risk: float, max_unfair: float | None) -> None:
     if not 0 <= tolerance <= 1:
         refuse(f"--tolerance must be from 0 to 1, such as 1e-6, not {tolerance:g}")
     if not 1e-6 <= risk < 1:
         refuse(f"--risk must be at least 1e-6 and below 1, such as 0.05, not {risk:g}")
-
-
-def _free_name(study: Path, json_file: Path | None) -> Path:
-    """NAME-audit.html, or else NAME-audit-2.html and so on, so that no file is replaced unasked."""
-    paths = (study.with_name(f"{name}.html") for name in numbered(f"{study.stem}-audit"))
-    return next(path for path in paths if not os.path.lexists(path) and path != json_file)
+    if max_unfair is not None and not 0 <= max_unfair < 1:
+        refuse(
+            f"--max-unfair is a share, from 0 to below 1, such as 0.02 for 2 %; not {max_unfair:g}"
+        )

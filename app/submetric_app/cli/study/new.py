@@ -9,6 +9,7 @@ from submetric_app.cli.messages import inert, remark
 from submetric_app.cli.study.options import (
     TABLE_HELP,
     UNNAMED_HELP,
+    Method,
     Sheet,
     StudyFile,
     remark_on_budget,
@@ -27,6 +28,13 @@ def new(
             "--id", metavar="COLUMN", help="The column that names each person." + UNNAMED_HELP
         ),
     ],
+    method: Annotated[
+        Method,
+        typer.Option(
+            case_sensitive=False,
+            help="ruler asks about each person. columns learns from the columns, for any number.",
+        ),
+    ] = Method.RULER,
     show: Annotated[
         list[str] | None,
         typer.Option(metavar="COLUMN", help="Show only these, in this order." + _COLUMNS),
@@ -43,32 +51,34 @@ def new(
         int | None,
         typer.Option(
             metavar="N",
-            help="Questions to ask. The default is 30 for each person, from 200 to 5,000.",
+            help="Questions to ask. The default is 600 for columns, and for the ruler 30 for each "
+            "person, from 200 to 5,000.",
         ),
     ] = None,
     sheet: Sheet = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="Seeds the shuffling of sides.")] = 0,
+    seed: Annotated[int, typer.Option(metavar="N", help="Seeds the random choices.")] = 0,
 ) -> None:
     """Make a study from a table of people. It never overwrites a file."""
     from submetric.study import Study
     from submetric.study.storage import require_free
+    from submetric_app.cli.terminal import working
     from submetric_app.reading.people import read_people
 
     require_free(file)
-    chosen = read_people(
-        people,
-        id_column,
-        remark,
-        sheet=sheet,
-        show=show or [],
-        hide=hide or [],
-        sensitive=sensitive or [],
-    )
-    questions = Study.create(file, chosen, budget=budget, seed=seed).budget
-    size = len(chosen.ids)
-    remark_on_budget(
-        questions, size, "Take fewer people, or raise it with `submetric study extend`."
-    )
+    with working("Reading the people"):
+        chosen = read_people(
+            people,
+            id_column,
+            remark,
+            sheet=sheet,
+            show=show or [],
+            hide=hide or [],
+            sensitive=sensitive or [],
+            method=method.value,
+        )
+        study = Study.create(file, chosen, budget=budget, seed=seed, method=method.value)
+    questions, size = study.budget, len(chosen.ids)
+    remark_on_budget(study, questions, "`submetric study extend` raises it.")
     marked = (f"{c} (sensitive)" if c in chosen.sensitive else c for c in chosen.columns)
     typer.echo(inert(f"Made {file}: {size:,} people, up to {counted(questions, 'question')}."))
     typer.echo(inert(f"The expert sees: {', '.join(marked)}"))

@@ -5,27 +5,58 @@ from typing import Annotated
 
 import typer
 
+from submetric_app.cli.messages import refuse
 from submetric_app.cli.study.options import StudyFile
+
+_ERRS_BY = 0.05
+_DEFAULT = f" The default is {_ERRS_BY}, or 0 with --metric."
 
 
 def simulate(
     file: StudyFile,
     metric: Annotated[
-        Path, typer.Option(metavar="FILE", help="A matrix of distances, with rows named by id.")
-    ],
+        Path | None,
+        typer.Option(metavar="FILE", help="A matrix of distances, with rows named by id."),
+    ] = None,
+    weights: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="COLUMN=N",
+            help="Judge by these columns, such as income=3,age=1. The default is a few at random.",
+        ),
+    ] = None,
     budget: Annotated[
-        int, typer.Option(metavar="N", help="Answer until the study holds this many.")
-    ],
+        int | None,
+        typer.Option(
+            metavar="N", help="Answer until the study holds this many. The default is its budget."
+        ),
+    ] = None,
     flip: Annotated[
-        float, typer.Option(metavar="SHARE", help="Reverse this share of the comparisons.")
-    ] = 0,
+        float | None,
+        typer.Option(metavar="SHARE", help="Reverse this share of the comparisons." + _DEFAULT),
+    ] = None,
     noise: Annotated[
-        float, typer.Option(metavar="SD", help="Add a normal error to each perceived distance.")
-    ] = 0,
+        float | None,
+        typer.Option(
+            metavar="SD", help="Add a normal error to each perceived distance." + _DEFAULT
+        ),
+    ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Seeds the errors.")] = 0,
 ) -> None:
-    """Answer from a matrix of distances, exactly unless --flip or --noise is given."""
+    """Answer as a made-up expert, who judges by a few columns or from a matrix of distances."""
+    if metric is not None and weights:
+        refuse("--metric and --weights are two different experts; give one of them")
     from submetric.study import Study
-    from submetric_app.cli.study.trial import run_trial
+    from submetric_app.cli.study.trial import Run, by_columns, from_matrix
 
-    run_trial(Study.open(file), metric, budget, flip, noise, seed)
+    study, default = Study.open(file), _ERRS_BY if metric is None else 0
+    run = Run(
+        study.budget if budget is None else budget,
+        default if flip is None else flip,
+        default if noise is None else noise,
+        seed,
+    )
+    if metric is None:
+        by_columns(study, weights or [], run)
+    else:
+        from_matrix(study, metric, run)

@@ -1,6 +1,6 @@
 """What `submetric study status` prints."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from submetric.study import Study
 from submetric.study.consistency import AGREEMENT, FEWEST_REPEATS, Agreement, Consistency
@@ -9,12 +9,31 @@ from submetric.study.status import Status
 from submetric_app.cli.messages import inert
 from submetric_app.cli.study.options import why_none_left
 from submetric_app.cli.terminal import Page
+from submetric_app.reports.weights import sensitive_warnings
 from submetric_checks.engines.evidence import counted
 
 _ANSWERS_SHOWN = 12
+_BAR_WIDTH = 40
 
 
-def print_status(study: Study, most: int) -> None:
+def status_as_json(study: Study, weights: Mapping[str, float]) -> dict[str, object]:
+    status = study.status()
+    return {
+        "format": 1,
+        "method": study.method_name,
+        "people": len(study.people.ids),
+        "answers": status.answered,
+        "simulated": status.simulation is not None,
+        "assumption": study.assumption(),
+        "weights": weights,
+        "warnings": sensitive_warnings(weights, study),
+        "experts": [
+            {"name": name, "answers": count, "agreement": None} for name, count in status.by.items()
+        ],
+    }
+
+
+def print_status(study: Study, weights: Mapping[str, float], most: int) -> None:
     page, status, method = Page(), study.status(), study.method()
     found = sorted(method.contradictions(), key=lambda one: -one.size)
     shown = f"; the largest {most:,} follow" if 0 < most < len(found) else ""
@@ -22,9 +41,11 @@ def print_status(study: Study, most: int) -> None:
         *_progress(study, status, method),
         *_reliability(study, status, method),
         ("Bounds", study.assumption()),
-        ("Contradictions", f"{len(found):,}{shown}" if found else "none"),
     ]
+    if study.method_name == "ruler":
+        rows.append(("Contradictions", f"{len(found):,}{shown}" if found else "none"))
     page.columns([(title, inert(text)) for title, text in rows], widths=[14])
+    _print_weights(page, study, weights)
     for number, contradiction in enumerate(found[:most], 1):
         page.line()
         page.paragraph(
@@ -35,6 +56,23 @@ def print_status(study: Study, most: int) -> None:
         if rest := contradiction.answers[_ANSWERS_SHOWN:]:
             numbers = ", ".join(str(study.answer_at(index).number) for index in rest)
             page.paragraph(f"and answers {numbers}", 3)
+
+
+def _print_weights(page: Page, study: Study, weights: Mapping[str, float]) -> None:
+    if not weights:
+        return
+    page.line("\nWhat the expert seems to weigh (an estimate)", "bold")
+    rows = [
+        (
+            inert(f"{name} (sensitive)" if name in study.people.sensitive else name),
+            f"{100 * share:3.0f} %",
+            "#" * round(_BAR_WIDTH * share),
+        )
+        for name, share in weights.items()
+    ]
+    page.columns(rows, indent=2)
+    for warning in sensitive_warnings(weights, study):
+        page.paragraph(warning, style="yellow")
 
 
 def _progress(study: Study, status: Status, method: Method) -> Iterator[tuple[str, str]]:
@@ -61,20 +99,21 @@ def _progress(study: Study, status: Status, method: Method) -> Iterator[tuple[st
     else:
         left = f"none: {why_none_left(status.answered, study.budget)}"
     yield "Left", left
-    yield (
-        "Resolved",
-        f"{int(100 * method.resolved())}% of the scale is ruled out for an average pair",
-    )
+    if study.method_name == "ruler":
+        resolved = int(100 * method.resolved())
+        yield "Resolved", f"{resolved}% of the scale is ruled out for an average pair"
 
 
 def _reliability(study: Study, status: Status, method: Method) -> Iterator[tuple[str, str]]:
-    if status.simulation is not None and status.simulation.exact:
+    if status.simulation is not None and status.simulation.exact and study.method_name == "ruler":
         yield "Consistency", "not measured, as an exact simulation needs no repeats"
         return
     plain = status.consistency.plain
     rule = f"agree with the first answer (on the scale, to within {AGREEMENT})"
     yield "Consistency", f"{_share(plain)} repeats {rule}" if plain.repeats else "no repeats yet"
     basis = "estimated" if plain.repeats >= FEWEST_REPEATS else "mostly assumed, until more repeats"
+    if study.method_name == "columns":
+        basis = "estimated, and including what the columns do not explain"
     if errors := method.errors():
         flips = f"{errors.flip:.1%} of comparisons reversed"
         yield "Errors", f"{flips}, and noise of {errors.noise:.3f} on a distance ({basis})"

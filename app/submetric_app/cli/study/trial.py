@@ -1,59 +1,119 @@
-"""Simulating an expert from a user's matrix, and holding the bounds to that matrix."""
+"""Simulating an expert, and holding the study's bounds to that expert's true distances."""
 
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from math import isnan
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import typer
 
+from submetric.columns.schedule import random_pairs
 from submetric.ruler.questions import ROUNDING
 from submetric.study import Study, StudyError
+from submetric.study.column_expert import some_weights, weighted_distance
 from submetric.study.exporting import blocks
 from submetric.study.method import Bounds
 from submetric.study.simulating import require_run
-from submetric_app.cli.messages import remark
+from submetric_app.cli.messages import inert, remark
 from submetric_app.cli.study.options import remark_on_budget
-from submetric_app.cli.terminal import progress_bar
+from submetric_app.cli.terminal import working
+from submetric_app.reading.cells import as_number
+from submetric_app.reading.header import find_name
 from submetric_app.reading.matching import find_ids
 from submetric_app.reading.matrix import read_matrix
 from submetric_checks.engines.evidence import counted
 from submetric_checks.own_matrix.errors import quoted
 from submetric_checks.own_matrix.matrix import Floats
 
+_SAMPLED_PAIRS = 2_000
+_WEIGHT = re.compile(r"\s*([^=]+)=\s*([^,=]+(?:,\d+(?=,|$))?)(?:,|$)")  # 0,5 is one number
 
-def run_trial(
-    study: Study, metric: Path, budget: int, flip: float, noise: float, seed: int
-) -> None:
-    require_run(budget, flip, noise, seed)
+
+class Run(NamedTuple):
+    budget: int
+    flip: float
+    noise: float
+    seed: int
+
+
+def from_matrix(study: Study, metric: Path, run: Run) -> None:
+    require_run(*run)
     distances, scale = _read_distances(study, metric)
+    with _answering(study, run.budget) as on_batch:
+        study.simulate(distances, **run._asdict(), scale=scale, on_batch=on_batch)
+    if study.method_name == "ruler":
+        _compare(study.method().bounds(), distances / scale, exact=run.flip == run.noise == 0)
+    else:
+        index = study.people.indices
+        _compare_a_sample(study, lambda u, v: distances[index[u], index[v]] / scale)
+
+
+def by_columns(study: Study, options: Sequence[str], run: Run) -> None:
+    require_run(*run)
+    weights = _read_weights(options, study.people.columns) or some_weights(study.people, run.seed)
+    distance = weighted_distance(study.people, weights)
+    typer.echo(inert(f"The expert weighs {', '.join(f'{c}={w:g}' for c, w in weights.items())}."))
+    with _answering(study, run.budget) as on_batch:
+        study.simulate_by_columns(weights, **run._asdict(), on_batch=on_batch)
+    _compare_a_sample(study, distance)
+
+
+@contextmanager
+def _answering(study: Study, budget: int) -> Iterator[Callable[[int], object]]:
+    """Show the progress of a simulation, and then what it has added."""
     before = study.status()
-    with progress_bar("Answering") as bar:
-        task = bar.add_task("", total=budget)
-        study.simulate(
-            distances,
-            budget,
-            flip=flip,
-            noise=noise,
-            seed=seed,
-            scale=scale,
-            on_batch=lambda held: bar.update(task, completed=held),
-        )
+    with working("Answering") as on_progress:
+        yield lambda held: on_progress(held, max(held, budget))
     after = study.status()
     resumed = before.simulation == after.simulation
     if before.simulation is not None and not resumed:
         remark(
-            f"The last simulation, of {counted(before.answered, 'answer')}, had another matrix or "
+            f"The last simulation, of {counted(before.answered, 'answer')}, had another expert or "
             "other settings. It stays in the file, but is set aside."
         )
-    if after.answered < budget:
+    within_budget = sum(answer.confirmation is None for answer in study.method().answers)
+    if within_budget < budget:
         remark(f"No question was left after {after.answered:,}.")
-    elif after.answered > budget:
+    elif within_budget > budget:
         remark("The study already holds more answers. To try fewer, simulate in a new study.")
     else:
-        remark_on_budget(budget, len(distances), "A larger --budget resumes.")
+        remark_on_budget(study, budget, "A larger --budget resumes.")
     added = after.answered - (before.answered if resumed else 0)
     held = counted(after.answered, "simulated answer")
     typer.echo(f"The study holds {held}, {added:,} of them new.")
-    _compare(study.method().bounds(), distances / scale, exact=flip == noise == 0)
+
+
+def _read_weights(options: Sequence[str], columns: Sequence[str]) -> dict[str, float]:
+    """
+    >>> _read_weights(["Age=0,5, years in work = 2"], ["age", "years in work"])
+    {'age': 0.5, 'years in work': 2.0}
+    """
+    for option in options:
+        numbers = [as_number(number) for _, number in _WEIGHT.findall(option)]
+        if not numbers or _WEIGHT.sub("", option).strip() or any(map(isnan, numbers)):
+            raise StudyError(
+                f"--weights takes columns with numbers, such as income=3,age=1, not {option!r}"
+            )
+    pairs = (pair for option in options for pair in _WEIGHT.findall(option))
+    return {find_name(name.strip(), columns): as_number(number) for name, number in pairs}
+
+
+def _compare_a_sample(study: Study, distance: Callable[[str, str], float]) -> None:
+    ids = study.people.ids
+    drawn = random_pairs(np.random.default_rng(0), len(ids), _SAMPLED_PAIRS)
+    pairs = [(ids[u], ids[v]) for u, v in zip(*drawn, strict=True)]
+    with working("Measuring") as on_progress:
+        estimate, lower, upper = study.distances(pairs, on_progress=on_progress)
+    truth = np.array([distance(*pair) for pair in pairs])
+    held = np.mean((lower - ROUNDING <= truth) & (truth <= upper + ROUNDING))
+    typer.echo(
+        f"On {len(pairs):,} random pairs, the estimates are typically "
+        f"{np.sqrt(np.mean((estimate - truth) ** 2)):.3f} off (rmse). The bounds hold the expert's "
+        f"distance for {100 * held:.1f} %, and are {np.mean(upper - lower):.2f} apart on average."
+    )
 
 
 def _read_distances(study: Study, path: Path) -> tuple[Floats, float]:

@@ -1,0 +1,25 @@
+"""What the expert seems to weigh, column by column."""
+
+from collections.abc import Mapping
+
+from submetric.study import Study
+
+#: A sensitive column with less of the weight may have it by chance.
+_NOTICEABLE = 0.05
+
+
+def column_weights(study: Study) -> dict[str, float]:
+    """Each column's share of the learned distance, the largest first. It is an estimate."""
+    if study.method_name != "columns" or not study.method().errors():
+        return {}
+    shares = zip(study.people.columns, study.metric().importances_.tolist(), strict=True)
+    return dict(sorted(shares, key=lambda column: -column[1]))
+
+
+def sensitive_warnings(weights: Mapping[str, float], study: Study) -> list[str]:
+    return [
+        f"The sensitive column {name!r} carries about {100 * share:.0f} % of the weight in the "
+        "answers. If it should not count, this audit may excuse a model that is biased by it."
+        for name, share in weights.items()
+        if name in study.people.sensitive and share >= _NOTICEABLE
+    ]
