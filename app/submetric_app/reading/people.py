@@ -47,6 +47,9 @@ def read_people(
     cells = table.cells[[name for name in dict.fromkeys(shown + marked) if name not in hidden]]
     people = People(tuple(cells), _rows(ids, cells), tuple(dict.fromkeys(marked)), table.id_column)
     _remark_on_oddities(ids, cells, remark)
+    if method == "ruler" and (twins := list(cells.index[cells.duplicated(keep=False)])):
+        rows = numbered_rows(twins)
+        remark(f"Some people look the same as another, and stay separate people: {rows}.")
     return people
 
 
@@ -123,9 +126,6 @@ def _remark_on_oddities(ids: pd.Series, cells: pd.DataFrame, remark: Remark) -> 
             f"{numbered_rows(ids.index[is_odd])}. If one is a heading, a total or a note, delete "
             "it and make the study again."
         )
-    if twins := list(cells.index[cells.duplicated(keep=False)]):
-        rows = numbered_rows(twins)
-        remark(f"Some people look the same as another, and stay separate people: {rows}.")
     if blank := list(cells.index[(cells == "").all(axis=1)]):
         remark(f"Every cell that the expert sees is empty in {numbered_rows(blank)}.")
     if empty := list(cells.columns[(cells == "").all()]):

@@ -160,7 +160,10 @@ class PairsReport:
                 f"The answers contradict each other in {places}; the study's status shows where. "
                 f"{effect}"
             )
-        if audit.worst and (excess := audit.worst[0].excess - self.occasion.rule.margin) <= _ROUNDED:
+        if (
+            audit.worst
+            and (excess := audit.worst[0].excess - self.occasion.rule.margin) <= _ROUNDED
+        ):
             yield (
                 f"No gap exceeds what is fair by more than {excess:.2g}. If the scores or the "
                 "distances were rounded, allow for that with --tolerance."

@@ -114,13 +114,14 @@ class PopulationReport:
         return f"No verdict was asked for. Between {low} and {high} of pairs are treated unfairly."
 
     def _summary(self) -> Iterator[str]:
+        (low, high), limit = self.ends, self.occasion.limit
         yield self.occasion.standard
         if self.verdict is None:
             yield "This audit gives no verdict, since no limit was set. --max-unfair sets one."
         elif self.verdict == "fail":
-            yield f"At least {self.ends[0]} are, which is over that limit."
+            yield f"At least {low} of pairs are unfair, which is over the limit of {limit}."
         elif self.verdict == "pass":
-            yield f"At most {self.ends[1]} are, which is within that limit."
+            yield f"At most {high} of pairs are unfair, which is within the limit of {limit}."
         else:
             yield f"What would settle it: {self.remedy}"
 
@@ -158,7 +159,9 @@ class PopulationReport:
         )
         if (confirming := audit.confirming) is not None:
             asked = confirming.in_flagged
-            waiting = f" {confirming.waiting:,} more wait for an answer." if confirming.waiting else ""
+            waiting = (
+                f" {confirming.waiting:,} more wait for an answer." if confirming.waiting else ""
+            )
             yield (
                 f"The program flags {percent(confirming.flagged.share)} of pairs as probably "
                 f"unfair. The expert was asked about {asked.draws:,.0f} of those at random, "
@@ -180,7 +183,7 @@ class PopulationReport:
             "one (the median) of all that they might give. The expert must keep one standard "
             "throughout, must judge each pair afresh, and must not know the scores.",
             "The scores, the margin and the limit must not have been tuned to these answers, or to "
-            f"an earlier audit of them. The {risk} is for one model: to audit several, divide "
+            "an earlier audit of them. That chance is for one model: to audit several, divide "
             "--risk by their number.",
             f"{report.LIMITS} The range is for the people in the study, and promises nothing about "
             "any one pair.",
@@ -201,7 +204,10 @@ class PopulationReport:
                 f"These are the {len(self._predicted):,} with the largest excess gap, of "
                 f"{len(self.audit.gaps):,} pairs that the program examined. The expert gave no "
                 "number for them, so any of them may be fair.",
-                [self._example(c, "The program puts them about {} apart.") for c in self._predicted],
+                [
+                    self._example(c, "The program puts them about {} apart.")
+                    for c in self._predicted
+                ],
             ),
         ]
 

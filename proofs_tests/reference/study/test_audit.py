@@ -18,7 +18,8 @@ from submetric.study import People, Study
 from submetric.study.audit import audit_scores
 from submetric.study.audit_evidence import Evidence, gather
 from submetric_app.cli.app import app
-from submetric_app.reports.audit import describe
+from submetric_app.reports.audit import PairsReport
+from submetric_app.reports.occasion import Input, Occasion
 
 IDS = ["007", "NA", "Zoë", '<b x="y">', *(f"p{number}" for number in range(12))]
 TRUTH = families.plane(len(IDS), np.random.default_rng(0)).matrix()
@@ -256,13 +257,18 @@ def test_the_risk_is_shared_among_all_the_intervals():
     assert loose["contradictions"] == len(study.ruler().contradictions()) > 0
 
 
+def in_words(audit, evidence, scores):
+    inputs = dict.fromkeys(["study", "scores"], Input("a file", "0"))
+    return PairsReport(audit, evidence, scores, Occasion("score", inputs)).in_words()
+
+
 def test_contradictions_are_shown_and_decide_no_pair_between_its_bounds():
     intervals = {"r": {"a": (0.1, 0.1), "b": (0.1, 0.1)}, "a": {"b": (0.6, 0.6)}}
     bounds, scores = PairBounds("rab", intervals), {"r": 0.2, "a": 0.0, "b": 0.4}
     evidence = Evidence(bounds, None, "", 3, False, 1, lambda a, b: [])
     done = audit_scores(bounds, scores)
     assert (done.cleared, done.violated, done.undetermined, done.contradictory) == (0, 2, 1, 1)
-    warnings = " ".join(describe(done, evidence, scores, "").warnings)
+    warnings = " ".join(in_words(done, evidence, scores).warnings)
     assert "so none is proved" in warnings
     assert "For 1 pair the bounds contradict each other" in warnings
 
@@ -270,7 +276,7 @@ def test_contradictions_are_shown_and_decide_no_pair_between_its_bounds():
 def test_a_pair_between_contradictory_bounds_does_not_fail_the_audit(monkeypatch):
     bounds = PairBounds("ab", {"a": {"b": (0.6, 0.6)}, "b": {"a": (0.1, 0.1)}})
     evidence = Evidence(bounds, None, "", 2, False, 1, lambda a, b: [])
-    monkeypatch.setattr("submetric.study.audit_evidence.gather", lambda *_: evidence)
+    monkeypatch.setattr("submetric_app.cli.study.judging.gather", lambda *_: evidence)
     make_study("two.study", "ab")
     write({"a": 0, "b": 0.3})
     found = findings(study="two.study")
@@ -280,8 +286,12 @@ def test_a_pair_between_contradictory_bounds_does_not_fail_the_audit(monkeypatch
 @pytest.mark.parametrize(
     ("score", "counts", "conclusion"),
     [
-        (0.25, "300", "Every pair is cleared."),
-        (0.5, "210", "No violation was found, but the answers leave 1 pair undetermined."),
+        (0.25, "300", "Every pair is cleared: the model treats similar people alike."),
+        (
+            0.5,
+            "210",
+            "No violation was found: 66.7 % of pairs are cleared, and 1 pair undetermined.",
+        ),
         (0.75, "111", "1 violation: the model treats some similar people differently."),
     ],
 )
@@ -289,11 +299,11 @@ def test_one_pair_decides_the_conclusion(score, counts, conclusion):
     bounds = PairBounds("rab", {"r": {"a": (0.25, 0.5), "b": (0.875, 1)}})
     scores = {"r": 0, "a": score, "b": 0.25}
     evidence = Evidence(bounds, None, "", 2, False, 0, lambda a, b: [])
-    report = describe(audit_scores(bounds, scores), evidence, scores, "")
-    assert [row[:2] for row in report.counts] == list(
+    report = in_words(audit_scores(bounds, scores), evidence, scores)
+    assert [row[:2] for row in report.tiles] == list(
         zip(("cleared", "undetermined", "violations"), counts, strict=True)
     )
-    assert report.conclusion == conclusion
+    assert report.headline == conclusion
 
 
 def test_the_plot_tallies_each_pair_where_it_lies():

@@ -158,7 +158,11 @@ class ColumnsMethod:
 
     def errors(self) -> Errors | None:
         fit = self.fit()
-        return Errors(min(fit.lapse_ / 2, 0.49), min(1, max(fit.noise_, 0.001))) if self._teaching else None
+        return (
+            Errors(min(fit.lapse_ / 2, 0.49), min(1, max(fit.noise_, 0.001)))
+            if self._teaching
+            else None
+        )
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,8 @@ def _print(report: Report, html: Path | None) -> None:
         page.line(f"\n{examples.title}", "bold")
         for rank, pair in enumerate(examples.pairs[:_PRINTED], 1):
             page.columns([[f"{rank}.", f"{pair.finding} {pair.reason}"]], indent=2, widths=[2])
-            page.columns(map(cite, pair.answers), indent=6)
+            if pair.answers:
+                page.columns(map(cite, pair.answers), indent=6)
     page.line("\nWhat the verdicts assume", "bold")
     for assumption in report.assumptions:
         page.paragraph(assumption, indent=2)

@@ -44,7 +44,9 @@ def demo(
     for one in tables:
         for name in (*tables[one], _STUDIES[one], *map(_REPORTS[one].format, _MODELS)):
             if os.path.lexists(path := folder / name):
-                refuse(f"{path} exists, and the demonstration replaces no file; give another folder")
+                refuse(
+                    f"{path} exists, and the demonstration replaces no file; give another folder"
+                )
     make_folder(folder, "give another folder")
     for one, own in tables.items():
         write_files({folder / name: table.to_csv().encode() for name, table in own.items()})

@@ -25,9 +25,13 @@ def demo_tables(seed: int) -> dict[str, pd.DataFrame]:
     exceeds its distance. The unfair model also looks at the district, which the expert ignores.
     """
     people = _applicants(PEOPLE, seed)
-    ids, merits = people.index, [
-        worth * np.searchsorted(values, people[column]) for column, (values, worth) in _MERITS.items()
-    ]
+    ids, merits = (
+        people.index,
+        [
+            worth * np.searchsorted(values, people[column])
+            for column, (values, worth) in _MERITS.items()
+        ],
+    )
     distances = sum(np.abs(merit[:, None] - merit) for merit in merits)
     fair = 500 + sum(merits) * 3 // 4
     unfair = fair - _PENALTY * (people["district"] == "south")
