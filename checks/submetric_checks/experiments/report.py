@@ -7,6 +7,7 @@ from submetric_checks.experiments.plan import ABSOLUTE, RELATIVE, SAVING
 from submetric_checks.experiments.published import COLUMNS, PUBLISHED, SOURCE
 from submetric_checks.experiments.running import Results, Series
 from submetric_checks.experiments.trials import QUERY_OPT, REGRESSOR, SIMPLE, Case
+from submetric_checks.suite.provenance import provenance
 
 
 def as_json(results: Results) -> dict[str, object]:
@@ -17,7 +18,7 @@ def as_json(results: Results) -> dict[str, object]:
     return {
         "format": 1,
         "name": plan.name,
-        "seed": plan.seed,
+        **provenance(plan.seed),
         "rows": [_row(results, case) for case in main],
         "variants": [_row(results, case) for case in results.runs if case not in main],
         "rare_mass": [

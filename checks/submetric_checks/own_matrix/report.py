@@ -12,6 +12,7 @@ from submetric_checks.own_matrix.relaxed.grouping import IS_SUBMETRIC
 from submetric_checks.own_matrix.relaxed.rater import Rater
 from submetric_checks.own_matrix.trial import Setting
 from submetric_checks.own_matrix.triangles import Triangle
+from submetric_checks.suite.provenance import provenance
 from submetric_spec.claims import Clause, Expected, Subject
 from submetric_spec.ilvento.labelling import NEVER_OVERESTIMATES
 from submetric_spec.ilvento.relaxed_arbiters import Exchange
@@ -27,7 +28,7 @@ def as_json(
     return {
         "format": FORMAT,
         "ok": all(outcome.ok for outcome in outcomes),
-        "seed": seed,
+        **provenance(seed),
         "claims": [_claim(setting, outcome) for outcome in outcomes],
         "matrix": {
             "individuals": matrix.size,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from submetric_checks.engines.evidence import Evidence
 from submetric_checks.engines.settings import Settings
+from submetric_checks.suite.provenance import provenance
 from submetric_checks.suite.results import ClaimResult, ClauseResult
 
 FORMAT = 1
@@ -13,8 +14,7 @@ def as_json(results: Sequence[ClaimResult], settings: Settings, mutants: bool) -
     return {
         "format": FORMAT,
         "ok": all(result.ok for result in results),
-        "profile": settings.profile.value,
-        "seed": settings.seed,
+        **provenance(settings.seed, settings.profile),
         "mutants": mutants,
         "claims": [
             {
