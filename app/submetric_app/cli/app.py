@@ -192,6 +192,13 @@ def conform(
         float, typer.Option(metavar="SECONDS", help="The time allowed for one case.")
     ] = options.CASE_TIMEOUT,
     json_file: options.JsonFile = None,
+    bound: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="KIND=FORMULA",
+            help="Your own bound on a kind of question, such as real=size. It can be repeated.",
+        ),
+    ] = None,
 ) -> None:
     """Judge another implementation, which speaks JSON Lines on its standard input and output."""
     from submetric_app.cli.conform import conform_program, files_named
@@ -200,7 +207,7 @@ def conform(
         refuse(f"--timeout must be above 0 and at most a million seconds, not {timeout}")
     require_writable([json_file], files_named(command))
     require_earlier_json(json_file)  # the program may read files that its command does not name
-    ok, report = conform_program(command, task or [], case, seed, timeout)
+    ok, report = conform_program(command, task or [], case, seed, timeout, bound or [])
     if json_file is not None:
         write_json(json_file, report)
     raise typer.Exit(0 if ok else 1)

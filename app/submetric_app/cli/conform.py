@@ -1,5 +1,6 @@
 """`submetric conform`: judge a program, and print what it passed, failed and skipped."""
 
+import re
 import shlex
 import shutil
 import signal
@@ -13,19 +14,33 @@ from typing import Any
 
 from submetric_app.cli.messages import refuse
 from submetric_app.cli.options import CASE_TIMEOUT
+from submetric_checks.conformance.own_bounds import BoundError, with_own_bounds
 from submetric_checks.conformance.program import CannotStartError, Program
-from submetric_checks.conformance.protocol import Hang, Message, printable
+from submetric_checks.conformance.protocol import Hang, Message, OverOwnBound, printable
 from submetric_checks.conformance.report import as_record, describe_failure
 from submetric_checks.conformance.running import Outcome, Status, run_task
 from submetric_checks.conformance.task import Task
 from submetric_checks.conformance.tasks import TASKS
+from submetric_checks.suite.provenance import provenance
 
 
 def conform_program(
-    command: Sequence[str], patterns: Sequence[str], case: str | None, seed: int, timeout: float
+    command: Sequence[str],
+    patterns: Sequence[str],
+    case: str | None,
+    seed: int,
+    timeout: float,
+    bounds: Sequence[str],
 ) -> tuple[bool, Message]:
     """Whether something was judged and nothing failed, and the JSON report."""
-    chosen = {task.id: task.named_cases(seed) for task in _select(patterns)}
+    if bounds and not patterns:
+        refuse("--bound needs --task, since each task has its own inputs and questions")
+    own = _read_bounds(bounds)
+    try:
+        tasks = {t.id: with_own_bounds(t, own, seed) if own else t for t in _select(patterns)}
+    except BoundError as error:
+        refuse(str(error))
+    chosen = {task.id: task.named_cases(seed) for task in tasks.values()}
     if case is not None:
         for task_id, cases in chosen.items():
             if case not in cases:
@@ -35,10 +50,10 @@ def conform_program(
     with _started(command, timeout) as program:
         for task_id, cases in chosen.items():
             if any(isinstance(outcome.failure, Hang) for outcome in outcomes):
-                outcomes.append(Outcome(TASKS[task_id], Status.NOT_RUN))
+                outcomes.append(Outcome(tasks[task_id], Status.NOT_RUN))
             else:
                 is_named = task_id in map(str.lower, patterns)
-                outcomes.append(run_task(TASKS[task_id], cases, program, is_required=is_named))
+                outcomes.append(run_task(tasks[task_id], cases, program, is_required=is_named))
             print(_row(outcomes[-1]), flush=True)
 
     # A case that fails only after others needs the whole run again.
@@ -46,15 +61,35 @@ def conform_program(
         (patterns, case) if outcome.passes_alone else ([outcome.task.id], outcome.case_name)
         for outcome in outcomes
     ]
-    replays = [_replay(*selection, command, seed, timeout) for selection in selections]
+    replays = [_replay(*selection, command, seed, timeout, bounds) for selection in selections]
     _print_failures(outcomes, replays)
     counts = Counter(outcome.status for outcome in outcomes)
     print("\n" + ", ".join(f"{counts[s]} {s.replace('-', ' ')}" for s in Status if counts[s]))
+    if own:
+        print(printable(f"Your own bounds took the place of the claims': {'; '.join(bounds)}"))
     if counts[Status.SKIPPED] == len(outcomes):
         print("Nothing was judged: the program called every task unsupported.")
     ok = counts[Status.PASSED] > 0 and not counts[Status.FAILED]
     records = [as_record(*pair) for pair in zip(outcomes, replays, strict=True)]
-    return ok, {"format": 1, "ok": ok, "command": list(command), "seed": seed, "tasks": records}
+    return ok, {
+        "format": 1,
+        "ok": ok,
+        "command": list(command),
+        **provenance(seed),
+        "own_bounds": own,
+        "tasks": records,
+    }
+
+
+def _read_bounds(typed: Sequence[str]) -> dict[str, str]:
+    own: dict[str, str] = {}
+    for each in typed:
+        if not (parts := re.fullmatch(r"\s*(\w+)\s*<?=(?!=)(.*)", each, re.DOTALL)):
+            refuse(f"--bound takes KIND=FORMULA, such as real=size or total=size^2, not {each!r}")
+        if (kind := parts[1].lower()) in own:
+            refuse(f"--bound is given twice for {kind} questions")
+        own[kind] = parts[2].strip()
+    return own
 
 
 def _select(patterns: Sequence[str]) -> list[Task[Any]]:
@@ -109,17 +144,24 @@ def _print_failures(outcomes: Sequence[Outcome], replays: Sequence[str]) -> None
         if failure := outcome.failure:
             task_id = outcome.task.id
             first = first_with.setdefault((failure.detail, *failure.stderr), task_id)
-            if failure.clause is None and first != task_id:
+            broke_the_protocol = not (failure.clause or isinstance(failure, OverOwnBound))
+            if broke_the_protocol and first != task_id:
                 print(f"{task_id} gave no valid result, in the same way as {first}")
             else:
                 print("", *describe_failure(outcome), f"  Replay: {replay}", sep="\n")
 
 
 def _replay(
-    patterns: Sequence[str], case: str | None, command: Sequence[str], seed: int, timeout: float
+    patterns: Sequence[str],
+    case: str | None,
+    command: Sequence[str],
+    seed: int,
+    timeout: float,
+    bounds: Sequence[str],
 ) -> str:
     words = ["submetric", "conform", *(word for one in patterns for word in ("--task", one))]
     words += ["--case", case] if case else []
+    words += [word for bound in bounds for word in ("--bound", bound)]
     words += ["--seed", str(seed)] if seed else []
     words += ["--timeout", f"{timeout:g}"] if timeout != CASE_TIMEOUT else []
     return " ".join(map(_quoted, [*words, "--", *command]))

@@ -20,6 +20,8 @@ from submetric_spec.ilvento.relaxed_arbiters import (
 
 #: The arbiter's kinds of question, and how many individuals each names.
 ARITY = {"real": 2, "triplet": 3, "quad": 4}
+#: In a bound, all kinds of question together.
+TOTAL = "total"
 
 _MOST_DRAWS = 10_000
 _MOST_EXAMPLES = 200_000

@@ -34,6 +34,10 @@ class Runaway(Failure):
     """The implementation was stopped for asking far too much."""
 
 
+class OverOwnBound(Failure):
+    """It asked more than the user's own bound, which breaks neither a clause nor the protocol."""
+
+
 class Hang(Failure):
     """The program ran out of time."""
 

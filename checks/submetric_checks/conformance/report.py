@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from submetric_checks.conformance.case import Case, tabulate
-from submetric_checks.conformance.protocol import Failure, Message, encode, excerpt
+from submetric_checks.conformance.protocol import Failure, Message, OverOwnBound, encode, excerpt
 from submetric_checks.conformance.running import Attempt, Outcome
 from submetric_checks.conformance.task import Task
 
@@ -60,6 +60,8 @@ def describe_failure(outcome: Outcome) -> Iterator[str]:
         yield "  or not be deterministic. After the earlier cases:"
     elif clause := failure.clause:
         yield f"{outcome.task.id} breaks {clause.claim.id}, clause {clause.name}"
+    elif isinstance(failure, OverOwnBound):
+        yield f"{outcome.task.id} breaks your own bound"
     else:
         yield f"{outcome.task.id} gave no valid result"
     yield f"  {failure.detail}"
@@ -109,6 +111,7 @@ def as_record(outcome: Outcome, replay: str) -> Message:
     if (tried := outcome.smallest) and (failure := tried.failure):
         record["failure"] = {
             **broken_clause(outcome.task, failure),
+            "own_bound": isinstance(failure, OverOwnBound),
             "message": failure.detail,
             "case": outcome.case_name,
             "passes_alone": outcome.passes_alone,

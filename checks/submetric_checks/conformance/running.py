@@ -6,9 +6,17 @@ from enum import StrEnum
 from typing import Any
 
 from submetric_checks.conformance.case import Case
-from submetric_checks.conformance.dialogue import Dialogue
+from submetric_checks.conformance.dialogue import TOTAL, Dialogue
 from submetric_checks.conformance.program import Program
-from submetric_checks.conformance.protocol import Failure, Hang, Message, Refusal, Runaway, Solver
+from submetric_checks.conformance.protocol import (
+    Failure,
+    Hang,
+    Message,
+    OverOwnBound,
+    Refusal,
+    Runaway,
+    Solver,
+)
 from submetric_checks.conformance.task import Bounds, Task
 
 # Shrinking is limited by work and not by time, so that a replay ends at the same case. The unit is
@@ -67,11 +75,12 @@ def _round(task: Task[Any], case: Case, solver: Solver) -> Attempt:
 
 def _exceeded_bound(dialogue: Dialogue[Any], bounds: Bounds, ending: str = "") -> Failure | None:
     for kind, (most, clause) in bounds.items():
-        if (count := dialogue.counts[kind]) > most:
+        count = dialogue.counts.total() if kind == TOTAL else dialogue.counts[kind]
+        if count > most:
             queries = "query" if count == 1 else "queries"
-            return clause.broken(
-                f"it asked {count:,} {kind} {queries}, over the bound of {most:,}{ending}"
-            )
+            asked = f"{queries} in all" if kind == TOTAL else f"{kind} {queries}"
+            detail = f"it asked {count:,} {asked}, over the bound of {most:,}{ending}"
+            return clause.broken(detail) if clause else OverOwnBound(detail)
     return None
 
 
@@ -80,7 +89,7 @@ def shrink(failed: Attempt, run: Callable[[Case], Attempt]) -> Attempt:
     assert failed.failure
     if isinstance(failed.failure, Hang | Refusal):  # each smaller case could cost another time-out
         return failed
-    clause, work, seen = failed.failure.clause, _WORK, {failed.case}
+    broken, work, seen = _what_broke(failed.failure), _WORK, {failed.case}
     candidates = failed.case.simpler()
     while work > 0 and (case := next((c for c in candidates if c not in seen), None)):
         seen.add(case)
@@ -89,9 +98,17 @@ def shrink(failed: Attempt, run: Callable[[Case], Attempt]) -> Attempt:
         work -= _WORK_OF_A_RESTART if tried.result is None else _WORK_OF_AN_ATTEMPT
         if isinstance(tried.failure, Hang):
             break
-        if tried.failure and tried.failure.clause == clause and type(tried.failure) is not Refusal:
+        if (
+            tried.failure
+            and _what_broke(tried.failure) == broken
+            and type(tried.failure) is not Refusal
+        ):
             failed, candidates = tried, case.simpler()
     return failed
+
+
+def _what_broke(failure: Failure) -> object:
+    return failure.clause, isinstance(failure, OverOwnBound)
 
 
 class Status(StrEnum):

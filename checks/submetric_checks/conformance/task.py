@@ -9,14 +9,15 @@ from typing import Any, Generic, TypeAlias
 from submetric import InconsistentArbiterWarning
 from submetric_checks.conformance import readers
 from submetric_checks.conformance.case import AnyCase, Cases
-from submetric_checks.conformance.dialogue import ARITY, Dialogue
+from submetric_checks.conformance.dialogue import ARITY, TOTAL, Dialogue
 from submetric_checks.conformance.protocol import Ask, ClauseId, Message
 from submetric_checks.conformance.questions import Questions, as_json
 from submetric_checks.engines.mutation import Edit
 from submetric_spec.claims import Claim
 
-#: For each kind of question, the most that may be asked, and the clause that says so.
-Bounds: TypeAlias = dict[str, tuple[int, ClauseId]]
+#: For each kind of question, the most that may be asked, and the clause that says so, which
+#: is None for a user's own bound.
+Bounds: TypeAlias = dict[str, tuple[int, ClauseId | None]]
 #: A function of the reference, and an edit of it or a function to replace it.
 Change: TypeAlias = tuple[Callable[..., object], Edit | Callable[..., object]]
 
@@ -102,7 +103,8 @@ class Task(Generic[AnyCase]):
         return dict(self.cases(Random(f"{self.id} {seed}")))
 
     def question_kinds(self, case: AnyCase) -> list[str]:
-        return list(dict.fromkeys([*self.bounds(case), *self.other_questions]))
+        kinds = dict.fromkeys([*self.bounds(case), *self.other_questions])
+        return [kind for kind in kinds if kind != TOTAL]
 
     def opening(self, case: AnyCase) -> Message:
         values = {i.key: i.value(case) if i.value else getattr(case, i.key) for i in self._inputs}
