@@ -15,6 +15,8 @@ from submetric_checks.engines.terms import (
     truth_text,
 )
 
+_MAGNITUDE = "(define-fun magnitude ((x Real)) Real (ite (>= x 0.0) x (- x)))"
+
 
 def lift(function: Callable[..., object], /, *arguments: object) -> z3.ExprRef:
     """The function's value as a term. The function must not branch on a term.
@@ -49,7 +51,8 @@ def lift(function: Callable[..., object], /, *arguments: object) -> z3.ExprRef:
     text = truth_text(result) if isinstance(result, Formula | bool) else real_text(result)
     holes = [z3.FreshConst(term.sort()) for term in terms]
     names = {f"t{index}": hole for index, hole in enumerate(holes)}
-    (parsed,) = z3.parse_smt2_string(f"(assert (= {text} {text}))", decls=names)
+    text = text.replace("(abs ", "(magnitude ")  # SMT-LIB has `abs` for integers only
+    (parsed,) = z3.parse_smt2_string(f"{_MAGNITUDE}(assert (= {text} {text}))", decls=names)
     return z3.substitute(parsed.arg(0), *zip(holes, terms, strict=True))
 
 

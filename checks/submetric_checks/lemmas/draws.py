@@ -200,6 +200,7 @@ def draws_are_independent() -> Fact:
 
 @lemma(weight, n, m)
 def _certainty() -> Fact:
+    """The sure event has chance 1."""
     space = Draws(weight, n, m)
     terms = [(1, space.anything), (-1, only(EVERYONE, m))]
     by = [only.at(EVERYONE, m, space.outcome), all_in.at(EVERYONE, space.outcome, 0, m)]

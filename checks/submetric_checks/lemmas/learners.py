@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import z3
 from z3 import And, Implies, Not
 
-from submetric_checks.engines.kernel import Fact, generalise, prove, substitute
+from submetric_checks.engines.kernel import Fact, generalise, prove
 from submetric_checks.lemmas.chance import OneDraw, Space
 from submetric_checks.lemmas.counting import count
 from submetric_checks.lemmas.naming import Always, Table, table_of
@@ -93,7 +93,7 @@ class Family:
 
     @property
     def together(self) -> Goal:
-        """It is wrong where any member is, and has the sum of their epsilons and of their deltas."""
+        """It is wrong where any member is. Its epsilon and its delta are the sums of theirs."""
         goal, size = self.goal, count(self.chosen, self.limit)
         return Goal(goal.space, self.any_is(goal.wrong), size * goal.epsilon, size * goal.delta)
 

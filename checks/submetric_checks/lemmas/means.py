@@ -55,7 +55,7 @@ def mean(space: Draws, values: z3.ArrayRef) -> z3.ArithRef:
 
 @lemma(weight, n, m, number, event, least)
 def markov() -> Fact:
-    """A number that is at least c on an event, and 0 elsewhere, has a mean of at least c P(event)."""
+    """If a number is at least c on an event and 0 off it, its mean is at least c P(event)."""
     space, everyone = Draws(weight, n, m), individuals(n)
     pointwise = space.always(number[space.outcome] >= If(event[space.outcome], least, 0))
 

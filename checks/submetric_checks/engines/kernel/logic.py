@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import TypeAlias, final
-from weakref import WeakSet
+from weakref import WeakKeyDictionary
 
 import z3
 
@@ -36,7 +36,7 @@ Value: TypeAlias = z3.ExprRef | int | bool
 #: For each symbol that is not free, by id: the free symbols on which its meaning depends.
 _DEPENDS_ON: dict[int, frozenset[int]] = {symbol.get_id(): frozenset() for symbol in DESCRIBED}
 _DEFINED: list[z3.FuncDeclRef] = []  # Z3 would reuse the id of a symbol that is freed
-_ISSUED: "WeakSet[Fact]" = WeakSet()
+_ISSUED: "WeakKeyDictionary[Fact, dict[str, object]]" = WeakKeyDictionary()
 _serial = count()
 
 
@@ -65,8 +65,9 @@ class Fact:
 
 
 def genuine(fact: Fact) -> Fact:
-    """The fact itself, if a rule made it."""
-    if type(fact) is not Fact or fact not in _ISSUED:
+    """The fact itself, if a rule made it and nothing has changed it since."""
+    issued = _ISSUED.get(fact) if type(fact) is Fact else None
+    if issued is None or any(getattr(fact, name) is not part for name, part in issued.items()):
         raise BrokenTrialError(f"this {type(fact).__name__} is not a Fact that the kernel made")
     return fact
 
@@ -276,5 +277,5 @@ def _issue(
         obligations=tuple(dict.fromkeys([*earlier, *obligations])),
         axioms=frozenset(axioms).union(*(fact.axioms for fact in facts)),
     )
-    _ISSUED.add(fact)
+    _ISSUED[fact] = dict(vars(fact))
     return fact
