@@ -47,33 +47,7 @@ class Derive:
             self._require_satisfiable_premises(fact)
         if not fact.obligations:
             raise BrokenTrialError("an axiom or a definition is not a theorem")
-        count, axioms = len(fact.obligations), sorted(fact.axioms)
-        agreed = {"Z3": count}
-        if settings.pick(False, True) and find_spec("cvc5"):
-            agreed["cvc5"] = sum(_cvc5_agrees(each, settings) for each in fact.obligations)
-        solvers = [solver for solver in agreed if agreed[solver] == count]
-        doubts = "".join(
-            f"; {solver} agreed on {agreed[solver]} and gave up on the rest"
-            for solver in agreed
-            if solver not in solvers
-        )
-        return Evidence(
-            Kind.PROVED,
-            "all sizes",
-            f"for {self.covers}; {counted(count, 'obligation')}, by {' and '.join(solvers)}"
-            f"{doubts}; the premises are satisfiable; "
-            + (f"axioms: {', '.join(axioms)}" if axioms else "no axiom"),
-            {
-                "extent": "all sizes",
-                "covers": self.covers,
-                "axioms": axioms,
-                "obligations": count,
-                "solvers": solvers,
-                "agreed": agreed,
-                "premises_satisfiable": True,
-            },
-            smtlib="(reset)\n".join(f"; {each.name}\n{each.smtlib}" for each in fact.obligations),
-        )
+        return evidence_of([fact], self.covers, settings)
 
     def _require_satisfiable_premises(self, fact: Fact) -> None:
         if self.instance is not None:
@@ -89,6 +63,38 @@ class Derive:
             raise BrokenTrialError("the premises use a defined function, so give an `instance`")
         if reply != "sat":
             raise Undecided("Z3 cannot tell if the premises are satisfiable, so give an `instance`")
+
+
+def evidence_of(facts: Sequence[Fact], covers: str, settings: Settings) -> Evidence:
+    """Under the deep profile, cvc5 first tries each obligation again."""
+    shown = dict.fromkeys(each for fact in facts for each in genuine(fact).obligations)
+    count, axioms = len(shown), sorted({name for fact in facts for name in fact.axioms})
+    agreed = {"Z3": count}
+    if settings.pick(False, True) and find_spec("cvc5"):
+        agreed["cvc5"] = sum(_cvc5_agrees(each, settings) for each in shown)
+    solvers = [solver for solver in agreed if agreed[solver] == count]
+    doubts = "".join(
+        f"; {solver} agreed on {agreed[solver]} and gave up on the rest"
+        for solver in agreed
+        if solver not in solvers
+    )
+    return Evidence(
+        Kind.PROVED,
+        "all sizes",
+        f"for {covers}; {counted(count, 'obligation')}, by {' and '.join(solvers)}"
+        f"{doubts}; the premises are satisfiable; "
+        + (f"axioms: {', '.join(axioms)}" if axioms else "no axiom"),
+        {
+            "extent": "all sizes",
+            "covers": covers,
+            "axioms": axioms,
+            "obligations": count,
+            "solvers": solvers,
+            "agreed": agreed,
+            "premises_satisfiable": True,
+        },
+        smtlib="(reset)\n".join(f"; {each.name}\n{each.smtlib}" for each in shown),
+    )
 
 
 def _premises(formula: z3.BoolRef) -> z3.BoolRef:

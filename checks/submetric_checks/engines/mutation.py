@@ -57,8 +57,9 @@ class Edit:
             raise BrokenTrialError(
                 f"{self.old!r} occurs {source.count(self.old)} times in {name}, not once"
             )
-        namespace = dict(target.__globals__)
-        exec(compile(source.replace(self.old, self.new), "<mutant>", "exec"), namespace)
+        source = source.replace(self.old, self.new)
+        namespace = target.__globals__ | {"__source__": source}  # for a proof to read
+        exec(compile(source, "<mutant>", "exec"), namespace)
         edited = namespace[name]
         if isinstance(original, type) and getattr(original, name, None) is target:
             return type(original.__name__, (original,), {name: edited})

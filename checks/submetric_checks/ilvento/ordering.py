@@ -19,6 +19,7 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
+from submetric_checks.ilvento.contracts import ordering_claims
 from submetric_checks.ilvento.instances.cases import ORDERING, Case, on_line
 from submetric_checks.ilvento.instances.constants import HALF, TINY
 from submetric_checks.ilvento.instances.extremes import farthest_first
@@ -129,7 +130,7 @@ def ends_with_a_stable_ordering(
         )
         return Verdict(stable, ordering=ordering)
 
-    return ORDERING.trials(judge)
+    return [ordering_claims.ends_with_a_stable_ordering(method), *ORDERING.trials(judge)]
 
 
 @checks(
@@ -146,7 +147,7 @@ def ordering_is_consistent(order: Order = order_by_distance) -> Trials:
         holds = spec.is_consistent_ordering(ordering, case.metric, r, case.individuals)
         return Verdict(holds, ordering=ordering)
 
-    return ORDERING.trials(judge)
+    return [ordering_claims.ordering_is_consistent(order), *ORDERING.trials(judge)]
 
 
 register_guarantees(

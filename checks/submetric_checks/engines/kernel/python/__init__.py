@@ -1,0 +1,1 @@
+"""Proofs about Python functions, for all sizes, made from their source."""

@@ -1,0 +1,1 @@
+"""Contracts and invariants for the reference, as docs/reference/proofs.md explains."""
