@@ -91,7 +91,7 @@ main.main()"""
 @pytest.mark.parametrize(
     "trial",
     [
-        f"session = solvers.Session(600); ready(); session.send({HARD!r})",
+        f"session = solvers.Session(solvers.Settings()); ready(); session.send({HARD!r})",
         "Finalised(); time.sleep(600)",
         "call = ctypes.CDLL(None).abs; call.argtypes = [Type]; call(0)",
         "with outputs.written(outputs.Path('half.json')): wait()",

@@ -36,7 +36,7 @@ Timeout = Annotated[
         metavar="SECONDS",
         min=0.001,
         max=1e6,
-        help="Give up on a trial after this long. The default is 300, or 3600 under deep.",
+        help="Give up on a trial after this long. The default is 1200, or 14400 under deep.",
     ),
 ]
 JsonFile = Annotated[

@@ -18,7 +18,7 @@ from submetric_checks.engines.evidence import BrokenTrialError, Leak, Undecided
 from submetric_checks.engines.given import Given
 from submetric_checks.engines.premises import Event, Premises
 from submetric_checks.engines.settings import Settings
-from submetric_checks.engines.solvers import Session
+from submetric_checks.engines.solvers import Stack
 from submetric_checks.engines.terms import (
     DividesByZero,
     Formula,
@@ -71,16 +71,17 @@ class Walk:
     def __init__(self, theorem: Theorem, settings: Settings, random_replays: int) -> None:
         self.variables: dict[str, str] = {}  # each input's name, and its SMT-LIB symbol
         self._theorem = theorem
-        self._solver = Session(settings.seconds)
+        self._solver = Stack(settings)
         self._random, self._random_replays = Random(settings.seed), random_replays
         self._trail: list[Step] = []  # each step is asserted at a solver level of its own
         self._levels: dict[str, int] = {}  # the symbols in scope, and where each was declared
         self._leaks: list[Leak] = []
+        self._was_certain: set[str] = set()  # conditions that some path had to take as true
         self._position = 0
         self._decided: dict[str, bool] = {}  # so far in this run, as are the next two
         self._events: list[Event] = []
         self._timeline = Timeline()
-        self._premises, self._seconds = Premises(), settings.seconds
+        self._premises, self._settings = Premises(), settings
 
     def paths(self) -> Iterator[Path]:
         """Every path. Raises BrokenTrialError at the end if the premises are at fault."""
@@ -95,7 +96,7 @@ class Walk:
             raise self._leaks[0]
         if not satisfiable:
             raise BrokenTrialError("the premises contradict each other, so anything would follow")
-        self._premises.require_that_none_discards(list(self.variables.values()), self._seconds)
+        self._premises.require_that_none_discards(list(self.variables.values()), self._settings)
 
     def _run(self) -> Path:
         self._position, self._decided, self._events, self._timeline = 0, {}, [], Timeline()
@@ -115,7 +116,7 @@ class Walk:
     def _backtrack(self) -> bool:
         while self._trail:
             step = self._trail.pop()
-            self._solver.send("(pop)")
+            self._solver.pop()
             self._levels = {s: n for s, n in self._levels.items() if n <= len(self._trail)}
             if step.is_open:
                 self._push(replace(step, taken=False, is_open=False))
@@ -138,7 +139,7 @@ class Walk:
         symbol = self.variables.setdefault(name, f"|{name}|")
         if symbol not in self._levels:
             self._levels[symbol] = len(self._trail)
-            self._solver.send(f"(declare-const {symbol} Real)")
+            self._solver.declare(symbol)
         return symbol
 
     def _assume(self, premise: bool) -> None:
@@ -171,11 +172,22 @@ class Walk:
             return self._decided[condition]
         taken = self._follow(condition)
         if taken is None:
-            taken = self._solver.is_satisfiable(condition)
-            is_open = taken and self._solver.is_satisfiable(f"(not {condition})")
-            self._push(Step(condition, taken, is_open=is_open))
+            self._push(step := self._branch(condition))
+            taken = step.taken
         self._decided[condition] = taken
         return taken
+
+    def _branch(self, condition: str) -> Step:
+        """The path is feasible, so one impossible side settles it. The likelier is asked first."""
+        sides = [Step(condition, True), Step(condition, False)]
+        if condition in self._was_certain:
+            sides.reverse()
+        for side, other in (sides, reversed(sides)):
+            if not self._solver.is_satisfiable(side.literal):
+                if other.taken:
+                    self._was_certain.add(condition)
+                return other
+        return Step(condition, True, is_open=True)
 
     def _follow(self, condition: str) -> bool | None:
         """The branch that the trail takes here, or None beyond the trail's end."""
@@ -189,14 +201,15 @@ class Walk:
 
     def _push(self, step: Step) -> None:
         self._trail.append(step)
-        self._solver.send(f"(push)(assert {step.literal})")
+        self._solver.push(step.literal)
 
     def _conclude(self, conclusion: str, symbolic: Verdict) -> Mapping[str, str] | None:
         terms = dict.fromkeys(self._levels)
         _substitute(symbolic.shown, lambda term: terms.setdefault(text_of(term)))
-        counterexample = self._solver.model(f"(not {conclusion})", list(terms))
-        if counterexample is not None:
-            return self._replay(counterexample, symbolic, holds=False)
+        if conclusion != "true":
+            counterexample = self._solver.model(f"(not {conclusion})", list(terms))
+            if counterexample is not None:
+                return self._replay(counterexample, symbolic, holds=False)
         self._replay(self._solver.model("true", list(terms)) or {}, symbolic, holds=True)
         for _ in range(min(self._random_replays, _MOST_REPLAYS_OF_A_PATH)):
             self._random_replays -= 1

@@ -16,6 +16,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from submetric_checks.engines.evidence import BrokenTrialError, Undecided
+from submetric_checks.engines.settings import Settings
 from submetric_checks.engines.solvers import Session
 from submetric_checks.engines.timeline import Timeline
 
@@ -53,11 +54,11 @@ class Premises:
             if is_late:
                 narrowing.setting = tuple(trail[:began])
 
-    def require_that_none_discards(self, symbols: Sequence[str], seconds: float) -> None:
+    def require_that_none_discards(self, symbols: Sequence[str], settings: Settings) -> None:
         late = [(key, n) for key, n in self._narrowings.items() if n.setting is not None]
         if not late:
             return
-        solver = Session(seconds)
+        solver = Session(settings)
         solver.send("".join(f"(declare-const {symbol} Real)" for symbol in symbols))
         harmless = set()  # the setting alone usually settles it, and many paths share one
         for (before, symbol), narrowing in late:

@@ -46,7 +46,7 @@ class Prove:
         script = (
             f"(set-logic ALL)\n{declarations}(assert (not\n{_formula(paths, 0)}))\n(check-sat)\n"
         )
-        replies = answers(script, settings.seconds)
+        replies = answers(script, settings)
         if not set(replies.values()) <= {"unsat", "unknown"}:
             raise BrokenTrialError(
                 f"each path holds, but on the whole proof the answers are {replies}"

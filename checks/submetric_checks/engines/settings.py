@@ -25,7 +25,7 @@ class Settings:
     @property
     def seconds(self) -> float:
         """The limit on one trial. It is far above what any needs, so no result depends on it."""
-        return self.timeout or self.pick(300, 3600)
+        return self.timeout or self.pick(1200, 14400)
 
     def pick(self, quick: Value, deep: Value) -> Value:
         return deep if self.profile is Profile.DEEP else quick

@@ -48,6 +48,8 @@ def _leak(action: str) -> Leak:
 def real_text(value: object) -> str:
     if isinstance(value, Term):
         return value._smtlib
+    if type(value) is int and value >= 0:  # the commonest constant
+        return f"{value}.0"
     if isinstance(value, Formula):  # as True is 1, so that `(a < b) == 0` means what it should
         return f"(ite {value._smtlib} 1.0 0.0)"
     if not (isinstance(value, int | Fraction) or (isinstance(value, float) and isfinite(value))):
@@ -94,9 +96,11 @@ class Symbolic:
     def __init__(self, text: str, *operands: object) -> None:
         """An input has no operands, and counts as computed at no moment."""
         self._smtlib = text
-        self._moments = note_a_computation() if operands else 0
+        moments = note_a_computation() if operands else 0
         for operand in operands:
-            self._moments |= moments_of(operand)
+            if isinstance(operand, Symbolic):
+                moments |= operand._moments
+        self._moments = moments
 
     __add__, __radd__ = _arithmetic("+")
     __sub__, __rsub__ = _arithmetic("-")
@@ -192,6 +196,21 @@ class Formula(Symbolic):
         return Formula(f"({operator} {self._smtlib} {truth_text(other)})", self, other)
 
 
+class _Masked(Term):
+    """A number times a truth value. `either` adds two, and they make one if-then-else."""
+
+    __slots__ = ("_condition", "_number")
+
+    def __init__(self, number: object, condition: Formula) -> None:
+        self._number, self._condition = real_text(number), condition._smtlib
+        super().__init__(f"(ite {self._condition} {self._number} 0.0)", number, condition)
+
+    def __add__(self, other: object) -> Term:
+        if isinstance(other, _Masked) and other._condition == f"(not {self._condition})":
+            return Term(f"(ite {self._condition} {self._number} {other._number})", self, other)
+        return Term(*_apply("+", self, other))
+
+
 class DividesByZero(Formula):
     """Asked before each division, since SMT-LIB would let x / 0 be any number."""
 
@@ -204,7 +223,9 @@ def _apply(operator: str, left: object, right: object) -> tuple[str, object, obj
 
 def _multiply(left: object, right: object) -> Term:
     if isinstance(right, Formula):  # a product of two unknowns would not be linear arithmetic
-        return Term(f"(ite {right._smtlib} {real_text(left)} 0.0)", left, right)
+        return _Masked(left, right)
+    if not isinstance(right, Symbolic):  # solvers.py knows a linear product by its first factor
+        left, right = right, left
     return Term(*_apply("*", left, right))
 
 
@@ -212,6 +233,8 @@ def _divide(numerator: object, denominator: object) -> Term:
     is_symbolic = isinstance(denominator, Symbolic)
     if DividesByZero(*_apply("=", denominator, 0)) if is_symbolic else denominator == 0:
         raise ZeroDivisionError("division by zero")
+    if isinstance(denominator, int | Fraction):
+        return _multiply(1 / Fraction(denominator), numerator)
     return Term(*_apply("/", numerator, denominator))
 
 

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from itertools import islice
 from types import FrameType
 from typing import TypeVar
 
@@ -37,7 +36,10 @@ class Timeline:
 
     def note_a_request(self) -> None:
         """Mark the present moment as running if the reference is the one that asks for an input."""
-        if any(module.startswith(_REFERENCE) for module in _callers()):
+        frame: FrameType | None = sys._getframe(1)
+        while frame and not _module(frame).startswith(_REFERENCE):
+            frame = frame.f_back
+        if frame:
             self.ran |= self.now
             self.asked |= self.now
 
@@ -61,7 +63,9 @@ def note_a_computation() -> int:
     """Return the present moment, and mark it as running if the reference did the computation."""
     timeline = _timeline.get(None) or Timeline()
     if not timeline.ran & timeline.now:
-        author = next(module for module in _callers() if not module.startswith(_HELPERS))
+        frame = sys._getframe(2)
+        while (author := frame.f_globals.get("__name__", "")).startswith(_HELPERS) and frame.f_back:
+            frame = frame.f_back
         if author.startswith(_REFERENCE):
             timeline.ran |= timeline.now
     return timeline.now
@@ -69,11 +73,8 @@ def note_a_computation() -> int:
 
 def is_called_from(module: str) -> bool:
     """Whether the function that asks this was called directly by that module."""
-    return next(islice(_callers(), 1, None)) == module
+    return _module(sys._getframe(2)) == module
 
 
-def _callers() -> Iterator[str]:
-    frame: FrameType | None = sys._getframe(2)
-    while frame is not None:
-        yield frame.f_globals.get("__name__", "")
-        frame = frame.f_back
+def _module(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__", ""))

@@ -81,8 +81,20 @@ def test_every_option_of_a_choice_is_tried():
 
 
 def test_a_second_solver_can_veto_a_proof(monkeypatch):
-    monkeypatch.setattr(solvers, "_ask_cvc5", lambda *_: "sat")
+    monkeypatch.setattr(solvers, "ask_cvc5", lambda *_: "sat")
     assert run(Prove(lambda given: Verdict(given.unit("x") >= 0))).kind is Kind.ERROR
+
+
+@pytest.mark.parametrize("is_linear", [True, False])
+def test_z3_gives_up_after_its_steps_however_much_time_is_left(monkeypatch, is_linear):
+    def theorem(given):
+        x, y = given.unit("x"), given.unit("y")
+        return Verdict(abs(x - y) * (1 if is_linear else x) <= 1)
+
+    assert run(Prove(theorem)).kind is Kind.PROVED
+    monkeypatch.setattr(solvers, "_Z3_STEPS", (1, 1))
+    evidence = run(Prove(theorem))
+    assert (evidence.kind, evidence.account) == (Kind.INCONCLUSIVE, "Z3 answered 'unknown'")
 
 
 def test_a_proof_with_a_path_missing_is_not_accepted(monkeypatch):
