@@ -1,13 +1,11 @@
 """Peak memory of `submetric study audit` on all pairs of 10,000 people. Exits 1 past 1 GiB."""
 
-import os
-import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from measuring import COMMAND
+from measuring import measured_command
 from study_speed import made_up_study
 
 from submetric.ruler import NoisyRuler
@@ -44,19 +42,13 @@ def measure(folder: Path, size: int) -> float:
         pool.submit(prepare, folder, size).result()
     # With this constant, every pair of a 0 and a 1 is a violation: half of all pairs.
     arguments = "study audit study --scores scores.csv --column s --lipschitz 0.5 --json audit.json"
-    command = [COMMAND, *arguments.split()]
-    audit = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(audit.pid, 0)
-    audit.returncode = os.waitstatus_to_exitcode(status)
-    if audit.returncode != 1:
-        raise SystemExit(f"the audit should find violations, but it exited {audit.returncode}")
+    seconds, peak = measured_command(folder, arguments, status=1)
     with (folder / "audit.json").open() as file:
         violations = sum(line.lstrip().startswith('{"a"') for line in file)
-    peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     listing, report = ((folder / n).stat().st_size for n in ("audit.json", "study-audit.html"))
     print(
         f"  {size:>6,} people, {ANSWERS_EACH * size:,} answers: {peak:.0f} MiB, "
-        f"{usage.ru_utime + usage.ru_stime:.1f} s; {violations:,} violations in "
+        f"{seconds:.1f} s; {violations:,} violations in "
         f"{listing / 1e6:.0f} MB of JSON, and a report of {report / 1e3:.0f} kB"
     )
     return peak

@@ -1,15 +1,10 @@
 """Finding a study's people among the names in another file."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from submetric_app.reading.messages import ReadingError, listed
 from submetric_checks.own_matrix.errors import Remark, quoted
 from submetric_checks.own_matrix.names import spelling_rule
-
-
-def matching_rule(wanted: Sequence[str], names: Sequence[str]) -> Callable[[str], str]:
-    """What two spellings of a name share. Most files spell all alike, which is quick to tell."""
-    return str if set(names).issuperset(wanted) else spelling_rule(wanted, names)
 
 
 def find_ids(ids: Sequence[str], names: Sequence[str], source: str, remark: Remark) -> list[int]:
@@ -17,7 +12,7 @@ def find_ids(ids: Sequence[str], names: Sequence[str], source: str, remark: Rema
 
     Letter case, spacing and a number's ".0" may differ, unless they tell two people apart.
     """
-    key = matching_rule(ids, names)
+    key = str if set(names).issuperset(ids) else spelling_rule(ids, names)
     indices = {key(name): index for index, name in enumerate(names)}
     if missing := [person for person in ids if key(person) not in indices]:
         known = set(map(key, ids))

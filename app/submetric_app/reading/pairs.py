@@ -6,10 +6,10 @@ from pathlib import Path
 import pandas as pd
 
 from submetric_app.reading.header import find_name
-from submetric_app.reading.matching import matching_rule
 from submetric_app.reading.messages import ReadingError, naming, some
 from submetric_app.reading.table import read_table
 from submetric_checks.own_matrix.errors import Remark, quoted
+from submetric_checks.own_matrix.names import spelling_rule
 
 
 def read_pairs(
@@ -20,7 +20,7 @@ def read_pairs(
     with naming(path):
         sides = table.cells[[table.id_column, find_name("b", list(table.cells))]]
         names = pd.unique(sides.to_numpy().ravel()).tolist()
-        key = matching_rule(names, ids)
+        key = str if set(ids).issuperset(names) else spelling_rule(ids)
         known = {key(person): person for person in ids}
         if unknown := {name for name in names if key(name) not in known}:
             rows = sides[sides.isin(unknown).any(axis=1)].itertuples()

@@ -52,7 +52,6 @@ class Occasion:
     max_unfair: float | None = None
     risk: float = 0.05
     score_range: tuple[float, float] | None = None
-    time: str = field(default_factory=now)
 
     @property
     def subject(self) -> str:
@@ -81,7 +80,7 @@ class Occasion:
         return "none" if self.max_unfair is None else f"{100 * self.max_unfair:.6g} %"
 
     def record(self) -> Iterator[tuple[str, str]]:
-        yield "Made", f"{in_utc(self.time)}, by submetric {version('submetric')}"
+        yield "Made", f"{in_utc(now())}, by submetric {version('submetric')}"
         for name, (file, digest) in self.inputs.items():
             yield name.capitalize(), f"{file!r}, with SHA-256 {digest}"
         settings = asdict(self.rule) | {"risk": self.risk}
@@ -94,7 +93,6 @@ class Occasion:
     def as_json(self) -> dict[str, object]:
         return {
             "version": version("submetric"),
-            "time": self.time,
             "inputs": {name: file._asdict() for name, file in self.inputs.items()},
             "column": self.column,
             **asdict(self.rule),

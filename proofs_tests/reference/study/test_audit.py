@@ -134,7 +134,7 @@ def test_scores_are_read_as_they_are_saved(header, row, spell):
     write(scores)
     plain = findings()
     write({person: spell(scores[person]) for person in reversed(IDS)}, row, header)
-    assert findings() == plain
+    assert findings() | {"inputs": plain["inputs"]} == plain
 
 
 def test_the_id_column_can_have_another_name():
@@ -306,6 +306,46 @@ def test_one_pair_decides_the_conclusion(score, counts, conclusion):
     assert report.headline == conclusion
 
 
+def test_too_few_answers_get_another_headline_than_a_fair_model():
+    write(FAIR)
+    make_study("empty.study")
+    assert "Too few answers to judge the model" in said(audit(study="empty.study"))
+    assert "No violation was found" in said(audit())
+
+
+@pytest.mark.parametrize(
+    ("scores", "options", "verdict", "status"),
+    [
+        (UNFAIR, [], "fail", 1),
+        (UNFAIR, ["--margin", "1"], "pass", 0),
+        (dict.fromkeys(IDS, 0.5), [], "pass", 0),
+        (FAIR, [], "inconclusive", 3),
+    ],
+)
+def test_a_limit_gives_a_verdict(scores, options, verdict, status):
+    write(scores)
+    result = audit("--max-unfair", "0.001", "--json", "out.json", *options)
+    found = json.loads(Path("out.json").read_text())
+    assert (found["verdict"], result.exit_code) == (verdict, status)
+    assert found["unfair_share"]["low"] == len(found["violations"]) / 120
+    assert found["unfair_share"]["high"] == 1 - found["cleared"] / 120
+    assert ("What would settle it" in result.stdout) == (verdict == "inconclusive")
+
+
+def test_no_model_passes_without_answers():
+    write(dict.fromkeys(IDS, 0.5))
+    make_study("empty.study")
+    assert audit("--max-unfair", "0.5", study="empty.study").exit_code == 3
+
+
+def test_the_report_says_which_violations_it_shows_and_hides_nothing_from_a_printer():
+    write(UNFAIR)
+    count = len(findings("--html", "out.html", html=True)["violations"])
+    page = Path("out.html").read_text(encoding="utf-8")
+    assert f"the worst 20 of the {count} violations. They are ranked by" in page
+    assert "<details" not in page
+
+
 def test_the_plot_tallies_each_pair_where_it_lies():
     bounds = PairBounds("ab", {"a": {"b": (0.125, 0.375)}})
     tally = audit_scores(bounds, {"a": 0, "b": 1}).tally
@@ -321,7 +361,7 @@ def test_the_library_refuses_bad_scores(scores, words):
 
 
 def test_the_demonstration_can_be_repeated_from_what_it_shows_and_never_overwrites():
-    result = CliRunner().invoke(app, ["study", "demo", "my demo"])
+    result = CliRunner().invoke(app, ["study", "demo", "my demo", "--method", "ruler"])
     assert result.exit_code == 0, result.output
     fair, unfair = re.findall(r"(?m)^  violations +([\d,]+)", result.stdout)
     assert fair == "0" != unfair
