@@ -28,7 +28,7 @@ _TABLES: dict[tuple[int, int], "Table"] = {}
 
 def variables_of(term: z3.ExprRef, but: Sequence[z3.ExprRef] = ()) -> list[z3.ExprRef]:
     """Its free constants, in their order of appearance."""
-    found = (symbol() for symbol in symbols(term).values() if is_free(symbol))
+    found = (f() for f in symbols(term).values() if f.arity() == 0 and is_free(f))
     return [constant for constant in found if not any(map(constant.eq, but))]
 
 

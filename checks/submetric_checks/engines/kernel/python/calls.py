@@ -2,6 +2,7 @@
 
 import ast
 import dataclasses
+import functools
 import inspect
 import operator
 from collections.abc import Callable, Mapping
@@ -19,6 +20,7 @@ from submetric_checks.engines.kernel.python.objects import (
     Closure,
     Frame,
     Method,
+    Occasion,
     Once,
     Oracle,
     Partial,
@@ -30,6 +32,7 @@ from submetric_checks.engines.kernel.python.state import Scope
 from submetric_checks.engines.kernel.python.statements import Return, Statements
 from submetric_checks.engines.kernel.python.values import (
     NOTHING,
+    Dict,
     Map,
     Record,
     Seq,
@@ -132,6 +135,8 @@ class Interpreter(Statements):
     def _ask(self, oracle: Oracle, arguments: tuple[Value, ...]) -> Value:
         shape, v = oracle.shape, self.inputs
         given = TupleOf(*shape.takes).fit(self.kept(arguments))
+        if shape.is_random:
+            v = SimpleNamespace(**vars(v) | self._next_draw())
         self.oblige(f"{oracle.name} may be asked this", shape.requires(v, *given))
         if shape.cost:
             cost, counter = INT.fit(shape.cost(v, *given)), self.counters[oracle.name]
@@ -142,9 +147,16 @@ class Interpreter(Statements):
             self.oblige(f"{oracle.name} has an allowed answer", shape.allows(v, *given, answer))
             answer = self.fresh(shape.returns, "answer")
             self.assume(shape.allows(v, *given, answer))
-        if holds_collections(answer):
+        if holds_collections(answer) and (self.contract.changes or not shape.is_random):
             raise UnmodelledError("an argument that is called and returns a collection")
         return answer
+
+    def _next_draw(self) -> dict[str, Term]:
+        now = self.occasion
+        if now.cache is None:
+            raise UnmodelledError("a random argument, called through a cache that a loop made")
+        self.write(now.draws, (call := now.draws.content) + 1)
+        return {"cache": term(now.cache), "key": now.key, "call": call}
 
     # Calls by contract
 
@@ -233,6 +245,8 @@ class Interpreter(Statements):
     def _charged(self, shape: Function, function: Value, v: View, label: str) -> list[Cell]:
         """Show that what is passed acts as `shape` says. The result is the counts it raises."""
         counters, raised = self.counters, set[str]()
+        if shape.is_random:
+            raise UnmodelledError("a random argument of a callee that goes by contract")
 
         def any_call() -> None:
             self.counters = {name: self.new(term(0), name=name) for name in counters}
@@ -354,7 +368,30 @@ def _getattr(state: Interpreter, owner: Value, name: Value, default: Value = Non
     return state.attribute(owner, name)
 
 
+def _cache(state: Interpreter, function: Value, /) -> Value:
+    if not state.contract.pure_caches:
+        return Cached(function, state.new(Dict.empty()))
+    state.caches += not state.scopes
+    return Partial(_recomputed, (function, None if state.scopes else state.caches))
+
+
+def _recomputed(state: Interpreter, function: Value, cache: int | None, key: Value, /) -> Value:
+    """A function that changes nothing, and reads nothing that can change, could return anew
+    whatever it returned before. So a call of its cache is as a call of the function itself."""
+    if not z3.is_expr(key) or z3.is_real(key):
+        raise UnmodelledError("a cache whose key is not a whole number or an individual")
+    outer = state.occasion
+    with state.inside(Scope(len(state.cells))):
+        state.occasion = Occasion(cache, key, state.new(term(0), name="the draws"))
+        try:
+            return state.kept(state.call(state.kept(function), key))
+        finally:
+            state.occasion = outer
+
+
 _MODELS: dict[object, library.Model] = {
+    functools.cache: _cache,
+    _recomputed: _recomputed,
     map: _map,
     min: _extreme(operator.lt),
     max: _extreme(operator.gt),

@@ -31,6 +31,10 @@ class Function(Shape):
     call must meet `requires`, adds `cost` to `v.asked.<the argument's name>`, and returns `answer`.
     With `allows`, which takes an answer last, it returns any allowed answer, and `answer` only
     shows that there is one. With `cost` None, calls are not counted.
+
+    If it `is_random`, two calls with the same arguments may differ. Its parts then see which call
+    this is: number `v.call`, from 0, in the evaluation of cache number `v.cache` at `v.key`. Both
+    of those are 0 outside any cache. In a comprehension it can be called only through a cache.
     """
 
     takes: Sequence[Shape]
@@ -39,6 +43,7 @@ class Function(Shape):
     requires: Callable[..., Term] = lambda *_: True
     allows: Callable[..., Term] | None = None
     cost: Callable[..., Term] | None = lambda *_: 1
+    is_random: bool = False
 
     def fresh(self, name: str, *at: Term) -> Value:
         """A contract sees nothing of it but its count."""
@@ -105,5 +110,6 @@ class Contract:
     locals: Mapping[str, Shape] = field(default_factory=dict)
     loops: Mapping[str, Loop] = field(default_factory=dict)
     calls: Mapping[str, Call] = field(default_factory=dict)
+    pure_caches: bool = False
     lemmas: Lemmas = _none
     by: Lemmas = _none

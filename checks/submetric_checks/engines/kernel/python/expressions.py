@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import z3
 
-from submetric_checks.engines.kernel.python import library, operations
+from submetric_checks.engines.kernel.python import conversions, library, operations
 from submetric_checks.engines.kernel.python.objects import (
     Cell,
     Closure,
@@ -176,15 +176,18 @@ class Expressions(State):
                 return constant(self.static(owner, name))
             case type() if (owner, name) == (dict, "fromkeys"):
                 return dict.fromkeys
+            case type() if (owner, name) == (object, "__setattr__"):
+                return object.__setattr__
+            case z3.ArithRef() | conversions.Converted():
+                return conversions.attribute_of(self, owner, name)
         raise UnmodelledError(f"the attribute {name} of {described(owner)}")
 
     def static(self, owner: object, name: str) -> object:
         return self.watched((owner, name), lambda: inspect.getattr_static(owner, name, NOTHING))
 
     def closure(self, node: ast.FunctionDef | ast.Lambda, frame: Frame) -> Closure:
-        has_defaults = node.args.defaults or any(node.args.kw_defaults)
-        if has_defaults or getattr(node, "decorator_list", None):
-            raise UnmodelledError("an inner function with a default or a decorator")
+        if node.args.defaults or any(node.args.kw_defaults):
+            raise UnmodelledError("an inner function with a default")
         return Closure(node, frame)
 
     def assign(self, target: ast.expr, value: Value, frame: Frame) -> None:

@@ -6,6 +6,7 @@ A model is found by the identity of the real function, so a name that is rebound
 import bisect
 import functools
 import itertools
+import numbers
 import operator
 import typing
 import warnings
@@ -16,8 +17,15 @@ from typing import TypeAlias
 
 import z3
 
-from submetric_checks.engines.kernel.python.objects import Cached, Cell, Once, Partial
-from submetric_checks.engines.kernel.python.shapes import INT, DictOf, MapOf, for_any, shape_of
+from submetric_checks.engines.kernel.python.objects import Cell, Once, Partial
+from submetric_checks.engines.kernel.python.shapes import (
+    BOOL,
+    INT,
+    DictOf,
+    MapOf,
+    for_any,
+    shape_of,
+)
 from submetric_checks.engines.kernel.python.state import PathEnds, State
 from submetric_checks.engines.kernel.python.values import (
     NOTHING,
@@ -70,7 +78,6 @@ MODELS[abs] = lambda state, x: z3.If(number(x) >= 0, number(x), -number(x))
 MODELS[int] = lambda state, x: integer(x)
 MODELS[typing.cast] = lambda state, _, value: value
 MODELS[functools.partial] = lambda state, f, /, *given, **named: Partial(f, given, named)
-MODELS[functools.cache] = lambda state, f, /: Cached(f, state.new(Dict.empty()))
 MODELS[iter] = lambda state, xs, /: state.once(state.members(xs), xs)
 MODELS[list] = lambda state, xs=(), /: state.new(replace(state.members(xs), kind="list"))
 MODELS[tuple] = lambda state, xs=(), /: replace(state.members(xs), kind="tuple")
@@ -86,6 +93,8 @@ def _warn(state: State, *_: Value, **__: Value) -> Value:
 
 @models(isinstance)
 def _isinstance(state: State, value: Value, cls: Value, /) -> Term:
+    if cls is numbers.Real and z3.is_arith(value):
+        return state.fresh(BOOL, "is_real")  # a Decimal is not
     if cls is not str or not isinstance(value, Cell | Seq | Dict | Once | tuple | str):
         raise UnmodelledError("isinstance, except to ask whether a collection is a string")
     return term(isinstance(value, str))

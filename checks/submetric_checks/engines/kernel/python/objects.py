@@ -95,6 +95,19 @@ class Oracle:
     name: str
 
 
+@dataclass(frozen=True, eq=False)
+class Occasion:
+    """Code that runs at most once: the outermost, or a cached function's at one key.
+
+    `cache` is 0 for the first. It counts the caches from 1, and is None for one made in a loop.
+    `draws` counts the calls of random arguments so far.
+    """
+
+    cache: int | None
+    key: Term
+    draws: Cell
+
+
 def with_parts(value: Value, change: Callable[[Value], Value]) -> Value:
     """The value, with `change` applied to each value that it directly refers to."""
     match value:

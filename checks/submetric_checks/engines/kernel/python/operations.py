@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import z3
 
+from submetric_checks.engines.kernel.python.conversions import Converted, product_or_quotient
 from submetric_checks.engines.kernel.python.library import first_extreme
 from submetric_checks.engines.kernel.python.objects import Cell
 from submetric_checks.engines.kernel.python.shapes import INT, DictOf, for_any, shape_of
@@ -38,6 +39,8 @@ _ORDERS = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.G
 def binary(state: State, op: ast.operator, left: Value, right: Value) -> Value:
     a, b = state.read(left), state.read(right)
     match op, a, b:
+        case _, Converted(), _:
+            return product_or_quotient(state, op, a, b)
         case ast.Add(), tuple(), tuple():
             return a + b
         case ast.Add(), Seq(kind="list"), Seq(kind="list"):

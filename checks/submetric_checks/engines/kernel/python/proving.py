@@ -10,7 +10,14 @@ from submetric_checks.engines.evidence import BrokenTrialError, Undecided
 from submetric_checks.engines.kernel.logic import Fact, prove
 from submetric_checks.engines.kernel.python.calls import Interpreter, functions_in, outcome
 from submetric_checks.engines.kernel.python.contracts import Contract, Function, View
-from submetric_checks.engines.kernel.python.objects import Cell, Frame, Once, Oracle, shown
+from submetric_checks.engines.kernel.python.objects import (
+    Cell,
+    Frame,
+    Occasion,
+    Once,
+    Oracle,
+    shown,
+)
 from submetric_checks.engines.kernel.python.shapes import IterableOf, Object, Shape
 from submetric_checks.engines.kernel.python.source import local_names
 from submetric_checks.engines.kernel.python.state import Effects, Obligation, Restart
@@ -99,7 +106,8 @@ def _all_paths(function: FunctionType, contract: Contract) -> Interpreter:
 
 def _path(state: Interpreter, function: FunctionType) -> None:
     contract, v = state.contract, state.inputs
-    state.cells, state.clock = [], 0
+    state.cells, state.clock, state.caches = [], 0, 0
+    state.occasion = Occasion(0, term(0), state.new(term(0), name="the draws"))
     state.counters = {n: state.new(term(0), name=n) for n, _, _ in functions_in(contract.takes)}
     given = {n: _argument(shape, n, getattr(v, n)) for n, shape in contract.takes.items()}
     cells = {n: state.new(given[n], owns=True, name=n) for n in contract.changes}

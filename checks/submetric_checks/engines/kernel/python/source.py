@@ -14,6 +14,7 @@ Definition: TypeAlias = ast.FunctionDef | ast.Lambda
 _STATEMENTS = (
     *(ast.Assign, ast.AnnAssign, ast.AugAssign, ast.Expr, ast.Pass, ast.FunctionDef, ast.Return),
     *(ast.If, ast.While, ast.For, ast.Break, ast.Continue, ast.Raise, ast.Assert, ast.Try),
+    ast.With,
 )
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 

@@ -19,6 +19,7 @@ from submetric_checks.engines.kernel.python.objects import (
     Cell,
     Closure,
     Frame,
+    Occasion,
     Once,
     shown,
     substituted,
@@ -95,7 +96,8 @@ class State:
         self.scopes: list[Scope] = []
         self.running: list[tuple[ast.AST, Frame]] = []
         self.place: tuple[str, ast.AST | str] = ("its contract", "the start")
-        self.clock = 0
+        self.clock = self.caches = 0
+        self.occasion: Occasion
         self._indices: list[Term] = []
         self._branches = _Branches([])
         self._position = 0

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import z3
 
-from submetric_checks.engines.kernel.python import library, operations
+from submetric_checks.engines.kernel.python import conversions, library, operations
 from submetric_checks.engines.kernel.python.contracts import Loop, View
 from submetric_checks.engines.kernel.python.expressions import Comprehension, Expressions
 from submetric_checks.engines.kernel.python.objects import Cell, Frame, Once
@@ -68,8 +68,11 @@ class Statements(Expressions):
                 else:
                     in_place = {ast.Add: "extend", ast.BitOr: "update"}.get(type(op), "operator")
                     operations.method(self, old, in_place, more)
-            case ast.FunctionDef(name):
+            case ast.FunctionDef(name, decorator_list=[]):
                 self.bind(name, self.closure(node, frame), frame)
+            case ast.FunctionDef(name, decorator_list=[ast.Name() as decorator]):
+                wrapper = self.evaluate(decorator, frame)
+                self.bind(name, self.call(wrapper, self.closure(node, frame)), frame)
             case ast.Return(result):
                 raise Return(result and self.evaluate(result, frame))
             case ast.If(test, yes, no):
@@ -84,6 +87,10 @@ class Statements(Expressions):
                     )
             case ast.Try(body, _, orelse, []):
                 self.run([*body, *orelse], frame)  # nothing is allowed to raise, so no handler runs
+            case ast.With([ast.withitem(manager, None)], body):
+                if self.evaluate(manager, frame) is not conversions.IDLE:
+                    raise UnmodelledError(f"`{first_line(node)}`")
+                self.run(body, frame)
             case ast.Break():
                 raise _Break
             case ast.Continue():
