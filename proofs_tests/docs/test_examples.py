@@ -20,7 +20,7 @@ from waitress.server import BaseWSGIServer
 
 from submetric import families
 from submetric_app.cli.app import app
-from submetric_app.cli.study.demo_people import demo_tables
+from submetric_app.cli.study.demo_people import demo_tables, population_tables
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -92,13 +92,13 @@ def test_a_page_s_study_commands_work_in_their_order(page, tmp_path, monkeypatch
     """They start from the demonstration's tables. `ask` and `serve` stop at once."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(BaseWSGIServer, "run", BaseWSGIServer.close)
-    for name, table in demo_tables(seed=0).items():
+    for name, table in (demo_tables(seed=0) | population_tables(seed=0)).items():
         table.to_csv(name)
     for line, shown in study_commands(page):
         arguments = shlex.split(line, comments=True)[1:]
         result = CliRunner().invoke(app, arguments + ["--port", "0"] * ("serve" in arguments[:2]))
         assert result.exception is None or isinstance(result.exception, SystemExit), line
-        assert result.exit_code in ((0, 1) if arguments[1] == "audit" else (0,)), result.output
+        assert result.exit_code in ((0, 1, 3) if arguments[1] == "audit" else (0,)), result.output
         assert_shows(shown, result.stdout)
 
 

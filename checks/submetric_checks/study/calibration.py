@@ -28,6 +28,7 @@ Calibrate: TypeAlias = Callable[..., CalibratedMetric]
 
 _CHANCES = (Fraction(1, 20), Fraction(1, 10), Fraction(3, 10))
 _FIFTH, _TWENTIETH = Fraction(1, 5), Fraction(1, 20)
+_EPSILON, _DELTA = 0.5, 0.3  # at these, 2 to 4 answers may miss none, and 5 or 6 may miss one
 
 _ONE_MORE_BELOW = Edit("too_high[-1 - misses]", "too_high[-2 - misses]", inside=widen)
 _ONE_MORE_ABOVE = Edit("too_low[-1 - misses]", "too_low[-2 - misses]", inside=widen)
@@ -66,16 +67,12 @@ class _HeldOut(NamedTuple):
     stated: Floats
     step: float | None
 
-    #: At these, 2 to 4 answers may miss none, and 5 to 6 may miss one.
-    epsilon = 0.5
-    delta = 0.3
-
     def widened_by(self, widener: Widen) -> Calibration:
-        return widener(*self[:3], self.epsilon, self.delta, self.step)
+        return widener(*self[:3], _EPSILON, _DELTA, self.step)
 
     @property
     def allowed(self) -> int:
-        return allowed_misses(len(self.stated), self.epsilon, self.delta)
+        return allowed_misses(len(self.stated), _EPSILON, _DELTA)
 
     def misses(self, calibration: Calibration) -> tuple[int, int]:
         _, lower, upper = calibration.around(self.estimate, self.spread)
@@ -185,7 +182,7 @@ def a_study_holds_its_answers_out(start: type[ColumnsMethod] = ColumnsMethod) ->
         Sample(
             partial(experiment, side),
             _TWENTIETH,
-            f"the {side} bound in a study of {size} people and 380 questions, with random distances",
+            f"the {side} bound from 380 questions about {size} people, at random distances",
             runs=(20, 2_000),
         )
         for side in ("lower", "upper")

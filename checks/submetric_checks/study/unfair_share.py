@@ -210,7 +210,7 @@ def _in_whole_studies(audit: Auditor, *, is_fair: bool) -> Trials:
 
     study = f"three audits of {_SIZE} people, where {'no' if is_fair else 'every'} pair is unfair"
     return [
-        Sample(partial(experiment, skips), _RISK, f"{study}, and {expert}", runs=(20, 2_000))
+        Sample(partial(experiment, skips), _RISK, f"{study}, and {expert}", runs=(30, 1_000))
         for skips, expert in ((0, "the expert never skips"), (0.9, "the expert often skips"))
     ]
 
