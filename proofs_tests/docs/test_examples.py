@@ -4,6 +4,7 @@ import codeop
 import doctest
 import os
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -87,6 +88,14 @@ def test_a_command_works_as_shown(line):
     assert_shows(commands("submetric")[line], result.stdout)
 
 
+def train_on_made_up_credit(monkeypatch):
+    names = ["LIMIT_BAL", "SEX", "AGE", "PAY_0", "BILL_AMT1", "PAY_AMT1"]
+    table = pd.DataFrame(np.random.default_rng(0).integers(9, size=(200, 6)), columns=names)
+    table.assign(default=table.PAY_0 // 6).to_csv("credit.csv", index_label="ID")
+    monkeypatch.setattr(sys, "argv", ["credit_model.py", "credit.csv"])
+    runpy.run_path(ROOT / "docs" / "credit_model.py")
+
+
 @pytest.mark.parametrize("page", [*filter(study_commands, PAGES)], ids=lambda page: page.stem)
 def test_a_page_s_study_commands_work_in_their_order(page, tmp_path, monkeypatch):
     """They start from the demonstration's tables. `ask` and `serve` stop at once."""
@@ -94,6 +103,8 @@ def test_a_page_s_study_commands_work_in_their_order(page, tmp_path, monkeypatch
     monkeypatch.setattr(BaseWSGIServer, "run", BaseWSGIServer.close)
     for name, table in (demo_tables(seed=0) | population_tables(seed=0)).items():
         table.to_csv(name)
+    if page.name == "README.md":
+        train_on_made_up_credit(monkeypatch)
     for line, shown in study_commands(page):
         arguments = shlex.split(line, comments=True)[1:]
         result = CliRunner().invoke(app, arguments + ["--port", "0"] * ("serve" in arguments[:2]))

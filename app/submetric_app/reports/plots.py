@@ -71,7 +71,7 @@ def plot_share(audit: PopulationAudit, max_unfair: float | None) -> Plot:
         key.append(panel.axvline(max_unfair, color=RED, linewidth=2, label="the limit"))
     right = min(1, 1.25 * max(audit.high, max_unfair or 0, 0.01))
     panel.set(xlim=(0, right), ylim=(-0.6, 0.6), yticks=[], xlabel="pairs treated unfairly")
-    panel.xaxis.set_major_formatter(PercentFormatter(1))
+    panel.xaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
     panel.spines[["top", "right", "left"]].set_visible(False)
     _add_key(figure, key)
     return Plot(
@@ -114,7 +114,7 @@ def plot_weights(weights: Mapping[str, float], sensitive: Sequence[str]) -> Plot
     panel = figure.subplots()
     colours = [RED if name in sensitive else BLUE for name in names]
     panel.barh(range(len(names)), [weights[name] for name in names], color=colours)
-    labels = [repr(name)[1:-1][:_LONGEST_LABEL] for name in names]
+    labels = [repr(n)[1:-1][:_LONGEST_LABEL] + " (sensitive)" * (n in sensitive) for n in names]
     panel.set_yticks(range(len(names)), labels, parse_math=False)
     panel.set(xlabel="share of the weight", ylim=(len(names) - 0.5, -0.5))
     panel.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))

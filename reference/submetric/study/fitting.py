@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _SAMPLE = 5_000  # people from whom the learner takes each column's range and categories
 _PAIRS_AT_ONCE = 20_000
+_PEOPLE_AT_ONCE = 2 * _PAIRS_AT_ONCE
 
 
 class Fit(Protocol):
@@ -57,10 +58,14 @@ def predict(
 ) -> tuple[Floats, Floats]:
     """Each pair's estimate and spread, in memory that does not grow with the people."""
     estimate, spread = np.empty((2, len(first)))
+    rows = np.union1d(first, second)
+    are_few = len(rows) <= _PEOPLE_AT_ONCE  # then each is embedded once, and not for each block
     for start in range(0, len(first), _PAIRS_AT_ONCE):
         block = slice(start, start + _PAIRS_AT_ONCE)
-        rows, indices = np.unique([*first[block], *second[block]], return_inverse=True)
-        points = np.split(fit.embed(people.table(rows))[indices], 2)
-        estimate[block], spread[block] = fit.between(*points)
+        if not (are_few and start):
+            rows = rows if are_few else np.union1d(first[block], second[block])
+            points = fit.embed(people.table(rows))
+        ends = (points[rows.searchsorted(side[block])] for side in (first, second))
+        estimate[block], spread[block] = fit.between(*ends)
         on_progress(min(block.stop, len(first)), len(first))
     return estimate, spread
