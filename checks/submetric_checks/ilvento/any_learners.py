@@ -8,6 +8,7 @@ from submetric import Pseudometric
 from submetric.ilvento import combine_representatives, draw_and_combine, subtract_alpha
 from submetric.ilvento.random_representatives import Draw
 from submetric_checks.engines.kit import Repair, Trials, Verdict, Witness, checks
+from submetric_checks.ilvento.chance.learner_code import with_any_learners
 from submetric_checks.ilvento.combining import AGAINST_D_R, errs_rarely_with_r_midway
 from submetric_checks.ilvento.generalising.end_to_end import (
     C_FOR_1_MINUS_C,
@@ -23,6 +24,7 @@ from submetric_checks.ilvento.instances.constants import HALF
 from submetric_checks.ilvento.instances.worlds import THE_EIGHT, Individual, Learned
 from submetric_checks.ilvento.judging import pointwise
 from submetric_checks.ilvento.judging.experiments import (
+    ALPHA,
     Experiment,
     Premises,
     Run,
@@ -35,8 +37,6 @@ from submetric_checks.ilvento.printed import learning as printed
 from submetric_spec.ilvento.any_learners import COR_17_1, COR_17_2, COR_19_1, COR_19_2
 from submetric_spec.ilvento.density import weight_of_pairs
 from submetric_spec.logic import Distance, Number, absolute
-
-_ALPHA = 1 / 8
 
 
 def algorithm_6_meets_the_printed_premise(
@@ -81,23 +81,23 @@ pointwise.register(COR_19_2, pointwise.a_representative_within_3_gamma, subtract
 
 
 def _given(e: Experiment, draw: Draw[Individual], learner: WorstCaseLearner) -> Learned:
-    learn = partial(learner.learn_distance, _ALPHA)
+    learn = partial(learner.learn_distance, e.alpha)
     return combine_representatives(e.representatives, learn, e.budget)
 
 
 def _drawn(e: Experiment, draw: Draw[Individual], learner: WorstCaseLearner) -> Learned:
-    return draw_and_combine(draw, lambda _: partial(learner.learn_distance, _ALPHA), e.b, e.budget)
+    return draw_and_combine(draw, lambda _: partial(learner.learn_distance, e.alpha), e.b, e.budget)
 
 
 def _given_less_alpha(e: Experiment, draw: Draw[Individual], learner: WorstCaseLearner) -> Learned:
-    return subtract_alpha(_given(e, draw, learner), _ALPHA)
+    return subtract_alpha(_given(e, draw, learner), e.alpha)
 
 
 def _drawn_less_alpha(e: Experiment, draw: Draw[Individual], learner: WorstCaseLearner) -> Learned:
-    return subtract_alpha(_drawn(e, draw, learner), _ALPHA)
+    return subtract_alpha(_drawn(e, draw, learner), e.alpha)
 
 
-_exceeds, _exceeds_at_all = partial(exceeds, _ALPHA), partial(exceeds, 0)
+_exceeds, _exceeds_at_all = partial(exceeds, ALPHA), partial(exceeds, 0)
 _SCALES = scales("17/16"), scales("15/16")
 _SUBTRACTS_AMISS = subtracts_times("15/16"), subtracts_times("17/16")
 _A_QUARTER_MORE = each_representative_gets(
@@ -108,20 +108,22 @@ _CLAUSE = "fails_with_chance_at_most_delta"
 
 
 def _with_given_representatives(run: Run, subtracts: bool) -> Trials:
-    is_error, far = (_exceeds_at_all, 4 * _ALPHA) if subtracts else (_exceeds, 2 * _ALPHA)
+    is_error, far = (_exceeds_at_all, 4 * ALPHA) if subtracts else (_exceeds, 2 * ALPHA)
     return [
         sampled(run, with_representatives(worlds.EIGHT_AND_A_CROWD, is_error, THE_EIGHT, far), 150),
         sampled(run, with_representatives(worlds.two_at(far), is_error, THE_EIGHT[:1], far), 100),
+        with_any_learners(run, is_drawn=False, subtracts=subtracts),
     ]
 
 
 def _with_drawn_representatives(
     run: Run, subtracts: bool, premises: Premises = with_density
 ) -> Trials:
-    is_error, loss = (_exceeds_at_all, 2 * _ALPHA) if subtracts else (_exceeds, _ALPHA)
+    is_error, loss = (_exceeds_at_all, 2 * ALPHA) if subtracts else (_exceeds, ALPHA)
     return [
         sampled(run, premises(worlds.TWO_CROWDS, is_error, worlds.NUDGE, HALF, loss), 200),
         sampled(run, premises(worlds.FOUR_FAR_APART, is_error, 0, Fraction(1, 4), loss), 800),
+        with_any_learners(run, is_drawn=True, subtracts=subtracts),
     ]
 
 

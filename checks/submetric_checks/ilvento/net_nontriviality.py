@@ -22,6 +22,10 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
+from submetric_checks.ilvento.chance import net_code
+from submetric_checks.ilvento.chance.covering import few_far_pairs_escape
+from submetric_checks.ilvento.chance.of_nets import Cover
+from submetric_checks.ilvento.chance.smallest import derived
 from submetric_checks.ilvento.instances.constants import HALF, NEARLY
 from submetric_checks.ilvento.instances.populations import (
     THREE_DISTRIBUTIONS,
@@ -123,7 +127,10 @@ def _counting(lost: Number = 1) -> Trials:
         reached = sum(far.values()) - far["out", "out"]
         return Verdict(reached >= p - lost * (p - surely_kept(p, 1 - most)), reached=reached)
 
-    return [Prove(theorem, AllSizes("any distribution is summed into these few weights"))]
+    return [
+        Prove(theorem, AllSizes("any distribution is summed into these few weights")),
+        derived(partial(few_far_pairs_escape, lost), "every finite distribution"),
+    ]
 
 
 _FAR = "a_far_pair_keeps_its_share"
@@ -179,6 +186,12 @@ def _by_covered_far_pairs(net: _Net) -> Number:
     )
 
 
+_COVERS: dict[object, Cover] = {
+    _for_a_partial_net: Cover.A_WEIGHT,
+    _by_covered_far_pairs: Cover.FAR_PAIRS,
+}
+
+
 def _on_distributions(
     promise: Callable[[_Net], Number],
     build: Merge,
@@ -208,7 +221,9 @@ def _on_distributions(
         f"every pseudometric, gamma{' and set of labels' if rounded else ''}, with any number of "
         f"representatives, at c = 1/2 and 9/10, {THREE_DISTRIBUTIONS}"
     )
-    return explore(judge, domain, (3, 4) if rounded else (4, 4))
+    cover = _COVERS.get(promise, Cover.EVERYONE)
+    proof = net_code.is_nontrivial(build, rounded, cover)
+    return [*explore(judge, domain, (3, 4) if rounded else (4, 4)), proof]
 
 
 def _is_an_alpha_submetric(build: Merge = LabelledSubmetric, share: Number = 1) -> Trials:
@@ -223,7 +238,8 @@ def _is_an_alpha_submetric(build: Merge = LabelledSubmetric, share: Number = 1) 
         submetric = unforked(build(labels, alpha))
         return Verdict(submetrics.is_submetric(submetric, metric, everyone, share * alpha))
 
-    return explore(judge, "every pseudometric, alpha and set of such labels", (3, 4))
+    domain = "every pseudometric, alpha and set of such labels"
+    return [*explore(judge, domain, (3, 4)), net_code.is_an_alpha_submetric(build, share)]
 
 
 def _one_representative(strict: bool, merged: bool = False) -> Trials:

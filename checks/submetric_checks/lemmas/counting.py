@@ -101,3 +101,31 @@ def first_fit_is_maximal() -> Fact:
     claim = Implies(below(n, i), taken[i] == And(members[i], Not(clashes(taken, clash, i, i))))
     unfolded = [clashes.at(each, clash, i, i) for each in (taken, before)]
     return prove(claim, [generalise(stays, j), decided, *unfolded])
+
+
+@defined(hole, k, members, n)
+def is_a_listing() -> z3.BoolRef:
+    """The first k entries of the sequence are the members below n, each once."""
+    are_members = every(k, lambda i: And(below(n, hole[i]), members[hole[i]]))
+    are_distinct = every(k, lambda i: every(i, lambda j: hole[i] != hole[j]))
+    are_all = every(n, lambda i: Implies(members[i], some(k, lambda j: hole[j] == i)))
+    return And(k >= 0, are_members, are_distinct, are_all)
+
+
+@lemma(members, n)
+def count_of_nobody() -> Fact:
+    """A set with no member has the count 0."""
+    claim = Implies(every(n, lambda i: Not(members[i])), count(members, n) == 0)
+    return induct(claim, n, _unfolded(members))
+
+
+@lemma(hole, k, members, n)
+def count_is_the_length() -> Fact:
+    """A list of a set's members has the set's count as its length."""
+    rest, whole = Store(members, hole[k], False), is_a_listing(hole, k + 1, members, n)
+    unfolded = [is_a_listing.at(hole, k + 1, members, n), is_a_listing.at(hole, k, rest, n)]
+    shorter = And(is_a_listing(hole, k, rest, n), below(n, hole[k]), members[hole[k]])
+    step = [prove(given(k >= 0, whole, then=shorter), unfolded), removing_one(members, n, hole[k])]
+    claim = given(n >= 0, is_a_listing(hole, k, members, n), then=count(members, n) == k)
+    base = [is_a_listing.at(hole, 0, members, n), count_of_nobody(members, n)]
+    return induct_varying(claim, k, members, base, lambda earlier: [earlier.at(rest), *step])

@@ -2,7 +2,7 @@
 
 from submetric_spec.claims import Claim, Clause, Expected, Subject
 from submetric_spec.ilvento import findings
-from submetric_spec.ilvento.combining import AT_LEAST, BOUNDARY_COUNTS, EVERY_INSTANCE
+from submetric_spec.ilvento.combining import AT_LEAST, BOUNDARY_COUNTS
 
 _GIVEN = "submetric.ilvento.combining.combine_representatives"
 _DRAWN = "submetric.ilvento.generalising.draw_and_combine"
@@ -36,7 +36,6 @@ _FAILS_RARELY = Clause(
     "The conclusion fails with probability at most delta, against a learner that only just "
     "meets the premise. It overstates D_r by alpha at near pairs, understates it by alpha at the "
     "rest, and uses up its epsilon and delta.",
-    unchecked=EVERY_INSTANCE,
 )
 
 COR_17_1 = Claim(

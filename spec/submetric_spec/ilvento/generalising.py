@@ -146,9 +146,6 @@ THM_19 = Claim(
             Subject.MATHEMATICS,
             "If far pairs weigh p, covered individuals weigh a, and errors weigh epsilon, then far "
             "pairs with a covered member and no error weigh at least p - (1 - a)^2 - epsilon.",
-            unchecked="Reducing any distribution of pairs to eight weights, by whether a pair is "
-            "far, covered and free of error. The two draws are independent, so the weight of the "
-            "pairs with no covered member is the square of the uncovered weight.",
         ),
         combining.FAILS_RARELY,
         replace(

@@ -62,8 +62,6 @@ _COUNTING = Clause(
     Subject.MATHEMATICS,
     "If far pairs weigh at least p and the net covers at least w, then far pairs with a covered "
     "member weigh at least p - (1 - w)^2.",
-    unchecked="Reducing any distribution of pairs to four weights, by whether each draw is "
-    "covered; the draws are independent, so those weights are products.",
 )
 _ONE_REPRESENTATIVE = Clause(
     "one_representative_is_enough",

@@ -27,10 +27,6 @@ def chance_of_a_miss(b: Number, draws: int) -> Fraction:
 
 
 _DRAW = "submetric.ilvento.random_representatives.draw_representatives"
-_BY_SUPPORT = (
-    "That only the set of individuals drawn matters, and not their order or their repeats: one "
-    "sequence is run for each set. Lemma 6 has a clause for this on short sequences."
-)
 
 LEMMA_6 = Claim(
     id="ilvento.lemma-6",
@@ -60,8 +56,6 @@ LEMMA_6 = Claim(
             Subject.CODE,
             "draw_representatives asks once for the stated number m of draws, and floor(1/b) "
             "(1 - b)^m <= delta.",
-            unchecked="The union bound over the balls. Beyond the grid of b and delta, the count "
-            "rests on 1 - b <= exp(-b).",
         ),
         Clause(
             "keeps_everyone_drawn",
@@ -74,7 +68,6 @@ LEMMA_6 = Claim(
             "With probability at least 1 - delta, computed exactly, draw_representatives gives a 3 "
             "gamma-net for weight a, and its D_R is a 0-submetric that is as nontrivial as stated. "
             "Only pairs that are far enough apart count as kept.",
-            unchecked=_BY_SUPPORT,
         ),
         Clause(
             "seldom_fails_when_run",
@@ -114,7 +107,6 @@ COR_6_1 = Claim(
             "delta, computed exactly, draw_representatives gives a 3 gamma-net for weight a, and "
             "its D'_R is an alpha-submetric that is as nontrivial as stated. Only pairs that are "
             "far enough apart count as kept.",
-            unchecked=_BY_SUPPORT,
         ),
         Clause(
             "seldom_fails_when_run",

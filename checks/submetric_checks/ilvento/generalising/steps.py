@@ -34,6 +34,8 @@ from submetric_checks.engines.kit import (
     checks,
 )
 from submetric_checks.ilvento import training_data
+from submetric_checks.ilvento.chance.covering import few_far_pairs_escape_or_err
+from submetric_checks.ilvento.chance.smallest import derived
 from submetric_checks.ilvento.instances.cases import Algorithm, Case
 from submetric_checks.ilvento.instances.constants import NEARLY, QUARTER, TINY
 from submetric_checks.ilvento.instances.symbolic import (
@@ -270,4 +272,5 @@ def such_pairs_weigh_enough(share: Number = 1) -> Trials:
     return [
         Prove(theorem, AllSizes("any distribution is summed into these few weights")),
         Prove(uncovered_pairs, NoSize()),
+        derived(partial(few_far_pairs_escape_or_err, share), "every finite distribution"),
     ]

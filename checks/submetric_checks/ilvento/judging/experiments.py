@@ -16,7 +16,7 @@ from submetric.ilvento.random_representatives import Draw
 from submetric_checks.engines.kit import Examples, Sample, Verdict, require_meaningful
 from submetric_checks.ilvento.instances.adversaries import IsError, WorstCaseLearner
 from submetric_checks.ilvento.instances.constants import HALF
-from submetric_checks.ilvento.instances.worlds import Individual, Learned, World
+from submetric_checks.ilvento.instances.worlds import THRESHOLDS, Individual, Learned, World
 from submetric_checks.ilvento.judging.recording import RecordingArbiter
 from submetric_spec.ilvento.density import is_dense, weight_of_pairs
 from submetric_spec.ilvento.generalising import is_overestimate
@@ -25,6 +25,8 @@ from submetric_spec.ilvento.submetrics import keeps
 from submetric_spec.logic import Number
 
 BUDGET = Budget(Fraction(1, 16), Fraction(1, 5))
+#: How far from D_r a learner of the corollaries may be.
+ALPHA = 1 / 8
 
 
 def exceeds(error: Number, world: World, value: Number, u: Individual, v: Individual) -> bool:
@@ -58,6 +60,8 @@ class Experiment:
     b: Number = 1
     promises: Sequence[Promise] = ()
     budget: Budget = BUDGET
+    thresholds: Sequence[Number] = THRESHOLDS
+    alpha: Number = ALPHA
 
     @property
     def arbiter(self) -> RecordingArbiter[Individual]:

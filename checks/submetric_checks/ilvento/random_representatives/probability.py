@@ -23,6 +23,7 @@ from submetric_checks.engines.kit import (
     checks,
     require_meaningful,
 )
+from submetric_checks.ilvento.chance.net_code import seldom_fails
 from submetric_checks.ilvento.instances.constants import NEARLY
 from submetric_checks.ilvento.instances.populations import Population, all_one_apart, on_a_line
 from submetric_checks.ilvento.judging.recording import RecordingArbiter, ScriptedDraw
@@ -155,7 +156,10 @@ def _exactly(
         "each at one of c = 1/8, 1/2 and 3/4, at delta = 1/2, 1/10 and 1/100, and summed over "
         "every set that can be drawn"
     )
-    return [Examples(judge, lambda largest: _small_instances(largest, alpha), domain, (6, 9))]
+    return [
+        Examples(judge, lambda largest: _small_instances(largest, alpha), domain, (6, 9)),
+        seldom_fails(drawing, rounded=alpha > 0),
+    ]
 
 
 _HALF_AS_MANY = Mutant("draws half as many", drawing=Edit("(draw, count)", "(draw, count // 2)"))
@@ -255,6 +259,7 @@ def seldom_fails_when_run(
     return [
         _sampled_conclusion(drawing, method, 0),
         _sampled(drawing, instance, "the net", is_a_net),
+        seldom_fails(drawing, rounded=False),
     ]
 
 
@@ -264,4 +269,4 @@ def seldom_fails_when_run(
 def rounded_seldom_fails_when_run(
     drawing: Drawing = draw_representatives, method: Method = _Instance.submetric
 ) -> Trials:
-    return [_sampled_conclusion(drawing, method, _ROUNDING)]
+    return [_sampled_conclusion(drawing, method, _ROUNDING), seldom_fails(drawing, rounded=True)]

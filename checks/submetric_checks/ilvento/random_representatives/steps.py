@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from typing import TypeAlias
 
@@ -18,6 +19,10 @@ from submetric_checks.engines.kit import (
     Verdict,
     checks,
 )
+from submetric_checks.ilvento.chance import drawing as chance
+from submetric_checks.ilvento.chance import drawing_code
+from submetric_checks.ilvento.chance.setting import ANY_POPULATION
+from submetric_checks.ilvento.chance.smallest import derived
 from submetric_checks.ilvento.instances.constants import NEARLY
 from submetric_checks.ilvento.instances.populations import THREE_DISTRIBUTIONS, any_population
 from submetric_checks.ilvento.instances.symbolic import any_pseudometric, explore
@@ -77,7 +82,8 @@ def few_balls_need_a_hit(times: Number = 3, room: Number = 1) -> Trials:
         return Verdict(implies(are_hit, covers) & (len(family) * b <= room), centres=family)
 
     domain = f"every pseudometric, gamma, b and R, {THREE_DISTRIBUTIONS}, for the first-fit family"
-    return explore(judge, domain, (4, 6))
+    theorem = partial(chance.few_balls_need_a_hit, times, room)
+    return [*explore(judge, domain, (4, 6)), derived(theorem, f"{ANY_POPULATION}, and any family")]
 
 
 @checks(
@@ -103,7 +109,7 @@ def draws_enough_to_hit_them_all(
         return product(sorted(shares, reverse=True), deltas)
 
     domain = "b = 1/n, 2/n and 1 - 1/n for n <= {}, at seven values of delta from 1 to 10^-6"
-    return [Exhaust(judge, cases, domain, (64, 400))]
+    return [Exhaust(judge, cases, domain, (64, 400)), drawing_code.draws_enough(drawing)]
 
 
 @checks(
@@ -122,7 +128,10 @@ def keeps_everyone_drawn(drawing: Drawing = draw_representatives) -> Trials:
         return Verdict(sorted(chosen) == sorted(set(drawn)), drawn=drawn, chosen=chosen)
 
     domain = f"every sequence of {count} draws from {{}} individuals"
-    return [Exhaust(judge, lambda size: product("abcdefgh"[:size], repeat=count), domain, (4, 8))]
+    return [
+        Exhaust(judge, lambda size: product("abcdefgh"[:size], repeat=count), domain, (4, 8)),
+        drawing_code.keeps_everyone_drawn(drawing),
+    ]
 
 
 @checks(spec.COR_6_1, NEARER, LABELS_KEEP_LESS, Mutant("takes it for a 2 gamma-net", times=2))

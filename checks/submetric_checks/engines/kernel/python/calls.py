@@ -101,8 +101,8 @@ class Interpreter(Statements):
         return definition, _bound(definition, function, arguments, keywords)
 
     def enter(self, definition: Definition, frame: Frame, given: Mapping[str, Value]) -> Value:
-        if any(definition is running for running, _ in self.running):
-            raise UnmodelledError("recursion")
+        if sum(definition is running for running, _ in self.running) > 1:
+            raise UnmodelledError("recursion")  # but one wrapper may be around another of its kind
         place = self.place
         for name, value in given.items():
             self.bind(name, value, frame)

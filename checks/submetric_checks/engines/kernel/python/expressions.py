@@ -302,7 +302,7 @@ class Expressions(State):
         if clause.ifs:
             made = library.filtered(self, entries)
         else:
-            made = Seq(entries.size, lambda i: entries[i][1])
+            made = Seq(entries.size, lambda i: NOTHING if entries[i] is NOTHING else entries[i][1])
         match node:
             case ast.GeneratorExp():
                 return self.once(made, source, runs_code=True)
