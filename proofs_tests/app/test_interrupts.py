@@ -107,7 +107,7 @@ def test_nothing_swallows_ctrl_c(trial):
 
 @either_way
 def test_ctrl_c_ends_cvc5(send):
-    with checking(f"solvers._CVC5_STEPS = 0; solvers._ask_cvc5({HARD!r}, 600)") as run:
+    with checking(f"solvers._CVC5_STEPS = 0; solvers.ask_cvc5({HARD!r}, 600)") as run:
         wait_until(lambda: any("rlimit-per" in line for line in members(run.pid)))
         assert_stops(run, send)
 

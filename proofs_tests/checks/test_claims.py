@@ -3,8 +3,10 @@
 from functools import wraps
 
 import pytest
+from hypothesis import Phase
 
 from manual.evidence import SETTINGS, run_and_keep
+from submetric_checks.engines import search
 from submetric_checks.engines.checker import Check
 from submetric_checks.engines.evidence import Kind
 from submetric_checks.engines.proof import Prove
@@ -37,7 +39,7 @@ def catches_a_mutant(check, result, index):
 
 
 @pytest.mark.parametrize(("claim_id", "name"), CLAUSES, ids=[":".join(pair) for pair in CLAUSES])
-def test_clause(claim_id, name):
+def test_clause(monkeypatch, claim_id, name):
     result = run_and_keep(claim_id, name)  # always afresh; `make docs` then reuses it
 
     assert result.problems == []
@@ -46,6 +48,7 @@ def test_clause(claim_id, name):
         assert result.repairs
         return
     assert result.killed
+    monkeypatch.setattr(search, "_PHASES", [Phase.generate])  # any witness will do from here on
     for index, trial in enumerate(result.trials):
         caught = catches_a_mutant(find_check(claim_id, name), result, index)
         assert caught, f"this trial catches no mutant, so it may be unable to fail: {trial.account}"

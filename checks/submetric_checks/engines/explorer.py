@@ -9,6 +9,7 @@ from submetric_checks.engines.evidence import BrokenTrialError, Evidence, Kind, 
 from submetric_checks.engines.given import Given
 from submetric_checks.engines.paths import Walk
 from submetric_checks.engines.settings import Settings
+from submetric_checks.engines.solvers import Stack
 from submetric_checks.engines.verdict import Verdict
 
 Instance = TypeVar("Instance")
@@ -32,9 +33,10 @@ class Explore(Generic[Instance]):
         sizes = range(1, settings.pick(*self.up_to) + 1)
         if not sizes:
             raise BrokenTrialError("there is no size to explore")
-        paths = 0
+        paths, solver = 0, Stack(settings)
         for size in sizes:
-            for path in Walk(partial(self._theorem, size), settings, random_replays=3).paths():
+            walk = Walk(partial(self._theorem, size), settings, random_replays=3, solver=solver)
+            for path in walk.paths():
                 if path.witness is not None:
                     account = f"the explorer found a counterexample at {self.measure} = {size}"
                     return refuted(account, path.witness)

@@ -1,6 +1,7 @@
 """Turning a crash or a time-out into evidence, which is never a pass."""
 
 import ctypes
+import gc
 import sys
 import threading
 import traceback
@@ -21,7 +22,12 @@ class _OutOfTime(BaseException):
 
 def guarded(work: Callable[[], Result], seconds: float) -> Result | Evidence:
     try:
-        with warnings.catch_warnings(action="ignore"), _quiet_time_outs(), _time_limit(seconds):
+        with (
+            warnings.catch_warnings(action="ignore"),
+            _few_collections(),
+            _quiet_time_outs(),
+            _time_limit(seconds),
+        ):
             return work()
     except Undecided as reason:
         return Evidence(Kind.INCONCLUSIVE, "", str(reason))
@@ -41,6 +47,17 @@ def guarded(work: Callable[[], Result], seconds: float) -> Result | Evidence:
 def _is_time_out(error: BaseException | None) -> bool:
     """Whether it is our interruption, or the error that ctypes wrapped around that."""
     return isinstance(error, _OutOfTime) or _OutOfTime.__name__ in str(error)
+
+
+@contextmanager
+def _few_collections() -> Iterator[None]:
+    """A trial makes millions of short-lived objects, and hardly a cycle for the collector."""
+    earlier = gc.get_threshold()
+    gc.set_threshold(50_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*earlier)
 
 
 @contextmanager

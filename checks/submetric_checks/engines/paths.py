@@ -68,10 +68,14 @@ class _RuledOut(BaseException):
 
 
 class Walk:
-    def __init__(self, theorem: Theorem, settings: Settings, random_replays: int) -> None:
+    """Walks that run one after another may share a `solver`, since it is slow to start one."""
+
+    def __init__(
+        self, theorem: Theorem, settings: Settings, random_replays: int, solver: Stack | None = None
+    ) -> None:
         self.variables: dict[str, str] = {}  # each input's name, and its SMT-LIB symbol
         self._theorem = theorem
-        self._solver = Stack(settings)
+        self._solver = solver or Stack(settings)
         self._random, self._random_replays = Random(settings.seed), random_replays
         self._trail: list[Step] = []  # each step is asserted at a solver level of its own
         self._levels: dict[str, int] = {}  # the symbols in scope, and where each was declared
@@ -86,12 +90,14 @@ class Walk:
     def paths(self) -> Iterator[Path]:
         """Every path. Raises BrokenTrialError at the end if the premises are at fault."""
         satisfiable = False
+        self._solver.push("true")  # a level for the first inputs
         while True:
             path = self._run()
             satisfiable |= path.conclusion is not None
             yield path
             if not self._backtrack():
                 break
+        self._solver.pop()
         if self._leaks:  # raised last, since a replayed witness is valid even after a leak
             raise self._leaks[0]
         if not satisfiable:
@@ -117,8 +123,8 @@ class Walk:
         while self._trail:
             step = self._trail.pop()
             self._solver.pop()
-            self._levels = {s: n for s, n in self._levels.items() if n <= len(self._trail)}
             if step.is_open:
+                self._levels = {s: n for s, n in self._levels.items() if n <= len(self._trail)}
                 self._push(replace(step, taken=False, is_open=False))
                 return True
         return False

@@ -16,6 +16,8 @@ from submetric_checks.engines.verdict import Verdict
 
 Instance = TypeVar("Instance")
 
+_PHASES = hypothesis.Phase.generate, hypothesis.Phase.shrink
+
 
 class _CounterexampleError(Exception):
     pass
@@ -46,7 +48,7 @@ class Search(Generic[Instance]):
             max_examples=settings.pick(*self.examples),
             database=None,
             deadline=None,
-            phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
+            phases=_PHASES,
             report_multiple_bugs=False,
             suppress_health_check=list(hypothesis.HealthCheck),
             verbosity=hypothesis.Verbosity.quiet,

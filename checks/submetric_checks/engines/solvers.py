@@ -72,7 +72,7 @@ class Stack:
         self._settings, self._is_linear = settings, True
         self._session = Session(settings, is_linear=True)
         self._levels = [""]  # the commands that built each
-        self._unsent = ""
+        self._unsent = self._popped = ""
 
     def declare(self, symbol: str) -> None:
         """Until the present level is popped."""
@@ -80,15 +80,20 @@ class Stack:
         self._unsent += command
 
     def push(self, formula: str) -> None:
-        self._levels.append(f"(push)(assert {formula})")
-        self._unsent += self._levels[-1]
+        self._levels.append(level := f"(push)(assert {formula})")
+        z3_still_has_it = (self._unsent, self._popped) == ("(pop)", level)
+        self._unsent = "" if z3_still_has_it else self._unsent + level
 
     def pop(self) -> None:
-        self._levels.pop()
+        self._popped = self._levels.pop()
         self._unsent += "(pop)"
 
     def is_satisfiable(self, formula: str) -> bool:
-        return self._ask(f"(push)(assert {formula})(check-sat)(pop)")
+        self.push(formula)
+        try:
+            return self._ask("(check-sat)")
+        finally:
+            self.pop()
 
     def model(self, formula: str, terms: Sequence[str]) -> dict[str, Fraction | bool] | None:
         """The values of `terms` at one point where `formula` is true, if there is one."""

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cache
 from itertools import accumulate
 from math import comb
 from zlib import crc32
@@ -45,7 +46,12 @@ class Sample:
         if too_many > runs:
             raise BrokenTrialError(f"{counted(runs, 'run')} could never reject the bound {bound}")
         rng = np.random.default_rng([settings.seed, crc32(self.domain.encode())])
-        failures = [v for _ in range(runs) if not (v := self.experiment(rng)).holds()]
+        failures: list[Verdict] = []
+        made = 0
+        while made < runs and len(failures) < too_many:  # no later run could undo a rejection
+            made += 1
+            if not (verdict := self.experiment(rng)).holds():
+                failures.append(verdict)
         detectable = smallest_detected(runs, too_many)
         facts = {
             "domain": self.domain,
@@ -58,7 +64,8 @@ class Sample:
             "power": float(POWER),
             "smallest_violation_detected": detectable,
         }
-        found = f"{len(failures):,} of {counted(runs, 'run')} failed, against a bound of {bound}"
+        among = f"the first {made:,} of " * (made < runs) + counted(runs, "run")
+        found = f"{len(failures):,} of {among} failed, against a bound of {bound}"
         test = f"an exact test at confidence {float(1 - LEVEL)}, seed {settings.seed}"
         if len(failures) >= too_many:
             account = f"{found}, which {test} rejects; {self.domain}"
@@ -75,6 +82,7 @@ def require_meaningful(probabilities: Mapping[str, Number]) -> None:
             raise BrokenTrialError(f"the instance is vacuous: {name} is {value}")
 
 
+@cache
 def rejection_count(runs: int, bound: Fraction) -> int:
     """The fewest failures that reject the bound at significance LEVEL, or `runs` + 1 if none do.
 

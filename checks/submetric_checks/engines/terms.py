@@ -79,13 +79,13 @@ def moments_of(value: object) -> int:
 def _arithmetic(operator: str) -> tuple[_Method["Term"], _Method["Term"]]:
     """The methods for `self + other` and for `other + self`, say."""
     return (
-        lambda self, other: Term(*_apply(operator, self, other)),
-        lambda self, other: Term(*_apply(operator, other, self)),
+        lambda self, other: Term(f"({operator} {real_text(self)} {real_text(other)})", self, other),
+        lambda self, other: Term(f"({operator} {real_text(other)} {real_text(self)})", self, other),
     )
 
 
 def _comparison(operator: str) -> _Method["Formula"]:
-    return lambda self, other: Formula(*_apply(operator, self, other))
+    return lambda a, b: Formula(f"({operator} {real_text(a)} {real_text(b)})", a, b)
 
 
 class Symbolic:

@@ -51,6 +51,12 @@ def test_the_violation_that_it_says_it_would_detect_is_detected_and_is_the_small
     assert sum(run(rate, seed=seed).kind is Kind.REFUTED for seed in range(100)) >= 95
 
 
+def test_it_stops_as_soon_as_the_bound_is_rejected():
+    evidence = run(1, runs=100)
+    assert evidence.kind is Kind.REFUTED
+    assert evidence.account.startswith("28 of the first 28 of 100 runs failed")
+
+
 def test_the_seed_alone_decides_the_runs():
     assert run(0.1, seed=1) == run(0.1, seed=1)
     assert len({run(0.1, seed=seed).facts["failures"] for seed in range(10)}) > 1
