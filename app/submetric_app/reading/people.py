@@ -8,7 +8,7 @@ import pandas as pd
 from submetric.study.method import MethodName
 from submetric.study.people import LONGEST_CELL, LONGEST_NAME, PackedRows, People, as_json
 from submetric.study.ruler_method import MOST_PLACED
-from submetric_app.reading.cells import as_number, is_summary
+from submetric_app.reading.cells import is_summary
 from submetric_app.reading.header import find_name
 from submetric_app.reading.messages import ReadingError, TooLargeError, listed, numbered_rows
 from submetric_app.reading.table import Table, read_table
@@ -45,11 +45,12 @@ def read_people(
         )
     shown = shown or [name for name in known if name != table.id_column] or known
     cells = table.cells[[name for name in dict.fromkeys(shown + marked) if name not in hidden]]
-    people = People(tuple(cells), _rows(ids, cells), tuple(dict.fromkeys(marked)), table.id_column)
+    rows = packed_rows(ids, cells)
+    people = People(tuple(cells), rows, tuple(dict.fromkeys(marked)), table.id_column)
     _remark_on_oddities(ids, cells, remark)
     if method == "ruler" and (twins := list(cells.index[cells.duplicated(keep=False)])):
-        rows = numbered_rows(twins)
-        remark(f"Some people look the same as another, and stay separate people: {rows}.")
+        where = numbered_rows(twins)
+        remark(f"Some people look the same as another, and stay separate people: {where}.")
     return people
 
 
@@ -66,30 +67,7 @@ def read_people_table(
         raise ReadingError(f"{error}, or give --method columns, which takes far more") from None
 
 
-def find_newcomers(table: Table, known: People, source: str, remark: Remark) -> People | None:
-    """Those of the table who are not `known`. Anyone who is must have the same cells in both."""
-    try:
-        cells = table.cells[[find_name(name, list(table.cells)) for name in known.columns]]
-    except ReadingError as error:
-        raise ReadingError(f"{quoted(source)} needs the study's columns, but {error}") from None
-    ids = table.cells[table.id_column]
-    rows = _rows(ids, cells)
-    for person in filter(known.rows.__contains__, rows):
-        for name, old, new in zip(known.columns, known.rows[person], rows[person], strict=True):
-            if old != new and loosely(old) != loosely(new) and as_number(old) != as_number(new):
-                raise ReadingError(
-                    f"{quoted(source)} gives {quoted(person)} the {quoted(name)} {quoted(new)}, "
-                    f"but the study has {quoted(old)}; give a new person an id of their own"
-                )
-    added = {person: row for person, row in rows.packed.items() if person not in known.rows}
-    if len(added) < len(rows):
-        remark(f"{len(rows) - len(added):,} of the people in {quoted(source)} are in the study.")
-    if not added:
-        return None
-    return People(known.columns, PackedRows(added, rows.width), known.sensitive, known.id_column)
-
-
-def _rows(ids: pd.Series, cells: pd.DataFrame) -> PackedRows:
+def packed_rows(ids: pd.Series, cells: pd.DataFrame) -> PackedRows:
     _require_short(ids, LONGEST_NAME)
     for name in cells:
         _require_short(cells[name], LONGEST_CELL)

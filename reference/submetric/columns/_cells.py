@@ -1,12 +1,9 @@
 """Reading a table's cells, whether typed or text, as one number each."""
 
-import re
 import zlib
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,6 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from submetric._frames import is_pandas_like, other_frame
+from submetric.columns.spellings import Spelling, category, spellings_of
 
 #: A data frame of any library, an array or a list of rows. They share no type.
 Table: TypeAlias = Any
@@ -28,12 +26,6 @@ _CODES = 2**23
 
 #: Squares and ratios of numbers up to this size do not overflow.
 _LARGEST = 1e100
-
-_BLANKS = frozenset(["", "?", "-", ".", "na", "n/a", "nan", "nat", "null", "none", "unknown"])
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_WITH_POINT = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
-_WITH_COMMA = re.compile(r"[-+]?(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?")
-_ORNAMENTS = str.maketrans("", "", "$€£% \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}")
 
 
 def split(X: Table) -> tuple[list[Hashable], list[Cells]]:
@@ -60,7 +52,7 @@ def split(X: Table) -> tuple[list[Hashable], list[Cells]]:
 class Numbers:
     """A column of numbers or dates. A cell that is neither is missing, and reads as NaN."""
 
-    decimal_comma: bool = False
+    spelling: Spelling = Spelling.POINT
 
     def read(self, cells: Cells) -> Floats:
         if cells.dtype.kind in "iuf":
@@ -71,21 +63,8 @@ class Numbers:
         return np.clip(values, -_LARGEST, _LARGEST)
 
     def number(self, cell: object) -> float:
-        if isinstance(cell, str) and self.decimal_comma:
-            bare = cell.translate(_ORNAMENTS)
-            if _WITH_COMMA.fullmatch(bare):
-                return float(bare.replace(".", "").replace(",", "."))
-        text = str(cell)
-        try:
-            return float(text)
-        except ValueError:
-            bare = text.translate(_ORNAMENTS)
-        with suppress(ValueError):
-            if _DATE.match(bare):
-                moment = datetime.fromisoformat(text.strip())
-                return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() / 86400
-            return float(bare.replace(",", "") if _WITH_POINT.fullmatch(bare) else bare)
-        return np.nan
+        is_typed = isinstance(cell, int | float | np.number) and not isinstance(cell, bool)
+        return (Spelling.POINT if is_typed else self.spelling).read(str(cell))
 
 
 @dataclass(frozen=True)
@@ -96,7 +75,9 @@ class Categories:
 
     def read(self, cells: Cells) -> Floats:
         indices, distinct = _factorise(cells)
-        return np.array([self._code(_text(cell)) for cell in distinct], np.float64)[indices]
+        return np.array([self._code(category(_text(cell))) for cell in distinct], np.float64)[
+            indices
+        ]
 
     def _code(self, text: str) -> int:
         if text in self.levels:
@@ -112,17 +93,10 @@ def recognise(cells: Cells) -> Column:
     if cells.dtype.kind in "iuf":
         return Numbers()
     indices, distinct = _factorise(cells)
-    counts = Counter[str]()
-    for cell, count in zip(distinct, np.bincount(indices).tolist(), strict=False):
-        counts[_text(cell)] += count
-    filled = {text: count for text, count in counts.items() if text.lower() not in _BLANKS}
-
-    def readable(column: Numbers) -> int:
-        return sum(count for text, count in filled.items() if not np.isnan(column.number(text)))
-
-    numbers = max(Numbers(), Numbers(decimal_comma=True), key=readable)
-    if filled and readable(numbers) >= 0.95 * sum(filled.values()):
-        return numbers
+    texts = np.array([_text(cell) for cell in distinct], object)[indices].tolist()
+    if spellings := spellings_of(texts):
+        return Numbers(spellings[0])
+    counts = Counter(map(category, texts))
     return Categories({text: k for k, (text, _) in enumerate(counts.most_common(MOST_LEVELS))})
 
 

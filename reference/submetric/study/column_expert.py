@@ -5,11 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from submetric._arguments import is_at_least
-from submetric.columns.calibration import Floats
+from submetric.columns.spellings import category, spellings_of
 from submetric.study.errors import StudyError
 from submetric.study.people import People
 
-_SAMPLE = 5_000  # people among whom a number is ranked
 _DEFAULT_WEIGHTS = (4.0, 3.0, 2.0, 1.0)
 _MOST_CATEGORIES = 50  # a column with more, such as one of names, is not chosen by default
 
@@ -27,7 +26,7 @@ def weighted_distance(people: People, weights: Mapping[str, float]) -> Callable[
             raise StudyError(f"the weight of {name!r} must be a number, 0 or more, not {weight!r}")
     if not (total := sum(weights.values())):
         raise StudyError("give at least one column a weight above 0")
-    sample = _sample(people)
+    sample = people.sample()
     apart = {name: _difference(sample[name]) for name in weights}
 
     def distance(u: str, v: str) -> float:
@@ -41,45 +40,27 @@ def weighted_distance(people: People, weights: Mapping[str, float]) -> Callable[
 
 def some_weights(people: People, seed: int) -> dict[str, float]:
     """For a few random columns that are not sensitive, and that vary if any do."""
-    sample = _sample(people)
+    sample = people.sample()
     allowed = [name for name in people.columns if name not in people.sensitive]
     telling = [
         name
         for name in allowed
         if (values := len(set(sample[name]))) > 1
-        and (values <= _MOST_CATEGORIES or numbers_in(sample[name]) is not None)
+        and (values <= _MOST_CATEGORIES or spellings_of(sample[name]))
     ]
     names = telling or allowed
     order = np.random.default_rng(seed).permutation(len(names))
     return {names[index]: weight for index, weight in zip(order, _DEFAULT_WEIGHTS, strict=False)}
 
 
-def numbers_in(cells: Sequence[str]) -> Floats | None:
-    """The cells as numbers, with NaN where there is none. None if most are something else."""
-    numbers = np.array([_number(cell) for cell in cells])
-    filled = sum(map(bool, cells))
-    return numbers if 2 * np.isfinite(numbers).sum() > filled else None
-
-
-def _number(cell: str) -> float:
-    try:
-        return float(cell)
-    except ValueError:
-        return np.nan
-
-
-def _sample(people: People) -> dict[str, Sequence[str]]:
-    indices = np.random.default_rng(0).permutation(len(people.ids))[:_SAMPLE]
-    return dict(zip(people.columns, zip(*people.rows_at(indices), strict=True), strict=True))
-
-
 def _difference(cells: Sequence[str]) -> Callable[[str, str], float]:
-    if (numbers := numbers_in(cells)) is None:
-        return lambda a, b: float(a != b)
-    known = np.sort(numbers[np.isfinite(numbers)])
+    if not (spellings := spellings_of(cells)):
+        return lambda a, b: float(category(a) != category(b))
+    numbers = np.array([spellings[0].read(cell) for cell in cells])
+    known = np.sort(numbers[~np.isnan(numbers)])
 
     def rank(cell: str) -> float:
-        if np.isnan(number := _number(cell)):
+        if np.isnan(number := spellings[0].read(cell)):
             return 0.5
         below, up_to = known.searchsorted(number, "left"), known.searchsorted(number, "right")
         return float(below + up_to) / (2 * len(known))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from submetric.study.column_expert import numbers_in
+from submetric.columns.spellings import category, spellings_of
 from submetric.study.people import People
 from submetric.study.population import Population, ScoredPairs
 
@@ -59,8 +59,9 @@ def shifted_columns(everyone: People, known: int, rng: np.random.Generator) -> l
 
 def _ordered(cells: Sequence[str]) -> np.ndarray:
     """Numbers, with the missing ones first; or for categories, their ranks by frequency."""
-    if (numbers := numbers_in(cells)) is not None:
-        return np.nan_to_num(numbers, nan=-np.inf)
+    if spellings := spellings_of(cells):
+        return np.nan_to_num([spellings[0].read(cell) for cell in cells], nan=-np.inf)
+    cells = [category(cell) for cell in cells]
     ranks = {cell: rank for rank, (cell, _) in enumerate(Counter(sorted(cells)).most_common(50))}
     return np.array([ranks.get(cell, len(ranks)) for cell in cells])
 

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, SupportsIndex
 
+import numpy as np
+
 from submetric.study.errors import StudyError
 
 if TYPE_CHECKING:
@@ -17,6 +19,8 @@ MOST_PEOPLE = 2_000_000
 MOST_COLUMNS = 100
 LONGEST_NAME = 200
 LONGEST_CELL = 5_000
+
+_SAMPLE = 5_000
 
 
 @dataclass(frozen=True)
@@ -76,6 +80,11 @@ class People:
 
     def rows_at(self, indices: Iterable[SupportsIndex]) -> list[Sequence[str]]:
         return [self.rows[self.ids[index]] for index in indices]
+
+    def sample(self) -> dict[str, Sequence[str]]:
+        """Each column's cells, for the same few thousand people whenever it is asked."""
+        indices = np.random.default_rng(0).permutation(len(self.ids))[:_SAMPLE]
+        return dict(zip(self.columns, zip(*self.rows_at(indices), strict=True), strict=True))
 
     def table(self, indices: Iterable[SupportsIndex]) -> "pd.DataFrame":
         import pandas as pd  # slow to load, and a question does not need it

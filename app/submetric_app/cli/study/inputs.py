@@ -7,7 +7,8 @@ from pathlib import Path
 from submetric.study import People, Study
 from submetric_app.cli.messages import refuse, remark
 from submetric_app.cli.terminal import working
-from submetric_app.reading.people import find_newcomers, read_people_table
+from submetric_app.reading.newcomers import find_newcomers
+from submetric_app.reading.people import read_people_table
 from submetric_app.reading.scores import Range, join_scores
 from submetric_app.reading.table import read_table
 from submetric_app.reports.occasion import Input
