@@ -24,7 +24,7 @@ class Purpose(StrEnum):
 
 
 _NUMBERS = 0.4  # the share of questions that ask for a number, which takes longer than a comparison
-_HELD_OUT = 0.16  # at 600 questions that is 96, of which a bound may miss one
+_HELD_OUT = 0.21  # at 600 questions that is 126, of which a bound may miss two
 _ENOUGH = 62  # held-out questions: the 59 that a bound needs, and a few to skip
 _MOST_HELD_OUT = 0.32
 _REPEAT_EVERY = 15  # comparisons
@@ -35,7 +35,7 @@ def slot(position: int, planned: int) -> Slot:
 
     >>> from collections import Counter
     >>> sorted(Counter(slot(position, 600) for position in range(600)).items())
-    [('comparison', 336), ('held-out', 96), ('number', 144), ('repeat', 24)]
+    [('comparison', 336), ('held-out', 126), ('number', 114), ('repeat', 24)]
     """
     numbers = _count(position, _NUMBERS)
     if _count(position + 1, _NUMBERS) > numbers:

@@ -23,7 +23,7 @@ Verdict: TypeAlias = Literal["pass", "fail", "inconclusive"]
 
 #: A pair is flagged if its predicted chance of looking unfair is above the first, and cleared if
 #: that is below the second. The pairs between are too doubtful for their answers to narrow a bound.
-_FLAGGED_ABOVE, _CLEARED_BELOW = 0.6, 0.3
+_FLAGGED_ABOVE, _CLEARED_BELOW = 0.7, 0.5
 
 _FOR_A_GROUP_SIZE = 0.02  # the share of a bound's risk that each group's estimated size takes
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from submetric.columns.calibration import Floats
-from submetric.columns.unfair_share import FairnessRule, Verdict, chance_below, verdict
+from submetric.columns.unfair_share import FairnessRule, Mask, Verdict, verdict
 from submetric.study.answers import Answer
 from submetric.study.columns_method import ColumnsMethod
 from submetric.study.errors import StudyError
@@ -111,7 +111,7 @@ def audit_population(
     high = held_out.high(risk)
 
     fit = method.fit(method.answers)  # an estimate promises nothing, so it may use every answer
-    distances, chance = _forecast(fit, examined, on_progress)
+    distances, is_unfair = _forecast(fit, examined, on_progress)
     confirmed = _confirmed(method, population)
     added = None
     if everyone and len(everyone.scores) > len(population.scores):
@@ -123,7 +123,7 @@ def audit_population(
         rule,
         risk,
         len(population.scores),
-        min(max(float(chance.mean()), low), high),
+        min(max(float(is_unfair.mean()), low), high),
         low,
         high,
         held_out,
@@ -138,11 +138,10 @@ def audit_population(
     )
 
 
-def _forecast(fit: Fit, pairs: ScoredPairs, on_progress: OnProgress) -> tuple[Floats, Floats]:
-    """Each pair's distance, and its chance of being unfair. The expert's noise is no part of it."""
-    estimate, spread = pairs.predicted(fit, on_progress)
-    doubt = np.sqrt(np.maximum(spread**2 - fit.noise_**2, 1e-6))
-    return estimate, chance_below(pairs.needed, estimate, doubt)
+def _forecast(fit: Fit, pairs: ScoredPairs, on_progress: OnProgress) -> tuple[Floats, Mask]:
+    """Each pair's estimated distance, and whether that makes it unfair."""
+    estimate, _ = pairs.predicted(fit, on_progress)
+    return estimate, estimate < pairs.needed
 
 
 def _confirmed(method: ColumnsMethod, population: Population) -> list[Case]:
