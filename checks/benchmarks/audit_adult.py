@@ -16,7 +16,8 @@ from submetric.ruler import NoisyArbiter, NoisyRuler, PairBounds, Ruler
 from submetric.study.audit import audit_scores
 from submetric.study.audit_evidence import RISK
 from submetric.study.audit_verdicts import TOLERANCE
-from submetric.study.ruler_method import DELTA, delta_for
+from submetric.study.own_ruler import DELTA
+from submetric.study.ruler_method import delta_for
 
 PEOPLE = 200
 BUDGETS = (500, 1_000, 2_500, 5_000, 10_000)

@@ -15,7 +15,8 @@ from submetric import families
 from submetric.ruler import NoisyArbiter, NoisyRuler
 from submetric.study.audit_evidence import RISK
 from submetric.study.audit_verdicts import TOLERANCE
-from submetric.study.ruler_method import DELTA, delta_for
+from submetric.study.own_ruler import DELTA
+from submetric.study.ruler_method import delta_for
 
 PEOPLE, BUDGET = 60, 1_200
 FAMILIES = (families.line, families.plane, families.weighted_euclidean, families.tree)

@@ -11,7 +11,7 @@ from study_speed import made_up_study
 from submetric.ruler import NoisyRuler
 from submetric.study import Answer, storage, tables
 from submetric.study.answers import reply_for
-from submetric.study.ruler_method import DELTA
+from submetric.study.own_ruler import DELTA
 
 SIZES = (1_000, 10_000)
 ANSWERS_EACH = 10

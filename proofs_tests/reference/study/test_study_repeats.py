@@ -7,9 +7,10 @@ import pytest
 from test_study import IDS, PEOPLE
 
 from submetric.ruler import Question
+from submetric.study.answer_set import AnswerSet
 from submetric.study.answers import Answer
 from submetric.study.consistency import Agreement, Consistency, consistency
-from submetric.study.contents import AnswerSet, Contents
+from submetric.study.contents import Contents
 from submetric.study.method import Asked
 from submetric.study.prompting import prompt_for
 from submetric.study.tables import Settings

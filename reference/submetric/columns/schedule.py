@@ -21,6 +21,7 @@ class Purpose(StrEnum):
     TEACHING = "teaching"  # the distance is learned from it
     HELD_OUT = "held-out"  # a number about a random pair, which the fit never sees
     CONFIRMING = "confirming"  # a number about a pair that looks unfair; the fit never sees it
+    COMMON = "common"  # under the ruler: a number that another expert gave too, to compare them
 
 
 _NUMBERS = 0.4  # the share of questions that ask for a number, which takes longer than a comparison
@@ -28,6 +29,7 @@ _HELD_OUT = 0.21  # at 600 questions that is 126, of which a bound may miss two
 _ENOUGH = 62  # held-out questions: the 59 that a bound needs, and a few to skip
 _MOST_HELD_OUT = 0.32
 _REPEAT_EVERY = 15  # comparisons
+_FIRST_COMMON, _COMMON_EVERY = 8, 7  # positions
 
 
 def slot(position: int, planned: int) -> Slot:
@@ -42,6 +44,14 @@ def slot(position: int, planned: int) -> Slot:
         held_out = max(_HELD_OUT, min(_ENOUGH / planned, _MOST_HELD_OUT)) / _NUMBERS
         return "held-out" if _count(numbers + 1, held_out) > _count(numbers, held_out) else "number"
     return "comparison" if (position - numbers + 1) % _REPEAT_EVERY else "repeat"
+
+
+def is_common(position: int) -> bool:
+    """Whether a teaching question at this position is the same for every expert of a panel.
+
+    A held-out one never is, since one pair that five people answer is still one draw of a pair.
+    """
+    return position < _FIRST_COMMON or not position % _COMMON_EVERY
 
 
 def _count(items: int, share: float) -> int:

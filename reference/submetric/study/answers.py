@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from hashlib import sha256
 from numbers import Real
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from submetric.columns.schedule import Purpose
 from submetric.ruler import CLOSER, FARTHER, TOO_CLOSE, Question
@@ -13,6 +14,10 @@ from submetric.study.errors import StudyError
 
 Pair: TypeAlias = tuple[str, str]
 Reply: TypeAlias = float | str
+
+#: The name of an expert who has a queue of questions of their own, or None for the shared queue.
+Expert: TypeAlias = str | None
+Source: TypeAlias = Literal["shared", "own", "imported"]
 
 #: What a distance means: how far a fair model's scores, from 0 to 1, may differ for the two.
 SCALE = (
@@ -53,6 +58,7 @@ class Answer:
     `time` is in UTC. `hidden` says that the sensitive columns were left out. `simulation` numbers
     the simulated run that gave the answer, and is None for a person's. Under the columns method,
     `purpose` says why it was asked, and `confirmation` numbers the queue of a confirming answer.
+    `source` says whether the question came from the shared queue, the expert's own, or elsewhere.
     """
 
     number: int
@@ -65,6 +71,15 @@ class Answer:
     simulation: int | None = None
     purpose: Purpose | None = None
     confirmation: int | None = None
+    source: Source = "shared"
+
+    @property
+    def expert(self) -> Expert:
+        return self.by if self.source == "own" else None
+
+    @property
+    def is_imported(self) -> bool:
+        return self.source == "imported"
 
     @property
     def ids(self) -> tuple[str, ...]:
@@ -101,6 +116,11 @@ class Answer:
         if self.simulation is not None and self.reply == "second":  # also its reply to a tie
             return f"{nearer} are at least as alike as {farther}"
         return f"{nearer} are more alike than {farther}"
+
+
+def seed_of(expert: Expert) -> list[int]:
+    """What to add to a seed, so that each expert's draws are independent of the others'."""
+    return [] if expert is None else [int.from_bytes(sha256(ascii(expert).encode()).digest()[:16])]
 
 
 def reply_for(question: Question[str], value: float) -> Reply:

@@ -2,10 +2,8 @@
 never saw give the guarantees.
 """
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -19,79 +17,77 @@ from submetric.columns.calibration import (
     step_of,
     widen,
 )
-from submetric.columns.schedule import Indices, Purpose, random_pairs, slot
-from submetric.columns.teaching import Teacher
+from submetric.columns.schedule import Indices, Purpose
 from submetric.ruler import Contradiction, Errors, Matrices, Question
-from submetric.ruler.questions import Answer as Value
-from submetric.study.answers import SKIP, Answer, Pair
+from submetric.study.answer_set import AnswerSet
+from submetric.study.answers import SKIP, Answer, Expert, Pair
+from submetric.study.columns_questions import Questions
 from submetric.study.errors import StudyError
-from submetric.study.fitting import Fit, Learner, by_index, fit_columns, predict
+from submetric.study.fitting import Fit, Learner, fit_columns, predict
 from submetric.study.method import Asked, Method, OnProgress, Plan, unwatched
 from submetric.study.people import People
 
 BUDGET = 600  # about an hour
 MOST_EXPORTED = 2_000  # people whose every pair is worked out
 
-_QUESTIONS = 1  # keeps these draws apart from others with the same seed
-
 
 class ColumnsMethod:
     """No question waits for a fit, and none depends on a held-out or confirming answer."""
 
-    def __init__(self, people: People, plan: Plan, learner: Learner = fit_columns) -> None:
+    def __init__(
+        self,
+        people: People,
+        plan: Plan,
+        learner: Learner = fit_columns,
+        *,
+        given: AnswerSet | None = None,
+    ) -> None:
         self.people, self.plan, self._learner = people, plan, learner
-        self.answers: list[Answer] = []
-        self.scheduled: list[Answer] = []  # all but the confirming ones
-        self._teaching: list[tuple[Question[int], Value]] = []
-        self._confirmed: Counter[int] = Counter()
-        self._next: Asked | None = None
+        self.given, self.questions = given or AnswerSet(), Questions(people, plan)
         self._last_fit: tuple[list[Answer], Fit] | None = None
 
+    @property
+    def answers(self) -> list[Answer]:
+        return self.given.answers
+
+    @property
+    def scheduled(self) -> list[Answer]:
+        """Those that count against the budget: all but the confirming and the imported ones."""
+        return [a for a in self.answers if a.confirmation is None and not a.is_imported]
+
     def record(self, answer: Answer) -> None:
-        self.answers.append(answer)
-        self._next = None
-        if answer.confirmation is not None:
-            self._confirmed[answer.confirmation] += 1
-            return
-        self.scheduled.append(answer)
-        if answer.purpose is Purpose.TEACHING:
-            self._teaching.append(by_index(answer, self.people.indices))
+        self.given.add(answer)
 
-    def next_question(self) -> Asked | None:
-        for confirmation in self.plan.confirmations:
-            if (done := self._confirmed[confirmation.number]) < confirmation.queued:
-                question = Question(confirmation.pairs[done])
-                return Asked(question, Purpose.CONFIRMING, confirmation.number)
-        if self._next is None and len(self.scheduled) < self.plan.budget:
-            self._next = self._scheduled_question(len(self.scheduled))
-        return self._next
+    def next_question(self, expert: Expert = None) -> Asked | None:
+        left = self._left(expert)
+        return next((a for a in self.open_questions(expert) if left.get(a.confirmation)), None)
 
-    def _scheduled_question(self, position: int) -> Asked:
-        rng = np.random.default_rng([self.plan.seed, position, _QUESTIONS])
-        kind, ids = slot(position, self.plan.planned), self.people.ids
-        if kind == "held-out":
-            first, second = random_pairs(rng, len(ids), 1)
-            return Asked(Question((ids[first[0]], ids[second[0]])), Purpose.HELD_OUT)
-        comparisons = [q for q, value in self._teaching if q.second and value is not None]
-        if kind == "repeat" and comparisons:
-            question = comparisons[rng.integers(len(comparisons))]
-        else:
-            is_number = kind == "number" or len(ids) == 2
-            question = self._teacher.choose(
-                "number" if is_number else "comparison", rng, self._teaching
-            )
-        return Asked(Question(*((ids[u], ids[v]) for u, v in question.pairs)), Purpose.TEACHING)
+    def open_questions(self, expert: Expert) -> list[Asked]:
+        queue = self.given.queue(expert)
+        confirming = [
+            Asked(Question(pair), Purpose.CONFIRMING, one.number)
+            for one in self.plan.confirmations
+            if (pair := one.pair_for(expert, queue.positions[one.number]))
+        ]
+        return [*confirming, self.questions.scheduled(expert, queue)]
 
-    @cached_property
-    def _teacher(self) -> Teacher:
-        return Teacher(len(self.people.ids), self.people.rows_at)
+    def questions_left(self, expert: Expert = None) -> int:
+        return sum(self._left(expert).values())
 
-    def questions_left(self) -> int:
-        queued = sum(c.queued - self._confirmed[c.number] for c in self.plan.confirmations)
-        return queued + max(0, self.plan.budget - len(self.scheduled))
+    def _left(self, expert: Expert) -> dict[int | None, int]:
+        """By confirmation, and under None for the budget."""
+        totals: dict[int | None, int] = {
+            one.number: one.queued for one in self.plan.confirmations if expert in one.experts
+        }
+        totals = {} if expert in self.given.aside else totals | {None: self.plan.budget}
+        return {key: max(0, total - self.given.used[key]) for key, total in totals.items()}
 
     def resolved(self) -> float:
-        return len(self.answers) / (len(self.answers) + self.questions_left())
+        total = self.plan.budget + sum(one.queued for one in self.plan.confirmations)
+        return min(1.0, self.given.used.total() / total)
+
+    def resolved_by(self, expert: Expert) -> float:
+        return self.resolved()
 
     def fit(self, answers: Sequence[Answer] | None = None) -> Fit:
         """The distance that is learned from these answers: by default, from the teaching ones."""
@@ -160,7 +156,7 @@ class ColumnsMethod:
         fit = self.fit()
         return (
             Errors(min(fit.lapse_ / 2, 0.49), min(1, max(fit.noise_, 0.001)))
-            if self._teaching
+            if self.answers
             else None
         )
 

@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from submetric.columns.calibration import Floats
 from submetric.columns.unfair_share import Count, FairnessRule
-from submetric.study.answers import Pair
+from submetric.study.answers import Expert, Pair
 
 #: Pairs are drawn once and kept, so that later questions come from the very same flagged group.
 MOST_CONFIRMING = 3_200
@@ -29,7 +29,9 @@ class Subject:
 class Confirmation:
     """Independent random `pairs` of the flagged group, of which the first `queued` are to be asked.
 
-    `flagged` gives the group's size, and `planned` is how many were queued at first.
+    `flagged` gives the group's size, and `planned` is how many were queued at first. The pairs are
+    dealt out in turn to the `experts`, so no two of them answer the same draw. Each has enough to
+    answer all that are queued.
     """
 
     number: int
@@ -39,3 +41,14 @@ class Confirmation:
     pairs: tuple[Pair, ...] = field(repr=False, compare=False)
     planned: int
     queued: int
+    experts: tuple[Expert, ...] = (None,)
+
+    @property
+    def most(self) -> int:
+        """How many can be queued."""
+        return len(self.pairs) // len(self.experts)
+
+    def pair_for(self, expert: Expert, position: int) -> Pair | None:
+        if expert not in self.experts or position >= self.most:
+            return None
+        return self.pairs[position * len(self.experts) + self.experts.index(expert)]

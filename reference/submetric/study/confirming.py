@@ -33,13 +33,13 @@ def queue(
     found = confirmation_for(method, population)
     found = found or draw(method, population, budget, known + 1, run, on_progress)
     done = sum(answer.confirmation == found.number for answer in method.answers)
-    found = replace(found, queued=min(max(found.queued, done + budget), len(found.pairs)))
+    found = replace(found, queued=min(max(found.queued, done + budget), found.most))
     if found.queued:
         with file.writing() as (contents, database):
             if len(contents.confirmations) != known:
                 raise StudyError("another program has just queued questions; confirm again")
             tables.write_confirmation(database, found)
-    return found.queued - done
+    return max(0, found.queued - done)
 
 
 def confirmation_for(method: ColumnsMethod, population: Population) -> Confirmation | None:
@@ -59,10 +59,11 @@ def draw(
     rng = np.random.default_rng([method.plan.seed, number, _CONFIRMING])
     examined = population.examined(rng)
     is_flagged = examined.groups(method.fit(), on_progress).flagged
+    experts = tuple(method.given.experts) or (None,)
     chosen = np.flatnonzero(is_flagged)
     if examined.is_census and len(chosen):
-        chosen = rng.choice(chosen, max(_FEWEST, _TIMES_EACH * len(chosen)))
-    pairs = tuple(map(examined.ids, chosen[:MOST_CONFIRMING]))
-    subject, planned = Subject.of(population.scores, population.rule), min(budget, len(pairs))
-    flagged = examined.count(is_flagged)
-    return Confirmation(number, simulation, subject, flagged, pairs, planned, planned)
+        chosen = rng.choice(chosen, max(_FEWEST, _TIMES_EACH * len(chosen)) * len(experts))
+    pairs = tuple(map(examined.ids, chosen[: MOST_CONFIRMING * len(experts)]))
+    subject, flagged = Subject.of(population.scores, population.rule), examined.count(is_flagged)
+    planned = min(budget, len(pairs) // len(experts))
+    return Confirmation(number, simulation, subject, flagged, pairs, planned, planned, experts)

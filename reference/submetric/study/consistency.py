@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from submetric.study.answer_set import AnswerSet
 from submetric.study.answers import SKIP, Answer
-from submetric.study.contents import AnswerSet
 
 #: Two answers on the scale agree if they differ by no more.
 AGREEMENT = 0.1
@@ -46,14 +46,20 @@ class Consistency:
         return None if min(self.plain.repeats, self.hidden.repeats) < FEWEST_REPEATS else False
 
 
-def consistency(answer_set: AnswerSet) -> Consistency:
-    """Only a question's first repeat counts, since later ones are not independent of it."""
-    waiting = dict(answer_set.originals)
+def consistency(answer_set: AnswerSet, by: str | None = None) -> Consistency:
+    """Of the answers in use, or of those `by` one name. A repeat is one within a queue.
+
+    Only a question's first repeat counts, since later ones are not independent of it.
+    """
     agreed: dict[bool, list[bool]] = {False: [], True: []}
-    for answer in answer_set.answers:
-        original = waiting.get(answer.question)
-        if original is not None and answer.number > original.number and answer.reply != SKIP:
-            agreed[answer.hidden].append(_agree(waiting.pop(answer.question), answer))
+    for queue in answer_set.queues.values():
+        waiting = dict(queue.originals)
+        for answer in queue.answers:
+            original = waiting.get(answer.question)
+            if original is not None and answer.number > original.number and answer.reply != SKIP:
+                names = {waiting.pop(answer.question).by, answer.by}
+                if answer_set.aside.isdisjoint(names) if by is None else names == {by}:
+                    agreed[answer.hidden].append(_agree(original, answer))
     return Consistency(*(Agreement(sum(kind), len(kind)) for kind in agreed.values()))
 
 

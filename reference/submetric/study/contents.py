@@ -1,11 +1,12 @@
 """A study file's contents as last read, and the method that is rebuilt from its answers."""
 
+from collections import deque
 from dataclasses import dataclass, field
 from sqlite3 import Connection
 
-from submetric.ruler import Question
 from submetric.study import tables
-from submetric.study.answers import SKIP, Answer
+from submetric.study.answer_set import AnswerSet
+from submetric.study.answers import Answer
 from submetric.study.columns_method import ColumnsMethod
 from submetric.study.confirmations import Confirmation
 from submetric.study.method import Method, MethodName, Plan, StartMethod
@@ -14,39 +15,6 @@ from submetric.study.ruler_method import RulerMethod
 from submetric.study.tables import Settings, Simulation, Undo
 
 METHODS: dict[MethodName, StartMethod] = {"ruler": RulerMethod, "columns": ColumnsMethod}
-
-
-@dataclass
-class AnswerSet:
-    """The answers from one source, less any withdrawn: from people, or from one simulated run."""
-
-    answers: list[Answer] = field(default_factory=list)
-    #: For each question, the first answer that was no skip. Later ones are its repeats. The same
-    #: pairs from another representative are no repeat, since the method needs that answer too.
-    originals: dict[Question[str], Answer] = field(default_factory=dict)
-    #: The last method that was built, by its plan.
-    replayed: dict[Plan, Method] = field(default_factory=dict)
-
-    def add(self, answer: Answer) -> None:
-        self.answers.append(answer)
-        if answer.reply != SKIP and not answer.hidden:
-            self.originals.setdefault(answer.question, answer)
-
-    def without(self, numbers: set[int]) -> "AnswerSet":
-        kept = AnswerSet()
-        for answer in self.answers:
-            if answer.number not in numbers:
-                kept.add(answer)
-        return kept
-
-    def method(self, name: MethodName, people: People, plan: Plan) -> Method:
-        """A method that has recorded every answer. Only those that are new to it are replayed."""
-        if plan not in self.replayed:
-            self.replayed = {plan: METHODS[name](people, plan)}
-        method = self.replayed[plan]
-        for answer in self.answers[len(method.answers) :]:
-            method.record(answer)
-        return method
 
 
 @dataclass
@@ -61,6 +29,8 @@ class Contents:
     confirmations: list[Confirmation] = field(default_factory=list)
     human: AnswerSet = field(default_factory=AnswerSet)
     simulated: AnswerSet = field(default_factory=AnswerSet)  # the latest run only
+    #: The last method that was built, for people's answers (False) and for simulated ones (True).
+    built: dict[bool, Method] = field(default_factory=dict)
 
     def catch_up(self, database: Connection) -> bool:
         """Read what is new. False if the file no longer continues what was read before."""
@@ -74,11 +44,10 @@ class Contents:
             return False
         self.settings, self.simulations = settings, tables.read_simulations(database)
         self.confirmations = tables.read_confirmations(database, self.confirmations)
-        for answer in answers[len(seen) :]:
-            self._add(answer)
-        if undos := undos[len(undone) :]:
-            self.undos += undos
-            self.human = self.human.without({undo.answer for undo in undos})
+        self._replay(deque(answers[len(seen) :]), undos[len(undone) :])
+        if (rulings := tables.read_rulings(database)) != self.human.rulings:
+            self.human.follow(rulings)
+            self.built.pop(False, None)
         return True
 
     @property
@@ -89,7 +58,7 @@ class Contents:
     @property
     def simulation(self) -> Simulation | None:
         """The run that the bounds come from. It is set aside while a person has any answer."""
-        return None if self.human.answers else self.simulations.get(self.run)
+        return None if self.human.standing else self.simulations.get(self.run)
 
     @property
     def in_use(self) -> AnswerSet:
@@ -100,19 +69,39 @@ class Contents:
         """The method of the answers in use."""
         if (run := self.simulation) is None:
             return self.human_method()
-        return self.simulated.method(self.settings.method, self.people, self.plan_of(self.run, run))
+        return self._method(self.simulated, self.plan_of(self.run, run))
 
     def human_method(self) -> Method:
         settings = self.settings
         planned, queues = settings.planned or settings.budget, self._queues(None)
-        plan = Plan(settings.budget, planned, settings.seed, False, queues)
-        return self.human.method(settings.method, self.people, plan)
+        return self._method(
+            self.human, Plan(settings.budget, planned, settings.seed, False, queues)
+        )
 
     def plan_of(self, number: int, run: Simulation) -> Plan:
         return Plan(run.budget, run.budget, self.settings.seed, run.exact, self._queues(number))
 
+    def _method(self, given: AnswerSet, plan: Plan) -> Method:
+        method = self.built.get(is_simulated := given is self.simulated)
+        if method is None or method.plan != plan or method.given is not given:
+            method = METHODS[self.settings.method](self.people, plan, given=given)
+            self.built[is_simulated] = method
+        return method
+
     def _queues(self, simulation: int | None) -> tuple[Confirmation, ...]:
         return tuple(queue for queue in self.confirmations if queue.simulation == simulation)
+
+    def _replay(self, answers: deque[Answer], undos: list[Undo]) -> None:
+        """An undo takes a queue's latest answer, so this restores each queue's order of events."""
+        for undo in undos:
+            while answers and answers[0].number <= undo.answer:
+                self._add(answers.popleft())
+            if not 0 < undo.answer <= len(self.answers):
+                raise ValueError(f"answer {undo.answer} is missing")
+            self.human.withdraw(self.answers[undo.answer - 1])
+            self.undos.append(undo)
+        for answer in answers:
+            self._add(answer)
 
     def _add(self, answer: Answer) -> None:
         if answer.number != len(self.answers) + 1:

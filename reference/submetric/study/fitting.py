@@ -45,7 +45,7 @@ def fit_columns(people: People, answers: Sequence[Answer]) -> "ColumnMetric":
     rows = sorted({*sample.tolist(), *(people.indices[u] for a in answers for u in a.ids)})
     indices = {people.ids[row]: index for index, row in enumerate(rows)}
     judged = [by_index(answer, indices) for answer in answers]
-    return ColumnMetric().fit(people.table(rows), answers=judged)
+    return ColumnMetric().fit(people.table(rows), answers=judged, experts=[a.by for a in answers])
 
 
 def by_index(answer: Answer, indices: Mapping[str, int]) -> tuple[Question[int], Value]:

@@ -11,7 +11,8 @@ from typing import Literal, NamedTuple, Protocol, TypeAlias, TypeVar
 from submetric.columns.calibration import Distances
 from submetric.columns.schedule import Purpose
 from submetric.ruler import Contradiction, Errors, Matrices, Question
-from submetric.study.answers import Answer, Pair
+from submetric.study.answer_set import AnswerSet
+from submetric.study.answers import Answer, Expert, Pair
 from submetric.study.confirmations import Confirmation
 from submetric.study.people import People
 
@@ -74,21 +75,35 @@ class Asked(NamedTuple):
 
 
 class Method(Protocol):
+    """It follows the answers that are `given`, as they are added and withdrawn."""
+
+    @property
+    def plan(self) -> Plan: ...
+
+    @property
+    def given(self) -> AnswerSet: ...
+
     @property
     def answers(self) -> Sequence[Answer]:
-        """All that were recorded, in order."""
+        """Those in use, in order."""
 
     def record(self, answer: Answer, /) -> None:
-        """Take in an answer. After an undo it may be to any question."""
+        """Add an answer to those given. It may be to any question."""
 
-    def next_question(self) -> Asked | None:
+    def next_question(self, expert: Expert = None, /) -> Asked | None:
         """None when there is nothing left to ask."""
 
-    def questions_left(self) -> int:
-        """A forecast."""
+    def open_questions(self, expert: Expert, /) -> Sequence[Asked]:
+        """All that the expert may be looking at, though others have spent the budget meanwhile."""
+
+    def questions_left(self, expert: Expert = None, /) -> int:
+        """The most that the expert may still be asked."""
 
     def resolved(self) -> float:
-        """How far the method has come, from 0 to 1. It must be quick to tell."""
+        """How far the method has come, from 0 to 1."""
+
+    def resolved_by(self, expert: Expert, /) -> float:
+        """The same, to show to this expert. It must be quick to tell."""
 
     def bounds(self) -> Bounds[str]:
         """The bounds to export, at the method's own confidence."""
@@ -107,4 +122,5 @@ class Method(Protocol):
         """How the expert errs, if the method estimates that."""
 
 
-StartMethod: TypeAlias = Callable[[People, Plan], Method]
+class StartMethod(Protocol):
+    def __call__(self, people: People, plan: Plan, *, given: AnswerSet) -> Method: ...

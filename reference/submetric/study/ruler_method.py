@@ -1,50 +1,117 @@
 """The ruler as a study's method. No other part of the study tells the two rulers apart."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
+from math import comb
 
 import numpy as np
 
 from submetric.columns.calibration import Distances
-from submetric.ruler import Contradiction, Errors, NoisyRuler, PairBounds, Ruler
-from submetric.study.answers import Answer, Pair
+from submetric.columns.schedule import Purpose
+from submetric.ruler import Contradiction, Errors, NoisyRuler, PairBounds, Question, Ruler
+from submetric.study.answer_set import AnswerSet, Queue
+from submetric.study.answers import Answer, Expert, Pair
 from submetric.study.errors import StudyError
 from submetric.study.method import Asked, Guarantee, Method, OnProgress, Plan, Route
+from submetric.study.own_ruler import AnyRuler, OwnRuler, arranged
 from submetric.study.people import People
 from submetric_spec.logic import T
 
-#: The chance that any one interval misses. An audit needs all to hold at once, and it decides more
-#: pairs when the questions have aimed at about that much certainty.
-DELTA = 0.001
 MOST_PLACED = 20_000  # people
-_SMALLEST_BUDGET = 20  # a smaller one allows no real query, so the ruler could not start
+
+#: One in so many of an expert's questions is common: at first, and from a later position on.
+_COMMON_AT_FIRST, _LATER, _COMMON_LATER = 4, 48, 16
 
 
 class RulerMethod:
-    def __init__(self, people: People, plan: Plan) -> None:
-        start = Ruler if plan.is_exact else partial(NoisyRuler, delta=DELTA)
-        self.ruler: Ruler[str] | NoisyRuler[str]
-        self.ruler = start(people.ids, budget=max(plan.budget, _SMALLEST_BUDGET))
-        self.answers: list[Answer] = []
-        self._people, self._budget = people, plan.budget
+    """Each queue has a ruler of its own, so nobody's question waits on another's answer."""
+
+    def __init__(self, people: People, plan: Plan, *, given: AnswerSet | None = None) -> None:
+        self._people, self.plan, self.given = people, plan, given or AnswerSet()
+        self._rulers: dict[Expert, OwnRuler] = {}
+
+    @property
+    def answers(self) -> list[Answer]:
+        return self.given.answers
+
+    @property
+    def ruler(self) -> AnyRuler:
+        return self.own(next(iter(self.given.queues), None)).ruler
+
+    def own(self, expert: Expert) -> OwnRuler:
+        queue = self.given.queue(expert)
+        if expert is not None and not queue.turns:  # their seat is not certain yet
+            return self._unused
+        if expert not in self._rulers:
+            ids = arranged(self._people.ids, 0 if expert is None else queue.seat)
+            self._rulers[expert] = OwnRuler(ids, self.plan, self.given.aside)
+        return self._rulers[expert].follow(queue)
+
+    @cached_property
+    def _unused(self) -> OwnRuler:
+        return OwnRuler(self._people.ids, self.plan, self.given.aside)
 
     def record(self, answer: Answer) -> None:
-        self.ruler.record(answer.question, answer.usable)
-        self.answers.append(answer)
+        self.given.add(answer)
 
-    def next_question(self) -> Asked | None:
-        question = self.ruler.next_question() if len(self.answers) < self._budget else None
-        return None if question is None else Asked(question)
+    def next_question(self, expert: Expert = None) -> Asked | None:
+        may_ask = self.given.used[None] < self.plan.budget and expert not in self.given.aside
+        return next(iter(self.open_questions(expert)), None) if may_ask else None
 
-    def questions_left(self) -> int:
-        return min(self.ruler.questions_left(), self._budget - len(self.answers))
+    def open_questions(self, expert: Expert) -> list[Asked]:
+        queue = self.given.queue(expert)
+        is_first_of_all = not (queue.seat or queue.answers)
+        if expert is not None and not is_first_of_all and (common := self._common(queue)):
+            return [Asked(common, Purpose.COMMON)]
+        question = self.own(expert).ruler.next_question()
+        return [] if question is None else [Asked(question)]
+
+    def _common(self, queue: Queue) -> Question[str] | None:
+        """If one is due, the first number that another had been asked by this queue's last answer.
+
+        Everyone's first question is the same, whoever comes first.
+        """
+        position = len(queue.answers)
+        if not position:
+            return self._unused.ruler.next_question()
+        if position % (_COMMON_AT_FIRST if position < _LATER else _COMMON_LATER):
+            return None
+        known = {frozenset(a.ids) for a in queue.answers if a.question.second is None}
+        numbers = (
+            answer
+            for other in self.given.queues.values()
+            if other is not queue
+            for answer, *_ in other.turns
+            if answer.question.second is None and answer.number < queue.answers[-1].number
+        )
+        new = (a for a in numbers if a.usable is not None and frozenset(a.ids) not in known)
+        first = min(new, key=lambda answer: answer.number, default=None)
+        return first.question if first else None
+
+    def questions_left(self, expert: Expert = None) -> int:
+        """The ruler's own forecast runs low, and a promise of too few questions is the worse fault.
+
+        With few people, it runs out sooner: a pair gets one number, and one comparison with each
+        other pair, besides a few repeats.
+        """
+        if self.next_question(expert) is None:
+            return 0
+        pairs = comb(len(self._people.ids), 2)
+        most = (pairs + comb(pairs, 2)) * 5 // 4 - len(self.own(expert).recorded)
+        return min(self.plan.budget - self.given.used[None], max(1, most))
 
     @property
     def is_exhausted(self) -> bool:
-        return len(self.answers) < self._budget and self.next_question() is None
+        experts = self.given.experts or [None]
+        return self.given.used[None] < self.plan.budget and not any(
+            map(self.next_question, experts)
+        )
 
     def resolved(self) -> float:
         return self.ruler.resolved()
+
+    def resolved_by(self, expert: Expert) -> float:
+        return self.own(expert).ruler.resolved()
 
     def bounds(self) -> PairBounds[str]:
         return self.ruler.bounds()

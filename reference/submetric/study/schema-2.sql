@@ -16,11 +16,25 @@ CREATE TABLE confirmations (
     is_census  INTEGER NOT NULL,  -- which were all the pairs, or else a random sample
     pairs      TEXT    NOT NULL,  -- a JSON list of pairs of ids, in the order to ask
     planned    INTEGER NOT NULL,  -- how many of them were queued at first
-    queued     INTEGER NOT NULL   -- and how many by now
+    queued     INTEGER NOT NULL,  -- and how many by now
+    experts    TEXT    NOT NULL   -- a JSON list of those who get them in turn; null: the shared queue
 );
 
-ALTER TABLE answers ADD purpose TEXT;  -- teaching, held-out or confirming; NULL under the ruler
+ALTER TABLE answers ADD purpose TEXT;  -- teaching, held-out or confirming; under the ruler, common or NULL
 ALTER TABLE answers ADD confirmation INTEGER REFERENCES confirmations;
+-- Whether the question came from the shared queue, from the expert's own, or from elsewhere.
+ALTER TABLE answers ADD source TEXT NOT NULL DEFAULT 'shared'
+    CHECK (source IN ('shared', 'own', 'imported'));
+
+-- Each time that the auditor set an expert aside, or brought them back. Rows are only ever added.
+CREATE TABLE rulings (
+    number   INTEGER PRIMARY KEY,
+    time     TEXT    NOT NULL,
+    who      TEXT    NOT NULL,  -- the expert
+    is_aside INTEGER NOT NULL,
+    asked    INTEGER NOT NULL,  -- how many questions people had answered by then
+    reason   TEXT    NOT NULL
+);
 
 -- What the experts are told. The last row holds, and the earlier ones say what held before.
 CREATE TABLE wordings (

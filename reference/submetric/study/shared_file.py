@@ -1,6 +1,6 @@
 """An open study file, which other threads and processes may be using too."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from sqlite3 import Connection
@@ -30,10 +30,15 @@ class SharedFile:
             yield self._contents
 
     @contextmanager
-    def writing(self) -> Iterator[tuple[Contents, Connection]]:
-        """The contents, which nobody else can add to until the block ends."""
+    def writing(
+        self, prepare: Callable[[Contents], object] = id
+    ) -> Iterator[tuple[Contents, Connection]]:
+        """The contents, which nobody else can add to until the block ends.
+
+        `prepare` runs before that, since a long replay must not keep other processes waiting.
+        """
         with self.reading() as contents:
-            contents.human_method()  # a long replay must not keep other processes waiting
+            prepare(contents)
             with storage.transaction(self.path, write=True) as database:
                 self._catch_up(database)
                 yield contents, database

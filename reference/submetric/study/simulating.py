@@ -13,9 +13,10 @@ from submetric.arbiters import Arbiter, ExactArbiter
 from submetric.ruler import Errors, NoisyArbiter
 from submetric.ruler.questions import ROUNDING
 from submetric.study import tables
+from submetric.study.answer_set import AnswerSet
 from submetric.study.answers import Answer, reply_for
 from submetric.study.column_expert import weighted_distance
-from submetric.study.contents import AnswerSet, Contents
+from submetric.study.contents import METHODS, Contents
 from submetric.study.errors import StudyError
 from submetric.study.method import Method
 from submetric.study.people import People, as_json
@@ -108,7 +109,7 @@ def simulate(file: SharedFile, expert: Expert, on_batch: Callable[[int], object]
             return
         last, name = len(contents.answers), contents.settings.method
         plan = contents.plan_of(number, run)
-    method = AnswerSet(earlier).method(name, file.people, plan)
+    method = METHODS[name](file.people, plan, given=AnswerSet(earlier))
     answers = interview(method, expert.arbiter(len(earlier)), last + 1, number)
     while batch := list(islice(answers, _BATCH)):
         with file.writing() as (contents, database):
@@ -120,7 +121,7 @@ def simulate(file: SharedFile, expert: Expert, on_batch: Callable[[int], object]
         on_batch(len(method.answers))
     with file.reading() as contents:
         if contents.run == number and len(contents.simulated.answers) == len(method.answers):
-            contents.simulated.replayed = {plan: method}  # a replay would build the same
+            contents.simulated, contents.built[True] = method.given, method  # saves a replay
 
 
 def interview(method: Method, arbiter: Arbiter[str], first: int, run: int) -> Iterator[Answer]:
@@ -135,7 +136,7 @@ def interview(method: Method, arbiter: Arbiter[str], first: int, run: int) -> It
 
 
 def _require_no_person(contents: Contents) -> None:
-    if contents.human.answers:
+    if contents.human.standing:
         raise StudyError(
             "this study holds a person's answers, and simulated ones never join them; make another "
             "from the same people with `submetric study new`, and simulate there"

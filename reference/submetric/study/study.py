@@ -12,16 +12,16 @@ from submetric.columns.calibration import Distances
 from submetric.columns.schedule import checkpoints_passed
 from submetric.columns.unfair_share import FairnessRule
 from submetric.ruler import NoisyRuler, Ruler
-from submetric.study import confirming, simulating, storage, tables
-from submetric.study.answers import Answer, Pair, Prompt, Reply, require_reply
+from submetric.study import confirming, prompting, simulating, storage, tables
+from submetric.study.answers import Answer, Expert, Pair, Prompt, Reply, Source, require_reply
 from submetric.study.columns_method import BUDGET, columns_of
-from submetric.study.contents import METHODS
+from submetric.study.contents import METHODS, Contents
 from submetric.study.errors import StudyError
-from submetric.study.method import Method, MethodName, OnProgress, unwatched
+from submetric.study.method import Asked, Method, MethodName, OnProgress, unwatched
 from submetric.study.people import People, require_name
 from submetric.study.population import Scores
 from submetric.study.population_audit import RISK, PopulationAudit, audit_population
-from submetric.study.prompting import Progress, progress, prompt_for
+from submetric.study.prompting import Progress
 from submetric.study.ruler_method import MOST_PLACED, ruler_of
 from submetric.study.shared_file import SharedFile
 from submetric.study.status import Status, assumption, status
@@ -91,43 +91,73 @@ class Study:
         with self._file.reading() as contents:
             return contents.settings.method
 
-    def prompt(self) -> Prompt | None:
-        """The question for a person to answer now, or None when none is left."""
+    def prompt(self, by: str | None = None) -> Prompt | None:
+        """The question for a person to answer now, or None when none is left.
+
+        With a name, it is that expert's own question, which no other's answer makes stale. Without
+        one, it is the question of the one queue that everyone else shares.
+        """
         with self._file.reading() as contents:
-            asked = contents.human_method().next_question()
-            return None if asked is None else prompt_for(contents, asked)
+            asked = contents.human_method().next_question(_expert(by))
+            return None if asked is None else prompting.prompt_for(contents, asked, by)
 
     def submit(self, token: str, reply: Reply, by: str) -> bool:
         """Store a reply to the prompt with this token. It is on the disk when this returns.
 
         One pair takes a number from 0 to 1. Two take "first" or "second", for the pair that is
-        more alike, or "too-close". Either takes "skip". A stale or used token gives False.
+        more alike, or "too-close". Either takes "skip". A stale or used token gives False, and so
+        does another expert's.
         """
         require_name(by)
-        with self._file.writing() as (contents, database):
-            asked = contents.human_method().next_question()
-            if asked is None or (prompt := prompt_for(contents, asked)).token != token:
+        expert = prompting.expert_of(token, by)
+
+        def open_questions(contents: Contents) -> Sequence[Asked]:
+            return contents.human_method().open_questions(expert)
+
+        with self._file.writing(open_questions) as (contents, database):
+            for asked in open_questions(contents):
+                if (prompt := prompting.prompt_for(contents, asked, expert)).token == token:
+                    break
+            else:
                 return False
             said = (asked.question, prompt.pairs, require_reply(reply, asked.question.kind))
             hidden = len(prompt.columns) < len(self.people.columns)
             number, why = len(contents.answers) + 1, (asked.purpose, asked.confirmation)
-            answer = Answer(number, tables.now(), by, *said, hidden, None, *why)
+            source: Source = "shared" if expert is None else "own"
+            answer = Answer(number, tables.now(), by, *said, hidden, None, *why, source)
             tables.write_answers(database, [answer])
         return True
 
+    def receipt(self, token: str, by: str) -> tuple[Answer, Undo | None] | None:
+        """The answer that was stored under this very token, with the undo that withdrew it.
+
+        It is None if there is none. So when `submit` gives False, this tells a reply that was sent
+        twice from a stale one. On the shared queue, the answer may be somebody else's.
+        """
+        with self._file.reading() as contents:
+            answer = prompting.answer_to(contents, token, prompting.expert_of(token, by))
+            if answer is None:
+                return None
+            return answer, next((u for u in contents.undos if u.answer == answer.number), None)
+
     def undo(self, token: str, by: str) -> bool:
-        """Withdraw a person's latest answer, given `progress().token`. The file keeps it."""
+        """Withdraw the latest answer of the queue whose `progress` gave the token.
+
+        The file keeps it.
+        """
         require_name(by)
+        expert = prompting.expert_of(token, by)
         with self._file.writing() as (contents, database):
-            if not contents.human.answers or token != progress(contents).token:
+            answers = contents.human.queue(expert).answers
+            if not answers or not prompting.is_current(contents, token, expert):
                 return False
-            last = contents.human.answers[-1]
-            tables.write_undo(database, Undo(tables.now(), by, last.number))
+            tables.write_undo(database, Undo(tables.now(), by, answers[-1].number))
         return True
 
-    def progress(self) -> Progress:
+    def progress(self, by: str | None = None) -> Progress:
+        """That of an expert's own queue, or without a name, of the shared one."""
         with self._file.reading() as contents:
-            return progress(contents)
+            return prompting.progress(contents, _expert(by))
 
     def extend(self, budget: int) -> None:
         """Raise the number of questions that a person is asked in all."""
@@ -139,7 +169,7 @@ class Study:
                     "larger total"
                 )
             tables.write_budget(database, budget)
-            asked = sum(answer.simulation is None for answer in contents.answers)
+            asked = contents.human.asked
             if (planned := contents.settings.planned) and not checkpoints_passed(asked, planned):
                 tables.write_planned(database, budget)  # no audit can have seen an answer yet
 
@@ -272,3 +302,9 @@ class Study:
         """
         expert = simulating.Expert.from_columns(self.people, weights, flip, noise, seed, budget)
         simulating.simulate(self._file, expert, on_batch)
+
+
+def _expert(by: str | None) -> Expert:
+    if by is not None:
+        require_name(by)
+    return by

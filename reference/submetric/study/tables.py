@@ -1,7 +1,7 @@
 """The rows of a study file, to and from Python. `schema.sql` and `schema-2.sql` describe them."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from datetime import UTC, datetime
 from sqlite3 import Connection
@@ -11,6 +11,7 @@ from submetric.columns.schedule import Purpose
 from submetric.columns.unfair_share import Count
 from submetric.ruler import Question
 from submetric.study import storage
+from submetric.study.answer_set import Ruling
 from submetric.study.answers import Answer, Pair, require_reply
 from submetric.study.confirmations import Confirmation, Subject
 from submetric.study.errors import require_whole
@@ -125,8 +126,10 @@ def read_simulations(database: Connection) -> dict[int, Simulation]:
     return {number: Simulation(*rest) for number, *rest in rows}
 
 
-def write_answers(database: Connection, answers: Iterable[Answer]) -> None:
-    width = 10 if storage.format_of(database) > 1 else 8
+def write_answers(database: Connection, answers: Sequence[Answer]) -> None:
+    if any(answer.source != "shared" for answer in answers):
+        storage.upgrade(database)
+    width = 11 if storage.format_of(database) > 1 else 8
     rows = (_row(answer)[:width] for answer in answers)
     database.executemany(f"INSERT INTO answers VALUES ({', '.join('?' * width)})", rows)
 
@@ -141,8 +144,8 @@ def read_answers(database: Connection, people: People, start: int) -> Iterator[A
             raise ValueError(f"answer {number} names the wrong people")
         question = Question(*asked)
         reply = require_reply(reply, question.kind)
-        purpose, confirmation = added or (None, None)
-        why = (None if purpose is None else Purpose(purpose), confirmation)
+        purpose, confirmation, source = added or (None, None, "shared")
+        why = (None if purpose is None else Purpose(purpose), confirmation, source)
         yield Answer(number, time, by, question, pairs, reply, bool(hidden), simulation, *why)
 
 
@@ -155,13 +158,25 @@ def read_undos(database: Connection, start: int) -> list[Undo]:
     return [Undo(*row) for row in database.execute(query, (start,))]
 
 
+def write_ruling(database: Connection, ruling: Ruling) -> None:
+    storage.upgrade(database)
+    database.execute("INSERT INTO rulings VALUES (NULL, ?, ?, ?, ?, ?)", ruling)
+
+
+def read_rulings(database: Connection) -> tuple[Ruling, ...]:
+    if storage.format_of(database) == 1:
+        return ()
+    rows = database.execute("SELECT * FROM rulings ORDER BY number")
+    return tuple(Ruling(time, name, bool(aside), *rest) for _, time, name, aside, *rest in rows)
+
+
 def write_confirmation(database: Connection, new: Confirmation) -> None:
     """Add it, or if it is there, change how many of its pairs are queued."""
     drawn = (*astuple(new.subject), *astuple(new.flagged), as_json(new.pairs))
     database.execute(
-        "INSERT INTO confirmations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
+        "INSERT INTO confirmations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
         "ON CONFLICT (number) DO UPDATE SET queued = excluded.queued",
-        (new.number, now(), new.simulation, *drawn, new.planned, new.queued),
+        (new.number, now(), new.simulation, *drawn, new.planned, new.queued, as_json(new.experts)),
     )
 
 
@@ -172,17 +187,17 @@ def read_confirmations(database: Connection, known: Sequence[Confirmation]) -> l
     sizes = database.execute("SELECT queued FROM confirmations ORDER BY number")
     found = [replace(old, queued=queued) for old, (queued,) in zip(known, sizes, strict=False)]
     query = "SELECT * FROM confirmations WHERE number > ? ORDER BY number"
-    for number, _, run, *drawn, pairs, planned, queued in database.execute(query, (len(known),)):
-        subject, flagged = Subject(*drawn[:3]), Count(*drawn[3:])
-        found.append(Confirmation(number, run, subject, flagged, _pairs(pairs), planned, queued))
-    if not all(0 < one.planned <= one.queued <= len(one.pairs) for one in found):
+    for number, _, run, *drawn, planned, queued, experts in database.execute(query, (len(known),)):
+        what = Subject(*drawn[:3]), Count(*drawn[3:6]), _pairs(drawn[6])
+        found.append(Confirmation(number, run, *what, planned, queued, tuple(json.loads(experts))))
+    if not all(one.experts and 0 < one.planned <= one.queued <= one.most for one in found):
         raise ValueError("a queue of confirming questions has the wrong length")
     return found
 
 
 def _row(answer: Answer) -> tuple[object, ...]:
     how = (as_json(answer.question.pairs), as_json(answer.pairs), answer.reply, answer.hidden)
-    why = (answer.simulation, answer.purpose, answer.confirmation)
+    why = (answer.simulation, answer.purpose, answer.confirmation, answer.source)
     return (answer.number, answer.time, answer.by, *how, *why)
 
 
