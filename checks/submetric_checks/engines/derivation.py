@@ -52,10 +52,10 @@ class Derive:
     def _require_satisfiable_premises(self, fact: Fact) -> None:
         if self.instance is not None:
             instance = self.instance()
-            premises = _premises(fact.at(**instance.values).formula)
+            premises = premises_of(fact.at(**instance.values).formula)
             prove(premises, instance.by, name="that the instance meets the premises")
             return
-        premises = _premises(fact.formula)
+        premises = premises_of(fact.formula)
         reply = obligations.answer(obligations.script([premises]))
         if reply == "unsat":
             raise BrokenTrialError("the premises contradict each other")
@@ -97,9 +97,9 @@ def evidence_of(facts: Sequence[Fact], covers: str, settings: Settings) -> Evide
     )
 
 
-def _premises(formula: z3.BoolRef) -> z3.BoolRef:
+def premises_of(formula: z3.BoolRef) -> z3.BoolRef:
     if z3.is_implies(formula):
-        return z3.And(formula.arg(0), _premises(formula.arg(1)))
+        return z3.And(formula.arg(0), premises_of(formula.arg(1)))
     if z3.is_quantifier(formula) and formula.is_forall():
         raise BrokenTrialError("a 'for all' could hide premises, so leave its variables free")
     return z3.BoolVal(True)

@@ -6,6 +6,7 @@ from submetric_checks.engines.enumeration import Examples, Exhaust, Stated, Witn
 from submetric_checks.engines.evidence import counted
 from submetric_checks.engines.explorer import Explore
 from submetric_checks.engines.given import Given
+from submetric_checks.engines.guarantee import Behaviour, Code, Exactly, Guarantee
 from submetric_checks.engines.kernel.python.contracts import (
     Call,
     Contract,
@@ -58,17 +59,21 @@ __all__ = [
     "TEXT",
     "AllSizes",
     "AtSize",
+    "Behaviour",
     "Call",
+    "Code",
     "Contract",
     "Derive",
     "DictOf",
     "Edit",
+    "Exactly",
     "Examples",
     "Exhaust",
     "Explore",
     "Function",
     "Ghost",
     "Given",
+    "Guarantee",
     "Induction",
     "Instance",
     "IterableOf",

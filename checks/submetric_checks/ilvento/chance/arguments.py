@@ -15,14 +15,15 @@ from submetric_checks.engines.kit import (
     TEXT,
     Call,
     Contract,
+    Exactly,
     Function,
     IterableOf,
     Object,
     Seq,
     View,
 )
+from submetric_checks.ilvento.chance.behaviour import number, who
 from submetric_checks.ilvento.chance.drawing import drawn_set, each_draw_is_chosen, j, m
-from submetric_checks.ilvento.chance.guarantee import Exactly, number, who
 from submetric_checks.ilvento.chance.setting import chosen, delta, epsilon, i, metric, n, r, u, v
 from submetric_checks.ilvento.contracts.arguments import DISTINCT, PEOPLE, UNIVERSE
 from submetric_checks.lemmas.balls import is_pseudometric, triangle

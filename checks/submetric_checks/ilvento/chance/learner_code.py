@@ -8,7 +8,18 @@ from z3 import And
 
 from submetric.ilvento import Budget
 from submetric_checks.engines.kernel.python.values import Map
-from submetric_checks.engines.kit import INDIVIDUAL, REAL, Call, Function, MapOf, Object, View
+from submetric_checks.engines.kit import (
+    INDIVIDUAL,
+    REAL,
+    Call,
+    Code,
+    Exactly,
+    Function,
+    Guarantee,
+    MapOf,
+    Object,
+    View,
+)
 from submetric_checks.ilvento.chance import of_learners
 from submetric_checks.ilvento.chance.arguments import (
     BUDGET,
@@ -20,8 +31,7 @@ from submetric_checks.ilvento.chance.arguments import (
     are_listed,
     has_the_count_of,
 )
-from submetric_checks.ilvento.chance.behaviour import Theorem
-from submetric_checks.ilvento.chance.guarantee import Code, Exactly, Guarantee, number
+from submetric_checks.ilvento.chance.behaviour import Theorem, guarantee, number
 from submetric_checks.ilvento.chance.learners import AnyLearners, Learners
 from submetric_checks.ilvento.chance.setting import ANY_POPULATION, alpha, b, epsilon
 from submetric_checks.ilvento.chance.training import representative_share
@@ -64,8 +74,7 @@ def _any_learners(learners: AnyLearners) -> Code:
         representatives=REPRESENTATIVES, b=Exactly(b), budget=BUDGET, alpha=Exactly(alpha)
     )
     counted = Call(DISTINCT, by=lambda at: has_the_count_of(members, at.callee.members))
-    return Code(
-        theorem_of(learners).behaviour,
+    return theorem_of(learners).behaviour.code(
         {"e": given, "draw": DRAW, "learner": Object(learn_distance=learn)},
         True if learners.is_drawn else are_listed(),
         calls=CALLS | {"distinct": counted},
@@ -77,4 +86,4 @@ def with_any_learners(run: Callable[..., object], is_drawn: bool, subtracts: boo
     learners = AnyLearners(is_drawn=is_drawn, subtracts=subtracts)
     code, theorem = partial(_any_learners, learners), partial(theorem_of, learners)
     covers = f"{ANY_POPULATION}, and any learners that meet the premise"
-    return Guarantee(at_a_pair(run), code, theorem, covers)
+    return guarantee(at_a_pair(run), code, theorem, covers)

@@ -13,8 +13,11 @@ from submetric_checks.engines.kit import (
     INDIVIDUAL,
     REAL,
     Call,
+    Code,
     Contract,
     DictOf,
+    Exactly,
+    Guarantee,
     Object,
     Seq,
     TupleOf,
@@ -35,8 +38,7 @@ from submetric_checks.ilvento.chance.arguments import (
     are_listed,
     distance_between,
 )
-from submetric_checks.ilvento.chance.behaviour import Behaviour
-from submetric_checks.ilvento.chance.guarantee import Code, Exactly, Guarantee, number
+from submetric_checks.ilvento.chance.behaviour import AtEachPair, guarantee, number
 from submetric_checks.ilvento.chance.of_nets import Cover, Labels
 from submetric_checks.ilvento.chance.setting import ANY_POPULATION, alpha, b, delta
 from submetric_checks.ilvento.contracts.arguments import (
@@ -156,12 +158,11 @@ def _with_drawn(drawing: Callable[..., object], rounded: bool) -> Callable[..., 
 
 
 @cache
-def _code(labels: Labels, behaviour: Callable[..., Behaviour], *options: Number) -> Code:
+def _code(labels: Labels, behaviour: Callable[..., AtEachPair], *options: Number) -> Code:
     label = Map(lambda r, x: labels.label(number(r), number(x)))
     known = Exactly((label, alpha)) if labels.rounded else Object(distance=ASKING)
     drawing = {"draw": DRAW, "b": Exactly(b), "delta": Exactly(delta)}
-    return Code(
-        behaviour(labels, *options),
+    return behaviour(labels, *options).code(
         {"known": known, "everyone": EVERYONE}
         | (drawing if labels.is_drawn else {"chosen": REPRESENTATIVES}),
         labels.is_drawn or are_listed(),
@@ -179,13 +180,13 @@ def is_nontrivial(build: Build, rounded: bool, cover: Cover) -> Guarantee:
     code = partial(_code, labels, of_nets.of_given_labels)
     theorem = partial(of_nets.a_net_is_nontrivial, labels, cover)
     covers = f"{ANY_POPULATION}, every net{' and its labels' * rounded}, and every c below 1"
-    return Guarantee(_with_given(build, rounded), code, theorem, covers)
+    return guarantee(_with_given(build, rounded), code, theorem, covers)
 
 
 def is_an_alpha_submetric(build: Build, share: Number) -> Guarantee:
     code = partial(_code, Labels(rounded=True), of_nets.of_consistent_labels, share)
     covers = "every finite pseudometric space, with any representatives and such labels"
-    return Guarantee(_with_given(build, True), code, None, covers)
+    return guarantee(_with_given(build, True), code, None, covers)
 
 
 def seldom_fails(drawing: Callable[..., object], rounded: bool) -> Guarantee:
@@ -193,4 +194,4 @@ def seldom_fails(drawing: Callable[..., object], rounded: bool) -> Guarantee:
     theorem = partial(of_nets.random_representatives_are_enough, labels)
     covers = f"{ANY_POPULATION}, and every gamma, a, b, c and delta"
     code = partial(_code, labels, of_nets.of_drawn_labels)
-    return Guarantee(_with_drawn(drawing, rounded), code, theorem, covers)
+    return guarantee(_with_drawn(drawing, rounded), code, theorem, covers)

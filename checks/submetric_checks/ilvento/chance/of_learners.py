@@ -9,7 +9,7 @@ from z3 import And, Implies, Not
 
 from submetric_checks.engines.kernel import Fact, generalise, prove
 from submetric_checks.engines.kernel.logic import Value
-from submetric_checks.ilvento.chance.behaviour import Behaviour, Theorem
+from submetric_checks.ilvento.chance.behaviour import AtEachPair, Theorem
 from submetric_checks.ilvento.chance.covering import (
     counted,
     keeps_the_reached,
@@ -76,7 +76,7 @@ def _errs_less(errors: Table, goal: Goal, premise: z3.BoolRef, by: Sequence[Fact
 def one_representative_is_learned(learners: ThresholdLearners) -> Theorem:
     """Theorem 16 and Lemma 25."""
     training, requires = learners.training(epsilon, delta), And(_in_range(learners), below(n, r))
-    behaviour = Behaviour(
+    behaviour = AtEachPair(
         [run], requires, lambda h: Implies(Not(training.goal.wrong), learners.is_right(h))
     )
     errors = table_of(pair, Not(learners.is_right(behaviour.result)))
@@ -91,17 +91,17 @@ def one_representative_is_learned(learners: ThresholdLearners) -> Theorem:
 
 def _merging(
     learners: Learners, members: z3.ArrayRef, requires: z3.BoolRef, training: Training
-) -> Behaviour:
+) -> AtEachPair:
     def ensures(h: z3.ArithRef) -> z3.BoolRef:
         keeps_each_view = each_of(members, lambda r: loses_at_most(h, r, learners.loss))
         return Implies(Not(training.goal.wrong), And(keeps_each_view, Not(learners.is_error(h))))
 
-    return Behaviour(learners.outcomes, requires, ensures)
+    return AtEachPair(learners.outcomes, requires, ensures)
 
 
 def _success(
     learners: Learners,
-    behaviour: Behaviour,
+    behaviour: AtEachPair,
     goal: Goal,
     net: tuple[z3.ArrayRef, z3.ArrayRef, Value],
     fraction: Value,

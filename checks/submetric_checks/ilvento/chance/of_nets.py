@@ -11,7 +11,7 @@ from z3 import And, Implies
 from submetric_checks.engines.kernel import Fact
 from submetric_checks.engines.kernel.logic import Value
 from submetric_checks.engines.lifting import lift
-from submetric_checks.ilvento.chance.behaviour import Behaviour, Theorem, table_at
+from submetric_checks.ilvento.chance.behaviour import AtEachPair, Theorem, table_at
 from submetric_checks.ilvento.chance.covering import (
     NEVER,
     counted,
@@ -133,22 +133,22 @@ def _has_a_member() -> z3.BoolRef:
 
 
 @cache
-def of_given_labels(labels: Labels) -> Behaviour:
+def of_given_labels(labels: Labels) -> AtEachPair:
     requires = And(is_a_population(), _has_a_member(), labels.are_as_assumed())
-    return Behaviour([], requires, labels.keeps_each_view)
+    return AtEachPair([], requires, labels.keeps_each_view)
 
 
 @cache
-def of_consistent_labels(labels: Labels, share: Number) -> Behaviour:
+def of_consistent_labels(labels: Labels, share: Number) -> AtEachPair:
     """A mutant promises only a `share` of alpha."""
     requires = And(is_a_population(), _has_a_member(), each_of(chosen, labels.is_consistent))
-    return Behaviour([], requires, partial(labels.is_a_submetric, share=share))
+    return AtEachPair([], requires, partial(labels.is_a_submetric, share=share))
 
 
 @cache
-def of_drawn_labels(labels: Labels) -> Behaviour:
+def of_drawn_labels(labels: Labels) -> AtEachPair:
     requires = And(is_a_population(), is_a_draw(delta), labels.are_as_assumed())
-    return Behaviour(
+    return AtEachPair(
         [draws], requires, lambda h: And(labels.keeps_each_view(h), labels.is_a_submetric(h))
     )
 

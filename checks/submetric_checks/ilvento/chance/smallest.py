@@ -28,29 +28,20 @@ def _values(formula: z3.BoolRef) -> list[tuple[z3.ExprRef, z3.ExprRef]]:
     return [(x, _value(plain_name(x.decl()), x.sort())) for x in variables_of(formula)]
 
 
-def at_the_smallest(formula: z3.BoolRef) -> z3.BoolRef:
-    return z3.substitute(formula, *_values(formula))
-
-
-def _facts_for(formula: z3.BoolRef) -> list[Fact]:
-    two = axiom("exp_above_its_tangent").at(x=1)
-    return [*definitions_in(formula), two, ln_is_at_most(1, 1), ln_is_at_most(2, 1)]
-
-
-def require_to_hold(premises: z3.BoolRef) -> list[Fact]:
-    """That each of the premises holds in the instance."""
+def _each_holds(premises: z3.BoolRef) -> list[Fact]:
     if z3.is_and(premises):
-        return [fact for each in premises.children() for fact in require_to_hold(each)]
-    name = "that the premises are possible"
-    return [prove(at_the_smallest(premises), _facts_for(premises), name=name)]
+        return [fact for each in premises.children() for fact in _each_holds(each)]
+    about_ln = axiom("exp_above_its_tangent").at(x=1), ln_is_at_most(1, 1), ln_is_at_most(2, 1)
+    here = z3.substitute(premises, *_values(premises))
+    return [prove(here, [*definitions_in(premises), *about_ln], name="a premise, in the instance")]
+
+
+def smallest(premises: z3.BoolRef, *others: z3.BoolRef) -> Instance:
+    """Values for the variables of all these formulas, and facts that the premises then hold."""
+    values = {plain_name(x.decl()): value for x, value in _values(z3.And(premises, *others))}
+    return Instance(values, _each_holds(premises))
 
 
 def derived(theorem: Callable[[], Fact], covers: str) -> Derive:
     """The trial of a theorem whose premises this instance meets."""
-
-    def instance() -> Instance:
-        formula = theorem().formula
-        values = {plain_name(x.decl()): value for x, value in _values(formula)}
-        return Instance(values, require_to_hold(formula.arg(0)))
-
-    return Derive(theorem, covers, instance)
+    return Derive(theorem, covers, lambda: smallest(theorem().formula.arg(0)))
