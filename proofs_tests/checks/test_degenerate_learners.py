@@ -9,11 +9,12 @@ from submetric import ExactArbiter, LabelledSubmetric, learning
 from submetric.ilvento import ask_every_distance
 from submetric_checks.engines.evidence import Kind
 from submetric_checks.engines.settings import Settings
+from submetric_checks.ilvento.contracts.guarantees import FROM_ONE_REPRESENTATIVE
 from submetric_checks.ilvento.instances.cases import ONE_REPRESENTATIVE, Scope
 from submetric_checks.ilvento.judging import guarantees
 from submetric_checks.ilvento.mutants import tampering
 
-SCOPE = Scope([replace(ONE_REPRESENTATIVE.explorations[0], up_to=(3, 3))])
+SCOPE = Scope([replace(ONE_REPRESENTATIVE.explorations[0], beside_a_proof=3)])
 CONCLUSIONS = {
     "safe": guarantees.never_overestimates_by_more_than_alpha,
     "keeps": guarantees.keeps_distances_up_to_alpha,
@@ -66,7 +67,8 @@ def tampered(tamper):
 )
 def test_a_wrong_learner_is_refuted_by_just_the_conclusions_that_it_breaks(method, broken):
     kinds = {
-        name: check(method, SCOPE)[0].run(Settings()).kind for name, check in CONCLUSIONS.items()
+        name: check(method, SCOPE, FROM_ONE_REPRESENTATIVE)[1].run(Settings()).kind
+        for name, check in CONCLUSIONS.items()
     }
 
     assert kinds == {name: Kind.REFUTED if name in broken else Kind.PROVED_UP_TO for name in kinds}

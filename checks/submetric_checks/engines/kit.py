@@ -7,6 +7,7 @@ from submetric_checks.engines.evidence import counted
 from submetric_checks.engines.explorer import Explore
 from submetric_checks.engines.given import Given
 from submetric_checks.engines.guarantee import Behaviour, Code, Exactly, Guarantee
+from submetric_checks.engines.kernel.python.arrays import ArrayOf
 from submetric_checks.engines.kernel.python.contracts import (
     Call,
     Contract,
@@ -32,7 +33,7 @@ from submetric_checks.engines.kernel.python.shapes import (
     TupleOf,
     for_any,
 )
-from submetric_checks.engines.kernel.python.values import Seq, each, equal, some
+from submetric_checks.engines.kernel.python.values import Seq, each, equal, same, some
 from submetric_checks.engines.mutation import Edit, Mutant, Repair
 from submetric_checks.engines.proof import Prove
 from submetric_checks.engines.scope import (
@@ -58,6 +59,7 @@ __all__ = [
     "SIZE_IS_AN_INPUT",
     "TEXT",
     "AllSizes",
+    "ArrayOf",
     "AtSize",
     "Behaviour",
     "Call",
@@ -104,6 +106,7 @@ __all__ = [
     "equal",
     "for_any",
     "require_meaningful",
+    "same",
     "some",
     "without_forks",
 ]

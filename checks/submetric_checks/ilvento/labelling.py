@@ -20,6 +20,7 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
+from submetric_checks.ilvento.contracts import guarantees as proofs
 from submetric_checks.ilvento.instances.cases import LABELLING, Case, any_sorted_case, on_line
 from submetric_checks.ilvento.instances.extremes import clumps, sizes_and_alphas
 from submetric_checks.ilvento.judging import guarantees
@@ -82,6 +83,7 @@ def printed_form_ends_without_a_wide_gap(is_wider: Callable[[Number, Number], bo
     guarantees.splitting(
         "gives the last member its range's label", "append(distance_at(size - 1))", "append(bottom)"
     ),
+    guarantees.splitting("labels a range with its top", "[bottom] *", "[top] *"),
     tampering.ASKS_A_REAL(_algorithm_4),
     tampering.ASKS_A_TRIPLET(_algorithm_4),
     tampering.ASKS_A_QUAD(_algorithm_4),
@@ -98,7 +100,7 @@ def ends_with_answers_as_labels(method: Method = _algorithm_4) -> Trials:
             holds &= labels[u] == last_answer
         return Verdict(holds, labels=labels, real_queries=arbiter.real)
 
-    return LABELLING.trials(judge)
+    return LABELLING.trials(judge, proofs.ends_with_answers_as_labels(method))
 
 
 def _real_queries_on_clumps(method: Method, size: int, alpha: Fraction) -> int:
@@ -139,6 +141,7 @@ register_guarantees(
     ],
     _algorithm_4,
     LABELLING,
+    proofs.FROM_AN_ORDERING,
 )
 
 ONE_MORE_WIDE_RANGE = Mutant(

@@ -18,6 +18,7 @@ from submetric_checks.engines.kit import (
     checks,
 )
 from submetric_checks.ilvento import labelling
+from submetric_checks.ilvento.contracts import merging_claims as proofs
 from submetric_checks.ilvento.instances.cases import (
     MANY_REPRESENTATIVES,
     MANY_TO_SORT,
@@ -106,7 +107,7 @@ def printed_merge_keeps_every_pair(
 @checks(
     ALG_5,
     _merging("drops the last waiting pair", "while waiting:", "while waiting[1:]:"),
-    _merging("takes Definition 11's polarity", "(*new, *old)", "(*old, *new)"),
+    _merging("takes Definition 11's polarity", "(*new), *pair_at(*old)", "(*old), *pair_at(*new)"),
     tampering.ASKS_A_REAL(_merge),
     tampering.ASKS_A_TRIPLET(_merge),
 )
@@ -119,11 +120,15 @@ def merges_every_pair_in_order(
         rising = all_of(case.metric(*p) <= case.metric(*q) for p, q in pairwise(merged))
         return Verdict(rising & complete & (not arbiter.real + arbiter.triplets), merged=merged)
 
-    return MANY_REPRESENTATIVES.trials(judge)
+    return MANY_REPRESENTATIVES.trials(judge, proofs.merges_every_pair_in_order(method))
 
 
 register_guarantees(
-    ALG_5, [guarantees.labels_are_a_consistent_underestimator], _algorithm_5, MANY_REPRESENTATIVES
+    ALG_5,
+    [guarantees.labels_are_a_consistent_underestimator],
+    _algorithm_5,
+    MANY_REPRESENTATIVES,
+    proofs.FROM_ORDERINGS,
 )
 
 
@@ -133,7 +138,9 @@ def _guarantee(
     scope: Scope = MANY_REPRESENTATIVES,
     **options: object,
 ) -> None:
-    register_guarantees(THM_15, [checker], _algorithms_3_and_5, scope, *more, **options)
+    register_guarantees(
+        THM_15, [checker], _algorithms_3_and_5, scope, proofs.FROM_MANY, *more, **options
+    )
 
 
 _guarantee(guarantees.never_overestimates_by_more_than_alpha)
@@ -149,12 +156,12 @@ _guarantee(guarantees.triplet_queries_within_bound, scope=MANY_TO_SORT, may_ask_
     _merging(
         "first compares each pair with itself",
         "binary_insert(",
-        "arbiter.is_closer_pair(*pair, *pair); binary_insert(",
+        "is_before((row, column), (row, column)); binary_insert(",
     ),
     _merging(
         "asks each quad both ways round",
-        "arbiter.is_closer_pair(*new, *old)",
-        "arbiter.is_closer_pair(*new, *old) > arbiter.is_closer_pair(*old, *new)",
+        "column), is_before)",
+        "column), lambda new, old: is_before(new, old) > is_before(old, new))",
     ),
 )
 def quad_queries_within_bound(method: Method = _algorithms_3_and_5, less: int = 0) -> Trials:
@@ -163,16 +170,17 @@ def quad_queries_within_bound(method: Method = _algorithms_3_and_5, less: int = 
         allowed = max(0, quad_query_bound(case.size, len(case.representatives)) - less)
         return Verdict(asked <= allowed, quads=asked, bound=allowed)
 
-    return MANY_REPRESENTATIVES.trials(judge)
+    return MANY_REPRESENTATIVES.trials(judge, proofs.quad_queries_within_bound(method, less))
 
 
 @checks(
     THM_15,
     Mutant("rounds log2 N down, less 1", log_of_size=lambda size: size.bit_length() - 2),
     Mutant("rounds log2 |R| down", log_of_count=lambda count: count.bit_length() - 1),
+    Mutant("promises lg |R| - 1 quads for each pair", less=1),
 )
 def relative_bounds_are_within_the_printed_counts(
-    log_of_size: Callable[[int], int] = lg, log_of_count: Callable[[int], int] = lg
+    log_of_size: Callable[[int], int] = lg, log_of_count: Callable[[int], int] = lg, less: int = 0
 ) -> Trials:
     def shapes(limit: int) -> Iterator[tuple[int, int]]:
         return ((size, count) for size in range(1, limit + 1) for count in range(1, size + 1))
@@ -180,13 +188,19 @@ def relative_bounds_are_within_the_printed_counts(
     def judge(shape: tuple[int, int]) -> Verdict:
         size, count = shape
         triplets, quads = count * triplet_query_bound(size), quad_query_bound(size, count)
-        allowed = count * size * max(0, log_of_size(size)), count * size * log_of_count(count)
+        allowed = (
+            count * size * max(0, log_of_size(size)),
+            count * size * (log_of_count(count) - less),
+        )
         holds = triplets <= allowed[0] and quads <= allowed[1]
         return Verdict(
             holds, N=size, representatives=count, ours=(triplets, quads), printed=allowed
         )
 
-    return [Exhaust(judge, shapes, "each N <= {} with each |R| <= N", (300, 2000))]
+    return [
+        proofs.relative_bounds_are_within_the_printed_counts(less),
+        Exhaust(judge, shapes, "each N <= {} with each |R| <= N", (40, 2000)),
+    ]
 
 
 @checks(THM_15, labelling.ONE_MORE_WIDE_RANGE)

@@ -8,6 +8,7 @@ from submetric import LabelledSubmetric, learn_submetric
 from submetric.ilvento import order_then_label
 from submetric_checks.engines.kit import Edit, Exhaust, Mutant, Trials, Verdict, Witness, checks
 from submetric_checks.ilvento import labelling
+from submetric_checks.ilvento.contracts.guarantees import FROM_ONE_REPRESENTATIVE
 from submetric_checks.ilvento.instances.cases import (
     DELEGATED,
     LABELLING,
@@ -38,9 +39,16 @@ def _register_error_and_queries(claim: Claim, method: guarantees.Method, scope: 
         guarantees.keeps_distances_up_to_alpha,
         guarantees.real_queries_within_bound,
     ]
-    guarantees.register_guarantees(claim, error_and_real_queries, method, scope)
     guarantees.register_guarantees(
-        claim, [guarantees.triplet_queries_within_bound], method, scope, tampering.ASKS_A_QUAD
+        claim, error_and_real_queries, method, scope, FROM_ONE_REPRESENTATIVE
+    )
+    guarantees.register_guarantees(
+        claim,
+        [guarantees.triplet_queries_within_bound],
+        method,
+        scope,
+        FROM_ONE_REPRESENTATIVE,
+        tampering.ASKS_A_QUAD,
     )
 
 
@@ -74,7 +82,11 @@ def printed_outline_rounds_by_at_most_alpha(
 
 
 guarantees.register_guarantees(
-    ALG_1, [guarantees.labels_are_a_consistent_underestimator], algorithm_1, ONE_REPRESENTATIVE
+    ALG_1,
+    [guarantees.labels_are_a_consistent_underestimator],
+    algorithm_1,
+    ONE_REPRESENTATIVE,
+    FROM_ONE_REPRESENTATIVE,
 )
 
 checks(THM_2, labelling.EXPLICIT_COUNT, clause="printed_real_query_count")(

@@ -130,7 +130,7 @@ def ends_with_a_stable_ordering(
         )
         return Verdict(stable, ordering=ordering)
 
-    return [ordering_claims.ends_with_a_stable_ordering(method), *ORDERING.trials(judge)]
+    return ORDERING.trials(judge, ordering_claims.ends_with_a_stable_ordering(method))
 
 
 @checks(
@@ -147,7 +147,7 @@ def ordering_is_consistent(order: Order = order_by_distance) -> Trials:
         holds = spec.is_consistent_ordering(ordering, case.metric, r, case.individuals)
         return Verdict(holds, ordering=ordering)
 
-    return [ordering_claims.ordering_is_consistent(order), *ORDERING.trials(judge)]
+    return ORDERING.trials(judge, ordering_claims.ordering_is_consistent(order))
 
 
 register_guarantees(
@@ -155,6 +155,7 @@ register_guarantees(
     [triplet_queries_within_bound],
     _algorithm_3,
     ORDERING,
+    ordering_claims.ORDERING_ALONE,
     *_NEEDLESS_QUERIES,
     may_ask_reals=False,
 )

@@ -17,6 +17,7 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
+from submetric_checks.ilvento.contracts import training_data as proofs
 from submetric_checks.ilvento.instances.cases import (
     Algorithm,
     Case,
@@ -150,7 +151,7 @@ def labels_are_exact(label: Callable[..., LabelledSubmetric[str]] = label_sample
         )
         return Verdict(holds, labels=labels)
 
-    return TRAINING.trials(judge)
+    return TRAINING.trials(judge, proofs.labels_are_exact(label))
 
 
 @checks(
@@ -169,4 +170,4 @@ def queries_within_bounds(
         label(arbiter, sample_of(case), case.representatives, thresholds_of(case))
         return is_within_bounds(arbiter, case, **(fewer or {}))
 
-    return TRAINING.trials(judge)
+    return TRAINING.trials(judge, proofs.queries_within_bounds(label, fewer or {}))

@@ -13,7 +13,6 @@ from submetric_checks.engines.kit import (
     Edit,
     Exhaust,
     Given,
-    Induction,
     Mutant,
     Prove,
     Repair,
@@ -22,14 +21,14 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
+from submetric_checks.ilvento.contracts import voting as proofs
 from submetric_checks.ilvento.instances.symbolic import any_thresholds, explore
 from submetric_checks.ilvento.printed import learning as printed
 from submetric_spec.ilvento.rounding import is_rounded_down
 from submetric_spec.ilvento.voting import DEF_10, winning_place
-from submetric_spec.logic import Number, absolute, all_of, any_of, either, implies
+from submetric_spec.logic import Number, absolute, all_of, any_of, implies
 
 Vote: TypeAlias = Callable[[Sequence[Number], Sequence[bool]], Number]
-Turn: TypeAlias = Callable[..., tuple[Number, Number, Number]]
 
 LAGS = Edit("score, index) if", "score, index - 1) if", inside=count_vote)
 
@@ -39,50 +38,7 @@ def _every_vote(judge: Callable[[tuple[bool, ...]], Verdict]) -> Exhaust[tuple[b
         for count in range(1, limit + 1):
             yield from product((False, True), repeat=count)
 
-    return Exhaust(judge, votes, "all hypotheses for up to {} thresholds", (11, 15))
-
-
-def _by_induction(turn: Turn, may_err: bool, steps_for_each: Number = 2) -> Prove:
-    """Each wrong hypothesis moves the vote at most `steps_for_each` from the true index k.
-
-    Errors at or below k pull the vote down, and those above pull it up. Indices are reals here, and
-    all that is used of whole numbers is that none lies strictly between p and p + 1.
-    """
-
-    def theorem(given: Given) -> Verdict:
-        k = given.real("k")
-        given.assume(k >= 0)
-
-        def invariant(p: Number, down: Number, up: Number, *state: Number) -> bool:
-            (score, best, winner), passed = state, either(p <= k, p, k)
-            return (
-                (score == 2 * passed - p - 2 * down + 2 * up)
-                & (down >= 0)
-                & (up >= 0)
-                & implies(p <= k, up == 0)
-                & (passed - 2 * down <= best)
-                & (score <= best)
-                & (best <= winner)
-                & (winner <= p)
-                & (winner <= k + 2 * up)
-            )
-
-        stage = given.choice("stage", ["start", "turn", "end"])
-        if stage == "start":
-            return Verdict(invariant(0, 0, 0, 0, 0, 0))
-        p, score, best, winner = (given.real(name) for name in ("p", "score", "best", "winner"))
-        down, up = (given.real("errors down"), given.real("errors up")) if may_err else (0, 0)
-        given.assume((p >= 0) & invariant(p, down, up, score, best, winner))
-        if stage == "end":
-            given.assume(k <= p)
-            return Verdict(absolute(winner - k) <= steps_for_each * (down + up))
-        given.assume((p + 1 <= k) | (k <= p))
-        is_above, errs = bool(p + 1 > k), may_err and given.choice("it errs", [False, True])
-        after = turn(score, best, winner, p + 1, is_above != errs)
-        down, up = down + (errs and not is_above), up + (errs and is_above)
-        return Verdict(invariant(p + 1, down, up, *after), after=after)
-
-    return Prove(theorem, Induction("the turns of the vote"))
+    return Exhaust(judge, votes, "all hypotheses for up to {} thresholds", (7, 15))
 
 
 @checks(DEF_10, Repair("linear_vote", vote=printed.repaired_vote))
@@ -155,6 +111,7 @@ class _CountedReads:
     Mutant("ties go to the highest", vote=Edit("score > best", "score >= best", count_vote)),
     Mutant("reads each yes again", vote=Edit("below[index])", "below[index] and below[index])")),
     Mutant("the bulk form is upside down", bulk=Edit("argmax", "argmin")),
+    Mutant("in bulk, a yes costs nothing", bulk=Edit("np.int8(-1)", "np.int8(0)")),
 )
 def picks_the_most_agreed_threshold(
     vote: Vote = linear_vote, bulk: Callable[..., Any] = linear_votes
@@ -165,7 +122,7 @@ def picks_the_most_agreed_threshold(
         holds = set(values) == {thresholds[winning_place(votes)]}
         return Verdict(holds and set(counted.reads.values()) <= {1}, hypotheses=votes, votes=values)
 
-    return [_every_vote(judge)]
+    return [*proofs.picks_the_most_agreed_threshold(vote, bulk), _every_vote(judge)]
 
 
 @checks(
@@ -174,6 +131,10 @@ def picks_the_most_agreed_threshold(
     Mutant("never reads the top hypothesis", vote=Edit("1, len(thresholds)", "1, len(below) - 1")),
 )
 def equals_rounding_down(vote: Vote = linear_vote) -> Trials:
+    return [proofs.equals_rounding_down(vote), *_rounds_down(vote, (8, 128))]
+
+
+def _rounds_down(vote: Vote, up_to: tuple[int, int]) -> Trials:
     def theorem(given: Given, count: int) -> Verdict:
         distance, thresholds = given.unit("distance"), any_thresholds(given, count)
         first_above = bisect_right(thresholds, distance)  # it forks less than asking each in turn
@@ -184,12 +145,12 @@ def equals_rounding_down(vote: Vote = linear_vote) -> Trials:
         value = vote(thresholds, below)
         return Verdict(are_right & is_rounded_down(value, distance, thresholds), vote=value)
 
-    return explore(theorem, "every distance and set T", (64, 128), measure="|T|")
+    return explore(theorem, "every distance and set T", up_to, measure="|T|")
 
 
-@checks(DEF_10, Mutant("lags one place", turn=LAGS))
-def equals_rounding_down_for_any_number(turn: Turn = count_vote) -> Trials:
-    return [_by_induction(turn, may_err=False)]
+@checks(DEF_10, Mutant("lags one place", vote=LAGS))
+def equals_rounding_down_for_any_number(vote: Vote = linear_vote) -> Trials:
+    return [proofs.equals_rounding_down(vote), *_rounds_down(vote, (3, 8))]
 
 
 @checks(DEF_10, Mutant("promises 1.99 places for each", steps_for_each=Fraction(199, 100)))
@@ -202,4 +163,7 @@ def e_errors_move_it_at_most_2e_places(steps_for_each: Number = 2) -> Trials:
                 return Verdict(False, hypotheses=votes, true_index=true, voted_index=voted)
         return Verdict(True)
 
-    return [_by_induction(count_vote, True, steps_for_each), _every_vote(judge)]
+    return [
+        proofs.e_errors_move_it_at_most_2e_places(linear_vote, steps_for_each),
+        _every_vote(judge),
+    ]

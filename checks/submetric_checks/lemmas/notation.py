@@ -150,21 +150,22 @@ class Hypothesis:
 def induct_varying(
     claim: z3.BoolRef,
     on: z3.ArithRef,
-    varying: z3.ExprRef,
+    varying: z3.ExprRef | tuple[z3.ExprRef, ...],
     base: Sequence[Fact],
     step: Callable[[Hypothesis], Sequence[Fact]],
 ) -> Fact:
     """`induct`, where the step may use the claim at other values of `varying`."""
-    holds = define("claim", [on, varying], BOOL, lambda _: claim)
-    always = z3.ForAll([varying], holds(on, varying), patterns=[holds(on, varying)])
-    instance = prove(z3.Implies(always, holds(on, varying)))
+    free = varying if isinstance(varying, tuple) else (varying,)
+    holds = define("claim", [on, *free], BOOL, lambda _: claim)
+    always = z3.ForAll([*free], holds(on, *free), patterns=[holds(on, *free)])
+    instance = prove(z3.Implies(always, holds(on, *free)))
     unfolded = prove(z3.Implies(always, claim), [instance, holds.equation])
-    hypothesis = Hypothesis(always, lambda value: substitute(unfolded, (varying, value)))
-    first = prove(holds(0, varying), [*base, holds.at(0, varying)], name="the base case")
+    hypothesis = Hypothesis(always, lambda *at: substitute(unfolded, *zip(free, at, strict=True)))
+    first = prove(holds(0, *free), [*base, holds.at(0, *free)], name="the base case")
     following = prove(
-        given(on >= 0, always, then=holds(on + 1, varying)),
-        [*step(hypothesis), holds.at(on + 1, varying)],
+        given(on >= 0, always, then=holds(on + 1, *free)),
+        [*step(hypothesis), holds.at(on + 1, *free)],
         name="the induction step",
     )
-    both = [generalise(first, varying), generalise(following, varying)]
+    both = [generalise(first, *free), generalise(following, *free)]
     return prove(z3.Implies(on >= 0, claim), [induct(always, on, both), unfolded])

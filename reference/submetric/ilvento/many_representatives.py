@@ -1,7 +1,6 @@
 """Merging several representatives' orderings, so that one labelling serves them all."""
 
 from collections.abc import Iterable
-from itertools import islice
 
 from submetric._arguments import distinct, require_unit_interval, universe
 from submetric.arbiters import Arbiter, CheckedComparisons, QuadArbiter, ask_distance
@@ -57,21 +56,26 @@ def merge_orderings(arbiter: QuadArbiter[T], orderings: Iterable[Iterable[T]]) -
     [(0, 1), (4, 1), (0, 4), (4, 0)]
     """
     arbiter = CheckedComparisons(arbiter)
-    remaining = {ordering[0]: iter(ordering[1:]) for ordering in _listed(orderings)}
-    waiting: list[tuple[T, T]] = []  # the nearest unmerged pair of each ordering, sorted
+    lists = _listed(orderings)
+    waiting: list[tuple[int, int]] = []  # where each ordering's nearest unmerged pair is, sorted
 
-    def refill(representative: T) -> None:
-        for individual in islice(remaining[representative], 1):
-            pair = representative, individual
-            binary_insert(waiting, pair, lambda new, old: arbiter.is_closer_pair(*new, *old))
+    def pair_at(row: int, column: int) -> tuple[T, T]:
+        return lists[row][0], lists[row][column]
 
-    for representative in remaining:
-        refill(representative)
+    def is_before(new: tuple[int, int], old: tuple[int, int]) -> bool:
+        return arbiter.is_closer_pair(*pair_at(*new), *pair_at(*old))
+
+    def refill(row: int, column: int) -> None:
+        if column < len(lists[row]):
+            binary_insert(waiting, (row, column), is_before)
+
+    for row in range(len(lists)):
+        refill(row, 1)
     merged = []
     while waiting:
-        representative, individual = waiting.pop(0)
-        merged.append((representative, individual))
-        refill(representative)
+        row, column = waiting.pop(0)
+        merged.append(pair_at(row, column))
+        refill(row, column + 1)
     return merged
 
 
@@ -85,6 +89,7 @@ def _same_universe(orderings: Iterable[Iterable[T]]) -> list[list[T]]:
     lists = _listed(orderings)
     everyone = set(lists[0])
     for ordering in lists:
-        for stray in everyone.symmetric_difference(ordering):
+        if set(ordering) != everyone:
+            stray = everyone.symmetric_difference(ordering).pop()
             raise ValueError(f"{stray!r} is in some orderings only; each must list everyone")
     return lists

@@ -42,7 +42,7 @@ def linear_votes(thresholds: Sequence[Number], below: ArrayLike) -> NDArray[np.f
     steps = np.where(np.asarray(below, np.bool_), np.int8(-1), np.int8(1))
     if steps.shape[-1:] != (len(thresholds),) or not len(thresholds):
         raise ValueError(f"below has the shape {steps.shape}, for {len(thresholds)} thresholds")
-    winners = steps.cumsum(axis=-1, dtype=np.int32).argmax(axis=-1)
+    winners = steps.cumsum(axis=-1, dtype=np.intp).argmax(axis=-1)
     return np.asarray(np.array(thresholds, np.float64)[winners])
 
 

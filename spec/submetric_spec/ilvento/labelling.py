@@ -61,16 +61,11 @@ CONSISTENT_LABELS = Clause(
     "Each representative's labels are an alpha-consistent underestimator, and none is rounded "
     "down by more than alpha.",
 )
-COUNT_FOR_EVERY_SIZE = (
-    "The bound for every size: the ranges that are split at one depth are wider than alpha and "
-    "do not overlap."
-)
 REAL_COUNT = Clause(
     "real_queries_within_bound",
     Subject.CODE,
     "It asks at most 1 + the sum over l < lg(N - 1) of min(2^l, N - 1 - 2^l, K) real queries, "
     "where K = ceil(1/alpha) - 1 (our bound).",
-    unchecked=COUNT_FOR_EVERY_SIZE,
 )
 REAL_COUNT_IS_OURS = (
     "The count of real queries is ours. The paper states O(max(1/alpha, log N)), which is the same "

@@ -4,7 +4,6 @@ from submetric_spec.claims import Claim, Clause, Expected, Role, Subject
 from submetric_spec.ilvento import findings
 from submetric_spec.ilvento.labelling import (
     CONSISTENT_LABELS,
-    COUNT_FOR_EVERY_SIZE,
     KEEPS_DISTANCES,
     NEVER_OVERESTIMATES,
     splitting_cost,
@@ -94,15 +93,12 @@ THM_15 = Claim(
             Subject.CODE,
             "With M = |R| (N - 1) pairs, it asks at most 2 + the sum over l < lg(M - 1) of "
             "min(2^l, M - 1 - 2^l, K) real queries, where K = ceil(1/alpha) - 1 (our bound).",
-            unchecked=COUNT_FOR_EVERY_SIZE,
         ),
         TRIPLET_COUNT,
         Clause(
             "quad_queries_within_bound",
             Subject.CODE,
             "It asks at most lg 1 + ... + lg |R| + (M - |R|) lg |R| quad queries (our bound).",
-            unchecked="The bound for every size: each pair is inserted once, among fewer than "
-            "|R| others.",
         ),
         Clause(
             "relative_bounds_are_within_the_printed_counts",

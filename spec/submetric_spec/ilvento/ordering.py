@@ -47,7 +47,6 @@ TRIPLET_COUNT = Clause(
     Subject.CODE,
     "It asks at most lg 1 + ... + lg(N - 1) triplet queries for each representative, where lg is "
     "log2 rounded up (our bound).",
-    unchecked="The bound for every N: binary search among k positions takes at most lg k queries.",
 )
 ONLY_TRIPLETS = replace(
     TRIPLET_COUNT,

@@ -64,8 +64,6 @@ THM_20 = Claim(
             Subject.CODE,
             "It asks at most (|T| - 1) lg(|R| n + 1) real queries, and the triplet and quad "
             "queries of Theorem 15 for n + 1 individuals (our bounds).",
-            unchecked="The bounds for every size: one binary search among |R| n + 1 positions for "
-            "each threshold above 0, and Theorem 15's counts.",
         ),
     ),
 )

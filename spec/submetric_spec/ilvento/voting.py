@@ -16,11 +16,6 @@ def winning_place(below: Sequence[bool]) -> int:
     return max(range(len(below)), key=lambda index: agreement(below, index))
 
 
-_INDUCTION = (
-    "Induction itself. The solvers check the start, each turn of the loop and its end, where a "
-    "turn calls the reference's count_vote."
-)
-
 DEF_10 = Claim(
     id="ilvento.def-10",
     section="1.6",
@@ -59,16 +54,14 @@ DEF_10 = Claim(
         ),
         Clause(
             "equals_rounding_down_for_any_number",
-            Subject.MODEL,
+            Subject.CODE,
             "The same holds for any number of thresholds, by an invariant of the vote's loop.",
-            unchecked=_INDUCTION,
         ),
         Clause(
             "e_errors_move_it_at_most_2e_places",
-            Subject.MODEL,
+            Subject.CODE,
             "If e hypotheses are wrong, the vote is at most 2e thresholds away from the right one "
             "(our bound). One wrong hypothesis can move it by two thresholds.",
-            unchecked=_INDUCTION,
         ),
     ),
 )

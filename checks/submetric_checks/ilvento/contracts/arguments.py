@@ -25,6 +25,7 @@ from submetric_checks.engines.kit import (
 from submetric_spec.ilvento.arbiters import quad_answer, real_answer, triplet_answer
 
 PEOPLE = SequenceOf(INDIVIDUAL)
+NUMBERS = SequenceOf(REAL)
 PAIR = TupleOf(INDIVIDUAL, INDIVIDUAL)
 METRIC = MapOf(INDIVIDUAL, INDIVIDUAL, REAL)
 
@@ -57,6 +58,18 @@ def distances(v: View) -> dict[str, BoolRef]:
         ),
         "everyone is at 0 from itself": for_any(INDIVIDUAL, lambda a: metric(a, a) == 0),
     }
+
+
+def are_thresholds(thresholds: Seq) -> dict[str, BoolRef]:
+    size = thresholds.size
+    return {
+        "they are from 0 to 1": And(size > 0, thresholds[0] == 0, thresholds[size - 1] <= 1),
+        "they rise": each(0, size, lambda i, j: (i >= j) | (thresholds[i] < thresholds[j])),
+    }
+
+
+def unit_alpha(alpha: ArithRef) -> dict[str, BoolRef]:
+    return {"alpha is from 0 to 1": And(alpha >= 0, alpha <= 1)}
 
 
 #: The contract of a function that runs some code, and returns whether its result is right.

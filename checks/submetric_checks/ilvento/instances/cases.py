@@ -11,7 +11,7 @@ import numpy as np
 from hypothesis import strategies
 
 from submetric import Pseudometric, families
-from submetric_checks.engines.kit import Explore, Given, Search, Trials, Verdict
+from submetric_checks.engines.kit import Explore, Given, Search, Trials, Verdict, Verify
 from submetric_checks.ilvento.instances.symbolic import any_pseudometric, letters
 from submetric_checks.ilvento.judging.recording import RecordingArbiter
 from submetric_spec.ilvento.ordering import is_consistent_ordering
@@ -108,11 +108,15 @@ def random_case(
 
 @dataclass(frozen=True)
 class Exploration:
-    """What the explorer covers: `instance` at each size, up to one limit for quick and for deep."""
+    """What the explorer covers: `instance` at each size, up to one limit for quick and for deep.
+
+    `beside_a_proof` is the quick limit for a clause that is also proved for all sizes.
+    """
 
     instance: Callable[[Given, int], Case]
     domain: str
     up_to: tuple[int, int]
+    beside_a_proof: int = 3
 
 
 @dataclass(frozen=True)
@@ -121,14 +125,31 @@ class Scope:
     representatives: tuple[int, ...] = (1,)
     is_sorted: bool = False
 
-    def trials(self, judge: Callable[[Case], Verdict], *, reads_every_pair: bool = False) -> Trials:
-        """A judge that reads every pair takes quadratic time, so it gets fewer large cases."""
+    def trials(
+        self,
+        judge: Callable[[Case], Verdict],
+        proof: Verify | None = None,
+        *,
+        reads_every_pair: bool = False,
+    ) -> Trials:
+        """A judge that reads every pair takes quadratic time, so it gets fewer large cases.
+
+        Beside a `proof` for all sizes, the large runs are left to the deep profile.
+        """
         domain = "from the seeded families, with ties and duplicates, at N "
         sizes, examples = ((200, 400), (6, 16)) if reads_every_pair else ((300, 900), (24, 100))
+
+        def limits(usual: tuple[int, int], beside_a_proof: int) -> tuple[int, int]:
+            return (beside_a_proof, usual[1]) if proof else usual
+
         return [
-            *(Explore(judge, each.instance, each.domain, each.up_to) for each in self.explorations),
-            Search(judge, self._small, domain + "<= {}", (24, 60), (60, 400)),
-            Search(judge, self._large, domain + "= {}", sizes, examples),
+            *([proof] if proof else []),
+            *(
+                Explore(judge, each.instance, each.domain, limits(each.up_to, each.beside_a_proof))
+                for each in self.explorations
+            ),
+            Search(judge, self._small, domain + "<= {}", (24, 60), limits((60, 400), 20)),
+            Search(judge, self._large, domain + "= {}", limits(sizes, 40), limits(examples, 4)),
         ]
 
     def _small(self, limit: int) -> strategies.SearchStrategy[Case]:
@@ -159,9 +180,9 @@ _ANYWHERE = "every pseudometric, with the representative at any position in the 
 _FIRST_ALONE = "every pseudometric and alpha, with the first as the only representative"
 _SORTED = "every pseudometric and alpha, and every consistent ordering"
 
-ORDERING = Scope([Exploration(any_case, _ANYWHERE, (6, 7))])
-LABELLING = Scope([Exploration(any_sorted_case, _SORTED, (9, 12))], is_sorted=True)
-ONE_REPRESENTATIVE = Scope([Exploration(any_case, _ANYWHERE + ", and every alpha", (5, 6))])
+ORDERING = Scope([Exploration(any_case, _ANYWHERE, (6, 7), 4)])
+LABELLING = Scope([Exploration(any_sorted_case, _SORTED, (9, 12), 5)], is_sorted=True)
+ONE_REPRESENTATIVE = Scope([Exploration(any_case, _ANYWHERE + ", and every alpha", (5, 6), 4)])
 #: For a function that only hands its arguments on to one that is judged on ONE_REPRESENTATIVE.
 DELEGATED = Scope(
     [

@@ -11,6 +11,8 @@ from submetric import LabelledSubmetric
 from submetric.ilvento.labelling import label_ranges
 from submetric.ilvento.ordering import binary_insert
 from submetric_checks.engines.kit import Edit, Mutant, Trials, Verdict, checks, without_forks
+from submetric_checks.ilvento.contracts import guarantees as proofs
+from submetric_checks.ilvento.contracts.guarantees import Setting
 from submetric_checks.ilvento.instances.cases import Algorithm, Case, Scope
 from submetric_checks.ilvento.instances.relaxed_cases import RelaxedCase
 from submetric_checks.ilvento.instances.symbolic import unforked
@@ -30,26 +32,30 @@ Method: TypeAlias = Callable[[RecordingArbiter[str], Case], LabelledSubmetric[st
 
 
 def never_overestimates_by_more_than_alpha(
-    method: Method, scope: Scope, share: Number = 1
+    method: Method, scope: Scope, setting: Setting, share: Number = 1
 ) -> Trials:
     def judge(case: Case) -> Verdict:
         learned = method(RecordingArbiter(case.metric), case)
         holds = is_submetric(unforked(learned), case.metric, case.individuals, share * case.alpha)
         return Verdict(holds, labels=learned.labels)
 
-    return scope.trials(judge, reads_every_pair=True)
+    proof = proofs.never_overestimates_by_more_than_alpha(method, setting, share)
+    return scope.trials(judge, proof, reads_every_pair=True)
 
 
-def keeps_distances_up_to_alpha(method: Method, scope: Scope, share: Number = 1) -> Trials:
+def keeps_distances_up_to_alpha(
+    method: Method, scope: Scope, setting: Setting, share: Number = 1
+) -> Trials:
     def judge(case: Case) -> Verdict:
         learned = method(RecordingArbiter(case.metric), case)
         return keeps_each_view(learned, case, share * case.alpha, share * case.alpha)
 
-    return scope.trials(judge, reads_every_pair=True)
+    proof = proofs.keeps_distances_up_to_alpha(method, setting, share)
+    return scope.trials(judge, proof, reads_every_pair=True)
 
 
 def labels_are_a_consistent_underestimator(
-    method: Method, scope: Scope, share: Number = 1
+    method: Method, scope: Scope, setting: Setting, share: Number = 1
 ) -> Trials:
     def judge(case: Case) -> Verdict:
         learned = method(RecordingArbiter(case.metric), case)
@@ -63,7 +69,8 @@ def labels_are_a_consistent_underestimator(
         )
         return Verdict(holds, labels=labels)
 
-    return scope.trials(judge, reads_every_pair=True)
+    proof = proofs.labels_are_a_consistent_underestimator(method, setting, share)
+    return scope.trials(judge, proof, reads_every_pair=True)
 
 
 def real_queries_for_one(case: Case) -> int:
@@ -71,19 +78,24 @@ def real_queries_for_one(case: Case) -> int:
 
 
 def real_queries_within_bound(
-    method: Method, scope: Scope, bound: Callable[[Case], int] = real_queries_for_one, less: int = 0
+    method: Method,
+    scope: Scope,
+    setting: Setting,
+    bound: Callable[[Case], int] = real_queries_for_one,
+    less: int = 0,
 ) -> Trials:
     def judge(case: Case) -> Verdict:
         asked = len(case.queries_of(method).real)
         allowed = without_forks(lambda: max(0, bound(case) - less))
         return Verdict(asked <= allowed, real_queries=asked, bound=allowed)
 
-    return scope.trials(judge)
+    return scope.trials(judge, proofs.real_queries_within_bound(method, setting, less))
 
 
 def triplet_queries_within_bound(
     method: Algorithm,
     scope: Scope,
+    setting: Setting,
     may_ask_quads: bool = False,
     may_ask_reals: bool = True,
     less: int = 0,
@@ -102,7 +114,7 @@ def triplet_queries_within_bound(
             real_queries=len(arbiter.real),
         )
 
-    return scope.trials(judge)
+    return scope.trials(judge, proofs.triplet_queries_within_bound(method, setting, less))
 
 
 def keeps_each_view(
@@ -174,6 +186,7 @@ def register_guarantees(
     checkers: Iterable[Callable[..., Trials]],
     method: Algorithm,
     scope: Scope,
+    setting: Setting,
     *more: tampering.Tampering,
     **options: object,
 ) -> None:
@@ -181,4 +194,4 @@ def register_guarantees(
     for checker in checkers:
         tampered = [tamper(method) for tamper in (*_TAMPERINGS.get(checker, ()), *more)]
         register = checks(claim, *_NEAR_MISSES[checker], *tampered, clause=checker.__name__)
-        register(partial(checker, method=method, scope=scope, **options))
+        register(partial(checker, method=method, scope=scope, setting=setting, **options))

@@ -2,7 +2,6 @@
 
 import ast
 import dataclasses
-import functools
 import inspect
 import operator
 from collections.abc import Callable, Mapping
@@ -11,7 +10,7 @@ from types import FunctionType, SimpleNamespace
 
 import z3
 
-from submetric_checks.engines.kernel.python import library, operations
+from submetric_checks.engines.kernel.python import higher_order, library, operations
 from submetric_checks.engines.kernel.python.contracts import Call, Contract, Function, View
 from submetric_checks.engines.kernel.python.expressions import constant, is_plain_dataclass
 from submetric_checks.engines.kernel.python.objects import (
@@ -20,7 +19,6 @@ from submetric_checks.engines.kernel.python.objects import (
     Closure,
     Frame,
     Method,
-    Occasion,
     Once,
     Oracle,
     Partial,
@@ -32,10 +30,8 @@ from submetric_checks.engines.kernel.python.state import Scope
 from submetric_checks.engines.kernel.python.statements import Return, Statements
 from submetric_checks.engines.kernel.python.values import (
     NOTHING,
-    Dict,
     Map,
     Record,
-    Seq,
     Term,
     UnmodelledError,
     Value,
@@ -45,8 +41,6 @@ from submetric_checks.engines.kernel.python.values import (
     is_nested,
     term,
 )
-
-_CALLABLE = FunctionType | Closure | Partial | Oracle | Map | Cached
 
 
 class Interpreter(Statements):
@@ -75,7 +69,7 @@ class Interpreter(Statements):
                 return self.enter(definition, inner, _bound(definition, None, arguments, keywords))
             case _ if z3.is_expr(function) or isinstance(function, tuple | slice):
                 pass
-            case _ if model := _MODELS.get(function) or library.MODELS.get(function):
+            case _ if model := higher_order.MODELS.get(function) or library.MODELS.get(function):
                 try:
                     inspect.signature(model).bind(self, *arguments, **keywords)
                 except TypeError:
@@ -334,67 +328,3 @@ def _bound(
         return {n: given[n] if n in given else constant(defaults[n]) for n in signature.parameters}
     except (TypeError, KeyError) as error:
         raise UnmodelledError(f"a call whose arguments do not fit: {error}") from None
-
-
-# The models that call a function or read an attribute.
-
-
-def _map(state: Interpreter, function: Value, xs: Value, /) -> Once:
-    members = state.members(xs)
-    made = state.at_each(members, lambda i: state.kept(state.call(function, members[i])))
-    return state.once(made, xs, runs_code=True)
-
-
-def _extreme(beats: Value) -> library.Model:
-    def model(state: Interpreter, first: Value, /, *more: Value, key: Value = None) -> Value:
-        if more and key is None:
-            return library.extreme(state, beats, first, *more)
-        members: Seq = state.members((first, *more) if more else first)
-        scores = members if key is None else _map(state, key, members).members
-        return members[library.first_extreme(state, scores, beats)]
-
-    return model
-
-
-def _callable(state: Interpreter, value: Value, /) -> Value:
-    if not isinstance(value, _CALLABLE):
-        raise UnmodelledError(f"asking whether {described(value)} can be called")
-    return term(True)
-
-
-def _getattr(state: Interpreter, owner: Value, name: Value, default: Value = None, /) -> Value:
-    if not isinstance(owner, Record) or not isinstance(name, str):
-        raise UnmodelledError(f"getattr of {described(owner)}")
-    return state.attribute(owner, name)
-
-
-def _cache(state: Interpreter, function: Value, /) -> Value:
-    if not state.contract.pure_caches:
-        return Cached(function, state.new(Dict.empty()))
-    state.caches += not state.scopes
-    return Partial(_recomputed, (function, None if state.scopes else state.caches))
-
-
-def _recomputed(state: Interpreter, function: Value, cache: int | None, key: Value, /) -> Value:
-    """A function that changes nothing, and reads nothing that can change, could return anew
-    whatever it returned before. So a call of its cache is as a call of the function itself."""
-    if not z3.is_expr(key) or z3.is_real(key):
-        raise UnmodelledError("a cache whose key is not a whole number or an individual")
-    outer = state.occasion
-    with state.inside(Scope(len(state.cells))):
-        state.occasion = Occasion(cache, key, state.new(term(0), name="the draws"))
-        try:
-            return state.kept(state.call(state.kept(function), key))
-        finally:
-            state.occasion = outer
-
-
-_MODELS: dict[object, library.Model] = {
-    functools.cache: _cache,
-    _recomputed: _recomputed,
-    map: _map,
-    min: _extreme(operator.lt),
-    max: _extreme(operator.gt),
-    callable: _callable,
-    getattr: _getattr,
-}

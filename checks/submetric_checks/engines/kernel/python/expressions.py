@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import z3
 
-from submetric_checks.engines.kernel.python import conversions, library, operations
+from submetric_checks.engines.kernel.python import arrays, conversions, library, operations
 from submetric_checks.engines.kernel.python.objects import (
     Cell,
     Closure,
@@ -45,6 +45,8 @@ def constant(value: object) -> Value:
         return tuple(map(constant, value))
     is_code = isinstance(value, FunctionType | ModuleType | type | TypeVar | UnionType)
     if is_code or value is None or type(value) is str or inspect.isbuiltin(value):
+        return value
+    if any(value is modelled for modelled in library.MODELS):
         return value
     raise UnmodelledError(f"a {type(value).__name__} from outside the function")
 
@@ -172,6 +174,8 @@ class Expressions(State):
                     return Partial(found, (owner,))
             case Cell() | Seq() | Dict():
                 return Method(owner, name)
+            case arrays.Array():
+                return arrays.attribute(owner, name)
             case ModuleType():
                 return constant(self.static(owner, name))
             case type() if (owner, name) == (dict, "fromkeys"):
@@ -227,6 +231,10 @@ class Expressions(State):
     def _item(self, whole: Value, index: Value) -> Value:
         if isinstance(whole, type) and isinstance(index, TypeVar) and is_plain_dataclass(whole):
             return whole
+        if isinstance(whole, Record):
+            return self.call(self.attribute(whole, "__getitem__"), index)
+        if isinstance(whole, arrays.Axes | arrays.Vector):
+            return arrays.subscript(self, whole, index)
         return operations.item(self, self.read(whole), index)
 
     def member(self, node: ast.Subscript, frame: Frame) -> tuple[Value, Value, Value]:

@@ -66,7 +66,6 @@ def truth(state: State, value: Value) -> Term:
     return (value if z3.is_arith(value) else length(state, value)) != 0
 
 
-@models(len)
 def length(state: State, value: Value) -> Term:
     content = value.content if isinstance(value, Cell) else value
     if not isinstance(content, Seq | Dict | tuple):
@@ -261,7 +260,7 @@ def dict_of(state: State, pairs: Value = (), /) -> Cell:
 
 
 @models(dict.fromkeys)
-def _fromkeys(state: State, xs: Value, value: Value, /) -> Cell:
+def _fromkeys(state: State, xs: Value, value: Value = None, /) -> Cell:
     kept = state.kept(value)
     return collected(state, state.members(xs), lambda *_: kept, "dict")
 
@@ -305,17 +304,22 @@ def extreme(state: State, beats: Callable[[Term, Term], Term], first: Value, *mo
     return first
 
 
-@models(sum)
-def _sum(state: State, xs: Value, /) -> Term:
-    """`v.partial_sum(k)` is the sum of the first k members. One filtered out counts as 0."""
-    members = state.members(xs)
-    if (source := members.source) is not None:
-        members = Seq(source.size, lambda i: z3.If(source[i][0], number(source[i][1]), 0))
+def partial_sums(state: State, members: Seq) -> Value:
+    """The sum of the first k members, as a function of k. A contract has it as `v.partial_sum`."""
     total = state.fresh(MapOf(INT, shape_of(number(members.at(PROBE)))), "partial_sum")
     adds_up = each(0, members.size, lambda i: total(i + 1) == total(i) + number(members[i]))
     state.assume(total(0) == 0, adds_up)
     state.ghosts["partial_sum"] = total
-    return total(members.size)
+    return total
+
+
+@models(sum)
+def _sum(state: State, xs: Value, /) -> Term:
+    """A member that is filtered out keeps its index, and counts as 0."""
+    members = state.members(xs)
+    if (source := members.source) is not None:
+        members = Seq(source.size, lambda i: z3.If(source[i][0], number(source[i][1]), 0))
+    return partial_sums(state, members)(members.size)
 
 
 def _bisecting(is_left_of: Callable[[Term, Term], Term]) -> Model:

@@ -27,6 +27,7 @@ from submetric_checks.engines.kernel.python.values import (
     is_nested,
     known,
     number,
+    same,
     term,
     terms_of,
 )
@@ -200,8 +201,11 @@ def changed(
             return replaced(content, _index(state, content, index), state.kept(member)), None, alone
         case Seq(kind="list"), "pop", () | (_,):
             place = _index(state, content, arguments[0] if arguments else term(-1))
-            rest = content[:place] + content[place + 1 :] if arguments else content[:place]
-            return rest, item(state, content, place), not holds_collections(content.at(PROBE))
+            member, rest = item(state, content, place), content[:place]
+            if arguments:  # under a new name, since a solver cannot search by a shifted index
+                shifted, rest = rest + content[place + 1 :], state.fresh(shape_of(content), "rest")
+                state.assume(same(rest, shifted))
+            return rest, member, not holds_collections(member)
         case Dict(kind="dict"), "__setitem__", (key, value):
             return content.stored(_key(key), state.kept(value)), None, alone
         case Dict(kind="dict"), "update", (more,) if isinstance(new := state.read(more), Dict):

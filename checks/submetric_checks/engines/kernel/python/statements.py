@@ -117,7 +117,9 @@ class Statements(Expressions):
 
     def loop_for(self, node: Comprehension, frame: Frame) -> Value:
         clause = node.generators[0]
-        loop = self._loop_named(f"[for {_unbracketed(clause.target)}]", node, frame)
+        header = f"for {_unbracketed(clause.target)}"
+        name = f"{{{header}}}" if isinstance(node, ast.DictComp) else f"[{header}]"
+        loop = self._loop_named(name, node, frame)
         if loop is None or not isinstance(node, ast.ListComp | ast.DictComp):
             return None
         source, inner = self.evaluate(clause.iter, frame), self.scope_of(node, frame)
@@ -275,4 +277,5 @@ def _finishes(turn: Callable[[Value], None], member: Value) -> bool:
 
 
 def _unbracketed(target: ast.expr) -> str:
-    return ast.unparse(target).removeprefix("(").removesuffix(")")
+    text = ast.unparse(target)
+    return text[1:-1] if isinstance(target, ast.Tuple) else text
