@@ -17,6 +17,7 @@ _QUANTILES = np.unique(np.r_[np.linspace(0, 1, 129), 0.001, 0.003, 0.997, 0.999]
 _CORNERS = np.array([0, 0.03, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.97, 1])
 _MOST_RATIOS = 40
 _MOST_CACHED = 40
+_SETS = 40
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,12 @@ class Catalogue:
             self._shapes[source] = self._over(source, _shapes(source))
         return self._shapes[source]
 
+    def random_sets(self, rng: np.random.Generator) -> list[Curve]:
+        """Random halves of a column's categories, from which to find a set of several."""
+        sources = [s for s in self.plain if s.is_category and len(s.knots) > 5]
+        drawn = [sources[k] for k in rng.integers(len(sources), size=_SETS)] if sources else []
+        return [Curve(s, np.r_[rng.integers(2, size=len(s.knots) - 1), 0.0], -3) for s in drawn]
+
     def _over(self, source: Source, curves: Sequence[Curve]) -> Shelf:
         """`shelve` for curves of one source, which need its knots to be searched only once."""
         position = np.interp(source(self.asked), source.knots, np.arange(len(source.knots)))
@@ -91,12 +98,11 @@ def _knots(values: Floats) -> tuple[Floats, Floats]:
 
 
 def _ratios(plain: Sequence[Source], table: Floats) -> list[Source]:
-    """Amounts over amounts that are mostly positive. Those of a like size come first."""
+    """Of two amounts that are mostly positive. Those of a like size come first."""
     amounts = [s.columns[0] for s in plain if not s.is_category and len(s.knots) > 10]
-    positive = {k: table[k][table[k] > 1e-100] for k in amounts}
-    sizes = {k: np.log(values.mean()) for k, values in positive.items() if len(values)}
-    pairs = [(a, b) for a, b in permutations(sizes, 2) if len(positive[b]) > 0.7 * table.shape[1]]
-    pairs.sort(key=lambda pair: abs(sizes[pair[0]] - sizes[pair[1]]))
+    positive, most = {k: table[k][table[k] > 1e-100] for k in amounts}, 0.6 * table.shape[1]
+    sizes = {k: np.log(values.mean()) for k, values in positive.items() if len(values) > most}
+    pairs = sorted(permutations(sizes, 2), key=lambda pair: abs(sizes[pair[0]] - sizes[pair[1]]))
     ratios = []
     for top, bottom in pairs[:_MOST_RATIOS]:
         floor = float(np.quantile(positive[bottom], 0.005))

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from scipy.optimize import minimize
+from scipy.special import softmax
 
 from submetric.columns._catalogue import Catalogue
 from submetric.columns._cells import Column, Floats
 from submetric.columns._features import Curve, Label
 from submetric.columns._likelihood import Answers, Panel
 from submetric.columns._mixture import Mixture
-from submetric.columns._model import Coordinate, Lessons, Model, Term, fitted
+from submetric.columns._model import Coordinate, Fit, Lessons, Model, Term, fitted
 from submetric.columns._search import Walk
 
 #: With fewer answers, there is no search for features.
@@ -22,7 +24,13 @@ _MOST_SEARCHED = 3000
 
 _POWERS: tuple[Literal[1, 2], ...] = (1, 2, 1, 2)
 _MEMBERS = 10
-MOVES = 250
+_MOST_MOVES = 200
+
+#: A walk whose log likelihood is this far behind the best one's goes on from there instead.
+_FAR_BEHIND = 20
+
+#: How strongly the prior draws the groups' shares in the mixture towards equal ones.
+_EVENNESS = 0.7
 
 
 @dataclass(frozen=True)
@@ -54,14 +62,7 @@ def learn(
         even, panel = fit.model, panel.refitted(answers, fit.left_out())
     groups = [[fit]]
     if len(answers) >= _FEWEST and catalogue.plain:
-        moves = min(MOVES, len(answers) // 3 + 5)
-        for power in _POWERS:
-            walk = Walk(power, catalogue, Lessons(searched, table), panel, rng)
-            visited = []
-            while walk.moves < moves:
-                walk.sweep()
-                visited.append(walk.fit)
-            groups.append(visited[len(visited) // 2 :])
+        groups += _search(catalogue, searched, table, panel, rng)
     if len(searched) < len(answers):
         groups = [[fitted(f.model, lessons, f.panel, 5) for f in group] for group in groups]
     left_out = np.array([np.mean([fit.left_out() for fit in group], axis=0) for group in groups])
@@ -74,6 +75,26 @@ def learn(
             weights.append(share / count)
     mixture = Mixture(models, np.array(weights) / sum(weights))
     return Learned(mixture, panel, panel.average(panel.noise, answers))
+
+
+def _search(
+    catalogue: Catalogue, answers: Answers, table: Floats, panel: Panel, rng: np.random.Generator
+) -> list[list[Fit]]:
+    """For each walk, the fits that it visits once it has settled.
+
+    Until then no answer is taken for a lapse, or those that call for a missing rule would be.
+    """
+    moves = min(_MOST_MOVES, len(answers) // 4 + 5)
+    walks = [Walk(power, catalogue, Lessons(answers, table), panel, rng) for power in _POWERS]
+    for share in 0.3, 0.55:
+        for walk in walks:
+            walk.until(share * moves, with_lapses=False)
+        merits = [walk.fit.panel.judge(answers, walk.fit.left_out())[0] for walk in walks]
+        best = walks[int(np.argmax(merits))].fit
+        for walk, merit in zip(walks, merits, strict=True):
+            if merit < max(merits) - _FAR_BEHIND:
+                walk.fit = best
+    return [walk.until(moves, with_lapses=True) or [walk.fit] for walk in walks]
 
 
 def _even_model(catalogue: Catalogue, table: Floats) -> Model:
@@ -90,22 +111,17 @@ def _even_model(catalogue: Catalogue, table: Floats) -> Model:
 
 def _stack(left_out: Floats, answers: Answers, panel: Panel) -> tuple[Floats, Panel]:
     """The shares whose mean of the predictions best explains the answers left out of them."""
-    from scipy.optimize import minimize
-
     count = len(left_out)
     logits = np.zeros(count)
 
     def loss(logits: Floats) -> tuple[float, Floats]:
-        shares = np.exp(logits) / np.exp(logits).sum()
+        shares = softmax(logits)
         likelihood, slope, _ = panel.judge(answers, shares @ left_out)
-        gradient = left_out @ slope
-        prior = 0.7
-        return -likelihood - prior * np.log(shares).sum(), -shares * (
-            gradient - shares @ gradient
-        ) - prior * (1 - count * shares)
+        by_share = left_out @ slope
+        by_logit = shares * (by_share - shares @ by_share) + _EVENNESS * (1 - count * shares)
+        return -likelihood - _EVENNESS * np.log(shares).sum(), -by_logit
 
     for _ in range(2):
         logits = minimize(loss, logits, jac=True, method="L-BFGS-B", bounds=[(-8, 8)] * count).x
-        shares = np.exp(logits) / np.exp(logits).sum()
-        panel = panel.refitted(answers, shares @ left_out)
-    return shares, panel
+        panel = panel.refitted(answers, softmax(logits) @ left_out)
+    return softmax(logits), panel

@@ -120,8 +120,11 @@ class Panel:
             np.concatenate([number_information, rise**2 / variance]),
         )
 
-    def refitted(self, answers: Answers, predicted: Floats) -> "Panel":
-        """The panel that best explains the answers. Predictions should not have seen them."""
+    def refitted(self, answers: Answers, predicted: Floats, with_lapses: bool = True) -> "Panel":
+        """The panel that best explains the answers. Predictions should not have seen them.
+
+        Without lapses, noise alone has to explain every error.
+        """
         k, rows = answers.numbers, []
         for expert in range(len(self.scale)):
             theirs = np.flatnonzero(answers.by == expert)
@@ -129,7 +132,8 @@ class Panel:
             said, expected = answers.values[numbers], predicted[numbers]
             scale = float(said @ expected + 0.3) / float(expected @ expected + 0.3)
             scale = scale if len(self.scale) > 1 else 1.0
-            errors = _errors(said, scale * expected, answers.values[others], predicted[others])
+            compared = answers.values[others], predicted[others]
+            errors = _errors(said, scale * expected, *compared, with_lapses)
             rows.append((scale, *errors))
         panel = Panel(*np.array(rows).T)
         return replace(panel, scale=panel.scale / panel.average(panel.scale, answers))
@@ -158,7 +162,7 @@ def _comparison(said: Floats, chance: Floats) -> Floats:
 
 
 def _errors(
-    numbers: Floats, expected: Floats, comparisons: Floats, differences: Floats
+    numbers: Floats, expected: Floats, comparisons: Floats, differences: Floats, with_lapses: bool
 ) -> tuple[float, float, float]:
     """One expert's noise, blur and lapse: posterior means over a grid, the first two geometric."""
     width, lapse = _NOISES[:, np.newaxis] / _LOGISTIC, _LAPSES[:, np.newaxis, np.newaxis]
@@ -169,6 +173,8 @@ def _errors(
     logs = np.log(_NOISES)
     prior = -0.5 * ((logs[:, np.newaxis] - np.log(0.12)) ** 2 + 4 * (logs[:, None] - logs) ** 2)
     posterior = of_noise[:, :, np.newaxis] + of_blur[:, np.newaxis] + prior - 2 * lapse
+    if not with_lapses:
+        posterior[1:] = -np.inf
     chances = np.exp(posterior - posterior.max())
     chances /= chances.sum()
     return (

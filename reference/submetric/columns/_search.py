@@ -32,8 +32,8 @@ from submetric.columns._rules import combine, promising_rules
 #: For each norm, the prior mean of a lone term's weight to that power.
 _LONE_WEIGHT = {1: 0.08, 2: 0.04}
 
-#: Log prior odds of a term against none, and of a rule's form.
-_TERM, _RULE = 0.0, -2.0
+#: The log prior chance of a rule's form.
+_RULE = -2.0
 
 _MOST_TERMS, _MOST_OFFERED, _MOST_CONDITIONS = 48, 300, 110
 
@@ -117,9 +117,17 @@ class Walk:
         self.fit = fitted(start, lessons, panel, 3)
         self._labels = [Label(), *catalogue.labels]
         self._differ = lessons.values([Term(label) for label in self._labels]).astype(np.float32)
-        self.moves = 0
+        self._moves = 0
 
-    def sweep(self) -> None:
+    def until(self, moves: float, with_lapses: bool) -> list[Fit]:
+        """Walk on until it has made so many moves in all, and return the fit after each sweep."""
+        visited = []
+        while self._moves < moves:
+            self._sweep(with_lapses)
+            visited.append(self.fit)
+        return visited
+
+    def _sweep(self, with_lapses: bool) -> None:
         """Offer a new coordinate, a new term to each sum, and another feature for each term."""
         rng = self._rng
         for _ in range(2):
@@ -132,7 +140,7 @@ class Walk:
             if not coordinate.is_label and (self.fit.model.power == 2 or rng.random() < 0.4):
                 source = curves_of(coordinate.terms[rng.integers(len(coordinate.terms))].feature)[0]
                 self._move(index, None, self._curve_offers(None, source, coordinate))
-        panel = self.fit.panel.refitted(self._lessons.answers, self.fit.left_out())
+        panel = self.fit.panel.refitted(self._lessons.answers, self.fit.left_out(), with_lapses)
         self.fit = fitted(self.fit.model, self._lessons, panel, 3)
 
     def _reconsider(self, term: Term) -> None:
@@ -152,11 +160,11 @@ class Walk:
         fit, terms = self.fit, self.fit.model.terms
         if old is None and len(terms) >= _MOST_TERMS:
             return
-        self.moves += 1
+        self._moves += 1
         offers = [offer for offer in offered if len(offer.values)]
         place = _Place(fit, self._lessons, coordinate, None if old is None else terms.index(old))
         evidence, weights = map(np.concatenate, zip(*map(place.weigh, offers), strict=True))
-        odds = np.r_[evidence + np.concatenate([o.log_priors for o in offers]) + _TERM, 0]
+        odds = np.r_[evidence + np.concatenate([o.log_priors for o in offers]), 0]
         chosen = int(np.argmax(odds + self._rng.gumbel(size=len(odds))))
         new = None
         if chosen < len(evidence):
@@ -268,9 +276,9 @@ class Walk:
     def _new_rules(self) -> Iterator[_Offer]:
         fit, chances = self.fit, self._log_chances(None)
         conditions = self._some(self._catalogue.conditions, _MOST_CONDITIONS)
-        if used := self._in_use(None):
-            values = np.concatenate([conditions.values, self._catalogue.shelve(used).values])
-            conditions = Shelf([*conditions.curves, *used], values)
+        if more := self._in_use(None) + self._catalogue.random_sets(self._rng):
+            values = np.concatenate([conditions.values, self._catalogue.shelve(more).values])
+            conditions = Shelf([*conditions.curves, *more], values)
         slope = np.r_[fit.slope, -fit.slope[self._lessons.answers.numbers :]] * fit.by_norm
         rules, values = promising_rules(conditions, slope, 90)
         log_priors = [
