@@ -30,7 +30,7 @@ class Expert(NamedTuple):
     lapse: float
 
 
-class ColumnMetric(BaseEstimator):  # type: ignore[misc]
+class ColumnMetric(BaseEstimator):
     """A distance in [0, 1] between rows, learned from the answers of experts who err.
 
     Cells may be numbers, dates, categories or missing, and may all come as text. The distance is a

@@ -1,11 +1,9 @@
 """The questions of the columns method. An expert's next one depends on their own answers alone."""
 
-from functools import cached_property
-
 import numpy as np
 
 from submetric.columns.schedule import Purpose, is_common, random_pairs, slot
-from submetric.columns.teaching import Teacher
+from submetric.columns.teaching import teaching_question
 from submetric.ruler import Question
 from submetric.ruler.questions import Answer as Value
 from submetric.study.answer_set import Queue, still_standing
@@ -49,18 +47,13 @@ class Questions:
     def _teaching(self, expert: Expert, position: int, taught: _Taught) -> Asked:
         kind, ids = slot(position, self._plan.planned), self._people.ids
         if kind != "repeat" and is_common(position):
-            expert, taught = None, []  # nothing of their own, so everyone gets the same
+            expert = None  # nothing of their own, so everyone gets the same
         rng = self._rng(expert, position)
         if kind == "repeat" and (earlier := [q for q, v in taught if q.second and v is not None]):
             question = earlier[rng.integers(len(earlier))]
         else:
-            is_number = kind == "number" or len(ids) == 2
-            question = self._teacher.choose("number" if is_number else "comparison", rng, taught)
+            question = teaching_question(rng, len(ids), is_number=kind == "number")
         return Asked(Question(*((ids[u], ids[v]) for u, v in question.pairs)), Purpose.TEACHING)
 
     def _rng(self, expert: Expert, position: int) -> np.random.Generator:
         return np.random.default_rng([self._plan.seed, position, _QUESTIONS, *seed_of(expert)])
-
-    @cached_property
-    def _teacher(self) -> Teacher:
-        return Teacher(len(self._people.ids), self._people.rows_at)
