@@ -36,6 +36,8 @@ from submetric_spec.logic import Number
 
 Theorem: TypeAlias = Callable[[Given], Verdict]
 
+CONTRADICTION = "the premises contradict each other, so anything would follow"
+
 _MOST_REPLAYS_OF_A_PATH = 8
 _NO_VERDICT = Verdict(False)
 
@@ -101,7 +103,7 @@ class Walk:
         if self._leaks:  # raised last, since a replayed witness is valid even after a leak
             raise self._leaks[0]
         if not satisfiable:
-            raise BrokenTrialError("the premises contradict each other, so anything would follow")
+            raise BrokenTrialError(CONTRADICTION)
         self._premises.require_that_none_discards(list(self.variables.values()), self._settings)
 
     def _run(self) -> Path:

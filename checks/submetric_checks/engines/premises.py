@@ -54,6 +54,23 @@ class Premises:
             if is_late:
                 narrowing.setting = tuple(trail[:began])
 
+    def take_those_on(self, trails: Sequence[Sequence[str]]) -> "Premises":
+        """Remove and return those stated along these trails, which other paths may add cases to."""
+        taken = Premises()
+        for key in list(self._narrowings):
+            if any(key[0] == tuple(trail[: len(key[0])]) for trail in trails):
+                taken._narrowings[key] = self._narrowings.pop(key)
+        return taken
+
+    def __add__(self, later: "Premises") -> "Premises":
+        both = Premises()
+        for key, narrowing in [*self._narrowings.items(), *later._narrowings.items()]:
+            joined = both._narrowings.setdefault(key, _Narrowing())
+            joined.cases |= narrowing.cases
+            if narrowing.setting is not None:
+                joined.setting = narrowing.setting
+        return both
+
     def require_that_none_discards(self, symbols: Sequence[str], settings: Settings) -> None:
         late = [(key, n) for key, n in self._narrowings.items() if n.setting is not None]
         if not late:
