@@ -79,6 +79,10 @@ def files(small_experiments, monkeypatch):
 @pytest.mark.parametrize("line", sorted(commands("submetric").keys() - commands("submetric study")))
 def test_a_command_works_as_shown(line):
     name, *arguments = shlex.split(line)[1:]
+    if "mine.py" in arguments or "--scheduler" in arguments:  # each has a test of its own
+        arguments.append("--help")
+        assert CliRunner().invoke(app, [name, *arguments]).exit_code == 0
+        return
     if "node" in arguments and not (shutil.which("node") or os.environ.get("CI")):
         pytest.skip("it needs Node.js")
     alone = ["--jobs", "1"] * (name in ("check", "show", "reproduce"))

@@ -20,12 +20,13 @@ _SPECIAL = ("__call__", "__contains__", "__getitem__", "__iter__", "__len__")
 
 
 def on_the_pages():
-    """The dotted names of the manual's API pages, and all others in an `__all__` of `submetric`."""
+    """The dotted names of the manual's API pages, and all others in an `__all__` that is public."""
     import submetric
     from manual import api
 
     below = pkgutil.walk_packages(submetric.__path__, "submetric.")
-    modules = ["submetric", "submetric_checks.testing", *(found.name for found in below)]
+    modules = ["submetric", "submetric_checks.kit", "submetric_checks.testing"]
+    modules += [found.name for found in below]
     return {dotted for _, dotted in api.public().values()} | {
         f"{module}.{name}"
         for module in modules

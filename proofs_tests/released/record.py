@@ -36,11 +36,13 @@ def _in_the_manual():
 
 def _promised(dotted, description):
     """A user only makes the objects of the kit, except for a `Given`, which an engine makes."""
+    if isinstance(description, str):  # a second name
+        return description
     if dotted.startswith("submetric_spec.papers."):  # a citation may be corrected
         return {}
-    if dotted.startswith("submetric_checks.engines.kit."):
+    if dotted.startswith(("submetric_checks.engines.kit.", "submetric_checks.kit.")):
         key = "members" if dotted.endswith(".Given") else "parameters"
-        return {key: description[key]}
+        return {key: description[key]} if key in description else {}
     return description
 
 

@@ -152,6 +152,7 @@ def test_a_claims_paper_comes_from_its_id():
     assert "Tsepenekas" in Claim("tsepenekas.x", **rest).paper.citation
     assert Claim("ext.x", **rest).paper is Claim("ilvento.x", None, **rest).paper is None
     with pytest.raises(TypeError, match="needs these arguments: paper"):
-        Claim("ilveto.x", **rest)
-    with pytest.raises(TypeError, match="needs these arguments: section, statement, code"):
-        Claim("ext.x", title="x", clauses=(HOLDS,))
+        Claim("ilveto.x", **rest | {"section": "4.1"})
+    assert Claim("mine.x", title="x", statement="X.", clauses=(HOLDS,)).paper is None
+    with pytest.raises(TypeError, match="needs these arguments: section, statement"):
+        Claim("ilvento.x", title="x", clauses=(HOLDS,))

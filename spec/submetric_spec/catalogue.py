@@ -80,7 +80,7 @@ def repairs_used(claim: Claim) -> list[str]:
 def _all_used(claim: Claim) -> list[Claim]:
     used, waiting = set(), list(claim.uses)
     while waiting:
-        if (claim_id := waiting.pop()) not in used:
+        if (claim_id := waiting.pop()) not in used and claim_id in all_claims():  # or a user's
             used.add(claim_id)
             waiting += all_claims()[claim_id].uses
     return [other for other in all_claims().values() if other.id in used]

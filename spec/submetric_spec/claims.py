@@ -116,9 +116,9 @@ class Claim:
     """A definition, algorithm or theorem, in our words.
 
     Unless it is given, `paper` is the one that the id starts with. It and `section` are None for a
-    claim of our own, whose id starts with "ext". `uses` holds claim ids, and `code` holds dotted
-    names, since the spec may not import the reference. `later_number` is the claim's name in the
-    paper's later version, such as "Theorem 4.2".
+    claim of our own, whose id starts with "ext", and for a user's. `uses` holds claim ids, and
+    `code` holds dotted names, since the spec may not import the reference. `later_number` is the
+    claim's name in the paper's later version, such as "Theorem 4.2".
 
     `findings` are about the claim's own text, and not about that of the claims which it uses.
     `differs` says where our statement has another bound, premise or algorithm than the paper's.
@@ -128,11 +128,11 @@ class Claim:
 
     id: str
     paper: Paper | None = _NOT_GIVEN
-    # These five are required. They have a default only because they follow `paper`.
+    # `title`, `statement` and `clauses` are required, and so is a paper's `section`.
     section: str | None = _NOT_GIVEN
     title: str = _NOT_GIVEN
     statement: str = _NOT_GIVEN
-    code: tuple[str, ...] = _NOT_GIVEN
+    code: tuple[str, ...] = ()
     clauses: tuple[Clause, ...] = _NOT_GIVEN
     uses: tuple[str, ...] = ()
     erratum: Erratum | None = None
@@ -144,7 +144,11 @@ class Claim:
 
     def __post_init__(self) -> None:
         if self.paper is _NOT_GIVEN:
-            object.__setattr__(self, "paper", BY_PREFIX.get(self.id.partition(".")[0], _NOT_GIVEN))
+            has_no_section = self.section is None or self.section is _NOT_GIVEN
+            other = None if has_no_section else _NOT_GIVEN
+            object.__setattr__(self, "paper", BY_PREFIX.get(self.id.partition(".")[0], other))
+        if self.paper is None and self.section is _NOT_GIVEN:
+            object.__setattr__(self, "section", None)
         if missing := [name for name, value in vars(self).items() if value is _NOT_GIVEN]:
             raise TypeError(f"{self.id} needs these arguments: {', '.join(missing)}")
         refuted = [clause for clause in self.clauses if clause.expected is Expected.REFUTED]
@@ -193,7 +197,8 @@ class Claim:
         for clause in self.clauses:
             if clause.name == name:
                 return clause
-        raise KeyError(f"{self.id} has no clause {name!r}")
+        names = ", ".join(clause.name for clause in self.clauses)
+        raise KeyError(f"{self.id} has no clause {name!r}. Its clauses are: {names}")
 
 
 def _as_erratum(findings: tuple[Finding, ...]) -> Erratum:

@@ -13,7 +13,6 @@ from submetric_app.cli.messages import refuse
 from submetric_app.cli.outputs import require_earlier_json, require_writable, write_json
 from submetric_app.cli.study.app import app as study
 from submetric_checks.engines.settings import Profile, Settings
-from submetric_checks.suite.selection import select
 
 app = Program(
     cls=Commands,
@@ -81,26 +80,44 @@ def check(
     alpha_h: options.AlphaH = None,
     answers: options.Answers = None,
     margin: options.Margin = None,
+    smtlib: options.Smtlib = None,
+    scheduler: options.Scheduler = None,
+    resume: options.Resume = None,
+    times: options.Times = False,
 ) -> None:
-    """Check claims, and print the evidence for each."""
-    claims = select(patterns or [])
+    """Check claims, ours or those in your own files, and print the evidence for each."""
+    from submetric_app.cli.runs import Run, choose
+
+    chosen = choose(patterns or [])
     require_writable([json_file], [metric, answers], "the matrix ")
     if metric is None:
         if alpha is not None or representatives or representative:
             refuse("--alpha, --representatives and --representative need --metric FILE")
         if (alpha_l, alpha_h, answers, margin) != (None,) * 4:
             refuse("--alpha-l, --alpha-h, --answers and --margin need --metric FILE")
+        if scheduler is not None and jobs is not None:
+            refuse("--jobs is for this machine and --scheduler for a cluster; give one of them")
+        if times and json_file is None:
+            refuse("--times adds to the JSON report, so it needs --json FILE")
         from submetric_app.cli.check import check_claims
+        from submetric_app.cli.proof_files import prepare_folder
 
-        ok, report = check_claims(claims, _settings(profile, seed, timeout), mutants, jobs)
+        index = prepare_folder(smtlib) if smtlib else None
+        require_writable([json_file, resume, index], chosen.files.originals if chosen.files else [])
+        run = Run(chosen, _settings(profile, seed, timeout), mutants, jobs, scheduler)
+        ok, report = check_claims(run, smtlib, resume, times)
     else:
+        if chosen.files or smtlib or scheduler or resume or times:
+            refuse(
+                "--metric goes with no file of claims, --smtlib, --scheduler, --resume or --times"
+            )
         if mutants:
             refuse("--mutants tests the checkers and --metric tests your matrix; give one of them")
         from submetric_app.cli.matrix import check_matrix
 
         ok, report = check_matrix(
             metric,
-            claim_ids={claim.id for claim in claims} if patterns else None,
+            claim_ids={claim.id for claim in chosen.claims} if patterns else None,
             alpha=alpha,
             representatives=representatives,
             named=representative or [],
@@ -112,6 +129,8 @@ def check(
         )
     if json_file is not None:
         write_json(json_file, report)
+    if resume is not None:  # so that the same command never passes again without a run
+        resume.resolve().unlink(missing_ok=True)
     raise typer.Exit(0 if ok else 1)
 
 
@@ -119,13 +138,20 @@ def check(
 def list_claims(patterns: options.Patterns = None) -> None:
     """List claims by paper and section, without checking them."""
     from submetric_app.cli.listing import print_listing
+    from submetric_app.cli.runs import choose
 
-    print_listing(select(patterns or []))
+    print_listing(choose(patterns or []).claims)
 
 
 @app.command()
 def show(
-    claim_id: Annotated[str, typer.Argument(metavar="ID", help="Such as ilvento.thm-14.")],
+    claim_id: Annotated[
+        str,
+        typer.Argument(metavar="ID", help="Such as ilvento.thm-14, or a file of your own claims."),
+    ],
+    in_file: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help="After a file: only this claim of it.")
+    ] = None,
     profile: options.ProfileOption = Profile.QUICK,
     mutants: options.Mutants = False,
     seed: options.Seed = 0,
@@ -134,14 +160,14 @@ def show(
     smt: Annotated[bool, typer.Option("--smt", help="Also print each proof as SMT-LIB.")] = False,
 ) -> None:
     """Check one claim, and print its statement, code, clauses, evidence and witnesses."""
-    claims = select([claim_id])
-    if len(claims) > 1:
-        refuse(
-            f"{claim_id!r} fits {len(claims)} claims; give one: {', '.join(c.id for c in claims)}"
-        )
-    from submetric_app.cli.show import show_claim
+    from submetric_app.cli.runs import Run, choose
+    from submetric_app.cli.show import show_claims
 
-    ok = show_claim(claims[0], _settings(profile, seed, timeout), jobs, mutants=mutants, smt=smt)
+    words = [claim_id] if in_file is None else [claim_id, in_file]
+    chosen = choose(words)
+    if len(ids := [claim.id for claim in chosen.claims]) > 1 and not chosen.files:
+        refuse(f"{' '.join(words)!r} fits {len(ids)} claims; give one: {', '.join(ids)}")
+    ok = show_claims(Run(chosen, _settings(profile, seed, timeout), mutants, jobs), smt=smt)
     raise typer.Exit(0 if ok else 1)
 
 

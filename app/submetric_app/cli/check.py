@@ -2,24 +2,62 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
 from rich.text import Text
 
 from submetric_app.cli import phrases
 from submetric_app.cli.listing import print_table, reading_legend
+from submetric_app.cli.messages import refuse, remark
+from submetric_app.cli.outputs import write_files
+from submetric_app.cli.proof_files import INDEX, write_obligations
+from submetric_app.cli.runs import Run, run_with_progress
 from submetric_app.cli.show import print_witnesses
-from submetric_app.cli.terminal import Page, run_with_progress
+from submetric_app.cli.terminal import Page
 from submetric_checks.engines.evidence import Kind, counted
 from submetric_checks.engines.settings import Settings
+from submetric_checks.suite.provenance import provenance
 from submetric_checks.suite.report import as_json
 from submetric_checks.suite.results import ClaimResult
+from submetric_checks.suite.resuming import ProgressError, ProgressFile
 from submetric_spec.claims import Claim, Expected, Grade, Role
 
 
 def check_claims(
-    claims: Sequence[Claim], settings: Settings, mutants: bool, jobs: int | None
+    run: Run, smtlib: Path | None, resume: Path | None, times: bool
 ) -> tuple[bool, dict[str, object]]:
-    results = run_with_progress(claims, settings, mutants, jobs)
+    """Whether all is as expected, and the JSON report."""
+    try:
+        kept = _progress_file(resume, run) if resume else None
+        results = run_with_progress(run, kept)
+    except ProgressError as error:
+        refuse(str(error))
+    reused, files = len(kept.finished) if kept else 0, run.chosen.files
+    ok = _print_results(results, run.settings, run.mutants, reused)
+    inputs = {"files": files.digests() if files else {}, "reused_clauses": reused}
+    if smtlib:
+        heading = provenance(run.settings.seed, run.settings.profile) | inputs
+        count = write_obligations(smtlib, results, {"ok": ok, **heading})
+        remark(f"Wrote {counted(count, 'obligation')} and {INDEX} to {smtlib}.")
+    return ok, as_json(results, run.settings, run.mutants, times=times) | inputs
+
+
+def _progress_file(path: Path, run: Run) -> ProgressFile:
+    if path.exists() and not path.is_file():
+        refuse(f"--resume needs a plain file, which {path} is not")
+    kept = ProgressFile(path, run.chosen.claims, run.settings, run.mutants, run.chosen.files)
+    if kept.stale:
+        remark(f"Starting again from nothing, since {kept.stale}.")
+    elif kept.finished:
+        remark(f"Resuming from {path}, which has {counted(len(kept.finished), 'finished clause')}.")
+    write_files({path: kept.text().encode()})
+    return kept
+
+
+def _print_results(
+    results: Sequence[ClaimResult], settings: Settings, mutants: bool, reused: int
+) -> bool:
+    claims = [result.claim for result in results]
     by_id = {result.claim.id: result for result in results}
 
     def cells(claim: Claim) -> list[str | Text]:
@@ -36,8 +74,9 @@ def check_claims(
         _print_mutants(page, results)
     _print_failures(page, results)
     ok = all(result.ok for result in results)
-    page.line(_summary(results, settings, mutants), "bold green" if ok else "bold red")
-    return ok, as_json(results, settings, mutants)
+    resumed = f"; {counted(reused, 'clause')} from an interrupted run" if reused else ""
+    page.line(_summary(results, settings, mutants) + resumed, "bold green" if ok else "bold red")
+    return ok
 
 
 def _print_legend(page: Page, results: Sequence[ClaimResult]) -> None:

@@ -13,10 +13,19 @@ from submetric_app.cli.messages import refuse
 from submetric_app.cli.streams import UnreadableInputError
 from submetric_app.reading.messages import ReadingError
 from submetric_checks.own_matrix.errors import MatrixError
+from submetric_checks.suite.own.files import OwnClaimsError
 from submetric_checks.suite.selection import UnknownClaimError
+from submetric_checks.suite.workers import WorkersError
 
 #: Any command may raise these. The user then gets the message, and exit status 2.
-_BAD_INPUT = (MatrixError, ReadingError, UnknownClaimError, UnreadableInputError)
+_BAD_INPUT = (
+    MatrixError,
+    OwnClaimsError,
+    ReadingError,
+    UnknownClaimError,
+    UnreadableInputError,
+    WorkersError,
+)
 
 #: A context or a command of click, which is a package under older typers and a private copy since.
 _Click = Any

@@ -13,8 +13,9 @@ CASE_TIMEOUT = 10.0
 Patterns = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[ID or GLOB ...]",
-        help="Such as ilvento.thm-14, thm-14 or 'ilvento.lemma-*'. The default is every claim.",
+        metavar="[ID, GLOB or FILE ...]",
+        help="Such as ilvento.thm-14, thm-14, 'ilvento.lemma-*', or your own mine.py or package. "
+        "The default is every claim of ours.",
         show_default=False,
     ),
 ]
@@ -42,6 +43,29 @@ Timeout = Annotated[
 JsonFile = Annotated[
     Path | None,
     typer.Option("--json", metavar="FILE", dir_okay=False, help="Also write a JSON report."),
+]
+Smtlib = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="DIR",
+        file_okay=False,
+        help="Also write each proof's obligations there as SMT-LIB files, with an index.",
+    ),
+]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Run on the Dask cluster that has this scheduler."),
+]
+Resume = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE",
+        dir_okay=False,
+        help="Keep each finished clause here, so that the same command resumes an interrupted run.",
+    ),
+]
+Times = Annotated[
+    bool, typer.Option("--times", help="With --json: add each clause's processor time.")
 ]
 Folder = Annotated[
     Path, typer.Argument(metavar="DIR", file_okay=False, help="It is made if it is missing.")

@@ -4,6 +4,7 @@ from rich.text import Text
 
 from submetric_checks.engines.evidence import Evidence, Kind
 from submetric_checks.suite.results import ClaimResult
+from submetric_checks.suite.selection import OwnClaim
 from submetric_spec.catalogue import repairs_used
 from submetric_spec.claims import Claim, Clause, Finding, Grade, Role, Subject
 
@@ -31,7 +32,7 @@ GRADES = {
 ON_REPAIRS = "holds on repairs", "the text holds once the algorithms that it uses are repaired"
 
 SUBJECTS = {
-    Subject.CODE: "about the code that ships",
+    Subject.CODE: "about the code",
     Subject.MODEL: "about a model of the text or the code",
     Subject.MATHEMATICS: "about the mathematics",
 }
@@ -45,6 +46,8 @@ ROLES = {
 
 
 def as_printed(claim: Claim) -> str:
+    if isinstance(claim, OwnClaim):
+        return "yours"
     if claim.paper is None:
         return "ours"
     if claim.grade:
@@ -70,6 +73,8 @@ def expectation(claim: Claim, clause: Clause) -> str:
 
 
 def source(claim: Claim) -> str:
+    if isinstance(claim, OwnClaim):
+        return f"Your claims, in {claim.file}"
     return claim.paper.citation if claim.paper else "Our own results, which are in no paper"
 
 

@@ -1,26 +1,37 @@
 """`submetric show`: one claim in full, with the evidence of a run made now."""
 
+from dataclasses import replace
+
 from rich.text import Text
 
 from submetric_app.cli import phrases
-from submetric_app.cli.terminal import Page, run_with_progress
+from submetric_app.cli.runs import Run, run_with_progress
+from submetric_app.cli.terminal import Page
 from submetric_checks.engines.evidence import Evidence
-from submetric_checks.engines.settings import Settings
 from submetric_checks.suite.results import ClauseResult
+from submetric_checks.suite.selection import OwnClaim
 from submetric_spec.catalogue import inherited_findings
 from submetric_spec.claims import Claim, Finding
 
 _LABELS = [9]
 
 
-def show_claim(
-    claim: Claim, settings: Settings, jobs: int | None, *, mutants: bool, smt: bool
-) -> bool:
-    page = Page()
+def show_claims(run: Run, *, smt: bool) -> bool:
+    page, outcomes = Page(), list[bool]()
+    for claim in run.chosen.claims:
+        if outcomes:
+            page.line()
+        alone = replace(run, chosen=replace(run.chosen, claims=[claim]))
+        outcomes.append(_show_claim(page, alone, smt))
+    return all(outcomes)
+
+
+def _show_claim(page: Page, run: Run, smt: bool) -> bool:
+    (claim,), settings = run.chosen.claims, run.settings
     _print_statement(page, claim)
     for finding in claim.findings:
         _print_finding(page, finding)
-    (result,) = run_with_progress([claim], settings, mutants, jobs)
+    (result,) = run_with_progress(run)
     for clause in result.clauses:
         _print_clause(page, claim, clause, smt)
     page.line()
@@ -36,12 +47,12 @@ def _print_statement(page: Page, claim: Claim) -> None:
     inherited = (f"{f.id} ({phrases.GRADES[f.grade][0]})" for f in inherited_findings(claim))
     later = claim.paper and claim.paper.later_version
     rows = {
-        "source": phrases.source(claim),
+        "source": claim.place if isinstance(claim, OwnClaim) else phrases.source(claim),
         "section": phrases.section(claim).removeprefix("Section "),
         "later": claim.later_number and f"{claim.later_number} in {later}",
         "statement": claim.statement,
         "differs": claim.differs,
-        "reading": claim.reading.value,
+        "reading": None if isinstance(claim, OwnClaim) else claim.reading.value,
         "uses": ", ".join(claim.uses),
         "inherits": ", ".join(inherited),
         "code": "\n".join(claim.code),

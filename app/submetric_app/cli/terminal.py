@@ -10,11 +10,6 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from rich.table import Table
 from rich.text import Text
 
-from submetric_checks.engines.settings import Settings
-from submetric_checks.suite.results import ClaimResult
-from submetric_checks.suite.running import run_claims
-from submetric_spec.claims import Claim
-
 _WIDEST = 120
 
 
@@ -72,13 +67,3 @@ def working(title: str) -> Iterator[Callable[[int, int], object]]:
     with progress_bar(title) as bar:
         task = bar.add_task("", total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
-
-
-def run_with_progress(
-    claims: Sequence[Claim], settings: Settings, mutants: bool, jobs: int | None
-) -> list[ClaimResult]:
-    with progress_bar("Checking clauses") as progress:
-        task = progress.add_task("", total=sum(len(claim.clauses) for claim in claims))
-        return run_claims(
-            claims, settings, mutants=mutants, jobs=jobs, on_clause=lambda: progress.advance(task)
-        )

@@ -112,7 +112,7 @@ def _most(kind: str, rule: Callable[[Message], object], opening: Message) -> int
         value = rule(inputs)
         if isinstance(value, bool) or not isinstance(value, Real) or value < 0:
             raise ValueError(f"it gives {excerpt(value)}, which is no count")
-        return math.floor(value)
+        return math.floor(float(value))
     except (ArithmeticError, NameError, TypeError, ValueError) as error:
         raise BoundError(
             f"your bound on {kind} questions has no value for the input {excerpt(inputs)} of "

@@ -29,7 +29,7 @@ class Check:
 
     def run(self, settings: Settings, variant: Variant | None = None) -> tuple[Evidence, ...]:
         """One piece of evidence for each trial."""
-        trials = guarded(partial(self._trials, variant), settings.seconds)
+        trials = self.trials(settings, variant)
         if isinstance(trials, Evidence):
             return (trials,)
         return tuple(guarded(partial(trial.run, settings), settings.seconds) for trial in trials)
@@ -38,7 +38,7 @@ class Check:
         self, settings: Settings, mutant: Variant, last: Collection[int] = ()
     ) -> dict[int, Evidence]:
         """The evidence by each trial's index, up to the first refutation. `last` are run last."""
-        trials = guarded(partial(self._trials, mutant), settings.seconds)
+        trials = self.trials(settings, mutant)
         if isinstance(trials, Evidence):
             return {0: trials}
         found = {}
@@ -47,6 +47,10 @@ class Check:
             if found[index].kind is Kind.REFUTED:
                 break
         return found
+
+    def trials(self, settings: Settings, variant: Variant | None) -> Trials | Evidence:
+        """The trials, not yet run, or the evidence that the checker gave none."""
+        return guarded(partial(self._trials, variant), settings.seconds)
 
     def _trials(self, variant: Variant | None) -> Trials:
         trials = self.checker(**(variant.arguments_for(self.checker) if variant else {}))
@@ -66,9 +70,16 @@ def checks(claim: Claim, *variants: Variant, clause: str = "") -> Callable[[Chec
         checked = claim.clause(clause or checker.__name__)
         needed = Mutant if checked.expected is Expected.HOLDS else Repair
         if not variants or not all(isinstance(variant, needed) for variant in variants):
-            raise ValueError(f"{claim.id}: {checked.name} needs at least one {needed.__name__}")
+            raise ValueError(
+                f"{claim.id}: {checked.name} needs at least one {needed.__name__}, to show "
+                "that its checker can tell right from wrong. Write @checks(CLAIM, "
+                f'{needed.__name__}("what it changes", argument=another_value))'
+            )
         if (claim.id, checked.name) in REGISTERED:
-            raise ValueError(f"{claim.id}: {checked.name} has two checkers")
+            raise ValueError(
+                f"{claim.id}: {checked.name} has a checker already, which none can replace. State "
+                "your variant as a claim or a clause of its own"
+            )
         REGISTERED[claim.id, checked.name] = Check(checker, variants)
         return checker
 

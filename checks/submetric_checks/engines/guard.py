@@ -8,12 +8,17 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import TypeVar
 
 from submetric_checks.engines.evidence import BrokenTrialError, Evidence, Kind, Leak, Undecided
 
 Result = TypeVar("Result")
+
+
+#: Where in a user's own files an error arose, if it did.
+locate: ContextVar[Callable[[BaseException], str]] = ContextVar("locate", default=lambda error: "")
 
 
 class _OutOfTime(BaseException):
@@ -32,16 +37,25 @@ def guarded(work: Callable[[], Result], seconds: float) -> Result | Evidence:
     except Undecided as reason:
         return Evidence(Kind.INCONCLUSIVE, "", str(reason))
     except (BrokenTrialError, Leak) as reason:
-        return Evidence(Kind.ERROR, "", str(reason))
+        return _error(reason, str(reason))
     except (Exception, SystemExit, _OutOfTime) as crash:
         # ctypes wraps whatever interrupts it as it reads arguments.
         if isinstance(crash, ctypes.ArgumentError) and "KeyboardInterrupt" in str(crash):
             raise KeyboardInterrupt from None
         if _is_time_out(crash):
-            return Evidence(Kind.INCONCLUSIVE, "", f"no result within {seconds:g} s")
+            return out_of_time(seconds)
         frame = traceback.extract_tb(crash.__traceback__)[-1]
         where = f"{Path(frame.filename).name}, in {frame.name}"
-        return Evidence(Kind.ERROR, "", f"{type(crash).__name__}: {crash} ({where})")
+        return _error(crash, f"{type(crash).__name__}: {crash} ({where})")
+
+
+def out_of_time(seconds: float) -> Evidence:
+    return Evidence(Kind.INCONCLUSIVE, "", f"no result within {seconds:g} s")
+
+
+def _error(error: BaseException, account: str) -> Evidence:
+    place = locate.get()(error)
+    return Evidence(Kind.ERROR, "", f"{place}: {account}" if place else account)
 
 
 def _is_time_out(error: BaseException | None) -> bool:

@@ -1,6 +1,7 @@
 """What made a report: the versions of our code, of the solvers and of the libraries."""
 
 import sys
+from collections.abc import Mapping
 from functools import cache
 from hashlib import sha256
 from importlib.metadata import version
@@ -23,6 +24,16 @@ def provenance(seed: int, profile: Profile | None = None) -> dict[str, object]:
 def versions() -> dict[str, str | None]:
     """By name. `source` tells apart any two states of our code, and cvc5 is None if missing."""
     return dict(_versions())
+
+
+def differences(theirs: Mapping[str, str | None], ours: Mapping[str, str | None]) -> str:
+    """What another process has that this one has not, in words. It is empty if they are alike."""
+    unlike = {name: theirs.get(name) for name in ours if theirs.get(name) != ours[name]}
+    called = {"source": "another version of submetric's code, with the digest"}
+    return "; ".join(
+        f"{called.get(name, name)} {found or 'missing'}, where this run has {ours[name] or 'none'}"
+        for name, found in unlike.items()
+    )
 
 
 @cache  # a process keeps the code that it has imported, whatever happens to the files

@@ -1,7 +1,7 @@
 """From the evidence of trials to the outcomes of clauses and claims."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import cast
 
 from submetric_checks.engines.evidence import Evidence, Kind
@@ -29,6 +29,18 @@ class VariantResult:
 
 
 @dataclass(frozen=True)
+class Times:
+    """Seconds of processor time: of all a clause's tasks, and of their longest chain.
+
+    The tasks of a chain wait for each other, so no number of workers could take less than it.
+    """
+
+    seconds: float
+    longest_chain: float
+    tasks: int
+
+
+@dataclass(frozen=True)
 class ClauseResult:
     """`mutants` and `repairs` are empty unless the run asked for them."""
 
@@ -36,6 +48,7 @@ class ClauseResult:
     trials: Sequence[Evidence]
     mutants: Sequence[VariantResult] = ()
     repairs: Sequence[VariantResult] = ()
+    times: Times | None = field(default=None, compare=False)
 
     @property
     def evidence(self) -> Evidence:

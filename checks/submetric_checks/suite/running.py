@@ -1,29 +1,27 @@
-"""Finding each clause's checker, and running many at once."""
+"""Finding each clause's checker, and running it whole in this process."""
 
 import pkgutil
-from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
-
-from joblib import cpu_count, delayed
 
 import submetric_spec
 from submetric_checks.engines.checker import REGISTERED, Check
 from submetric_checks.engines.evidence import Evidence, Kind
 from submetric_checks.engines.settings import Settings
-from submetric_checks.suite.results import ClaimResult, ClauseResult, VariantResult
-from submetric_checks.suite.workers import in_parallel
+from submetric_checks.suite.results import ClauseResult, VariantResult
 from submetric_spec.catalogue import all_claims
-from submetric_spec.claims import Claim, Clause, Expected
+from submetric_spec.claims import Clause, Expected
+
+NO_CHECKER = Evidence(Kind.ERROR, "", "the clause has no checker")
 
 
 def find_check(claim_id: str, clause: str) -> Check | None:
-    _import_checkers()
+    import_checkers()
     return REGISTERED.get((claim_id, clause))
 
 
 @cache
-def _import_checkers() -> None:
+def import_checkers() -> None:
     """Each package of the spec has its checkers in the package of the same name here."""
     for paper in pkgutil.iter_modules(submetric_spec.__path__):
         if paper.ispkg:
@@ -33,11 +31,15 @@ def _import_checkers() -> None:
 
 
 def run_clause(claim_id: str, name: str, settings: Settings, mutants: bool = False) -> ClauseResult:
-    """It takes names, so that a worker on any machine can look the checker up for itself."""
     clause = all_claims()[claim_id].clause(name)
-    check = find_check(claim_id, name)
+    return run_check(clause, find_check(claim_id, name), settings, mutants)
+
+
+def run_check(
+    clause: Clause, check: Check | None, settings: Settings, mutants: bool
+) -> ClauseResult:
     if check is None:
-        return ClauseResult(clause, [Evidence(Kind.ERROR, "", "the clause has no checker")])
+        return ClauseResult(clause, (NO_CHECKER,))
     trials = check.run(settings)
     variants = check.variants if mutants else ()
     if clause.expected is Expected.REFUTED:
@@ -50,23 +52,3 @@ def run_clause(claim_id: str, name: str, settings: Settings, mutants: bool = Fal
         found = check.run_until_refuted(settings, mutant, last=proofs)
         tried.append(VariantResult(mutant.name, tuple(found.values()), tuple(found)))
     return ClauseResult(clause, trials, mutants=tried)
-
-
-def run_claims(
-    claims: Sequence[Claim],
-    settings: Settings,
-    *,
-    mutants: bool = False,
-    jobs: int | None = None,
-    on_clause: Callable[[], None] = lambda: None,
-) -> list[ClaimResult]:
-    """The results, which do not depend on `jobs`. `on_clause` is called as each clause ends."""
-    tasks = [(claim.id, clause) for claim in claims for clause in claim.clauses]
-    workers = min(jobs or cpu_count(), len(tasks))
-    calls = (delayed(run_clause)(claim, clause.name, settings, mutants) for claim, clause in tasks)
-    done: dict[tuple[str, Clause], ClauseResult] = {}
-    with in_parallel(calls, workers) as outcomes:
-        for task, outcome in zip(tasks, outcomes, strict=True):
-            done[task] = outcome
-            on_clause()
-    return [ClaimResult(c, [done[c.id, clause] for clause in c.clauses]) for c in claims]

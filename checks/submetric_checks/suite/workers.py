@@ -2,23 +2,36 @@
 
 import os
 import signal
-from collections.abc import Iterable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from multiprocessing import resource_tracker
 from typing import Any
 
-from joblib import Parallel
-
 from submetric_checks.suite.signals import signals_put_off
+
+
+class WorkersError(Exception):
+    """The workers cannot be used. The message says why, and what to do."""
+
+
+@dataclass(frozen=True)
+class Workers:
+    """`perform` takes a `Task` to one of them, and `count` says how many there are now."""
+
+    perform: Callable[[Any], Awaitable[Any]]
+    count: Callable[[], int]
 
 
 @contextmanager
 def in_parallel(tasks: Iterable[object], jobs: int) -> Iterator[Iterator[Any]]:
     """The results of joblib's delayed calls, in order. With one job, they run in this process."""
+    from joblib import Parallel  # slow to import, and every command imports this module
+
     results = None
     with Parallel(jobs, return_as="generator", batch_size=1) as parallel:
         try:
-            with signals_put_off(), _workers_ignore_ctrl_c(jobs):
+            with signals_put_off(), workers_ignore_ctrl_c(jobs):
                 results = parallel(tasks)
             yield results
         except BaseException as error:
@@ -28,7 +41,7 @@ def in_parallel(tasks: Iterable[object], jobs: int) -> Iterator[Iterator[Any]]:
 
 
 @contextmanager
-def _workers_ignore_ctrl_c(jobs: int) -> Iterator[None]:
+def workers_ignore_ctrl_c(jobs: int) -> Iterator[None]:
     """Ctrl-C reaches the workers too, and each would print a traceback. They inherit this mask."""
     if jobs == 1 or os.name != "posix":
         yield
