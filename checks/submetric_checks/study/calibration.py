@@ -158,7 +158,10 @@ _in_the_study = partial(Edit, inside=ColumnsMethod.calibration)
 
 @checks(
     CALIBRATION,
-    Mutant("calibrates on the training answers", start=_in_the_study("HELD_OUT", "TEACHING")),
+    Mutant(
+        "calibrates on the training answers",
+        start=_in_the_study("self.held_out()", "teaching(self.answers)"),
+    ),
     Mutant(
         "trains on the held-out answers",
         start=_in_the_study("self.fit()", "self.fit(self.answers)"),

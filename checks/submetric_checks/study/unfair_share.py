@@ -47,7 +47,7 @@ _SCORES = {str(index): index / _SIZE for index in range(_SIZE)}
 _in_the_evidence = partial(Edit, inside=held_out_evidence)
 _TRAINS_ON_ALL = Mutant(
     "trains on the held-out answers",
-    audit=_in_the_evidence("with_purpose(counted, Purpose.TEACHING)", "counted"),
+    audit=_in_the_evidence("teaching(known)", "known"),
 )
 
 

@@ -29,6 +29,7 @@ _HELD_OUT = 0.21  # at 600 questions that is 126, of which a bound may miss two
 _ENOUGH = 62  # held-out questions: the 59 that a bound needs, and a few to skip
 _MOST_HELD_OUT = 0.32
 _REPEAT_EVERY = 15  # comparisons
+_EVEN_PARTS = (20, 12, 8, 6, 5, 4, 3, 2, 1)
 _FIRST_COMMON, _COMMON_EVERY = 8, 7  # positions
 
 
@@ -84,6 +85,19 @@ def checkpoint(planned: int, index: int) -> Checkpoint:
     if doublings < 0:
         return Checkpoint(ceil(planned * (index + 1) / 4), 0.02)
     return Checkpoint(planned * 2**doublings, 0.16 / 2**doublings if doublings else 0.78)
+
+
+def last_own_checkpoint(answered: int, planned: int) -> Checkpoint:
+    """For one expert of a panel, who may stop anywhere: at even parts of the planned answers, and
+    then whenever their number has doubled. These shares add up to 1 too.
+
+    >>> [last_own_checkpoint(answered, 600).answers for answered in (29, 30, 199, 200, 1_300)]
+    [0, 30, 150, 200, 1200]
+    """
+    if (doublings := (answered // planned).bit_length() - 1) > 0:
+        return Checkpoint(planned * 2**doublings, 0.1 / 2**doublings)
+    passed = [planned // parts for parts in _EVEN_PARTS if planned // parts <= answered]
+    return Checkpoint(passed[-1], 0.1) if passed else Checkpoint(0, 0)
 
 
 def checkpoints_passed(answered: int, planned: int) -> int:

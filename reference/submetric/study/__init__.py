@@ -2,6 +2,7 @@
 
 from submetric.study.answers import SCALE, Answer, Prompt
 from submetric.study.errors import StudyError
+from submetric.study.importing import Judgement
 from submetric.study.people import People
 from submetric.study.population_audit import PopulationAudit
 from submetric.study.prompting import Progress
@@ -10,6 +11,7 @@ from submetric.study.study import Study
 __all__ = [
     "SCALE",
     "Answer",
+    "Judgement",
     "People",
     "PopulationAudit",
     "Progress",

@@ -1,6 +1,6 @@
 """A question as the expert sees it, and the answer as the file keeps it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
@@ -17,6 +17,8 @@ Reply: TypeAlias = float | str
 
 #: The name of an expert who has a queue of questions of their own, or None for the shared queue.
 Expert: TypeAlias = str | None
+#: The pairs of a question, in no order.
+Topic: TypeAlias = frozenset[frozenset[str]]
 Source: TypeAlias = Literal["shared", "own", "imported"]
 
 #: What a distance means: how far a fair model's scores, from 0 to 1, may differ for the two.
@@ -87,6 +89,18 @@ class Answer:
         return tuple(dict.fromkeys(person for pair in self.pairs for person in pair))
 
     @property
+    def topic(self) -> Topic:
+        return frozenset(map(frozenset, self.pairs))
+
+    @property
+    def meaning(self) -> Reply | frozenset[str]:
+        """The reply, whichever way round the question was put: a side is given as its pair."""
+        if not isinstance(self.reply, str):
+            return round(self.reply, 9)
+        sides = dict(zip(("first", "second"), map(frozenset, self.pairs), strict=False))
+        return sides.get(self.reply, self.reply)
+
+    @property
     def value(self) -> float | None:
         """The reply as an answer to `question`, whichever pair was shown first. None is a skip."""
         if self.reply == SKIP:
@@ -116,6 +130,10 @@ class Answer:
         if self.simulation is not None and self.reply == "second":  # also its reply to a tie
             return f"{nearer} are at least as alike as {farther}"
         return f"{nearer} are more alike than {farther}"
+
+
+def held_out_pairs(answers: Iterable[Answer]) -> Topic:
+    return frozenset(frozenset(a.ids) for a in answers if a.purpose is Purpose.HELD_OUT)
 
 
 def seed_of(expert: Expert) -> list[int]:

@@ -40,7 +40,7 @@ class Evidence:
 def gather(study: Study, risk: float = RISK) -> Evidence:
     """The evidence holds until the next call of `study.method`, which may read newer answers."""
     assumption, method = study.assumption(), ruler_of(study.method())
-    guarantee, answered = method.guarantee(risk), len(method.answers)
+    guarantee, answered = method.guarantee(risk), method.given.used[None]
     return Evidence(
         guarantee.bounds,
         guarantee.risk,

@@ -20,8 +20,9 @@ from submetric.columns.calibration import (
 from submetric.columns.schedule import Indices, Purpose
 from submetric.ruler import Contradiction, Errors, Matrices, Question
 from submetric.study.answer_set import AnswerSet
-from submetric.study.answers import SKIP, Answer, Expert, Pair
+from submetric.study.answers import SKIP, Answer, Expert, Pair, held_out_pairs
 from submetric.study.columns_questions import Questions
+from submetric.study.counting import binding_answers, in_order_asked
 from submetric.study.errors import StudyError
 from submetric.study.fitting import Fit, Learner, fit_columns, predict
 from submetric.study.method import Asked, Method, OnProgress, Plan, unwatched
@@ -89,9 +90,33 @@ class ColumnsMethod:
     def resolved_by(self, expert: Expert) -> float:
         return self.resolved()
 
+    def of(self, expert: Expert) -> "ColumnsMethod":
+        """The study as it would be if this expert were alone in it."""
+        return ColumnsMethod(self.people, self.plan, self._learner, given=self.given.of(expert))
+
+    def asked(self) -> list[Answer | None]:
+        """The questions of the budget, as `in_order_asked` gives them."""
+        return in_order_asked(self.given, None, self.plan.planned, self.questions.held_out)
+
+    def known_after(self, count: int) -> list[Answer]:
+        """The first answers of the budget, and all that had been imported by then."""
+        first = binding_answers(self.given, self.plan.planned)[:count]
+        last = first[-1].number if first else 0
+        return [a for a in self.answers if a.is_imported and a.number < last] + first
+
+    def held_out(self) -> list[Answer]:
+        return with_purpose(binding_answers(self.given, self.plan.planned), Purpose.HELD_OUT)
+
+    def learnable(self, answers: Sequence[Answer]) -> list[Answer]:
+        """All but the imported ones about a pair that was ever held out, before or after them."""
+        if not any(answer.is_imported for answer in answers):
+            return list(answers)
+        turns = (turn for queue in self.given.queues.values() for turn in queue.turns)
+        return apart_from(answers, [turn.answer for turn in turns])
+
     def fit(self, answers: Sequence[Answer] | None = None) -> Fit:
         """The distance that is learned from these answers: by default, from the teaching ones."""
-        answers = with_purpose(self.scheduled, Purpose.TEACHING) if answers is None else answers
+        answers = self.learnable(teaching(self.answers)) if answers is None else answers
         if self._last_fit is None or self._last_fit[0] != answers:
             self._last_fit = list(answers), self._learner(self.people, answers)
         return self._last_fit[1]
@@ -101,10 +126,10 @@ class ColumnsMethod:
         return _indices([answer.question.first for answer in answers], self.people)
 
     def calibration(self) -> Calibration:
-        held_out = _numbers(with_purpose(self.scheduled, Purpose.HELD_OUT))
-        teaching = _numbers(with_purpose(self.scheduled, Purpose.TEACHING))
+        held_out = _numbers(self.held_out())
+        taught = _numbers(with_purpose(self.scheduled, Purpose.TEACHING))
         estimate, spread = predict(self.fit(), self.people, *self.indices_of(held_out))
-        return widen(estimate, spread, _stated(held_out), step=step_of(_stated(teaching)))
+        return widen(estimate, spread, _stated(held_out), step=step_of(_stated(taught)))
 
     def distances(
         self,
@@ -135,17 +160,20 @@ class ColumnsMethod:
         return measure
 
     def assumption(self) -> str:
-        held_out = len(_numbers(with_purpose(self.scheduled, Purpose.HELD_OUT)))
+        held_out = len(_numbers(self.held_out()))
         if held_out < fewest_answers():
             return (
                 f"The bounds on every pair are 0 and 1 until {fewest_answers()} held-out pairs "
                 f"have a number, and {held_out} have one."
             )
+        who, each = "the expert", "the expert"
+        if len(self.given.experts) > 1:
+            who, each = "an expert, picked in proportion to their held-out answers,", "each expert"
         return (
-            f"With {1 - DELTA:.0%} confidence, the expert would state a distance below the lower "
+            f"With {1 - DELTA:.0%} confidence, {who} would state a distance below the lower "
             f"bound for at most {EPSILON:.0%} of random pairs of people like the study's. The same "
             f"holds above the upper bound. That rests on {held_out:,} held-out answers, assumes "
-            "that the expert keeps one standard, and promises nothing about any one pair."
+            f"that {each} keeps one standard, and promises nothing about any one pair."
         )
 
     def contradictions(self) -> list[Contradiction[str]]:
@@ -156,7 +184,7 @@ class ColumnsMethod:
         fit = self.fit()
         return (
             Errors(min(fit.lapse_ / 2, 0.49), min(1, max(fit.noise_, 0.001)))
-            if self.answers
+            if teaching(self.answers)
             else None
         )
 
@@ -185,6 +213,16 @@ def columns_of(method: Method, needs_it: str) -> ColumnsMethod:
 
 def with_purpose(answers: Sequence[Answer], purpose: Purpose) -> list[Answer]:
     return [answer for answer in answers if answer.purpose is purpose]
+
+
+def teaching(answers: Sequence[Answer]) -> list[Answer]:
+    return [a for a in answers if a.purpose is Purpose.TEACHING or a.is_imported]
+
+
+def apart_from(answers: Sequence[Answer], others: Sequence[Answer]) -> list[Answer]:
+    """Without the imported answers about a pair that is held out among the `others`."""
+    barred = held_out_pairs(others)
+    return [a for a in answers if not a.is_imported or barred.isdisjoint(a.topic)]
 
 
 def _numbers(answers: Sequence[Answer]) -> list[Answer]:

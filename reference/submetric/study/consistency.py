@@ -65,10 +65,5 @@ def consistency(answer_set: AnswerSet, by: str | None = None) -> Consistency:
 
 def _agree(one: Answer, other: Answer) -> bool:
     if isinstance(one.reply, str) or isinstance(other.reply, str):
-        return _more_alike(one) == _more_alike(other)
+        return one.meaning == other.meaning
     return round(abs(one.reply - other.reply), 9) <= AGREEMENT
-
-
-def _more_alike(answer: Answer) -> set[str]:
-    first, second = answer.pairs
-    return set(first if answer.reply == "first" else second if answer.reply == "second" else ())

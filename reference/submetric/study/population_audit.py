@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from submetric.columns.calibration import Floats
+from submetric.columns.schedule import last_own_checkpoint
 from submetric.columns.unfair_share import FairnessRule, Mask, Verdict, verdict
 from submetric.study.answers import Answer
 from submetric.study.columns_method import ColumnsMethod
@@ -13,6 +14,7 @@ from submetric.study.errors import StudyError
 from submetric.study.fitting import Fit
 from submetric.study.method import OnProgress, unwatched
 from submetric.study.newcomers import Newcomers, differences, pairs_with_newcomers
+from submetric.study.panel_shares import PanelShares, Share, part_for_expert, part_for_panel
 from submetric.study.people import People
 from submetric.study.population import Population, ScoredPairs, Scores
 from submetric.study.settling import what_would_settle
@@ -28,6 +30,7 @@ RISK = 0.05
 
 _EXAMINING = 3  # keeps these draws apart from others with the same seed
 _MOST_PREDICTED = 20
+_FEWEST_TO_ESTIMATE = 50  # answers of one expert
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,10 @@ class PopulationAudit:
     `confirmed` has every pair that the expert's own number makes unfair, and `predicted` the worst
     that the learner found among the others. Both have the largest excess first. `gaps` and
     `distances` are those of the pairs that were examined, for a plot.
+
+    With several experts, the range is the panel's, and `panel` has each expert's and the strictest.
+    They all share the one risk, of which this range has `spent` a part. Whoever answers and
+    whenever they stop, some expert's own share is at least `low`, and some expert's at most `high`.
     """
 
     rule: FairnessRule
@@ -72,6 +79,8 @@ class PopulationAudit:
     planned: int = field(repr=False)
     gaps: Floats = field(repr=False)
     distances: Floats = field(repr=False)
+    spent: float = field(repr=False)
+    panel: PanelShares | None = field(repr=False)
 
     def verdict(self, max_unfair: float) -> Verdict:
         """Whether at most the share `max_unfair` of pairs is unfair.
@@ -107,10 +116,11 @@ def audit_population(
 
     held_out = held_out_evidence(method, population, examined, on_progress)
     confirming = confirming_evidence(method, population)
-    low = max(held_out.low(risk), confirming.low(risk) if confirming else 0)
-    high = held_out.high(risk)
+    spent = risk * part_for_panel(method.given, method.plan.planned)
+    low, high = _ends(held_out, confirming, spent)
 
-    fit = method.fit(method.answers)  # an estimate promises nothing, so it may use every answer
+    # An estimate promises nothing, so it may use the held-out and confirming answers too.
+    fit = method.fit(method.learnable(method.answers))
     distances, is_unfair = _forecast(fit, examined, on_progress)
     confirmed = _confirmed(method, population)
     added = None
@@ -135,7 +145,52 @@ def audit_population(
         method.plan.planned,
         examined.gap,
         distances,
+        spent,
+        _panel_shares(method, population, examined, risk, low, on_progress),
     )
+
+
+def _ends(
+    held_out: HeldOutEvidence, confirming: ConfirmingEvidence | None, risk: float
+) -> tuple[float, float]:
+    return max(held_out.low(risk), confirming.low(risk) if confirming else 0), held_out.high(risk)
+
+
+def _panel_shares(
+    method: ColumnsMethod,
+    population: Population,
+    examined: ScoredPairs,
+    risk: float,
+    panel_low: float,
+    on_progress: OnProgress,
+) -> PanelShares | None:
+    """Each expert's range rests on their own answers alone, as if the study were theirs.
+
+    A pair is unfair by the strictest standard if it is unfair to anyone. So that share is at least
+    the largest of theirs, which is at least the panel's lower end, and at most the sum of theirs.
+    """
+    if len(experts := method.given.experts) < 2:
+        return None
+    shares, to_anyone = {}, np.zeros(len(examined.gap), np.bool_)
+    for done, expert in enumerate(experts):
+        on_progress(done, len(experts))
+        alone = method.of(expert)
+        low, high = _ends(
+            held_out_evidence(alone, population, examined, last=last_own_checkpoint),
+            confirming_evidence(alone, population, last_own_checkpoint),
+            risk * part_for_expert(method.given, expert),
+        )
+        estimate = None
+        if sum(answer.usable is not None for answer in alone.answers) >= _FEWEST_TO_ESTIMATE:
+            _, is_unfair = _forecast(alone.fit(alone.answers), examined, unwatched)
+            estimate = min(max(float(is_unfair.mean()), low), high)
+            to_anyone |= is_unfair
+        shares[method.given.label(expert)] = Share(estimate, low, high)
+    low = max(panel_low, *(share.low for share in shares.values()))
+    high = min(1.0, sum(share.high for share in shares.values()))
+    is_estimated = all(share.estimate is not None for share in shares.values())
+    estimate = min(max(float(to_anyone.mean()), low), high) if is_estimated else None
+    return PanelShares(shares, Share(estimate, low, high))
 
 
 def _forecast(fit: Fit, pairs: ScoredPairs, on_progress: OnProgress) -> tuple[Floats, Mask]:
@@ -148,7 +203,7 @@ def _confirmed(method: ColumnsMethod, population: Population) -> list[Case]:
     """A pair that was asked about more than once is judged by its middle number, or the higher."""
     said: dict[frozenset[str], list[Answer]] = {}
     for answer in method.answers:
-        if answer.question.kind == "real" and answer.usable is not None:
+        if answer.question.kind == "real" and answer.usable is not None and not answer.is_imported:
             said.setdefault(frozenset(answer.ids), []).append(answer)
     middle = [sorted(group, key=lambda a: a.reply)[len(group) // 2] for group in said.values()]
     asked = population.pairs(*method.indices_of(middle))
@@ -165,7 +220,7 @@ def _predicted(
     seen = {
         frozenset(answer.ids)
         for answer in method.answers
-        if answer.question.kind == "real" and answer.usable is not None
+        if answer.question.kind == "real" and answer.usable is not None and not answer.is_imported
     }
     cases: list[Case] = []
     for index in np.argsort(distances - examined.needed, kind="stable").tolist():

@@ -32,6 +32,12 @@ def what_would_settle(audit: "PopulationAudit", max_unfair: float) -> str:
     if (left := audit.planned - audit.answered) > 0:
         return f"Have the expert answer the {left:,} questions that are left."
     looks_unfair = audit.estimate > max_unfair
+    if (left_open := audit.held_out.unanswered) and not looks_unfair:
+        return (
+            f"Have the experts answer the questions that they left open, since {left_open:,} of "
+            "those count as skips. `submetric study extend` with one more question for each "
+            "expert lets them."
+        )
     if looks_unfair and (more := _confirming_needed(audit, max_unfair)):
         return (
             f"About {more:,} answers about flagged pairs should settle it. Run `submetric study "
@@ -61,7 +67,7 @@ def _confirming_needed(audit: "PopulationAudit", max_unfair: float) -> int | Non
         ahead = list(_ahead(now.answered, now.planned, MOST_CONFIRMING))
     for point in ahead:
         then = replace(now, checkpoint=point, in_flagged=_scaled(now.in_flagged, point.answers))
-        if then.low(audit.risk) > max_unfair:
+        if then.low(audit.spent) > max_unfair:
             return point.answers - now.answered
     return None
 
@@ -79,9 +85,9 @@ def _budget_needed(audit: "PopulationAudit", max_unfair: float, looks_unfair: bo
         )
         has_learned_little = now.numbers < FEWEST_TO_PASS <= then.numbers
         settles = (
-            then.low(audit.risk) > max_unfair
+            then.low(audit.spent) > max_unfair
             if looks_unfair
-            else then.high(audit.risk) <= max_unfair
+            else then.high(audit.spent) <= max_unfair
         )
         if settles or has_learned_little:
             return point.answers

@@ -1,6 +1,6 @@
 """A study file, and all that can be done with it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
 from os import PathLike
 from pathlib import Path
@@ -13,12 +13,15 @@ from submetric.columns.schedule import checkpoints_passed
 from submetric.columns.unfair_share import FairnessRule
 from submetric.ruler import NoisyRuler, Ruler
 from submetric.study import confirming, prompting, simulating, storage, tables
+from submetric.study.answer_set import Ruling
 from submetric.study.answers import Answer, Expert, Pair, Prompt, Reply, Source, require_reply
 from submetric.study.columns_method import BUDGET, columns_of
 from submetric.study.contents import METHODS, Contents
 from submetric.study.errors import StudyError
+from submetric.study.importing import Imported, Judgement, import_judgements
 from submetric.study.method import Asked, Method, MethodName, OnProgress, unwatched
 from submetric.study.people import People, require_name
+from submetric.study.pooled_ruler import PooledRuler
 from submetric.study.population import Scores
 from submetric.study.population_audit import RISK, PopulationAudit, audit_population
 from submetric.study.prompting import Progress
@@ -159,6 +162,35 @@ class Study:
         with self._file.reading() as contents:
             return prompting.progress(contents, _expert(by))
 
+    def set_aside(self, name: str, reason: str = "") -> bool:
+        """Stop asking this expert, and stop using their answers, which stay in the file.
+
+        Others may use their part of the budget. It gives False if they are set aside already.
+        """
+        return self._rule(name, True, reason)
+
+    def bring_back(self, name: str) -> bool:
+        """Undo `set_aside`. It gives False if the expert is not set aside."""
+        return self._rule(name, False, "")
+
+    def _rule(self, name: str, is_aside: bool, reason: str) -> bool:
+        with self._file.writing() as (contents, database):
+            if name not in (given := contents.human).seats:
+                names = ", ".join(map(repr, given.seats)) or "nobody"
+                raise StudyError(f"{name!r} has given no answer; there are answers by {names}")
+            if (name in given.aside) == is_aside:
+                return False
+            tables.write_ruling(database, Ruling(tables.now(), name, is_aside, given.asked, reason))
+        return True
+
+    def import_answers(self, judgements: Iterable[Judgement]) -> Imported:
+        """Add answers that were collected elsewhere, unless the study has them already.
+
+        They improve the estimates, use none of the budget, and no guarantee rests on them. If any
+        cannot be used, none is added.
+        """
+        return import_judgements(self._file, judgements)
+
     def extend(self, budget: int) -> None:
         """Raise the number of questions that a person is asked in all."""
         require_settings(budget)
@@ -182,10 +214,10 @@ class Study:
             self._recorded = contents.in_use.answers
             return contents.method()
 
-    def ruler(self) -> Ruler[str] | NoisyRuler[str]:
+    def ruler(self) -> Ruler[str] | NoisyRuler[str] | PooledRuler:
         """The ruler, with a person's answers, or if there are none, the simulated ones.
 
-        Read it, but record nothing on it.
+        Read it, but record nothing on it. Several experts' rulers are read as one.
         """
         return ruler_of(self.method()).ruler
 

@@ -1,7 +1,7 @@
 """The rows of a study file, to and from Python. `schema.sql` and `schema-2.sql` describe them."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from datetime import UTC, datetime
 from sqlite3 import Connection
@@ -126,7 +126,8 @@ def read_simulations(database: Connection) -> dict[int, Simulation]:
     return {number: Simulation(*rest) for number, *rest in rows}
 
 
-def write_answers(database: Connection, answers: Sequence[Answer]) -> None:
+def write_answers(database: Connection, answers: Iterable[Answer]) -> None:
+    answers = list(answers)
     if any(answer.source != "shared" for answer in answers):
         storage.upgrade(database)
     width = 11 if storage.format_of(database) > 1 else 8
@@ -144,8 +145,8 @@ def read_answers(database: Connection, people: People, start: int) -> Iterator[A
             raise ValueError(f"answer {number} names the wrong people")
         question = Question(*asked)
         reply = require_reply(reply, question.kind)
-        purpose, confirmation, source = added or (None, None, "shared")
-        why = (None if purpose is None else Purpose(purpose), confirmation, source)
+        purpose, *rest = added or [None]
+        why = (None if purpose is None else Purpose(purpose), *rest)
         yield Answer(number, time, by, question, pairs, reply, bool(hidden), simulation, *why)
 
 
