@@ -1,10 +1,12 @@
 """A model's scores, joined by id to the people of a study."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
+from functools import cache
 from unicodedata import normalize
 
+from submetric.scores import SUM_TOLERANCE, Score
 from submetric_app.reading.cells import AMBIGUOUS, as_number, shows_decimals
 from submetric_app.reading.header import find_name
 from submetric_app.reading.matching import find_ids
@@ -16,6 +18,42 @@ from submetric_checks.own_matrix.names import loosely
 Range = tuple[float, float]
 
 
+def score_columns(table: Table, wanted: Sequence[str]) -> list[str]:
+    """These columns' names, as the table spells them."""
+    names: list[str] = []
+    for column in wanted:
+        if loosely(column) == loosely(table.id_column):
+            raise ReadingError(
+                f"{quoted(column)} holds the ids; give the column of scores as --column"
+            )
+        names.append(find_name(column, [name for name in table.cells if name != table.id_column]))
+    return list(dict.fromkeys(names))
+
+
+def join_classes(
+    table: Table, columns: Sequence[str], ids: Sequence[str], remark: Remark, scale: Range | None
+) -> Mapping[str, Score]:
+    """`join_scores` for one column. For several, everyone's probability of each class."""
+    if len(columns) == 1:
+        return join_scores(table, columns[0], ids, remark, scale)
+    remark_once = cache(remark)
+    each = [[*join_scores(table, name, ids, remark_once, scale).values()] for name in columns]
+    rows = dict(zip(ids, zip(*each, strict=True), strict=True))
+    totals = ((person, sum(row)) for person, row in rows.items())
+    if wrong := [f"{t:.6g} for {quoted(u)}" for u, t in totals if abs(t - 1) > SUM_TOLERANCE]:
+        raise ReadingError(
+            f"several columns are the probabilities of classes, and must add up to 1, but they "
+            f"give {some(wrong)}; give --column once for every class, or once for a single score"
+        )
+    return rows
+
+
+def join_cells(table: Table, column: str, ids: Sequence[str]) -> list[str]:
+    """Another column's cell for each id. Joining the scores has made any remark on the ids."""
+    rows = find_ids(ids, table.cells[table.id_column].tolist(), "the file", lambda _: None)
+    return list(table.cells[find_name(column, list(table.cells))].iloc[rows].tolist())
+
+
 def join_scores(
     table: Table, column: str, ids: Sequence[str], remark: Remark, score_range: Range | None = None
 ) -> dict[str, float]:
@@ -23,9 +61,7 @@ def join_scores(
 
     The ends of `score_range` become 0 and 1. People who are not in the study are passed over.
     """
-    if loosely(column) == loosely(table.id_column):
-        raise ReadingError(f"{quoted(column)} holds the ids; give the column of scores as --column")
-    name = find_name(column, [name for name in table.cells if name != table.id_column])
+    (name,) = score_columns(table, [column])
     rows, faults = table.cells[[table.id_column, name]], []
     try:
         rows = rows.iloc[find_ids(ids, rows[table.id_column].tolist(), "the file", remark)]

@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from itertools import islice
 
 from submetric.columns.unfair_share import Verdict, verdict
+from submetric.scores import Score
 from submetric.study.answers import Answer
 from submetric.study.audit import Audit, Violation
 from submetric.study.audit_evidence import Evidence
@@ -24,7 +25,7 @@ class PairsReport:
 
     audit: Audit[str]
     evidence: Evidence
-    scores: Mapping[str, float]
+    scores: Mapping[str, Score]
     occasion: Occasion
 
     @property
@@ -72,6 +73,8 @@ class PairsReport:
             [
                 evidence.assumption,
                 *self._risk(),
+                "The bounds hold for any scores. But scores that were repaired on this study were "
+                "made to fit these very answers, so their audit is no second check.",
                 f"{report.LIMITS} It says nothing about people outside the study. An undetermined "
                 "pair may be fair or not.",
             ],

@@ -17,6 +17,8 @@ HEADLINES: Mapping[Verdict, str] = {
     "inconclusive": "Inconclusive: the answers do not show whether the model is fair enough.",
 }
 
+_OF_CLASSES = " That gap is the total variation: the probability that is put on different classes."
+
 
 class Input(NamedTuple):
     """A file's name without its folder, and the hash of its bytes."""
@@ -45,7 +47,7 @@ def sittings(answers: Sequence[Answer]) -> list[Sitting]:
 class Occasion:
     """`inputs` has the study, the scores and any new people, under those names."""
 
-    column: str
+    columns: Sequence[str]
     inputs: Mapping[str, Input]
     answered_by: Sequence[Sitting] = ()
     rule: FairnessRule = field(default_factory=FairnessRule)
@@ -55,8 +57,11 @@ class Occasion:
 
     @property
     def subject(self) -> str:
+        return self.subject_of("Audit")
+
+    def subject_of(self, work: str) -> str:
         scores, study = (self.inputs[name].file for name in ("scores", "study"))
-        subject = f"Audit of {self.column!r} in {scores!r}, against {study!r}"
+        subject = f"{work} of {', '.join(map(repr, self.columns))} in {scores!r}, against {study!r}"
         if self.score_range is None:
             return subject
         low, high = self.score_range
@@ -69,10 +74,12 @@ class Occasion:
         times = "" if rule.lipschitz == 1 else f"{rule.lipschitz:g} times "
         margin = f", plus a margin of {rule.margin:g}" if rule.margin else ""
         limit = "" if self.max_unfair is None else f" At most {self.limit} of pairs may be unfair."
+        classes = _OF_CLASSES if self.columns[1:] else ""
         return (
             "An expert judged how different people are, from 0 (the same in all that matters) to 1 "
             "(nothing in common). We call that their distance. Two people are treated unfairly if "
-            f"the gap between their scores is more than {times}their distance{margin}.{limit}"
+            f"the gap between their scores is more than {times}their distance{margin}."
+            f"{classes}{limit}"
         )
 
     @property
@@ -94,7 +101,8 @@ class Occasion:
         return {
             "version": version("submetric"),
             "inputs": {name: file._asdict() for name, file in self.inputs.items()},
-            "column": self.column,
+            "column": self.columns[0],
+            "columns": list(self.columns),
             **asdict(self.rule),
             "max_unfair": self.max_unfair,
             "risk": self.risk,

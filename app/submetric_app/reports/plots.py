@@ -51,7 +51,7 @@ def plot_gaps(audit: Audit[str]) -> Plot:
     panels[0].set_ylabel(_GAP)
     names = ("cleared (fair)", "undetermined", "violation (unfair)")
     key = [Patch(color=_BY_VERDICT[verdict], label=names[verdict]) for verdict in PairVerdict]
-    _add_key(figure, [*key, _FAIR])
+    add_key(figure, [*key, _FAIR])
     return Plot(
         as_png(figure),
         "Each pair's gap in scores, against the lower and against the upper bound on its distance",
@@ -73,7 +73,7 @@ def plot_share(audit: PopulationAudit, max_unfair: float | None) -> Plot:
     panel.set(xlim=(0, right), ylim=(-0.6, 0.6), yticks=[], xlabel="pairs treated unfairly")
     panel.xaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
     panel.spines[["top", "right", "left"]].set_visible(False)
-    _add_key(figure, key)
+    add_key(figure, key)
     return Plot(
         as_png(figure),
         "The range for the share of unfair pairs, with the estimate and any limit",
@@ -98,7 +98,7 @@ def plot_population(audit: PopulationAudit) -> Plot:
         label="unfair by the expert's number",
     )
     key = [Patch(color=BLUE, label="predicted fair"), Patch(color=RED, label="predicted unfair")]
-    _add_key(figure, [*key, confirmed, _FAIR])
+    add_key(figure, [*key, confirmed, _FAIR])
     return Plot(
         as_png(figure),
         "Each pair's gap in scores, against its predicted distance",
@@ -120,7 +120,7 @@ def plot_weights(weights: Mapping[str, float], sensitive: Sequence[str]) -> Plot
     panel.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     panel.spines[["top", "right"]].set_visible(False)
     key = [Patch(color=BLUE, label="a column"), Patch(color=RED, label="a sensitive column")]
-    _add_key(figure, key if sensitive else key[:1])
+    add_key(figure, key if sensitive else key[:1])
     others = f" The {len(weights) - len(names)} lightest columns are left out."
     return Plot(
         as_png(figure),
@@ -130,7 +130,7 @@ def plot_weights(weights: Mapping[str, float], sensitive: Sequence[str]) -> Plot
     )
 
 
-def _add_key(figure: Figure, entries: Sequence[object]) -> None:
+def add_key(figure: Figure, entries: Sequence[object]) -> None:
     figure.legend(handles=entries, loc="outside lower center", ncols=len(entries), frameon=False)
 
 

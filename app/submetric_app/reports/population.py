@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from math import ceil, floor
 
 from submetric.columns.unfair_share import Verdict
+from submetric.scores import Score
 from submetric.study import PopulationAudit
 from submetric.study.population_audit import Case
 from submetric.study.share_evidence import FEWEST_TO_PASS
@@ -20,7 +21,7 @@ class PopulationReport:
     """`weights` is what the expert weighs, and `remarks` are warnings about the study itself."""
 
     audit: PopulationAudit
-    scores: Mapping[str, float]
+    scores: Mapping[str, Score]
     occasion: Occasion
     weights: Mapping[str, float]
     sensitive: Sequence[str]
@@ -185,6 +186,9 @@ class PopulationReport:
             "The scores, the margin and the limit must not have been tuned to these answers, or to "
             "an earlier audit of them. That chance is for one model: to audit several, divide "
             "--risk by their number.",
+            "Scores that were repaired on this study were made to fit the program, so for them "
+            "only the range is evidence, and not the estimate. No answer that the range rests on "
+            "has any part in a repair.",
             f"{report.LIMITS} The range is for the people in the study, and promises nothing about "
             "any one pair.",
         ]

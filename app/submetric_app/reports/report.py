@@ -9,6 +9,7 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from submetric.columns.unfair_share import Verdict
+from submetric.scores import Score, as_columns, checked, gaps
 from submetric.study.answers import Answer
 from submetric.study.people import People
 
@@ -121,11 +122,13 @@ def digits_to_tell(gap: float, allowed: float) -> int:
     return next((d for d in range(3, 17) if f"{gap:.{d}g}" != f"{allowed:.{d}g}"), 17)
 
 
-def too_far_apart(a: str, b: str, of_a: float, of_b: float, allowed: float) -> str:
-    gap = abs(of_a - of_b)
+def too_far_apart(a: str, b: str, of_a: Score, of_b: Score, allowed: float) -> str:
+    both = checked({a: of_a, b: of_b}, [a, b])
+    gap = float(gaps(both[:1], both[1:])[0])
     digits = digits_to_tell(gap, allowed)
+    first, second = ("/".join(f"{p:.{digits}g}" for p in row) for row in as_columns(both))
     return (
-        f"{a!r} scores {of_a:.{digits}g} and {b!r} scores {of_b:.{digits}g}: a gap of "
+        f"{a!r} scores {first} and {b!r} scores {second}: a gap of "
         f"{gap:.{digits}g}, where at most {allowed:.{digits}g} is fair."
     )
 

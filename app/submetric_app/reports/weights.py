@@ -16,10 +16,12 @@ def column_weights(study: Study) -> dict[str, float]:
     return dict(sorted(shares, key=lambda column: -column[1]))
 
 
-def sensitive_warnings(weights: Mapping[str, float], study: Study) -> list[str]:
+def sensitive_warnings(
+    weights: Mapping[str, float], study: Study, harm: str = "audit may excuse"
+) -> list[str]:
     return [
         f"The sensitive column {name!r} carries about {100 * share:.0f} % of the weight in the "
-        "answers. If it should not count, this audit may excuse a model that is biased by it."
+        f"answers. If it should not count, this {harm} a model that is biased by it."
         for name, share in weights.items()
         if name in study.people.sensitive and share >= _NOTICEABLE
     ]

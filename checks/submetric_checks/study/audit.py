@@ -9,11 +9,11 @@ from typing import TypeAlias
 import numpy as np
 
 from submetric.ruler import PairBounds
+from submetric.scores import checked
 from submetric.study.audit import (
     Audit,
     PairVerdict,
     Violation,
-    _in_order,
     audit_scores,
     pair_verdict,
 )
@@ -149,7 +149,7 @@ def contradictory_bounds_must_agree(judge: Judge = pair_verdict) -> Trials:
     Mutant("has thrice the tolerance", judge=Edit("= TOLERANCE", "= 3 * TOLERANCE")),
     Mutant("audits with no tolerance", audit=Edit("= TOLERANCE", "= 0")),
     Mutant("audits with thrice the tolerance", audit=Edit("= TOLERANCE", "= 3 * TOLERANCE")),
-    Mutant("keeps scores in 32 bits", audit=Edit("np.float64", "np.float32", _in_order)),
+    Mutant("keeps scores in 32 bits", audit=Edit("np.float64", "np.float32", checked)),
 )
 def rounding_convicts_no_fair_pair(
     judge: Judge = pair_verdict, audit: Auditor = audit_scores
@@ -209,7 +209,7 @@ def rounding_convicts_no_fair_pair(
     Mutant("sorts the people", audit=Edit("list(bounds.", "sorted(bounds.")),
     Mutant(
         "takes the scores in their own order",
-        audit=Edit("scores[individual] for individual in everyone", "*scores.values()", _in_order),
+        audit=Edit("scores[person] for person in everyone", "*scores.values()", checked),
     ),
     Mutant("reports L times the upper bound", audit=Edit(" upper.item", " lipschitz * upper.item")),
 )

@@ -259,7 +259,7 @@ def test_the_risk_is_shared_among_all_the_intervals():
 
 def in_words(audit, evidence, scores):
     inputs = dict.fromkeys(["study", "scores"], Input("a file", "0"))
-    return PairsReport(audit, evidence, scores, Occasion("score", inputs)).in_words()
+    return PairsReport(audit, evidence, scores, Occasion(["score"], inputs)).in_words()
 
 
 def test_contradictions_are_shown_and_decide_no_pair_between_its_bounds():

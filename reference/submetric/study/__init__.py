@@ -6,6 +6,7 @@ from submetric.study.importing import Judgement
 from submetric.study.people import People
 from submetric.study.population_audit import PopulationAudit
 from submetric.study.prompting import Progress
+from submetric.study.repairing import Repair
 from submetric.study.study import Study
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "PopulationAudit",
     "Progress",
     "Prompt",
+    "Repair",
     "Study",
     "StudyError",
 ]

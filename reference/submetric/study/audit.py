@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from submetric._arguments import is_finite, require_unit_interval, whole_number
+from submetric.scores import Score, all_gaps, checked
 from submetric.study.audit_verdicts import TOLERANCE, PairVerdict, pair_verdict
 from submetric.study.method import Bounds
 from submetric_spec.logic import Number, T
@@ -66,7 +67,7 @@ class Audit(Generic[T]):
 
 def audit_scores(
     bounds: Bounds[T],
-    scores: Mapping[T, Number],
+    scores: Mapping[T, Score],
     *,
     lipschitz: Number = 1,
     tolerance: Number = TOLERANCE,
@@ -74,6 +75,8 @@ def audit_scores(
     pairs_at_once: int = 2**18,
 ) -> Audit[T]:
     """Give every pair its `pair_verdict`, on floats and about `pairs_at_once` at a time.
+
+    A score is a number, or a probability for each class. The gap is then the total variation.
 
     >>> from submetric.ruler import PairBounds
     >>> bounds = PairBounds("rab", {"r": {"r": (0, 0), "a": (0.1, 0.2), "b": (0.5, 0.6)}})
@@ -95,7 +98,7 @@ def audit_scores(
         rows = slice(start, min(start + height, size))
         block = bounds.matrices(rows)
         is_later = np.arange(size) > np.arange(size)[rows, None]
-        gap = np.abs(values[rows, None] - values)[is_later]
+        gap = all_gaps(values[rows], values)[is_later]
         lower, upper = block.lower[is_later], block.upper[is_later]
         past_lower = gap > lipschitz * lower + tolerance
         past_upper = gap > lipschitz * upper + tolerance
@@ -136,12 +139,11 @@ def require_rule(lipschitz: Number, tolerance: Number) -> None:
     require_unit_interval("tolerance", tolerance)
 
 
-def _in_order(scores: Mapping[T, Number], everyone: Sequence[T]) -> Floats:
+def _in_order(scores: Mapping[T, Score], everyone: Sequence[T]) -> Floats:
     for individual in everyone:
         if individual not in scores:
             raise ValueError(f"scores has nothing for {individual!r}; give everyone a score")
-        require_unit_interval(f"the score of {individual!r}", scores[individual])
-    return np.array([scores[individual] for individual in everyone], np.float64)
+    return checked(scores, everyone)
 
 
 def tally_pairs(verdicts: NDArray[np.intp], gap: Floats, bound: Floats) -> NDArray[np.intp]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from submetric.columns.spellings import category, spellings_of
+from submetric.scores import as_columns
 from submetric.study.people import People
 from submetric.study.population import Population, ScoredPairs
 
@@ -39,8 +40,8 @@ def pairs_with_newcomers(everyone: Population, known: int, rng: np.random.Genera
 
 
 def differences(everyone: Population, known: int, rng: np.random.Generator) -> tuple[str, ...]:
-    old, new = np.split(everyone.scores, [known])
-    in_scores = _differ(old, new, _LEVEL)
+    old, new = (part.T for part in np.split(as_columns(everyone.scores), [known]))
+    in_scores = any(_differ(a, b, _LEVEL / len(old)) for a, b in zip(old, new, strict=True))
     return (*shifted_columns(everyone.people, known, rng), *["the scores"] * in_scores)
 
 

@@ -6,16 +6,16 @@ from typing import TypeAlias
 
 import numpy as np
 
-from submetric._arguments import is_in_unit_interval
 from submetric.columns.calibration import Floats
 from submetric.columns.schedule import Indices, random_pairs
 from submetric.columns.unfair_share import Count, FairnessRule, Groups, Mask, sort_pairs
+from submetric.scores import Score, checked, gaps
 from submetric.study.errors import StudyError
 from submetric.study.fitting import Fit, predict
 from submetric.study.method import OnProgress, unwatched
 from submetric.study.people import People
 
-Scores: TypeAlias = Mapping[str, float]
+Scores: TypeAlias = Mapping[str, Score]
 
 #: With more pairs than this, a random sample of so many is examined. The bounds allow for that.
 MOST_EXAMINED = 200_000
@@ -58,7 +58,7 @@ class Population:
         return Population(people, in_order(scores, people), rule)
 
     def pairs(self, first: Indices, second: Indices, is_census: bool = False) -> ScoredPairs:
-        gap = np.abs(self.scores[first] - self.scores[second])
+        gap = gaps(self.scores[first], self.scores[second])
         return ScoredPairs(self.people, first, second, gap, self.rule.needed(gap), is_census)
 
     def examined(self, rng: np.random.Generator) -> ScoredPairs:
@@ -74,6 +74,7 @@ def in_order(scores: Scores, people: People) -> Floats:
     for person in people.ids:
         if person not in scores:
             raise StudyError(f"the scores have nothing for {person!r}; give each id, as text, one")
-        if not is_in_unit_interval(scores[person]):
-            raise StudyError(f"the score of {person!r} must be from 0 to 1, not {scores[person]!r}")
-    return np.array([scores[person] for person in people.ids], np.float64)
+    try:
+        return checked(scores, people.ids)
+    except ValueError as error:
+        raise StudyError(str(error)) from None

@@ -25,6 +25,7 @@ from submetric.study.pooled_ruler import PooledRuler
 from submetric.study.population import Scores
 from submetric.study.population_audit import RISK, PopulationAudit, audit_population
 from submetric.study.prompting import Progress
+from submetric.study.repairing import Repair, repair
 from submetric.study.ruler_method import MOST_PLACED, ruler_of
 from submetric.study.shared_file import SharedFile
 from submetric.study.status import Status, assumption, status
@@ -271,12 +272,31 @@ class Study:
     ) -> PopulationAudit:
         """The share of pairs whose gap in `scores` exceeds their distance by more than `margin`.
 
-        It needs the columns method. `scores` gives each id a score from 0 to 1, and must not have
-        been made or chosen with the held-out or confirming answers in view.
+        It needs the columns method. `scores` gives each id a score from 0 to 1, or a probability
+        for each class. They must not have been made or chosen with the held-out or confirming
+        answers in view.
         """
         method = columns_of(self.method(), "an audit of a population")
         rule = FairnessRule(margin, lipschitz, tolerance)
         return audit_population(method, scores, rule, risk, newcomers, on_progress)
+
+    def repair(
+        self,
+        scores: Scores,
+        *,
+        lipschitz: float = 1,
+        margin: float = 0,
+        newcomers: People | None = None,
+        outcomes: Mapping[str, int] | None = None,
+        on_progress: OnProgress = unwatched,
+    ) -> Repair:
+        """Scores near these, with no gap above `lipschitz` times the estimated distance.
+
+        `margin` and `outcomes` (0 or 1, or a class's index) change no score, and serve only to
+        show what the repair gains and costs. A failure of the solver raises `RepairError`.
+        """
+        rule = FairnessRule(margin, lipschitz)
+        return repair(self.method(), self.people, scores, rule, newcomers, outcomes, on_progress)
 
     def answer_at(self, place: int) -> Answer:
         """The stored answer behind `ruler().answers[place]`, as of the last `ruler` or `method`."""

@@ -14,6 +14,7 @@ from submetric_app.cli.study.distances import distances
 from submetric_app.cli.study.export import export
 from submetric_app.cli.study.extend import extend
 from submetric_app.cli.study.new import new
+from submetric_app.cli.study.repair import repair
 from submetric_app.cli.study.serve import serve
 from submetric_app.cli.study.simulate import simulate
 from submetric_app.cli.study.status import status
@@ -36,5 +37,18 @@ def _refusing_study_errors() -> Iterator[None]:
         refuse(str(error))
 
 
-for command in (demo, new, simulate, ask, serve, status, extend, export, distances, confirm, audit):
+for command in (
+    demo,
+    new,
+    simulate,
+    ask,
+    serve,
+    status,
+    extend,
+    export,
+    distances,
+    confirm,
+    audit,
+    repair,
+):
     app.command()(_refusing_study_errors()(command))

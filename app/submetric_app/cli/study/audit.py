@@ -15,7 +15,7 @@ _STATUS = {None: 0, "pass": 0, "fail": 1, "inconclusive": 3}
 def audit(
     file: options.StudyFile,
     scores: options.ScoresFile,
-    column: options.ScoresColumn,
+    column: options.ScoresColumns,
     id_column: options.ScoresId = None,
     sheet: options.Sheet = None,
     score_range: options.ScoreRange = None,

@@ -11,7 +11,7 @@ from submetric_checks.engines.evidence import counted
 def confirm(
     file: options.StudyFile,
     scores: options.ScoresFile,
-    column: options.ScoresColumn,
+    column: options.ScoresColumns,
     id_column: options.ScoresId = None,
     sheet: options.Sheet = None,
     score_range: options.ScoreRange = None,

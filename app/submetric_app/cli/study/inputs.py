@@ -1,27 +1,35 @@
 """Reading what the commands of a study are given beside it: scores, and new people."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import file_digest
 from pathlib import Path
 
+from submetric.scores import Score
 from submetric.study import People, Study
 from submetric_app.cli.messages import refuse, remark
 from submetric_app.cli.terminal import working
+from submetric_app.reading.header import find_name
 from submetric_app.reading.newcomers import find_newcomers
 from submetric_app.reading.people import read_people_table
-from submetric_app.reading.scores import Range, join_scores
-from submetric_app.reading.table import read_table
+from submetric_app.reading.scores import Range, join_cells, join_classes, score_columns
+from submetric_app.reading.table import Table, read_table
 from submetric_app.reports.occasion import Input
 
 
 @dataclass(frozen=True)
 class Scored:
-    """Everyone's score from 0 to 1. `everyone` is the study's people, and then any newcomers."""
+    """Everyone's score from 0 to 1. `everyone` is the study's people, and then any newcomers.
 
-    scores: dict[str, float]
+    `columns` are those of the scores, as their `table` spells them.
+    """
+
+    scores: Mapping[str, Score]
     newcomers: People | None
     everyone: People
     inputs: dict[str, Input]
+    table: Table
+    columns: Sequence[str]
 
 
 def read_newcomers(study: Study, path: Path | None) -> tuple[People | None, dict[str, Input]]:
@@ -37,7 +45,7 @@ def read_newcomers(study: Study, path: Path | None) -> tuple[People | None, dict
 def read_scored(
     study: Study,
     scores: Path,
-    column: str,
+    columns: Sequence[str],
     id_column: str | None,
     sheet: str | None,
     score_range: Range | None,
@@ -52,6 +60,20 @@ def read_scored(
     everyone = study.people if newcomers is None else study.people.joined(newcomers)
     with working("Reading the scores"):
         table = read_table(scores, id_column or study.people.id_column, remark, sheet)
-        joined = join_scores(table, column, everyone.ids, remark, score_range)
+        columns = score_columns(table, columns)
+        joined = join_classes(table, columns, everyone.ids, remark, score_range)
     inputs |= {"scores": Input(scores.name, table.sha256), **added}
-    return Scored(joined, newcomers, everyone, inputs)
+    return Scored(joined, newcomers, everyone, inputs, table, columns)
+
+
+def read_groups(scored: Scored, names: Sequence[str]) -> dict[str, list[str]]:
+    """Everyone's cells in these columns, which are the study's or else stand beside the scores."""
+    people, found = scored.everyone, {}
+    beside = [name for name in scored.table.cells if name not in people.columns]
+    for name in (find_name(wanted, [*people.columns, *beside]) for wanted in names):
+        if name in beside:
+            found[name] = join_cells(scored.table, name, people.ids)
+        else:
+            index = people.columns.index(name)
+            found[name] = [cells[index] for cells in people.rows.values()]
+    return found

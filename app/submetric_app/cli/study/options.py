@@ -30,8 +30,13 @@ Sheet = Annotated[
     typer.Option(metavar="NAME", help="The default is the first sheet with the id column."),
 ]
 ScoresFile = Annotated[Path, typer.Option("--scores", metavar="FILE", help=TABLE_HELP)]
-ScoresColumn = Annotated[
-    str, typer.Option(metavar="NAME", help="The column of scores, from 0 to 1 or in --score-range.")
+ScoresColumns = Annotated[
+    list[str],
+    typer.Option(
+        metavar="NAME",
+        help="The column of scores, from 0 to 1 or in --score-range. For several classes, repeat "
+        "it for each one's probability.",
+    ),
 ]
 ScoresId = Annotated[
     str | None,
