@@ -2,7 +2,6 @@
 
 from decimal import Decimal, localcontext
 from fractions import Fraction
-from functools import lru_cache
 from math import ceil
 
 from submetric_spec.logic import Number
@@ -17,12 +16,7 @@ def ceil_times_ln(factor: Number, argument: Number) -> int:
     30
     """
     with localcontext(prec=60):
-        return ceil(_decimal(factor) * _ln(_decimal(argument)))
-
-
-@lru_cache(maxsize=256)  # every run of a learner asks for the same few
-def _ln(value: Decimal) -> Decimal:
-    return value.ln()
+        return ceil(_decimal(factor) * _decimal(argument).ln())
 
 
 def _decimal(value: Number) -> Decimal:
