@@ -27,6 +27,7 @@ def check_claims(
     run: Run, smtlib: Path | None, resume: Path | None, times: bool
 ) -> tuple[bool, dict[str, object]]:
     """Whether all is as expected, and the JSON report."""
+    heading = provenance(run.settings.seed, run.settings.profile)  # now, before any file can change
     try:
         kept = _progress_file(resume, run) if resume else None
         results = run_with_progress(run, kept)
@@ -36,8 +37,7 @@ def check_claims(
     ok = _print_results(results, run.settings, run.mutants, reused)
     inputs = {"files": files.digests() if files else {}, "reused_clauses": reused}
     if smtlib:
-        heading = provenance(run.settings.seed, run.settings.profile) | inputs
-        count = write_obligations(smtlib, results, {"ok": ok, **heading})
+        count = write_obligations(smtlib, results, {"ok": ok, **heading, **inputs})
         remark(f"Wrote {counted(count, 'obligation')} and {INDEX} to {smtlib}.")
     return ok, as_json(results, run.settings, run.mutants, times=times) | inputs
 

@@ -3,16 +3,16 @@
 import asyncio
 import logging
 import pickle
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 import z3
 from distributed import Client, KilledWorker
 
-from submetric_checks.suite.processes import perform_if_alike
+from submetric_checks.suite.processes import require_alike
 from submetric_checks.suite.provenance import differences, versions
-from submetric_checks.suite.tasks import Task
+from submetric_checks.suite.tasks import Task, perform
 from submetric_checks.suite.workers import Workers, WorkersError
 
 SECONDS_TO_CONNECT = 10
@@ -59,7 +59,7 @@ class _Cluster:
 
     async def perform(self, task: Task) -> Any:
         try:
-            sent = self._executor.submit(_calling("work"), pickle.dumps((versions(), task)))
+            sent = self._executor.submit(_calling("work"), versions(), pickle.dumps(task))
             found = await asyncio.wrap_future(sent)
         except KilledWorker:
             raise WorkersError(
@@ -102,7 +102,8 @@ def _calling(name: str) -> Callable[..., object]:
     return submetric
 
 
-def work(payload: bytes) -> bytes:
+def work(expected: Mapping[str, str | None], task: bytes) -> bytes:
+    require_alike(expected)  # first, since another version may not even read the task
     # The worker's other threads collect garbage too, and Z3's terms may be among it.
     z3.Z3_enable_concurrent_dec_ref(z3.main_ctx().ref())
-    return pickle.dumps(perform_if_alike(*pickle.loads(payload)))
+    return pickle.dumps(perform(pickle.loads(task)))

@@ -22,7 +22,7 @@ def processes(count: int) -> Iterator[Workers]:
 
     async def send(task: Task) -> Any:
         try:
-            return await asyncio.wrap_future(pool.submit(perform_if_alike, versions(), task))
+            return await asyncio.wrap_future(pool.submit(_work, versions(), task))
         except BrokenProcessPool:
             raise WorkersError(
                 "a worker process died. It may have run out of memory, so try fewer --jobs"
@@ -36,8 +36,12 @@ def processes(count: int) -> Iterator[Workers]:
         pool.shutdown(kill_workers=True)
 
 
-def perform_if_alike(expected: Mapping[str, str | None], task: Task) -> tuple[Any, float]:
+def _work(expected: Mapping[str, str | None], task: Task) -> tuple[Any, float]:
+    require_alike(expected)
+    return perform(task)
+
+
+def require_alike(expected: Mapping[str, str | None]) -> None:
     """A report records one set of versions, so each of its tasks must have run on those."""
     if unlike := differences(versions(), expected):
         raise WorkersError(f"a worker has {unlike}. Give it the same installation, and restart it")
-    return perform(task)
