@@ -60,6 +60,18 @@ def find_header(grids: list[Grid], column: str, sheet: str | None, remark: Remar
     return header
 
 
+def first_named(grids: list[Grid], columns: Sequence[str], needs: str) -> str:
+    """The first of these columns that some header names. `needs` describes them, for a refusal."""
+    rows = [row for grid in grids for row in _wide_rows(grid)]
+    for column in columns:
+        if _naming(column, rows):
+            return column
+    if not rows:
+        raise _no_column(columns[0], grids)
+    header = max((row for grid in grids for row in _wide_rows(grid)[:1]), key=_likelihood)
+    raise ReadingError(f"row {header.row} names {listed(header.cells)}; name the columns {needs}")
+
+
 def find_name(wanted: str, names: Sequence[str], kind: str = "column") -> str:
     """The name as the file spells it, whatever the letter case and spacing of `wanted`."""
     found = [wanted] if wanted in names else [n for n in names if loosely(n) == loosely(wanted)]

@@ -1,7 +1,7 @@
 """A table whose rows are named by an id. Every id and cell is text, as it was typed."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from hashlib import sha256
@@ -13,7 +13,7 @@ import pandas as pd
 
 from submetric_app.reading.files import open_grids, read_bytes
 from submetric_app.reading.footers import find_footers
-from submetric_app.reading.header import UNNAMED, Header, find_header, find_name
+from submetric_app.reading.header import UNNAMED, Header, find_header, find_name, first_named
 from submetric_app.reading.messages import (
     ReadingError,
     naming,
@@ -41,18 +41,25 @@ class Table:
 
 def read_table(
     path: Path,
-    id_column: str,
+    id_column: str | Sequence[str],
     remark: Remark,
     sheet: str | None = None,
     *,
     most_rows: int = 1_000_000,
     most_bytes: int = 256 * 2**20,
     has_unique_ids: bool = True,
+    needs: str = "",
 ) -> Table:
-    """Read a file of any format, or raise a ReadingError that names it."""
+    """Read a file of any format, or raise a ReadingError that names it.
+
+    Given several names for the id column, it takes the first that the file has. If it has none, the
+    refusal says what it `needs`.
+    """
     with naming(path), path.open("rb") as file:
         content = file.read(most_bytes + 1)
         grids = open_grids(read_bytes(BytesIO(content), most_bytes), path.name, most_bytes, remark)
+        if not isinstance(id_column, str):
+            id_column = first_named(grids, id_column, needs)
         header = find_header(grids, id_column, sheet, remark)
         names = header.names
         require_at_most(len(names), _MOST_COLUMNS, "columns")

@@ -13,6 +13,7 @@ from submetric.study.audit import Audit, Violation
 from submetric.study.audit_evidence import Evidence
 from submetric_app.reports import report
 from submetric_app.reports.occasion import HEADLINES, Occasion
+from submetric_app.reports.panel import PanelReport
 from submetric_app.reports.report import Example, Examples, Plot, Report, Tile, percent
 from submetric_checks.engines.evidence import counted
 
@@ -27,6 +28,7 @@ class PairsReport:
     evidence: Evidence
     scores: Mapping[str, Score]
     occasion: Occasion
+    panel: PanelReport | None = None
 
     @property
     def shares(self) -> tuple[float, float]:
@@ -55,7 +57,7 @@ class PairsReport:
             ("violations", audit.violated, "shown to be treated unfairly"),
         ]
         ranking = report.ranking(len(self.worst), audit.violated, "violations")
-        return Report(
+        found = Report(
             f"{self.occasion.subject}: {len(audit.individuals):,} people, "
             f"{counted(audit.pairs, 'pair')}, {counted(evidence.answered, 'answer')}.",
             self._finding() if self.verdict is None else HEADLINES[self.verdict],
@@ -80,6 +82,7 @@ class PairsReport:
             ],
             list(self.occasion.record()),
         )
+        return self.panel.added_to(found, self.shares) if self.panel else found
 
     def as_json(self) -> Iterator[str]:
         """The text in pieces. The violations come last, since there may be many millions."""
@@ -94,6 +97,7 @@ class PairsReport:
             "undetermined": audit.undetermined,
             "contradictory": audit.contradictory,
             **self.occasion.as_json(),
+            **(self.panel.as_json() if self.panel else {}),
             "risk": evidence.risk,
             "simulated": evidence.is_simulated,
             "contradictions": evidence.contradictions,

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from math import ceil, floor
 
 from submetric.columns.unfair_share import Verdict
 from submetric.scores import Score
@@ -12,6 +11,7 @@ from submetric.study.population_audit import Case
 from submetric.study.share_evidence import FEWEST_TO_PASS
 from submetric_app.reports import report
 from submetric_app.reports.occasion import HEADLINES, Occasion
+from submetric_app.reports.panel import PanelReport, outwards
 from submetric_app.reports.report import MOST_SHOWN, Example, Examples, Plot, Report, Tile, percent
 from submetric_checks.engines.evidence import counted
 
@@ -27,6 +27,7 @@ class PopulationReport:
     sensitive: Sequence[str]
     is_simulated: bool
     remarks: Sequence[str]
+    panel: PanelReport
 
     @property
     def verdict(self) -> Verdict | None:
@@ -40,9 +41,7 @@ class PopulationReport:
 
     @property
     def ends(self) -> tuple[str, str]:
-        """Rounded outwards, so that they still hold."""
-        low, high = (round(1000 * end, 6) for end in (self.audit.low, self.audit.high))
-        return percent(floor(low) / 1000), percent(ceil(high) / 1000)
+        return outwards(self.audit.low, self.audit.high)
 
     @property
     def _has_estimate(self) -> bool:
@@ -53,7 +52,7 @@ class PopulationReport:
         answers = counted(sum(sitting.answers for sitting in self.occasion.answered_by), "answer")
         sure = f"with {100 * (1 - audit.risk):.6g} % confidence"
         estimate = percent(audit.estimate) if self._has_estimate else "none"
-        return Report(
+        found = Report(
             f"{self.occasion.subject}: {audit.people:,} people, {answers}.",
             self._headline(),
             self.verdict,
@@ -70,6 +69,7 @@ class PopulationReport:
             self._assumptions(),
             list(self.occasion.record()),
         )
+        return self.panel.added_to(found, (audit.low, audit.high))
 
     def as_json(self) -> Iterator[str]:
         audit, held_out, confirming = self.audit, self.audit.held_out, self.audit.confirming
@@ -90,8 +90,9 @@ class PopulationReport:
                 "looked_unfair": confirming.in_flagged.hits,
             },
             **self.occasion.as_json(),
+            **self.panel.as_json(),
             "simulated": self.is_simulated,
-            "warnings": list(self._warnings()),
+            "warnings": [*self._warnings(), *self.panel.warnings()],
             "assumption": " ".join(self._assumptions()),
             "weights": self.weights,
             "confirmed": [_as_json(case) for case in audit.confirmed],
@@ -139,7 +140,12 @@ class PopulationReport:
                 "after each quarter of the planned budget, and then whenever their number has "
                 "doubled. That keeps the range valid however often you look."
             )
-        if skipped := audit.held_out.skipped:
+        if left_open := audit.held_out.unanswered:
+            yield (
+                f"Experts left {counted(left_open, 'random pair')} open when they stopped. Each "
+                "counts as a skip until it is answered."
+            )
+        if skipped := audit.held_out.skipped - left_open:
             yield (
                 f"The expert skipped {counted(skipped, 'random pair')}. Each may have been fair or "
                 "unfair, so the range is wider."

@@ -34,6 +34,14 @@ class Tile(NamedTuple):
     meaning: str
 
 
+class Verdicts(NamedTuple):
+    """By one `standard`: the verdict, and the range for the share of unfair pairs."""
+
+    standard: str
+    verdict: str
+    unfair: str
+
+
 class Plot(NamedTuple):
     """`image` is a PNG, and `alt` stands in for it for those who cannot see it."""
 
@@ -80,6 +88,7 @@ class Report:
     examples: Sequence[Examples]
     assumptions: Sequence[str]
     record: Sequence[tuple[str, str]]
+    verdicts: Sequence[Verdicts] = ()
 
 
 def as_html(report: Report, people: People) -> str:

@@ -45,6 +45,9 @@ def _print(report: Report, html: Path | None) -> None:
     for name, figure, share, meaning in report.tiles:
         page.line(f"  {name:<12}  {figure:>{width}}{share and f'  {share:>8}'}  {meaning}")
     page.line()
+    if report.verdicts:
+        page.columns([("by whose standard", "verdict", "unfair pairs"), *report.verdicts], indent=2)
+        page.line()
     for warning in report.warnings:
         page.paragraph(warning, style="yellow")
     page.line(report.headline, "bold")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from submetric_app.cli.study.options import StudyFile, why_none_left
+from submetric_app.cli.study.options import StudyFile, questions_left, why_none_left
 from submetric_checks.engines.evidence import counted
 
 
@@ -19,10 +19,8 @@ def extend(
 
     study = Study.open(file)
     study.extend(budget)
-    progress = study.progress()
-    left = (
-        f"that leaves about {progress.left:,} to ask"
-        if progress.left
-        else f"none is left: {why_none_left(progress.answered, budget)}"
-    )
+    if count := questions_left(study):
+        left = f"that leaves at most {count:,} to ask"
+    else:
+        left = f"none is left: {why_none_left(study.status().spent, budget)}"
     typer.echo(f"The budget is {counted(budget, 'question')} in all, and {left}.")

@@ -6,10 +6,14 @@ from submetric.columns.schedule import Purpose
 from submetric.study import PopulationAudit, Study
 from submetric.study.audit import audit_scores
 from submetric.study.audit_evidence import gather
+from submetric.study.panel_shares import changed_late
+from submetric.study.ruler_method import ruler_of
+from submetric.study.ruler_shares import shares_by_ruler
 from submetric_app.cli.study.inputs import Scored
 from submetric_app.cli.terminal import working
 from submetric_app.reports.audit import PairsReport
 from submetric_app.reports.occasion import Occasion
+from submetric_app.reports.panel import PanelReport
 from submetric_app.reports.population import PopulationReport
 from submetric_app.reports.report import MOST_SHOWN
 from submetric_app.reports.weights import column_weights, sensitive_warnings
@@ -26,7 +30,9 @@ def judge_pairs(study: Study, scored: Scored, occasion: Occasion) -> PairsReport
             tolerance=min(1, rule.tolerance + rule.margin),
             worst=MOST_SHOWN,
         )
-    return PairsReport(audit, evidence, scored.scores, occasion)
+        shares = shares_by_ruler(ruler_of(study.method()), scored.scores, rule, occasion.risk)
+    panel = PanelReport(study.status(), shares, occasion.max_unfair, is_by_ruler=True)
+    return PairsReport(audit, evidence, scored.scores, occasion, panel)
 
 
 def judge_population(study: Study, scored: Scored, occasion: Occasion) -> PopulationReport:
@@ -43,11 +49,14 @@ def judge_population(study: Study, scored: Scored, occasion: Occasion) -> Popula
             newcomers=scored.newcomers,
             on_progress=on_progress,
         )
-    is_simulated = study.status().simulation is not None
+    status, method = study.status(), study.method()
+    is_simulated = status.simulation is not None
+    is_changed = bool(changed_late(method.given, method.plan.planned))
+    panel = PanelReport(status, audit.panel, occasion.max_unfair, False, is_changed)
     remarks = [*sensitive_warnings(weights, study), *_on_other_confirmations(study, audit)]
     sensitive = study.people.sensitive
     return PopulationReport(
-        audit, scored.scores, occasion, weights, sensitive, is_simulated, remarks
+        audit, scored.scores, occasion, weights, sensitive, is_simulated, remarks, panel
     )
 
 

@@ -138,6 +138,11 @@ def remark_on_budget(study: "Study", budget: int, remedy: str) -> None:
         )
 
 
+def questions_left(study: "Study") -> int:
+    """The most that any of those who have answered may still be asked."""
+    return max(study.progress(by).left for by in study.method().given.experts or [None])
+
+
 def why_none_left(answered: int, budget: int) -> str:
     if answered >= budget:
         return f"the budget of {budget:,} is spent; `submetric study extend` raises it"

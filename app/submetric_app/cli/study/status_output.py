@@ -7,7 +7,8 @@ from submetric.study.consistency import AGREEMENT, FEWEST_REPEATS, Agreement, Co
 from submetric.study.method import Method
 from submetric.study.status import Status
 from submetric_app.cli.messages import inert
-from submetric_app.cli.study.options import why_none_left
+from submetric_app.cli.study.options import questions_left, why_none_left
+from submetric_app.cli.study.status_experts import experts_as_json, print_experts
 from submetric_app.cli.terminal import Page
 from submetric_app.reports.weights import sensitive_warnings
 from submetric_checks.engines.evidence import counted
@@ -22,14 +23,13 @@ def status_as_json(study: Study, weights: Mapping[str, float]) -> dict[str, obje
         "format": 1,
         "method": study.method_name,
         "people": len(study.people.ids),
-        "answers": status.answered,
+        "answers": status.answered - status.skipped,
+        "skipped": status.skipped,
         "simulated": status.simulation is not None,
         "assumption": study.assumption(),
         "weights": weights,
         "warnings": sensitive_warnings(weights, study),
-        "experts": [
-            {"name": name, "answers": count, "agreement": None} for name, count in status.by.items()
-        ],
+        **experts_as_json(study, status),
     }
 
 
@@ -45,6 +45,7 @@ def print_status(study: Study, weights: Mapping[str, float], most: int) -> None:
     if study.method_name == "ruler":
         rows.append(("Contradictions", f"{len(found):,}{shown}" if found else "none"))
     page.columns([(title, inert(text)) for title, text in rows], widths=[14])
+    print_experts(page, study, status)
     _print_weights(page, study, weights)
     for number, contradiction in enumerate(found[:most], 1):
         page.line()
@@ -81,23 +82,25 @@ def _progress(study: Study, status: Status, method: Method) -> Iterator[tuple[st
     kinds = {
         "on the scale": status.distances,
         "too close to call": status.too_close,
-        "skipped": status.skipped,
     }
     counts = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items() if count)
-    source = ", ".join(f"{count:,} by {name}" for name, count in status.by.items())
+    in_use = (expert for expert in status.experts if expert.ruling is None)
+    source = ", ".join(f"{expert.answers:,} by {expert.name}" for expert in in_use)
     if status.simulation is not None:
         source = f"{status.answered:,} simulated"
     yield "Answers", f"{source} ({counts})" if counts else source or "none yet"
+    if status.skipped:
+        yield "Skipped", f"{counted(status.skipped, 'question')}, which the budget paid for"
     if status.withdrawn:
         yield "Withdrawn", f"{status.withdrawn:,}, kept in the file"
     if status.set_aside:
         yield "Set aside", f"{counted(status.set_aside, 'simulated answer')}, kept but not used"
     if status.simulation is not None:
         left = f"a person starts afresh, with a budget of {counted(study.budget, 'question')}"
-    elif count := study.progress().left:
-        left = f"about {counted(count, 'question')}, of a budget of {study.budget:,}"
+    elif count := questions_left(study):
+        left = f"at most {counted(count, 'question')}, of a budget of {study.budget:,}"
     else:
-        left = f"none: {why_none_left(status.answered, study.budget)}"
+        left = f"none: {why_none_left(status.spent, study.budget)}"
     yield "Left", left
     if study.method_name == "ruler":
         resolved = int(100 * method.resolved())
