@@ -57,7 +57,9 @@ class PanelReport:
         ]
         return replace(
             report,
-            verdicts=[Verdicts(who, found or "none asked for", _range(s)) for who, found, s in rows],
+            verdicts=[
+                Verdicts(who, found or "none asked for", _range(s)) for who, found, s in rows
+            ],
             assumptions=[*report.assumptions, *self.assumptions],
         )
 

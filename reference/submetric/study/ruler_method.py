@@ -126,13 +126,13 @@ class RulerMethod:
     def questions_left(self, expert: Expert = None) -> int:
         """The ruler's own forecast runs low, and a promise of too few questions is the worse fault.
 
-        With few people, it runs out sooner: a pair gets one number, and one comparison with each
-        other pair, besides a few repeats.
+        With few people, it runs out sooner: a pair gets one number, and from each of its ends one
+        comparison with each other pair, besides a few repeats.
         """
         if self.next_question(expert) is None:
             return 0
         pairs = comb(len(self.people.ids), 2)
-        most = (pairs + comb(pairs, 2)) * 5 // 4 - len(self.own(expert).recorded)
+        most = 9 * pairs**2 // 4 - len(self.own(expert).recorded)
         return min(self.plan.budget - self.given.used[None], max(1, most))
 
     @property

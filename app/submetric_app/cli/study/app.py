@@ -13,9 +13,11 @@ from submetric_app.cli.study.demo import demo
 from submetric_app.cli.study.distances import distances
 from submetric_app.cli.study.export import export
 from submetric_app.cli.study.extend import extend
+from submetric_app.cli.study.importing import import_answers
 from submetric_app.cli.study.new import new
 from submetric_app.cli.study.repair import repair
 from submetric_app.cli.study.serve import serve
+from submetric_app.cli.study.set_aside import bring_back, set_aside
 from submetric_app.cli.study.simulate import simulate
 from submetric_app.cli.study.status import status
 
@@ -52,3 +54,9 @@ for command in (
     repair,
 ):
     app.command()(_refusing_study_errors()(command))
+for name, step in {
+    "import": import_answers,
+    "set-aside": set_aside,
+    "bring-back": bring_back,
+}.items():
+    app.command(name)(_refusing_study_errors()(step))
