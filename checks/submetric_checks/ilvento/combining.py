@@ -26,6 +26,7 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
+from submetric_checks.ilvento.chance import voting_code
 from submetric_checks.ilvento.instances.constants import HALF, NEARLY, QUARTER
 from submetric_checks.ilvento.instances.symbolic import (
     PAIR,
@@ -221,7 +222,8 @@ def right_hypotheses_give_the_rounded_distance(
         return Verdict(holds, value=value)
 
     domain = "any pair of any pseudometric, and every set T"
-    return explore(theorem, domain, (3, 5), measure="|T|")
+    proof = voting_code.right_hypotheses_give_the_rounded_distance(combine)
+    return [*explore(theorem, domain, (3, 5), measure="|T|"), proof]
 
 
 pointwise.register(

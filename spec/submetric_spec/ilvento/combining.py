@@ -21,10 +21,6 @@ TWO_STEPS_DIFFER = (
     "algorithm differs in two steps: its vote rounds down, and it finds the training labels by "
     "binary search."
 )
-EVERY_INSTANCE = (
-    "Every other metric and distribution, and every other learner that meets the assumption. Those "
-    "follow from the clauses about one pair and the union bounds of Algorithms 6 to 8."
-)
 
 ALG_6 = Claim(
     id="ilvento.alg-6",
@@ -84,7 +80,6 @@ FAILS_RARELY = Clause(
     Subject.CODE,
     "In a whole run, which draws a sample, asks the arbiter and trains, the conclusion fails with "
     "probability at most delta. The result is judged exactly, on every pair of the distribution.",
-    unchecked=EVERY_INSTANCE,
 )
 EXACT_PROBABILITY = Clause(
     "exact_chance_is_at_most_delta",

@@ -118,9 +118,6 @@ LEMMA_25 = Claim(
             "An individual's vote is at least the highest threshold that it is above and clear of. "
             "The vote is less than the lowest threshold that it is below and clear of. For the two "
             "members of a pair, this gives the same bound.",
-            unchecked="Induction itself. The solvers check the start, each turn of the vote's loop "
-            "and its end, where a turn calls the reference's count_vote. Also the step from the "
-            "indices of the thresholds, which the loop works on, to their values.",
         ),
         Clause(
             "printed_constant_holds_for_wide_gaps",

@@ -1,14 +1,16 @@
 """The theorems' variables as arguments of the code, and contracts for the code's small helpers."""
 
+from dataclasses import replace
 from functools import cache
 
 import z3
-from z3 import And, Implies
+from z3 import And, If, Implies
 
 from submetric.ilvento import Budget
 from submetric_checks.engines.kernel import Fact, generalise, prove
 from submetric_checks.engines.kernel.axioms import ln
 from submetric_checks.engines.kit import (
+    BOOL,
     INDIVIDUAL,
     INT,
     REAL,
@@ -19,29 +21,49 @@ from submetric_checks.engines.kit import (
     Function,
     IterableOf,
     Object,
+    Scalar,
     Seq,
     View,
 )
-from submetric_checks.ilvento.chance.behaviour import number, who
+from submetric_checks.ilvento.chance.behaviour import are_numbered, number, who
 from submetric_checks.ilvento.chance.drawing import drawn_set, each_draw_is_chosen, j, m
-from submetric_checks.ilvento.chance.setting import chosen, delta, epsilon, i, metric, n, r, u, v
+from submetric_checks.ilvento.chance.setting import (
+    chosen,
+    delta,
+    each_of,
+    epsilon,
+    i,
+    metric,
+    n,
+    r,
+    u,
+    v,
+)
 from submetric_checks.ilvento.contracts.arguments import DISTINCT, PEOPLE, UNIVERSE
 from submetric_checks.lemmas.balls import is_pseudometric, triangle
-from submetric_checks.lemmas.counting import count_is_the_length, is_a_listing
+from submetric_checks.lemmas.counting import count, count_is_the_length, is_a_listing
 from submetric_checks.lemmas.draws import draws
 from submetric_checks.lemmas.naming import table_of
-from submetric_checks.lemmas.notation import SEQUENCE, below, given
-
-listing, listed = z3.Const("listing", SEQUENCE), z3.Int("listed")
+from submetric_checks.lemmas.notation import SET, below, given
 
 EVERYONE = Exactly(Seq(n, who))
-REPRESENTATIVES = Exactly(Seq(listed, lambda index: who(listing[index])))
+_LISTED = Seq(z3.Int("listed"), z3.Function("listing", z3.IntSort(), INDIVIDUAL.sort))
+REPRESENTATIVES = Exactly(_LISTED)
 BUDGET = Object(Budget, epsilon=Exactly(epsilon), delta=Exactly(delta))
+
+
+def _are_the_members(people: Seq, members: z3.ArrayRef) -> z3.BoolRef:
+    are_members = people.every(lambda x: members[number(x)])
+    return And(people.size > 0, are_members, each_of(members, lambda r: people.has(who(r))))
+
+
+def _lists(people: Seq, members: z3.ArrayRef) -> z3.BoolRef:
+    return And(_are_the_members(people, members), people.is_distinct())
 
 
 def are_listed() -> z3.BoolRef:
     """REPRESENTATIVES has each of `chosen` once, in any order."""
-    return is_a_listing.at(listing, listed, chosen, n).formula.arg(1)
+    return _lists(_LISTED, chosen)
 
 
 def distance_between(first: z3.ExprRef, second: z3.ExprRef) -> z3.ArithRef:
@@ -79,23 +101,53 @@ def about_distances() -> list[Fact]:
 
 
 @cache
-def about_the_representatives(is_drawn: bool) -> list[Fact | z3.BoolRef]:
-    """Each entry of the draws, or of the listing, stands for someone who is chosen."""
-    entry, length = (draws[j], m) if is_drawn else (listing[j], listed)
-    is_someone = Implies(below(length, j), number(who(entry)) == entry)
-    facts = [
+def about_the_draws() -> list[Fact | z3.BoolRef]:
+    """Each of the draws stands for someone who is chosen, and each of those was drawn."""
+    is_someone = Implies(below(m, j), number(who(draws[j])) == draws[j])
+    return [
         generalise(each_draw_is_chosen(), j, patterns=[draws[j]]),
         generalise(drawn_set.at(draws, m, r), r, patterns=[drawn_set(draws, m)[r]]),
+        z3.ForAll([j], is_someone, patterns=[draws[j]]),
     ]
-    return [*(facts if is_drawn else []), z3.ForAll([j], is_someone, patterns=[entry])]
 
 
-def has_the_count_of(members: z3.ArrayRef, people: Seq) -> list[Fact | z3.BoolRef]:
-    """Lemmas for a contract: the list has the set's members, so its length is the set's count."""
-    numbers = table_of(i, number(people[i]))
-    arguments = numbers.term, people.size, members, n
-    unfolded = [numbers.everywhere, is_a_listing.at(*arguments)]
-    return [*unfolded, is_a_listing(*arguments), count_is_the_length(*arguments)]
+def _has_its_length(at: View) -> dict[str, z3.BoolRef]:
+    is_the_count = And(are_numbered(), _lists(at.members, at.set), at.length == count(at.set, n))
+    return {"it has this length": If(at.is_counted, is_the_count, at.length == at.members.size)}
+
+
+def _counting(at: View) -> list[Fact | z3.BoolRef]:
+    numbers = table_of(i, number(at.old.members[i]))
+    arguments = numbers.term, at.old.members.size, at.set, n
+    is_one = Implies(at.is_counted, is_a_listing(*arguments))
+    return [
+        numbers.everywhere,
+        is_a_listing.at(*arguments),
+        is_one,
+        count_is_the_length(*arguments),
+    ]
+
+
+#: `distinct` again. If the list is of a set's members, then the result's length is the set's count.
+_COUNTED = replace(
+    DISTINCT,
+    ghosts={"is_counted": BOOL, "set": Scalar(SET), "length": INT},
+    requires=lambda at: {**DISTINCT.requires(at), **_has_its_length(at)},
+    equals={"result": lambda at: Seq(at.length, at.members.at)},
+    ensures=lambda at: {"it is as long": at.length == at.members.size},
+    by=_counting,
+)
+
+
+def counting(members: z3.ArrayRef) -> Call:
+    """A call of `distinct`, at which the representatives are these members."""
+
+    def given(at: View) -> dict[str, object]:
+        is_counted = not hasattr(at, "chosen")  # a later call is about the sample
+        length = count(members, n) if is_counted else at.callee.members.size
+        return {"is_counted": is_counted, "set": members, "length": length}
+
+    return Call(_COUNTED, given)
 
 
 EXACT_CHANCE = Contract(
@@ -127,6 +179,29 @@ WITHOUT_REPEATS = Contract(
         ),
     },
 )
+
+
+#: The same, said of a set, which spares the solver a search back and forth between two lists.
+_LISTING = replace(
+    WITHOUT_REPEATS,
+    ghosts={"is_counted": BOOL, "set": Scalar(SET)},
+    requires=lambda at: {
+        "these are its members": Implies(at.is_counted, _are_the_members(at.members, at.set))
+    },
+    ensures=lambda at: {
+        "each is listed once": If(
+            at.is_counted, _lists(at.result, at.set), And(*WITHOUT_REPEATS.ensures(at).values())
+        )
+    },
+)
+
+
+def after_drawing() -> Call:
+    """A call of `without_repeats`, which is of the draws if it is in `draw_representatives`."""
+    return Call(
+        _LISTING, lambda at: {"is_counted": hasattr(at, "count"), "set": drawn_set(draws, m)}
+    )
+
 
 CALLS = {
     "distinct": Call(DISTINCT),

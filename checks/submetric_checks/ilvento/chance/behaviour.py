@@ -18,7 +18,8 @@ who = z3.Function("who", INT, INDIVIDUAL.sort)
 number = z3.Function("number", INDIVIDUAL.sort, INT)
 
 
-def _are_numbered() -> z3.BoolRef:
+def are_numbered() -> z3.BoolRef:
+    """The individuals correspond one to one to 0, ..., n - 1."""
     x, index = z3.Const("individual", INDIVIDUAL.sort), z3.Int("index")
     has_a_number = z3.And(below(n, number(x)), who(number(x)) == x)
     is_someones = z3.Implies(below(n, index), number(who(index)) == index)
@@ -64,7 +65,7 @@ class AtEachPair:
     def code(self, takes: Mapping[str, Shape], listed: z3.BoolRef | bool, **proof: Any) -> Code:
         """For a function of these arguments and of u and v. `listed` says what its lists hold."""
         takes = {**takes, "u": Exactly(who(u)), "v": Exactly(who(v))}
-        return Code(self._whole, takes, z3.And(_are_numbered(), listed), **proof)
+        return Code(self._whole, takes, z3.And(are_numbered(), listed), **proof)
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,6 @@ from submetric_checks.engines.kernel.python.values import Map
 from submetric_checks.engines.kit import (
     INDIVIDUAL,
     REAL,
-    Call,
     Code,
     Exactly,
     Function,
@@ -27,15 +26,14 @@ from submetric_checks.ilvento.chance.arguments import (
     DRAW,
     REPRESENTATIVES,
     about_distances,
-    about_the_representatives,
+    about_the_draws,
     are_listed,
-    has_the_count_of,
+    counting,
 )
 from submetric_checks.ilvento.chance.behaviour import Theorem, guarantee, number
 from submetric_checks.ilvento.chance.learners import AnyLearners, Learners
 from submetric_checks.ilvento.chance.setting import ANY_POPULATION, alpha, b, epsilon
 from submetric_checks.ilvento.chance.training import representative_share
-from submetric_checks.ilvento.contracts.arguments import DISTINCT
 from submetric_spec.logic import Distance, Number
 
 A_BUDGET = Object(Budget, epsilon=REAL, delta=REAL)
@@ -73,12 +71,11 @@ def _any_learners(learners: AnyLearners) -> Code:
     given = Object(
         representatives=REPRESENTATIVES, b=Exactly(b), budget=BUDGET, alpha=Exactly(alpha)
     )
-    counted = Call(DISTINCT, by=lambda at: has_the_count_of(members, at.callee.members))
     return theorem_of(learners).behaviour.code(
         {"e": given, "draw": DRAW, "learner": Object(learn_distance=learn)},
         True if learners.is_drawn else are_listed(),
-        calls=CALLS | {"distinct": counted},
-        lemmas=lambda _: [*about_distances(), *about_the_representatives(learners.is_drawn)],
+        calls=CALLS | {"distinct": counting(members)},
+        lemmas=lambda _: [*about_distances(), *about_the_draws() * learners.is_drawn],
     )
 
 

@@ -2,11 +2,13 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import partial
 
 import z3
-from z3 import And, Not
+from z3 import And, Implies, Not
 
 from submetric_checks.engines.kernel.logic import Value
+from submetric_checks.engines.kit import each
 from submetric_checks.engines.lifting import lift
 from submetric_checks.ilvento.chance.behaviour import table_at
 from submetric_checks.ilvento.chance.drawing import drawn_set, m
@@ -27,11 +29,18 @@ from submetric_checks.ilvento.chance.setting import (
 from submetric_checks.ilvento.chance.training import Training, of_any_learner, of_thresholds, size
 from submetric_checks.lemmas.draws import draws
 from submetric_checks.lemmas.learners import run
-from submetric_checks.lemmas.notation import BOOL, NUMBERS
-from submetric_spec.ilvento import generalising, relaxed_learning, threshold_learning, unambiguous
+from submetric_checks.lemmas.notation import BOOL, NUMBERS, every, some
+from submetric_spec.ilvento import (
+    generalising,
+    relaxed_learning,
+    rounding,
+    threshold_learning,
+    unambiguous,
+    underestimators,
+)
 
 thresholds = z3.Const("thresholds", NUMBERS)
-alpha_h = z3.Real("alpha_h")
+alpha_l, alpha_h = z3.Reals("alpha_l alpha_h")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,10 +125,36 @@ class ThresholdLearners(Learners):
         return super().is_error(value) if self.subtracts else value >= truth + self.bound
 
     def is_right(self, value: z3.ArithRef) -> z3.BoolRef:
-        return z3.Abs(value - seen_from(r)) < self.bound
+        """What Theorem 16, or Lemma 25, says of h_r at a pair where no hypothesis is wrong."""
+        error = z3.Abs(value - seen_from(r))
+        if self.is_relaxed:
+            return error < self.bound
+
+        def is_the_difference(first: z3.ArithRef, second: z3.ArithRef) -> z3.BoolRef:
+            f = {"u": thresholds[first], "v": thresholds[second]}
+            rounded = lift(underestimators.underestimator_distance, f, "u", "v")
+            return And(_rounds_down(first, u), _rounds_down(second, v), value == rounded)
+
+        is_d_prime = some(size, lambda j: some(size, lambda k: is_the_difference(j, k)))
+        return And(is_d_prime, error <= alpha, Not(self.is_error(value)))
 
     def are_in_range(self) -> z3.BoolRef:
-        return And(size >= 1, thresholds[0] == 0)
+        def lie_apart(j: z3.ArithRef, k: z3.ArithRef) -> z3.BoolRef:
+            gap = thresholds[k] - thresholds[j]
+            is_wide = gap > (2 * alpha_h if self.is_relaxed else 0)
+            return And(Implies(j < k, is_wide), Implies(k == j + 1, gap <= alpha))
+
+        top = thresholds[size - 1]
+        ends = And(size >= 1, thresholds[0] == 0, top <= 1, 1 - top <= alpha)
+        precision = And(alpha_l >= 0, alpha_l < alpha_h, alpha_h <= 1) if self.is_relaxed else True
+        return And(ends, each(0, size, lie_apart), precision)
 
     def training(self, epsilon: z3.ArithRef, delta: z3.ArithRef) -> Training:
         return of_thresholds(lambda x: self.is_wrong(r, thresholds[i], x), epsilon, delta)
+
+
+def _rounds_down(index: z3.ArithRef, x: z3.ArithRef) -> z3.BoolRef:
+    """The threshold with this index is the largest that does not exceed D(r, x)."""
+    rounded = thresholds[index]
+    is_largest = partial(lift, rounding.is_rounded_down, rounded, metric[r][x])
+    return every(size, lambda j: is_largest([rounded, thresholds[j]]))

@@ -34,7 +34,7 @@ from submetric_checks.ilvento.chance.arguments import (
     EVERYONE,
     REPRESENTATIVES,
     about_distances,
-    about_the_representatives,
+    about_the_draws,
     are_listed,
     distance_between,
 )
@@ -171,7 +171,7 @@ def _code(labels: Labels, behaviour: Callable[..., AtEachPair], *options: Number
             "labelling": Call(_FROM_LABELS),
             "asking": Call(_FROM_AN_ARBITER, lambda _: {"metric": distance_between}),
         },
-        lemmas=lambda _: [*about_distances(), *about_the_representatives(labels.is_drawn)],
+        lemmas=lambda _: [*about_distances(), *about_the_draws() * labels.is_drawn],
     )
 
 

@@ -10,7 +10,7 @@ from submetric_checks.engines.kernel import Fact, prove
 from submetric_checks.ilvento.chance.setting import ONE, PAIRS, i, n, pair, r, u, v, weight
 from submetric_checks.lemmas.counting import count, count_is_within_range
 from submetric_checks.lemmas.learners import RUNS, Family, Goal
-from submetric_checks.lemmas.naming import table_of
+from submetric_checks.lemmas.naming import Table, table_of
 from submetric_checks.lemmas.notation import given, lemma
 from submetric_checks.lemmas.pairs import chance_of_touching, touching
 
@@ -56,11 +56,16 @@ def threshold_share(epsilon: z3.ArithRef, delta: z3.ArithRef) -> tuple[z3.ArithR
     return epsilon / ToReal(2 * size), delta / ToReal(size)
 
 
+def above_0() -> Table:
+    """The indices of the thresholds that have a learner."""
+    return table_of(i, i >= 1)
+
+
 def of_thresholds(
     is_wrong: Callable[[z3.ArithRef], z3.BoolRef], epsilon: z3.ArithRef, delta: z3.ArithRef
 ) -> Training:
     """Each threshold's learner meets its share. `is_wrong` says where that of threshold i errs."""
-    trained, x = table_of(i, i >= 1), ONE.outcome
+    trained, x = above_0(), ONE.outcome
     family = Family(Goal(ONE, is_wrong(x), *threshold_share(epsilon, delta)), i, trained.term, size)
     assumption, together = family.each_is(family.goal.is_met), family.together
     goal = Goal(PAIRS, Or([family.any_is(is_wrong(y)) for y in (u, v)]), epsilon, delta)

@@ -1,12 +1,13 @@
 """Theorems 7, 16, 17 and 19 from end to end: sample, ask, train, and judge every pair."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
 
 from submetric.ilvento import (
     BallLearner,
     Budget,
+    ThresholdLearner,
     combine_representatives,
     combine_thresholds,
     draw_and_combine,
@@ -17,11 +18,11 @@ from submetric.ilvento import (
 )
 from submetric.ilvento.random_representatives import Draw
 from submetric_checks.engines.kit import Edit, Mutant, Trials, checks
+from submetric_checks.ilvento.chance import threshold_code
 from submetric_checks.ilvento.instances import worlds
 from submetric_checks.ilvento.instances.adversaries import WorstCaseLearner
 from submetric_checks.ilvento.instances.worlds import (
     ALPHA_T,
-    THRESHOLDS,
     Individual,
     Learned,
     World,
@@ -55,21 +56,19 @@ REPRESENTATIVE: Individual = (0, 0)
 
 
 def _algorithm_6(e: Experiment, draw: Draw[Individual], learner: WorstCaseLearner) -> Learned:
-    learn = train_by_asking(e.arbiter, draw, learner, THRESHOLDS, [REPRESENTATIVE])
-    return learn(REPRESENTATIVE, e.budget)
+    learn = train_by_asking(e.arbiter, draw, learner, e.thresholds, e.representatives)
+    return learn(e.representatives[0], e.budget)
 
 
 def _algorithm_7(e: Experiment, draw: Draw[Individual], learner: WorstCaseLearner) -> Learned:
-    learn = train_by_asking(e.arbiter, draw, learner, THRESHOLDS, e.representatives)
+    learn = train_by_asking(e.arbiter, draw, learner, e.thresholds, e.representatives)
     return combine_representatives(e.representatives, learn, e.budget)
 
 
-def _algorithm_8(e: Experiment, draw: Draw[Individual], learner: WorstCaseLearner) -> Learned:
-    return learn_pac_submetric(e.arbiter, draw, learner, THRESHOLDS, e.b, e.budget)
-
-
-def _with_balls(e: Experiment, draw: Draw[Individual], _: WorstCaseLearner) -> Learned:
-    return learn_pac_submetric(e.arbiter, draw, BALLS, THRESHOLDS, e.b, e.budget)
+def _algorithm_8(
+    e: Experiment, draw: Draw[Individual], learner: ThresholdLearner[Individual]
+) -> Learned:
+    return learn_pac_submetric(e.arbiter, draw, learner, e.thresholds, e.b, e.budget)
 
 
 def _differs_from_rounding(world: World, value: Number, u: Individual, v: Individual) -> bool:
@@ -132,12 +131,12 @@ _drawing, _THE_DRAW = editing("run", draw_and_combine), "draw_representatives(dr
 ONLY_ONE = _drawing("draws one representative", _THE_DRAW, "draw(1)")
 TOO_FEW = _drawing("draws only 1/b representatives", _THE_DRAW, "[*{*draw(int(1 / b))}]")
 
-_THEOREM_16 = Experiment(worlds.ONE_AND_TWO_CROWDS, _differs_from_rounding)
+_THEOREM_16 = Experiment(worlds.ONE_AND_TWO_CROWDS, _differs_from_rounding, [REPRESENTATIVE])
 
 
 @checks(THM_16, _NO_TWO, _WHOLE_DELTA, clause="fails_with_chance_at_most_delta")
 def _theorem_16_sampled(run: Run = _algorithm_6) -> Trials:
-    return [sampled(run, _THEOREM_16, 1000)]
+    return [sampled(run, _THEOREM_16, 1000), threshold_code.learns_one(run)]
 
 
 @checks(
@@ -158,7 +157,7 @@ _AGAINST_THEOREM_17 = (*UNDIVIDED, scales("9/8"), scales("23/32"))
 
 @checks(THM_17, *_AGAINST_THEOREM_17, clause="fails_with_chance_at_most_delta")
 def _theorem_17_sampled(run: Run = _algorithm_7) -> Trials:
-    return [sampled(run, _THEOREM_17, 100)]
+    return [sampled(run, _THEOREM_17, 100), threshold_code.learns_many(run, is_drawn=False)]
 
 
 @checks(THM_17, *_AGAINST_THEOREM_17, clause="exact_chance_is_at_most_delta")
@@ -189,6 +188,7 @@ def _theorem_19_sampled(run: Run = _algorithm_8, premises: Premises = with_densi
         sampled(run, hard_to_learn, 150),
         sampled(run, _hard_to_cover(premises), 300),
         sampled(run, loners, 400),
+        threshold_code.learns_many(run, is_drawn=True),
     ]
 
 
@@ -229,7 +229,10 @@ def _theorem_19_computed(run: Run = _algorithm_8, premises: Premises = with_dens
     Mutant("trains on 8 examples", run=Edit("learner.sample_size(budget)", "8", train_by_asking)),
     clause="fails_with_chance_at_most_delta",
 )
-def _theorem_7_sampled(run: Run = _with_balls) -> Trials:
+def _theorem_7_sampled(run: Callable[..., Learned] = _algorithm_8) -> Trials:
     gamma, b = 21 / 1024, Fraction(1, 4)
     experiment = with_density(worlds.CLUSTERS, _reaches, gamma, b, ALPHA_T, budget=_LOOSE)
-    return [sampled(run, experiment, 60, "BallLearner")]
+    return [
+        sampled(lambda e, draw, _: run(e, draw, BALLS), experiment, 60, "BallLearner"),
+        threshold_code.learns_many(run, is_drawn=True),
+    ]

@@ -14,7 +14,6 @@ from submetric_checks.engines.kit import (
     ONE_PAIR,
     Edit,
     Given,
-    Induction,
     Mutant,
     NoSize,
     Prove,
@@ -24,6 +23,7 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
+from submetric_checks.ilvento.chance import voting_code
 from submetric_checks.ilvento.combining import AGAINST_D_R, Combine, errs_rarely_with_r_midway
 from submetric_checks.ilvento.instances.constants import TENTH
 from submetric_checks.ilvento.instances.relaxed_cases import recording_if_legal
@@ -37,7 +37,7 @@ from submetric_spec.ilvento.relaxed_arbiters import TOO_CLOSE
 from submetric_spec.ilvento.relaxed_learning import LEMMA_25, SEC_7_2, THM_26, vote_error
 from submetric_spec.ilvento.threshold_learning import is_below
 from submetric_spec.ilvento.unambiguous import is_clear
-from submetric_spec.logic import Distance, Number, absolute, any_of, between, implies
+from submetric_spec.logic import Distance, Number, absolute, all_of, any_of, between, implies
 
 #: The error that is promised, from alpha_T and alpha_H.
 Bound: TypeAlias = Callable[[Number, Number], Number]
@@ -168,41 +168,31 @@ def a_pair_without_clear_errors_is_close(
         return Verdict((absolute(error) < promised) & is_no_looser, value=value)
 
     domain = "any two distances, alpha_H, set T and such hypotheses"
-    return explore(theorem, domain, (4, 5), measure="|T|")
+    proof = voting_code.a_pair_without_clear_errors_is_close(combine, bound)
+    return [*explore(theorem, domain, (4, 5), measure="|T|"), proof]
 
 
 @checks(
     LEMMA_25,
-    Mutant("the vote lags one place", turn=Edit(LAGS.old, LAGS.new)),
-    Mutant("the vote counts a yes as a no", turn=Edit("-1 if below", "1 if below")),
+    Mutant("the vote lags one place", vote=LAGS),
+    Mutant("the vote counts a yes as a no", vote=Edit("-1 if below", "1 if below", count_vote)),
     Mutant("promises 7.99 alpha_H", bound=Edit("8 * alpha_h", "alpha_h * 799 / 100")),
 )
 def the_same_for_any_number_of_thresholds(
-    turn: Callable[..., tuple[Number, Number, Number]] = count_vote, bound: Bound = vote_error
+    vote: Callable[..., Number] = reference.linear_vote, bound: Bound = vote_error
 ) -> Trials:
-    def the_vote(given: Given) -> Verdict:
-        """Hypotheses up to the index `low` say no, and those past `high` say yes."""
-        low, high = given.real("low"), given.real("high")
-        given.assume(between(0, low, high))
-
-        def invariant(p: Number, score: Number, best: Number, winner: Number) -> bool:
-            has_led = implies(p <= low, (score == best) & (winner == p))
-            stays = implies(p >= low, winner >= low) & (winner <= p) & (winner <= high)
-            return (score <= best) & has_led & stays
-
-        stage = given.choice("stage", ["start", "turn", "end"])
-        if stage == "start":
-            return Verdict(invariant(0, 0, 0, 0))
-        p, score, best, winner = (given.real(name) for name in ("p", "score", "best", "winner"))
-        given.assume((p >= 0) & invariant(p, score, best, winner))
-        if stage == "end":
-            given.assume(high <= p)
-            return Verdict(between(low, winner, high))
-        given.assume(((p + 1 <= low) | (low <= p)) & ((p + 1 <= high) | (high <= p)))
-        says_below = given.choice("the hypothesis says below", [False, True])
-        given.assume(p + 1 > low if says_below else p + 1 <= high)
-        after = turn(score, best, winner, p + 1, says_below)
-        return Verdict(invariant(p + 1, *after), after=after)
+    def the_vote(given: Given, count: int) -> Verdict:
+        thresholds, alpha_h, d = (
+            any_thresholds(given, count),
+            given.unit("alpha_H"),
+            given.unit("d"),
+        )
+        says = [given.choice(f"h_{index}", [False, True]) for index in range(count)]
+        for t, is_said in zip(thresholds, says, strict=True):
+            given.assume((alpha_h > 0) & implies(is_clear(d, t, alpha_h), (d < t) == is_said))
+        value = vote(thresholds, says)
+        holds = all_of(voting_code.lies_between(value, d, t, alpha_h) for t in thresholds)
+        return Verdict(holds, value=value)
 
     def the_pair(given: Given) -> Verdict:
         alpha_t, alpha_h = given.unit("alpha_T"), given.unit("alpha_H")
@@ -219,7 +209,11 @@ def the_same_for_any_number_of_thresholds(
         error = absolute(vote_u - vote_v) - absolute(d_u - d_v)
         return Verdict(absolute(error) < bound(alpha_t, alpha_h))
 
-    return [Prove(the_vote, Induction("the turns of the vote")), Prove(the_pair, ONE_PAIR)]
+    return [
+        *explore(the_vote, "any distance, alpha_H, set T and such hypotheses", (3, 5), "|T|"),
+        Prove(the_pair, ONE_PAIR),
+        voting_code.votes_are_on_the_right_side(vote, bound),
+    ]
 
 
 @checks(

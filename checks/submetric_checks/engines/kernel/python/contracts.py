@@ -111,5 +111,6 @@ class Contract:
     loops: Mapping[str, Loop] = field(default_factory=dict)
     calls: Mapping[str, Call] = field(default_factory=dict)
     pure_caches: bool = False
+    forgets: Sequence[str] = ()
     lemmas: Lemmas = _none
     by: Lemmas = _none

@@ -306,7 +306,10 @@ class Expressions(State):
             alone.append(operations.is_unshared(values[-1]))
             return term(True), self.kept(values if len(values) == 2 else values[0])
 
+        known = len(self.premises)
         entries = self.at_each(members, entry)
+        if f"{frame.title}[for {ast.unparse(clause.target)}]" in self.contract.forgets:
+            del self.premises[known:]
         if clause.ifs:
             made = library.filtered(self, entries)
         else:
