@@ -1,12 +1,12 @@
 include Makefile
 
-.PHONY: before-tests chromium installed
+.PHONY: before-tests programs installed
 
-before-tests: $(READY) chromium installed
+before-tests: $(READY) programs installed
 
-chromium:
-	command -v chromium || { apt-get update -qq && DEBIAN_FRONTEND=noninteractive \
-	  apt-get install -qq --no-install-recommends chromium fonts-liberation; }
+programs:
+	hash caddy chromium firefox-esr || { apt-get update -qq && DEBIAN_FRONTEND=noninteractive \
+	  apt-get install -qq --no-install-recommends caddy chromium firefox-esr fonts-liberation; }
 
 installed:
 	.ci/installed

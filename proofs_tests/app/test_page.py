@@ -10,6 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 from submetric.study import SCALE, People, Prompt, Study
+from submetric.study.wording import Wording
 from submetric_app.cli.app import app
 from submetric_app.page.app import create_app
 from submetric_app.page.guards import MAX_BODY_BYTES
@@ -36,10 +37,10 @@ def true_reply(prompt):
     return "too-close" if [first] == second else "first" if [first] < second else "second"
 
 
-def advance(study, wanted):
+def advance(study, wanted, by="rater-1"):
     """Answer until the prompt is as wanted."""
     while not wanted(prompt := study.prompt()):
-        assert study.submit(prompt.token, true_reply(prompt), "setup")
+        assert study.submit(prompt.token, true_reply(prompt), by)
     return prompt
 
 
@@ -90,7 +91,7 @@ def test_people_stand_in_the_order_of_the_pairs_with_their_differences_marked(
 ):
     jobs = {"a": "cook", "b": "cook", "c": "nurse", "d": ""}
     people = People(["who", "job"], {person: [person, job] for person, job in jobs.items()})
-    lineup = line_up(people, Prompt("", tuple(map(tuple, pairs)), ("who", "job")))
+    lineup = line_up(people, Prompt("", tuple(map(tuple, pairs)), ("who", "job")), Wording())
     assert lineup.shape == shape
     assert "".join(cell.text for cell in lineup.rows["who"]) == order
     assert "".join("x" if cell.differs else "-" for cell in lineup.rows["job"]) == marks
@@ -131,9 +132,41 @@ def test_a_repeated_form_counts_once_and_gets_the_current_question(study, client
     form = {"token": study.prompt().token, "reply": "skip"}
     first, again = send(client, route, **form), send(client, route, **form)
     assert (first.status_code, again.status_code) == (303, 409)
-    assert "already moved on" in again.text
+    assert f"was already {'saved' if change > 0 else 'withdrawn'}" in again.text
+    assert 'role="alert"></p>' in again.text
     assert token_on(again) == study.prompt().token
     assert study.progress().answered == 3 + change
+
+
+def test_a_second_reply_to_one_question_is_told_what_became_of_the_first(study, client):
+    token = advance(study, is_comparison).token
+    assert send(client, "/answer", token=token, reply="first").status_code == 303
+    other = create_app(study, "rater-2").test_client()
+    assert "(left) was already saved" in send(client, "/answer", token=token, reply="second").text
+    assert "already moved on" in send(other, "/answer", token=token, reply="first").text
+    assert last_answer(study).reply == "first"
+    send(client, "/undo", token=study.progress().token)
+    assert "already moved on" in send(client, "/answer", token=token, reply="first").text
+
+
+def test_undo_leaves_the_answer_that_someone_else_gave_in_another_window(study, client):
+    other = create_app(study, "rater-2").test_client()
+    for window in (client, other):
+        send(window, "/answer", token=token_on(window.get("/")), reply="skip")
+    page = client.get("/")
+    assert " disabled>Undo" in page.text
+    assert "Nothing was withdrawn" in send(client, "/undo", token=token_on(page)).text
+    asked = CliRunner().invoke(app, ["study", "ask", str(study.path), "--by", "rater-1"], "u\n")
+    assert "not yours" in asked.stderr
+    assert "add --own" in asked.stderr
+    assert study.progress().answered == 2
+    assert send(other, "/undo", token=token_on(page)).status_code == 303
+
+
+def test_skips_are_not_counted_as_answers(client):
+    for reply in ("0.5", "skip", "skip"):
+        send(client, "/answer", token=token_on(client.get("/")), reply=reply)
+    assert re.search(r"<b>1</b> answered,\s+<b>2</b> skipped", client.get("/").text)
 
 
 @pytest.mark.parametrize(

@@ -1,20 +1,19 @@
 """The expert's page in headless Chromium, served by the real command."""
 
 import signal
-import subprocess
-import sys
-from contextlib import closing, contextmanager
+from contextlib import closing
 from http.client import HTTPConnection
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
+from serving import serving
 from test_page import advance, generated, is_comparison, is_distance, last_answer
 
 from submetric.study import People, Study
 from submetric_app.page.guards import MAX_BODY_BYTES, MAX_HEADER_BYTES
 
+NAME = "<i>rater-1"
 HOSTILE = [
     "<script>document.title = 'ran'</script>",
     "<img src=/from-a-cell onerror=\"document.title = 'ran'\">",
@@ -22,21 +21,6 @@ HOSTILE = [
     "\u202eZoë\n=1+1",
     "w" * 400,
 ]
-
-
-@contextmanager
-def serving(study, port=0):
-    command = [Path(sys.executable).with_name("submetric"), "study", "serve", study.path]
-    command += ["--port", str(port), "--by", "<i>rater-1"]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    ) as run:
-        try:
-            address = run.stdout.readline().strip()
-            assert address.startswith("http://127.0.0.1:"), address or run.stderr.read()
-            yield run, address
-        finally:
-            run.kill()
 
 
 @pytest.fixture
@@ -62,13 +46,18 @@ def tabs(browser):
 
 
 def shows_the_current_question(tab, study, answered):
-    expect(tab.locator("#count b").first).to_have_text(str(answered))
+    expect(tab.locator("progress")).to_have_attribute("value", str(answered))
     assert study.progress().answered == answered
     assert tab.locator("[name=token]").first.input_value() == study.prompt().token
 
 
+def shortcut(tab, key):
+    tab.keyboard.press("Escape")  # leaves the field, if a distance is asked for
+    tab.keyboard.press(key)
+
+
 def reach(tab, study, kind):
-    advance(study, kind)
+    advance(study, kind, NAME)
     tab.reload()
     return study.progress().answered
 
@@ -85,9 +74,9 @@ def answer_comparisons(tab, study):
     ]:
         tab.keyboard.press(key)
         shows_the_current_question(tab, study, count + 1)
-        assert (last_answer(study).reply, last_answer(study).by) == (reply, "<i>rater-1")
+        assert (last_answer(study).reply, last_answer(study).by) == (reply, NAME)
         expect(tab.get_by_role("status")).to_contain_text(name, ignore_case=True)
-        tab.keyboard.press("u")
+        shortcut(tab, "u")
         shows_the_current_question(tab, study, count)
         expect(tab.get_by_role("heading")).to_be_focused()
         tab.get_by_role("button", name=name).click()
@@ -99,10 +88,11 @@ def answer_comparisons(tab, study):
 
 def answer_distances(tab, study):
     count = reach(tab, study, is_distance)
+    tab.keyboard.press("Enter")  # closes the introduction
     field, slider = tab.get_by_label("Distance, from 0 to 1"), tab.locator("#slider")
     for choose, reply in [
         (lambda: tab.keyboard.type("0,1"), 0.1),
-        (lambda: tab.get_by_role("button", name="0.75").click(), 0.75),
+        (lambda: tab.locator("#anchors").get_by_role("button", name="0.75").click(), 0.75),
         (slider.click, 0.5),
     ]:
         expect(field).to_be_focused()
@@ -114,7 +104,7 @@ def answer_distances(tab, study):
         tab.keyboard.press("Enter")
         shows_the_current_question(tab, study, count + 1)
         assert last_answer(study).reply == reply
-        tab.keyboard.press("u")
+        shortcut(tab, "u")
         shows_the_current_question(tab, study, count)
 
 
@@ -139,19 +129,19 @@ def answer_nothing_unseen(tab, study):
 
 def answer_in_two_tabs(tab, other, study):
     count = study.progress().answered
-    other.keyboard.press("s")
+    shortcut(other, "s")
     shows_the_current_question(other, study, count + 1)
-    tab.keyboard.press("s")
-    expect(tab.get_by_role("alert")).to_contain_text("not counted")
+    shortcut(tab, "u")
+    expect(tab.get_by_role("alert")).to_contain_text("Nothing was withdrawn")
     shows_the_current_question(tab, study, count + 1)
-    tab.keyboard.press("s")
+    shortcut(tab, "s")
     shows_the_current_question(tab, study, count + 2)
     expect(tab.locator("#problem")).to_be_empty()
 
 
 def test_an_expert_answers_and_loses_nothing_when_the_server_is_killed(tabs, tmp_path):
     study = Study.create(tmp_path / "a.study", generated(), budget=120)
-    with serving(study) as (server, address):
+    with serving(study, "--by", NAME) as (server, address):
         tab = tabs(address)
         expect(tab.get_by_role("button", name="Undo")).to_be_disabled()
         answer_distances(tab, study)
@@ -159,14 +149,14 @@ def test_an_expert_answers_and_loses_nothing_when_the_server_is_killed(tabs, tmp
         answer_nothing_unseen(tab, study)
         answer_in_two_tabs(tab, tabs(address), study)
         count = study.progress().answered + 1
-        tab.keyboard.press("s")
-        expect(tab.locator("#count b").first).to_have_text(str(count))
+        shortcut(tab, "s")
+        expect(tab.locator("progress")).to_have_attribute("value", str(count))
         server.kill()
-    tab.keyboard.press("s")
+    shortcut(tab, "s")
     expect(tab.get_by_role("alert")).to_contain_text("did not confirm")
     shows_the_current_question(tab, Study.open(study.path), count)
-    with serving(study, urlsplit(address).port) as (server, _):
-        tab.keyboard.press("s")
+    with serving(study, "--by", NAME, port=urlsplit(address).port) as (server, _):
+        shortcut(tab, "s")
         shows_the_current_question(tab, study, count + 1)
         stops_cleanly(server, signal.SIGINT)
 
@@ -175,20 +165,21 @@ def test_hostile_cells_stay_text_and_fit_a_narrow_screen(tabs, tmp_path):
     columns = [*HOSTILE[:4], "c" * 200, "empty", *(f"column {n}" for n in range(30))]
     rows = {f"id-{n:02}": [*HOSTILE, "", *[str(n)] * 30] for n in range(12)}
     study = Study.create(tmp_path / "a.study", People(columns, rows), budget=120)
-    with serving(study) as (server, address):
+    with serving(study, "--by", NAME) as (server, address):
         tab = tabs(address)
-        expect(tab.get_by_role("status")).to_contain_text("<i>rater-1")
+        expect(tab.locator("footer")).to_contain_text(NAME)
         tab.set_viewport_size({"width": 390, "height": 700})
         count = reach(tab, study, is_comparison)
         # Once as the server sent it, and once as the script put it in.
         for key, answered in [("s", count + 1), ("u", count)]:
-            assert tab.get_by_role("rowheader").all_text_contents() == columns
-            cells = tab.locator("tbody td:nth-child(2)").all_text_contents()
-            assert cells[:6] == [*HOSTILE, "missing"]
+            assert tab.locator("tbody th").all_text_contents() == columns[6:] + columns[:6]
+            cells = tab.locator(".alike tbody td:nth-child(2)").all_text_contents()
+            tab.locator("#alike").click()
+            assert cells == [*HOSTILE, "missing"]
             assert tab.locator("main script, main img").count() == 0
             assert tab.title() != "ran"
             assert tab.locator("html").evaluate("page => page.scrollWidth") <= 390
-            tab.keyboard.press(key)
+            shortcut(tab, key)
             shows_the_current_question(tab, study, answered)
         expect(tab.get_by_role("button", name="Too close")).to_be_in_viewport()
         # No body follows, so a server that waited for it would time out.

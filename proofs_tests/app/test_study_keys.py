@@ -15,6 +15,7 @@ from test_study import PEOPLE, reach
 
 from submetric.study import Study
 from submetric_app.cli.study.interview import _listen, interview
+from submetric_app.page.desk import Desk
 
 COMMAND = Path(sys.executable).with_name("submetric")
 
@@ -71,6 +72,6 @@ def test_a_distance_typed_at_a_comparison_chooses_no_side(study, monkeypatch, ca
         return key
 
     monkeypatch.setattr("typer.getchar", getchar)
-    interview(study, "tester")
+    interview(Desk.of(study, "tester"))
     assert study.history()[-1][0].reply == "too-close"
     assert "No distance is asked for" in capsys.readouterr().err

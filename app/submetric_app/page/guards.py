@@ -2,7 +2,8 @@
 
 from flask import Flask, Response, abort, request
 
-LOOPBACK = "127.0.0.1"
+from submetric_app.page.addresses import LOOPBACK, bracketed
+
 MAX_BODY_BYTES = 4 * 1024
 # A browser sends us the cookies of everything else on this host, whatever its port.
 MAX_HEADER_BYTES = 64 * 1024
@@ -21,17 +22,26 @@ _HEADERS = {
 }
 
 
-def guard(app: Flask) -> None:
+def guard(app: Flask, host: str, proxy: str | None) -> None:
     # Another name that resolves to this machine is another site. Any port may be a tunnel's.
-    app.config["TRUSTED_HOSTS"] = [LOOPBACK, "localhost"]
+    # A proxy may pass on any name. Behind one, another site has no link's secret to read with.
+    if proxy is None:
+        app.config["TRUSTED_HOSTS"] = [LOOPBACK, "localhost", bracketed(host)]
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
-    app.before_request(_refuse_other_origins)
     app.after_request(_add_headers)
 
+    @app.before_request
+    def refuse_other_origins() -> None:
+        own = proxy or f"http://{request.host}"
+        if request.method == "POST" and request.origin != own:
+            abort(403, f"Only the study's own page may write: the Origin header must be {own}.")
 
-def _refuse_other_origins() -> None:
-    if request.method == "POST" and request.origin != f"http://{request.host}":
-        abort(403, "Only the study's own page may write: the Origin header must name it.")
+
+def field(name: str) -> str:
+    values = request.form.getlist(name)
+    if len(values) != 1:
+        abort(400, f"Send a form with exactly one field named {name}.")
+    return values[0]
 
 
 def _add_headers(response: Response) -> Response:

@@ -4,6 +4,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from submetric.study import People, Prompt
+from submetric.study.wording import Wording
+
+#: So few columns fit on any screen, and are easiest to read if each keeps its place.
+_MOST_IN_PLACE = 8
 
 
 @dataclass(frozen=True)
@@ -14,13 +18,17 @@ class Cell:
 
 @dataclass(frozen=True)
 class Lineup:
-    """All that the template learns of people, so it cannot show an id or a hidden column."""
+    """All that the template learns of people, so it cannot show an id or a hidden column.
+
+    Rows are by their headings. Of many, those that hold no difference are `alike`, not `rows`.
+    """
 
     shape: Literal["pair", "triplet", "quad"]
     rows: dict[str, list[Cell]]
+    alike: dict[str, list[Cell]]
 
 
-def line_up(people: People, prompt: Prompt) -> Lineup:
+def line_up(people: People, prompt: Prompt, wording: Wording) -> Lineup:
     """Someone who is in both pairs stands once, in the middle. The first pair is on the left."""
     if prompt.kind == "triplet":
         first, second = map(set, prompt.pairs)
@@ -30,7 +38,10 @@ def line_up(people: People, prompt: Prompt) -> Lineup:
         partners = [both for u, v in prompt.pairs for both in ((u, v), (v, u))]
     cells = [(people.cells(person), people.cells(partner)) for person, partner in partners]
     rows = {
-        column: [Cell(own[column], own[column] != other[column]) for own, other in cells]
-        for column in prompt.columns
+        wording.heading(name): [Cell(own[name], own[name] != other[name]) for own, other in cells]
+        for name in prompt.columns
     }
-    return Lineup("pair" if prompt.kind == "real" else prompt.kind, rows)
+    differing = {name: row for name, row in rows.items() if any(cell.differs for cell in row)}
+    shown = rows if len(rows) <= _MOST_IN_PLACE else differing
+    alike = {name: row for name, row in rows.items() if name not in shown}
+    return Lineup("pair" if prompt.kind == "real" else prompt.kind, shown, alike)

@@ -10,10 +10,12 @@ from submetric_app.cli.study.ask import ask
 from submetric_app.cli.study.audit import audit
 from submetric_app.cli.study.confirm import confirm
 from submetric_app.cli.study.demo import demo
+from submetric_app.cli.study.describe import describe
 from submetric_app.cli.study.distances import distances
 from submetric_app.cli.study.export import export
 from submetric_app.cli.study.extend import extend
 from submetric_app.cli.study.importing import import_answers
+from submetric_app.cli.study.inviting import invitations, invite, revoke
 from submetric_app.cli.study.new import new
 from submetric_app.cli.study.repair import repair
 from submetric_app.cli.study.serve import serve
@@ -42,8 +44,12 @@ def _refusing_study_errors() -> Iterator[None]:
 for command in (
     demo,
     new,
+    describe,
     simulate,
     ask,
+    invite,
+    invitations,
+    revoke,
     serve,
     status,
     extend,

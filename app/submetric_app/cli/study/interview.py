@@ -8,12 +8,14 @@ import typer
 from submetric.ruler.questions import Kind
 from submetric.study import SCALE, Prompt, Study, StudyError
 from submetric.study.answers import SKIP, Reply, read_reply, require_reply
-from submetric.study.people import require_name
+from submetric.study.wording import wording_of
 from submetric_app.cli.interrupts import expect_ctrl_c
 from submetric_app.cli.messages import inert, remark
 from submetric_app.cli.streams import stop_if_unheard
 from submetric_app.cli.study.options import why_none_left
 from submetric_app.cli.terminal import Page
+from submetric_app.page import introduction
+from submetric_app.page.desk import Desk
 from submetric_app.page.lineup import Cell, line_up
 from submetric_checks.engines.evidence import counted
 
@@ -23,15 +25,15 @@ _COMPARING = {"1": "first", "2": "second", "t": "too-close"}
 _ARROWS = {"\x1b[d": "1", "\x1b[c": "2", "\x1bod": "1", "\x1boc": "2", "àk": "1", "àm": "2"}
 _NUMBER_STARTS = ("0", ".", ",")
 _LONGEST_LINE = 1_000
-_WORDING = {
+_QUESTIONS = {
     "pair": ("AB", "How far apart are A and B?", "a number from 0 to 1"),
     "triplet": ("ABC", "Who is more like B?", "[1] A  [2] C  [t] too close to call"),
     "quad": ("ABCD", "Which pair is more alike?", "[1] A, B  [2] C, D  [t] too close to call"),
 }
 
 
-def interview(study: Study, by: str) -> None:
-    require_name(by)
+def interview(desk: Desk) -> None:
+    study = desk.study
     page, status = Page(), study.status()
     if status.simulation is not None:
         remark(
@@ -40,52 +42,72 @@ def interview(study: Study, by: str) -> None:
             "aside."
         )
     expect_ctrl_c()
+    _introduce(wording_of(study).task, desk.is_new(), page)
     with suppress(KeyboardInterrupt, EOFError):
-        while _turn(study, by, page):
+        while _turn(desk, page):
             pass
-    progress = study.progress()
+    progress = desk.progress()
     page.line()
-    page.line(f"Answers saved: {progress.answered:,}.")
+    skipped = f" Skipped: {progress.skipped:,}." if progress.skipped else ""
+    page.line(f"Answers saved: {progress.answers:,}.{skipped}")
     if progress.left:
         page.line(
             f"That leaves about {counted(progress.left, 'question')}. Run this again to go on."
         )
     else:
-        page.line(f"No question is left: {why_none_left(progress.answered, study.budget)}.")
+        page.line(f"No question is left: {why_none_left(study.progress().answered, study.budget)}.")
 
 
-def _turn(study: Study, by: str, page: Page) -> bool:
+def _introduce(task: str, is_new: bool, page: Page) -> None:
+    for line in f"Task: {task}".splitlines() if task else []:
+        page.paragraph(inert(line), style="bold")
+    if is_new:
+        page.paragraph(introduction.OPENING)
+        page.line()
+        page.paragraph(introduction.EXAMPLE)
+        page.columns(introduction.RUNNERS.items(), indent=2)
+        page.paragraph(introduction.LESSON)
+        page.line()
+        page.paragraph(introduction.CLOSING)
+
+
+def _turn(desk: Desk, page: Page) -> bool:
     """Ask once, and say whether to go on."""
-    progress, prompt = study.progress(), study.prompt()
+    progress, prompt = desk.progress(), desk.prompt()
     if prompt is None and not (progress.can_undo and sys.stdin.isatty()):
         return False
     page.line()
     if prompt is None:
         page.line("That was the last question.  [u] undo  [q] quit")
     else:
-        page.line(
-            f"Question {progress.answered + 1:,}: about {progress.left:,} left, "
-            f"{int(100 * progress.resolved)}% of the distance resolved",
-            "bold",
-        )
-        _show(study, prompt, page)
+        heading = f"Question {progress.answered + 1:,}: about {progress.left:,} left"
+        if desk.is_own:
+            heading += " for the panel"
+        if desk.shows_resolved:
+            heading += f", {int(100 * progress.resolved)}% of the distance resolved"
+        page.line(heading, "bold")
+        _show(desk.study, prompt, page)
     stop_if_unheard()
     reply = _listen(None if prompt is None else prompt.kind)
     if reply == _QUIT:
         return False
     if reply == _UNDO and not progress.can_undo:
-        remark("There is no answer to undo.")
-    elif reply == _UNDO and study.undo(progress.token, by):
+        remark(
+            "The last answer is not yours." if progress.answered else "There is no answer to undo."
+        )
+    elif reply == _UNDO and desk.undo(progress.token):
         remark("The last answer is withdrawn.")
-    elif reply == _UNDO or prompt is None or not study.submit(prompt.token, reply, by):
+    elif reply == _UNDO or prompt is None or not desk.submit(prompt.token, reply):
         remark("The study moved on in another window, so that did not count.")
     return True
 
 
 def _show(study: Study, prompt: Prompt, page: Page) -> None:
-    lineup = line_up(study.people, prompt)
-    letters, question, keys = _WORDING[lineup.shape]
-    rows = [[inert(column), *map(_marked, cells)] for column, cells in lineup.rows.items()]
+    lineup = line_up(study.people, prompt, wording_of(study))
+    letters, question, keys = _QUESTIONS[lineup.shape]
+    # The differences come last, so that they are on the screen with the question.
+    shown = lineup.alike | lineup.rows
+    rows = [[inert(column), *map(_marked, cells)] for column, cells in shown.items()]
     page.columns([["(* differs)", *(f"  {letter}" for letter in letters)], *rows], indent=2)
     page.line(question, "bold")
     if prompt.kind == "real":

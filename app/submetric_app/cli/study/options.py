@@ -14,6 +14,9 @@ from submetric_app.cli.outputs import numbered, require_earlier
 
 if TYPE_CHECKING:
     from submetric.study import Study
+    from submetric_app.page.desk import Desk
+
+PORT = 8765
 
 TABLE_HELP = "A row for each person: CSV, Parquet, JSON records or a workbook. It may be gzipped."
 UNNAMED_HELP = " Write 'unnamed' for a first column with no name, as pandas and R save it."
@@ -24,6 +27,14 @@ StudyFile = Annotated[
 By = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="Who answers. The default is your login name."),
+]
+Own = Annotated[
+    bool,
+    typer.Option(
+        "--own",
+        help="Ask this expert their own questions, as one of a panel. It is the default for a "
+        "newcomer to a study that has a panel.",
+    ),
 ]
 Sheet = Annotated[
     str | None,
@@ -86,6 +97,18 @@ def who(by: str | None) -> str:
         return getpass.getuser()
     except (KeyError, OSError):  # a container's user may have no name
         return "unknown"
+
+
+def desk_for(study: "Study", by: str | None, own: bool) -> "Desk":
+    from submetric_app.page.desk import Desk
+
+    desk = Desk.of(study, who(by), own)
+    if others := set(desk.sharers()) - {desk.name}:
+        remark(
+            f"This goes on from the answers of {min(others)}, with the same questions. To give "
+            f"{desk.name} questions of their own, as one of a panel, add --own."
+        )
+    return desk
 
 
 def require_standard(
