@@ -213,7 +213,10 @@ def test_only_a_change_brings_a_file_to_the_new_format(study):
 
 
 def test_in_a_terminal_one_goes_on_where_one_was_and_a_newcomer_joins_a_panel(study):
+    study.extend(120)
+    sources = []
     for who in ("ana", "ben --own", "ana", "ben", "cem", "ana --own", "ana"):
-        run(f"ask a.study --by {who}", input="s\n")
-    sources = [answer.source for answer, _ in study.history()]
+        before = len(study.history())
+        run(f"ask a.study --by {who}", input="0.5\n1\n")
+        sources += {answer.source for answer, _ in study.history()[before:]}
     assert sources == ["shared", "own", "shared", "own", "own", "own", "own"]

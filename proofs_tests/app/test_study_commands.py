@@ -253,7 +253,7 @@ def test_ask_reads_piped_lines_and_asks_again_after_nonsense(study, pairs, typed
     shown = printed("ask a.study --by tester", input=typed)
     last, _ = study.history()[-1]
     assert (last.pairs, last.reply, last.by) == (prompt.pairs, reply, "tester")
-    assert f"Answers saved: {before + 1}." in shown
+    assert f"Answers saved: {before + (reply != 'skip')}." in shown
     assert ("nothing in common" if pairs == 1 else "too close to call") in shown
     assert all(study.people.cells(person)["age"] in shown for person in last.ids)
 
@@ -263,7 +263,7 @@ def test_ask_ends_with_the_budget_and_extend_gives_more():
     assert "saved: 2. No question is left" in printed("ask b.study", input="1\n" * 3)
     assert "`submetric study extend`" in printed("status b.study")
     run("extend b.study --budget 40")
-    assert "saved: 3." in printed("ask b.study", input="s\n")
+    assert "saved: 2. Skipped: 1." in printed("ask b.study", input="s\n")
 
 
 def test_a_larger_budget_is_not_advised_when_it_would_not_help():
