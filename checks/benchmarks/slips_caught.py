@@ -1,0 +1,191 @@
+"""How many random slips in the papers' algorithms the claims catch. Exits 1 below 19 in 20.
+
+The unchanged code must pass first. That run also shows which functions each clause runs, and what
+the clause costs. Each slip is then made in the memory of a process of its own, and meets the
+clauses that run its function, the cheapest first, until one fails by more than a lost proof.
+"""
+
+import argparse
+import cProfile
+import linecache
+import multiprocessing
+import signal
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import partial
+from importlib import import_module
+from operator import attrgetter
+from pathlib import Path
+from random import Random
+from types import CodeType, ModuleType
+from typing import TypeVar
+
+from hypothesis import strategies
+from measuring import met
+from slips import PACKAGES, Slip, all_slips
+
+import submetric
+from submetric_checks.engines.evidence import Kind
+from submetric_checks.engines.kit import Mutant, Search, Verdict
+from submetric_checks.engines.settings import Settings
+from submetric_checks.suite.running import find_check, import_checkers, run_clause
+from submetric_spec.catalogue import all_claims
+from submetric_spec.claims import Expected
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+PACKAGE = Path(submetric.__file__).parent
+TARGET = 19 / 20
+
+
+class Outcome(StrEnum):
+    REFUTED = "refuted by a witness"
+    BROKEN = "crashed, did not end, or spoilt a finding's witness"
+    LOST = "only lost a proof"
+    MISSED = "missed"
+
+
+@dataclass(frozen=True)
+class Control:
+    """A clause's run on the unchanged code. Each function is a file and a name, as in a `Slip`."""
+
+    claim: str
+    clause: str
+    seconds: float
+    functions: frozenset[tuple[str, str]]
+    proofs: tuple[int, ...]
+
+
+def in_forks(
+    work: Callable[[Item], Result], items: Iterable[Item], jobs: int | None
+) -> Iterator[Result]:
+    """Each item gets a process of its own, so that no slip or cached result reaches the next."""
+    import_checkers()  # this, and the next three lines, would otherwise be paid for in each process
+    for library in "scipy.optimize", "scipy.spatial.distance", "scipy.special":
+        import_module(library)
+    Search(Verdict, lambda _: strategies.integers(0, 9).map(bool), "", (1, 1), (9, 9)).run(
+        Settings()
+    )
+    with multiprocessing.get_context("fork").Pool(jobs, maxtasksperchild=1) as pool:
+        yield from pool.imap(work, items)
+
+
+def clauses() -> list[tuple[str, str]]:
+    return [
+        (claim.id, clause.name)
+        for claim in all_claims().values()
+        if claim.paper or any(name.split(".")[1] in PACKAGES for name in claim.code)
+        for clause in claim.clauses
+    ]
+
+
+def run_control(key: tuple[str, str]) -> Control:
+    claim, clause = key
+    start = time.process_time()
+    with cProfile.Profile(subcalls=False, builtins=False) as profile:
+        # Profiling is slow, and a clause soon has run all its functions.
+        signal.signal(signal.SIGPROF, lambda *_: profile.disable())
+        signal.setitimer(signal.ITIMER_PROF, 1)
+        result = run_clause(claim, clause, Settings())
+        signal.setitimer(signal.ITIMER_PROF, 0)
+    if not result.ok:
+        raise RuntimeError(f"the unchanged code fails {claim}, {clause}: {result.problems}")
+    ran = (entry.code for entry in profile.getstats() if isinstance(entry.code, CodeType))
+    functions = frozenset(
+        (file.relative_to(PACKAGE).as_posix(), code.co_qualname.partition(".<locals>")[0])
+        for code in ran
+        if (file := Path(code.co_filename)).is_relative_to(PACKAGE)
+    )
+    proofs = tuple(n for n, trial in enumerate(result.trials) if trial.kind is Kind.PROVED)
+    return Control(claim, clause, time.process_time() - start, functions, proofs)
+
+
+def make(slip: Slip) -> None:
+    """Change the function in place, for all who hold it, and the source that the prover reads."""
+    module = import_module(f"submetric.{slip.file.removesuffix('.py').replace('/', '.')}")
+    file, copy = str(PACKAGE / slip.file), ModuleType(module.__name__)
+    exec(compile(slip.source, file, "exec"), vars(copy))
+    function, slipped = map(attrgetter(slip.function), (module, copy))
+    for part in "__code__", "__defaults__", "__kwdefaults__":
+        setattr(function, part, getattr(slipped, part))
+    linecache.cache[file] = len(slip.source), None, slip.source.splitlines(keepends=True), file
+
+
+def try_slip(controls: Sequence[Control], slip: Slip) -> tuple[Outcome, str]:
+    """The outcome, and the clause that gave it. The slip stays in this process."""
+    make(slip)
+    concerned = [control for control in controls if (slip.file, slip.function) in control.functions]
+    found = Outcome.MISSED, ""
+    for control in sorted(concerned, key=lambda control: control.seconds):
+        outcome = _meet(control)
+        if outcome is not Outcome.MISSED:
+            found = outcome, f"{control.claim}, {control.clause}"
+        if outcome in (Outcome.REFUTED, Outcome.BROKEN):
+            break
+    return found
+
+
+def _meet(control: Control) -> Outcome:
+    check = find_check(control.claim, control.clause)
+    assert check is not None
+    signal.signal(signal.SIGPROF, _give_up)
+    signal.setitimer(signal.ITIMER_PROF, 2 + 4 * control.seconds, 1)  # processor time
+    try:
+        if all_claims()[control.claim].clause(control.clause).expected is Expected.REFUTED:
+            is_intact = all(trial.kind is Kind.REFUTED for trial in check.run(Settings()))
+            return Outcome.MISSED if is_intact else Outcome.BROKEN
+        trials = check.run_until_refuted(Settings(), Mutant("as slipped"), last=control.proofs)
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+    failed = {index for index, trial in trials.items() if not trial.kind.supports}
+    if any(trial.kind is Kind.REFUTED for trial in trials.values()):
+        return Outcome.REFUTED
+    if any(n not in control.proofs or trials[n].kind is Kind.ERROR for n in failed):
+        return Outcome.BROKEN
+    return Outcome.LOST if failed else Outcome.MISSED
+
+
+def _give_up(*_: object) -> None:
+    raise TimeoutError("it takes several times as long as the unchanged code")
+
+
+def sample(seed: int, part: int, parts: int) -> list[Slip]:
+    """One of several parts that share no slip. A slip stays in its part when other code changes."""
+    slips = all_slips(PACKAGE)
+    return [slip for slip in slips if Random(f"{seed} {slip.name}").randrange(parts) == part - 1]
+
+
+def report(slips: Sequence[Slip], controls: Sequence[Control], jobs: int | None) -> bool:
+    counts = Counter[Outcome]()
+    outcomes = in_forks(partial(try_slip, controls), slips, jobs)
+    for slip, (outcome, clause) in zip(slips, outcomes, strict=True):
+        print(f"{outcome.name.lower():8}{slip.name}{clause and f' ({clause})'}", flush=True)
+        counts[outcome] += 1
+    for outcome in Outcome:
+        print(f"{counts[outcome]:4} {outcome}")
+    caught = len(slips) - counts[Outcome.MISSED]
+    print(f"caught {caught} of {len(slips)}")
+    return met(f"{TARGET:.0%}", caught >= TARGET * len(slips))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--parts", type=int, default=4, help="deal all slips into this many parts")
+    parser.add_argument("--part", type=int, default=1, help="the part to try, counted from 1")
+    parser.add_argument("--seed", type=int, default=0, help="the seed of the deal")
+    parser.add_argument("--jobs", type=int, help="processes; by default, one a core")
+    options = parser.parse_args()
+    if not (slips := sample(options.seed, options.part, options.parts)):
+        parser.error("that part has no slips")
+    controls = list(in_forks(run_control, clauses(), options.jobs))
+    print(f"the unchanged code passes {len(controls)} clauses", flush=True)
+    return int(not report(slips, controls, options.jobs))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
