@@ -208,7 +208,7 @@ class _Pair:
 _root, _square = editing("build", gps._root_below), editing("build", gps.safe_square)
 _FINE = Fraction(1, 10**6)
 #: In fortieths: right-angled, acute and obtuse.
-_TRIANGLES = (
+TRIANGLES = (
     ((0, 0), (18, 0), (0, 24)),
     ((5, 12), (0, 0), (14, 0)),
     ((0, 10), (12, 15), (24, 10)),
@@ -226,7 +226,7 @@ def _is_a_square(number: Number) -> bool:
 
 def _pairs(across: int) -> Iterator[_Pair]:
     ticks = [Fraction(7 * k, 10 * (across - 1)) for k in range(across)]
-    for triangle in _TRIANGLES:
+    for triangle in TRIANGLES:
         corners = [(Fraction(x, 40), Fraction(y, 40)) for x, y in triangle]
         points = dict.fromkeys([*corners, *product(ticks, ticks)])
         ways = product((Fraction(1, 10), Fraction(1, 1000)), (False, True))

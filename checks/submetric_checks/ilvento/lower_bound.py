@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
-from itertools import combinations, combinations_with_replacement, product
+from itertools import combinations, combinations_with_replacement, pairwise, product
+from random import Random
 from typing import TypeAlias
 
 from submetric import Arbiter, Pseudometric
 from submetric.ilvento import Adversary, hard_instance, order_then_label
-from submetric_checks.engines.kit import Edit, Exhaust, Mutant, Trials, Verdict, checks
+from submetric_checks.engines.kit import Edit, Examples, Exhaust, Mutant, Trials, Verdict, checks
 from submetric_checks.ilvento.judging.recording import RecordingArbiter
 from submetric_spec.ilvento.arbiters import quad_answer
 from submetric_spec.ilvento.lower_bound import LOWER_BOUND, hidden_jumps, real_query_lower_bound
@@ -20,15 +21,17 @@ from submetric_spec.metrics import is_pseudometric
 Build: TypeAlias = Callable[[int, Number, Sequence[int]], Pseudometric[int]]
 Bound: TypeAlias = Callable[[int, Number], int]
 
+_SHAPES = "each N from 2 to {} with eight values of alpha, two for each k from 1 to 4"
+
+
+def _shapes(limit: int) -> Iterator[tuple[int, Fraction]]:
+    for size, groups in product(range(2, limit + 1), range(1, 5)):
+        yield size, Fraction(1, 4 * groups + 4)  # the smallest alpha that gives this k
+        yield size, Fraction(100, 400 * groups + 1)  # and nearly the largest
+
 
 def _each_shape(judge: Callable[[int, Fraction], Verdict], up_to: tuple[int, int]) -> Trials:
-    def shapes(limit: int) -> Iterator[tuple[int, Fraction]]:
-        for size, groups in product(range(2, limit + 1), range(1, 5)):
-            yield size, Fraction(1, 4 * groups + 4)  # the smallest alpha that gives this k
-            yield size, Fraction(100, 400 * groups + 1)  # and nearly the largest
-
-    domain = "each N from 2 to {} with eight values of alpha, two for each k from 1 to 4"
-    return [Exhaust(lambda shape: judge(*shape), shapes, domain, up_to)]
+    return [Exhaust(lambda shape: judge(*shape), _shapes, _SHAPES, up_to)]
 
 
 def _instances(build: Build, size: int, alpha: Fraction) -> dict[tuple[int, ...], Distance[int]]:
@@ -119,6 +122,36 @@ def best_decision_tree_matches_the_bound(bound: Bound = real_query_lower_bound) 
         return Verdict(depth == claimed, N=size, alpha=alpha, best_depth=depth, bound=claimed)
 
     return _each_shape(judge, (12, 17))
+
+
+@checks(
+    LOWER_BOUND,
+    Mutant("drops an option for no reason", adversary=Edit("max(0,", "max(1,", Adversary.distance)),
+    Mutant("calls a tie closer", adversary=Edit(") < self", ") <= self", Adversary.is_closer_pair)),
+)
+def the_adversary_keeps_half_of_the_instances(
+    adversary: Callable[[int, Number], Adversary] = Adversary,
+) -> Trials:
+    def judge(size: int, alpha: Fraction) -> Verdict:
+        instances = list(_instances(hard_instance, size, alpha).values())
+        pairs = list(product(range(size), repeat=2))
+        for seed in range(3):
+            opponent, fitting = adversary(size, alpha), instances
+            Random(seed).shuffle(pairs)
+            for pair, other in pairwise(pairs):
+                answer, before = opponent.distance(*pair), len(fitting)
+                fitting, named = [d for d in fitting if d(*pair) == answer], opponent.instance()
+                if not (
+                    2 * len(fitting) >= before
+                    and opponent.is_settled() == (len(fitting) == 1)
+                    and (0 not in pair or all(named(0, u) == fitting[0](0, u) for u in range(size)))
+                    and opponent.is_closer_pair(*pair, *other) == quad_answer(named, *pair, *other)
+                ):
+                    return Verdict(False, N=size, alpha=alpha, seed=seed, query=pair, answer=answer)
+        return Verdict(True)
+
+    domain = _SHAPES + ", and three orders of all queries"
+    return [Examples(lambda shape: judge(*shape), _shapes, domain, (6, 10))]
 
 
 @dataclass

@@ -36,6 +36,7 @@ def puts_twins_apart(
         is_pseudometric(metric, metric.individuals)
         & is_legal_transcript(recorded.transcript, metric, alpha_l, alpha_h)
         & (metric("x", "y") == 0)
+        & (arbiter.estimate("x", "y") == 0)
         & (learned("x", "y") == error)
     )
     return Verdict(holds, labels=learned.labels)

@@ -33,6 +33,7 @@ from submetric_checks.engines.kit import (
     Prove,
     Repair,
     Sample,
+    Stated,
     Trials,
     Verdict,
     Witness,
@@ -185,6 +186,27 @@ def a_run_is_drawn_and_judged_as_stated(run: Runner = run_learner) -> Trials:
 
     domain = "both instances, with 1, 3 or all samples, three query budgets, and seeds below {}"
     return [Examples(judge, cases, domain, (10, 200))]
+
+
+@checks(
+    THM_2,
+    Mutant("adds an element of no mass", build=Edit("share < 1", "share <= 1")),
+    Mutant("has a scale of 2", build=Edit("scale: Number = 1", "scale: Number = 2")),
+    clause="the_default_instance_is_the_papers",
+)
+def _one_against_many(build: Callable[..., HardInstance] = rare_instance) -> Trials:
+    wanted = HardInstance(((Fraction(1),), (Fraction(1, 3),) * 3), 1)
+    return [Stated({"one element against three, at a scale of 1": build(3) == wanted})]
+
+
+@checks(
+    THM_4,
+    Mutant("has three groups", build=Edit("groups: int = 2", "groups: int = 3")),
+    clause="the_default_instance_is_the_papers",
+)
+def _two_alike(build: Callable[..., HardInstance] = uniform_instance) -> Trials:
+    wanted = HardInstance(((Fraction(1, 3),) * 3,) * 2, 1)
+    return [Stated({"two groups of three at delta = 0.3, at a scale of 1": build(0.3) == wanted})]
 
 
 def rare_masses(instance: HardInstance, epsilon: Number, delta: Number) -> list[Fraction]:

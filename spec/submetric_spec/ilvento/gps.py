@@ -94,6 +94,13 @@ SEC_6_1 = Claim(
             "representatives' triangle. So from exact distances it gives D, to within 2^-52. It is "
             "never more than that below D'_R - alpha.",
         ),
+        Clause(
+            "gives_the_least_distance_that_the_intervals_allow",
+            Subject.CODE,
+            "It returns the least distance that any three shifts in their intervals give, or "
+            "D'_R - alpha if that is more, and at most 1, to within 2^-52.",
+            role=Role.TIGHTNESS,
+        ),
     ),
     note="A label that a learned hypothesis gets wrong voids the guarantee for that individual's "
     "pairs. The text's remark on the probability of that is not checked here.",

@@ -59,6 +59,14 @@ REMARK_1 = Claim(
             "than the one that it chooses.",
         ),
         Clause(
+            "chooses_by_its_stated_rule",
+            Subject.CODE,
+            "A candidate's supposed neighbours are the uncovered individuals whose labels are all "
+            "within gamma + alpha of its own. Of the candidates that have the most, 4 by default, "
+            "it takes the first with the most estimated neighbours. For that it probes the first "
+            "few of each, 4 by default, and asks no other quad query.",
+        ),
+        Clause(
             "vetting_corrects_a_misleading_view",
             Subject.CODE,
             "On a stated instance, where it must find its own pair about gamma apart, the second "

@@ -68,6 +68,14 @@ LOWER_BOUND = Claim(
             "that group's jump remain possible.",
         ),
         Clause(
+            "the_adversary_keeps_half_of_the_instances",
+            Subject.CODE,
+            "In several orders of all real queries, Adversary answers each so that at least half of the instances that fitted "
+            "its answers still do. It names the one with the earliest jumps, and is settled just "
+            "when no other is left. Its answers to quad queries are true.",
+            role=Role.EXAMPLE,
+        ),
+        Clause(
             "the_adversary_forces_the_bound",
             Subject.CODE,
             "Against Adversary, an arbiter that reveals the jumps as late as it can, Algorithm 1 "

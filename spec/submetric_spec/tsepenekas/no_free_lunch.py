@@ -69,6 +69,12 @@ THM_2 = Claim(
         ),
         shared.FAIR_RUN,
         Clause(
+            "the_default_instance_is_the_papers",
+            Subject.CODE,
+            "By default, rare_instance has the mass 1 and the scale 1, and no further element.",
+            role=Role.EXAMPLE,
+        ),
+        Clause(
             "no_algorithm_beats_it_when_run",
             Subject.CODE,
             "Under run_learner, Simple-Alg, QueryOpt-Alg and a learner that guesses the middle err "

@@ -85,6 +85,12 @@ THM_4 = Claim(
         ),
         shared.FAIR_RUN,
         Clause(
+            "the_default_instance_is_the_papers",
+            Subject.CODE,
+            "By default, uniform_instance has two groups and the scale 1.",
+            role=Role.EXAMPLE,
+        ),
+        Clause(
             "no_algorithm_beats_it_when_run",
             Subject.CODE,
             "Under run_learner, with three groups and only enough samples for q queries, "
