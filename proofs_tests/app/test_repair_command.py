@@ -16,6 +16,7 @@ from test_columns_commands import run, table
 
 from submetric.scores import all_gaps
 from submetric.study import Study, StudyError, columns_method, repairing
+from submetric.study.audit import audit_scores
 
 SIZE, FEW, TOWN = 60, 12, "<b>$town$"
 OLD, NEW = table(SIZE, 0), table(40, 1, SIZE)
@@ -76,7 +77,7 @@ def limits():
 
 
 def test_a_repair_keeps_to_the_learned_distance_and_reports_its_cost():
-    said = run(f"{REPAIR} --column risk --people new.csv --outcomes failed --margin 0.05")
+    said = run(f"{REPAIR} --column risk --people new.csv --outcomes failed")
     found = written()
     assert (list(found), list(found.index)) == (["Risk"], list(BOTH.index))
     assert (all_gaps(found.Risk.to_numpy(), found.Risk.to_numpy()) <= limits() + 1e-9).all()
@@ -95,6 +96,33 @@ def test_a_repair_keeps_to_the_learned_distance_and_reports_its_cost():
 
     said = run("audit s.study --scores out.csv --column risk --no-html")
     assert "only the range is evidence" in said
+
+
+@pytest.mark.parametrize("columns", [["Risk"], ["low", "mid", "high"]])
+def test_a_margin_is_spent_on_keeping_the_models_own_scores(columns):
+    model = pd.read_csv("scores.csv", index_col="id")[columns].squeeze()
+    scores, study = dict(zip(model.index, model.to_numpy(), strict=True)), Study.open("s.study")
+    strict, loose, whole = (study.repair(scores, margin=margin) for margin in (0, 0.1, 1))
+    assert (all_gaps(loose.after, loose.after) <= limits()[:SIZE, :SIZE] + 0.1 + 1e-9).all()
+    assert loose.moves.mean() < strict.moves.mean() - 0.03
+    assert whole.moves.max() < 1e-12
+
+
+def test_results_show_themselves_in_a_notebook_with_no_persons_data():
+    study, ruler = Study.open("s.study"), Study.open("ruler.study")
+    repair = study.repair(RISK, outcomes=RISK > 0.5)
+    for result, plots, words in [
+        (study, 1, TOWN),
+        (ruler, 0, "simulated from a matrix"),
+        (Study.open("empty.study"), 0, "no answers yet"),
+        (study.audit(repair.scores), 2, "unfair pairs, at most"),
+        (audit_scores(ruler.ruler().bounds(), RISK), 1, "Audit of 66 pairs"),
+        (repair, 2, "Brier skill"),
+    ]:
+        page = BeautifulSoup(result._repr_html_(), "html.parser")
+        assert (len(page("img")), page("style")) == (plots, [])
+        assert words in page.text
+        assert "p1" not in page.text
 
 
 def test_no_score_depends_on_who_else_is_new(monkeypatch):

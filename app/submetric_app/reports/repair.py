@@ -87,10 +87,11 @@ class RepairReport:
     def promises(self) -> list[str]:
         repair = self.repair
         times = "" if repair.rule.lipschitz == 1 else f"{repair.rule.lipschitz:g} times "
+        plus = f", plus {repair.rule.margin:g}" if repair.rule.margin else ""
         return [
             f"No gap between two repaired scores is more than {times}the distance that the study "
-            "estimates between the two people. That is so by construction, and is no evidence that "
-            "the estimates are right.",
+            f"estimates between the two people{plus}. That is so by construction, and is no "
+            "evidence that the estimates are right.",
             *self._by_method(),
             "The promise is about scores. A cut-off can still part two people with nearly the same "
             "score. A repair does not make the expert right or the model fair to groups, and it "
@@ -113,10 +114,11 @@ class RepairReport:
             "range rests on answers that had no part in this repair. Choose the settings first: to "
             "try several until one passes would void that range."
         )
+        own = f"can move that by at most {repair.rule.margin / 2:g}"
         yield (
             f"The repair was fitted to the scores of {len(repair.fitted):,} of the study's people. "
-            "Anyone else is scored by their distances to those, and not by the model, so what the "
-            "expert ignores has no effect."
+            "Anyone else is scored by their distances to those. Their own score from the model "
+            f"{own if repair.rule.margin else 'has no effect on that'}."
         )
         if (classes := repair.after[0].size) > 2:
             yield (

@@ -8,11 +8,12 @@ from typing import Any, TypeAlias
 
 import z3
 
-from submetric.repair.extension import extend
+from submetric.repair.extension import extend, towards_own
 from submetric_checks.engines.kernel import Fact, induct, prove
 from submetric_checks.engines.kit import (
     BOOL,
     INT,
+    ONE_PAIR,
     REAL,
     Contract,
     Derive,
@@ -21,6 +22,7 @@ from submetric_checks.engines.kit import (
     Given,
     Loop,
     Mutant,
+    Prove,
     SequenceOf,
     Shape,
     Trials,
@@ -189,6 +191,21 @@ def a_fair_anchor_keeps_its_score(theorem: Theorem = _keeps_its_score) -> Trials
         lambda v, i: _within(v.scores[i], v.scores[v.own], v.limits[i]),
         is_an_anchor,
     )
+
+
+@checks(
+    REPAIR,
+    Mutant("rises by 51/100 of the margin", towards=Edit("+ margin / 2", "+ margin * 51 / 100")),
+    Mutant("rises by 49/100 of the margin", towards=Edit("+ margin / 2", "+ margin * 49 / 100")),
+)
+def a_margin_adds_only_itself(towards: Callable[..., Number] = towards_own) -> Trials:
+    def theorem(given: Given) -> Verdict:
+        own_u, own_v, u, v, margin = map(given.unit, ("own u", "own v", "u", "v", "m"))
+        of_u, of_v = towards(own_u, u, margin), towards(own_v, v, margin)
+        is_kept = implies(absolute(own_u - u) <= margin / 2, of_u == own_u)
+        return Verdict((absolute(of_u - of_v) <= absolute(u - v) + margin) & is_kept, of_u=of_u)
+
+    return [Prove(theorem, ONE_PAIR)]
 
 
 def _pair_of_a_calibration(pair: Mapping[str, Any], either_of: Callable[..., Any]) -> Any:

@@ -11,7 +11,14 @@ from scipy.spatial.distance import cdist
 from submetric.repair import programme
 from submetric.repair.accuracy import shrunk
 from submetric.repair.anchors import anchor_scores
-from submetric.repair.extension import extend, extend_all, extend_classes, stretch
+from submetric.repair.extension import (
+    all_towards_own,
+    extend,
+    extend_all,
+    extend_classes,
+    stretch,
+    towards_own,
+)
 from submetric.repair.programme import KNOTS, fair_scores, loss
 from submetric.scores import Floats, all_gaps, as_columns
 from submetric_checks.engines.kit import Edit, Examples, Mutant, Trials, Verdict, checks
@@ -110,16 +117,22 @@ def has_the_least_loss(solve: OnArrays = fair_scores) -> Trials:
 @checks(
     REPAIR,
     Mutant("divides by 2.01", bulk=Edit("/ 2", "/ 2.01")),
+    Mutant("divides the margin by 1.99", towards=Edit("margin / 2", "margin / 1.99")),
     Mutant(
         "leaves out the stretch", bulk=Edit("limits / float(stretch(scores.shape[1]))", "limits")
     ),
 )
-def arrays_give_the_plain_scores(bulk: OnArrays = extend_all) -> Trials:
+def arrays_give_the_plain_scores(
+    bulk: OnArrays = extend_all, towards: OnArrays = all_towards_own
+) -> Trials:
     def judge(model: _Model) -> Verdict:
         plain = extend if model.scores.ndim == 1 else extend_classes
         anchors, limits = model.scores[:4], model.limits[:, :4]
         expected = np.array([plain(anchors.tolist(), row) for row in limits.tolist()], np.float64)
         apart = float(np.abs(bulk(anchors, limits) - expected).max())
+        if model.scores.ndim == 1:
+            moved = [towards_own(*two, 0.25) for two in zip(model.scores, expected, strict=True)]
+            apart += float(np.abs(towards(model.scores, expected, 0.25) - np.array(moved)).max())
         return Verdict(apart <= 1e-12, apart=apart)
 
     return _seeded(judge, 12, 1, 2, 3, 6)

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from submetric.scores import Floats, as_columns
+from submetric.scores import Floats, as_columns, gaps
 from submetric_spec.logic import Number
 
 
@@ -75,3 +75,21 @@ def nearest_distributions(values: Floats) -> Floats:
     totals = np.sort(values, axis=1)[:, ::-1].cumsum(axis=1)
     level = ((totals - 1) / np.arange(1, values.shape[1] + 1)).max(axis=1, keepdims=True)
     return np.asarray(np.maximum(values - level, 0))
+
+
+def towards_own(own: Number, fair: Number, margin: Number) -> Number:
+    """The score that is nearest to the model's `own`, within half the margin of a `fair` one.
+
+    So a gap grows by at most the margin.
+
+    >>> towards_own(0.75, 0.5, 0.25), towards_own(0.5625, 0.5, 0.25)
+    (0.625, 0.5625)
+    """
+    return max(fair - margin / 2, min(own, fair + margin / 2))
+
+
+def all_towards_own(own: Floats, fair: Floats, margin: float) -> Floats:
+    """`towards_own` for each row. Several classes move in a straight line."""
+    apart = gaps(own, fair)
+    share = np.minimum(apart, margin / 2) / np.where(apart > 0, apart, 1)
+    return np.asarray(fair + (share * (own - fair).T).T).clip(0, 1)

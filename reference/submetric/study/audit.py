@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from submetric._arguments import is_finite, require_unit_interval, whole_number
 from submetric.scores import Score, all_gaps, checked
 from submetric.study.audit_verdicts import TOLERANCE, PairVerdict, pair_verdict
+from submetric.study.display import ShownInNotebooks
 from submetric.study.method import Bounds
 from submetric_spec.logic import Number, T
 
@@ -33,7 +34,7 @@ class Violation(Generic[T]):
 
 
 @dataclass(frozen=True, eq=False)
-class Audit(Generic[T]):
+class Audit(ShownInNotebooks, Generic[T]):
     """How many unordered pairs got each verdict, and the `worst` violations, largest excess first.
 
     `contradictory` counts those of the undetermined pairs whose gap is above the upper bound and

@@ -10,6 +10,7 @@ from submetric.columns.schedule import last_own_checkpoint
 from submetric.columns.unfair_share import FairnessRule, Mask, Verdict, verdict
 from submetric.study.answers import Answer
 from submetric.study.columns_method import ColumnsMethod
+from submetric.study.display import ShownInNotebooks
 from submetric.study.errors import StudyError
 from submetric.study.fitting import Fit
 from submetric.study.method import OnProgress, unwatched
@@ -49,7 +50,7 @@ class Case:
 
 
 @dataclass(frozen=True, eq=False)
-class PopulationAudit:
+class PopulationAudit(ShownInNotebooks):
     """The share of the pairs of a study's people that are unfair under `rule`.
 
     `estimate` is the learner's, and has no guarantee. `low` and `high` have one: each is wrong with

@@ -11,10 +11,11 @@ import numpy as np
 from submetric.columns.schedule import Indices
 from submetric.columns.unfair_share import FairnessRule
 from submetric.repair import anchors
-from submetric.repair.extension import extend_all
+from submetric.repair.extension import all_towards_own, extend_all
 from submetric.repair.programme import RepairError, fair_scores
 from submetric.scores import Floats, Score, all_gaps, gaps
 from submetric.study.columns_method import ColumnsMethod, columns_of
+from submetric.study.display import ShownInNotebooks
 from submetric.study.errors import StudyError
 from submetric.study.method import Method, MethodName, OnProgress
 from submetric.study.people import People
@@ -34,8 +35,8 @@ _ROUNDING = 1e-6  # of a distance in single precision
 
 
 @dataclass(frozen=True, eq=False)
-class Repair:
-    """Repaired `scores`: no gap is above `rule.lipschitz` times the study's estimated distance.
+class Repair(ShownInNotebooks):
+    """Repaired `scores`: by the study's estimated distances, no pair is unfair under `rule`.
 
     `before` and `after` have the model's scores and the repaired ones, in the order of
     `people.ids`. `fitted` has the indices of those whose own scores shaped the result.
@@ -100,9 +101,9 @@ def repair(
     else:
         found = _by_ruler(ruler_of(method), everyone, pairs, on_progress)
     after, fitted, distances, excess, risk = found
-    over = gaps(after[pairs.first], after[pairs.second]) - rule.lipschitz * distances
-    if not over.max() <= rule.lipschitz * _ROUNDING + _ROUNDING:
-        raise RepairError(f"a repaired gap is {over.max():.3g} above its limit")
+    over = rule.needed(gaps(after[pairs.first], after[pairs.second])) - distances
+    if not over.max() <= _ROUNDING:
+        raise RepairError(f"a repaired gap needs a distance that is {over.max():.3g} larger")
     name: MethodName = "columns" if isinstance(method, ColumnsMethod) else "ruler"
     return Repair(
         name, rule, people, everyone.scores, after, fitted, excess, risk, known, pairs, distances
@@ -122,7 +123,7 @@ def _by_columns(
     rng = np.random.default_rng([method.plan.seed, 0, _REPAIRING])
     fitted = anchors.choose_anchors(len(method.people.ids), anchors.ANCHORS, rng)
     points = metric.embed(people.table(fitted))
-    limits = lipschitz * metric.between_all(points, points)
+    limits = lipschitz * metric.between_all(points, points) + everyone.rule.margin
     scores = anchors.anchor_scores(everyone.scores[fitted], np.minimum(limits, limits.T))
     after = np.empty_like(everyone.scores)
     for block in anchors.blocks(size, len(fitted)):
@@ -130,7 +131,7 @@ def _by_columns(
         after[block] = extend_all(scores, lipschitz * metric.between_all(some, points))
         on_progress(block.stop, total)
     distances, _ = pairs.predicted(metric, lambda done, _: on_progress(size + done, total))
-    return _Found(after, fitted, distances)
+    return _Found(all_towards_own(everyone.scores, after, everyone.rule.margin), fitted, distances)
 
 
 def _by_ruler(
@@ -146,7 +147,7 @@ def _by_ruler(
     estimates, rounds = method.bounds().matrices(slice(None)).estimate, count(1)
     after = fair_scores(
         everyone.scores,
-        lipschitz * np.minimum(estimates, estimates.T).clip(0),
+        lipschitz * np.minimum(estimates, estimates.T).clip(0) + everyone.rule.margin,
         on_round=lambda: on_progress(done := next(rounds), done + 1),
     )
     guarantee = method.guarantee(RISK)

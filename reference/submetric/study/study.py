@@ -17,6 +17,7 @@ from submetric.study.answer_set import Ruling
 from submetric.study.answers import Answer, Expert, Pair, Prompt, Reply, Source, require_reply
 from submetric.study.columns_method import BUDGET, columns_of
 from submetric.study.contents import METHODS, Contents
+from submetric.study.display import ShownInNotebooks
 from submetric.study.errors import StudyError
 from submetric.study.importing import Imported, Judgement, import_judgements
 from submetric.study.method import Asked, Method, MethodName, OnProgress, unwatched
@@ -35,7 +36,7 @@ if TYPE_CHECKING:
     from submetric.columns import ColumnMetric
 
 
-class Study:
+class Study(ShownInNotebooks):
     """A study file. Get one from `Study.create` or `Study.open`; there is nothing to close.
 
     Each call first reads what others have added. Bad input and a bad file raise a `StudyError`.
@@ -290,10 +291,10 @@ class Study:
         outcomes: Mapping[str, int] | None = None,
         on_progress: OnProgress = unwatched,
     ) -> Repair:
-        """Scores near these, with no gap above `lipschitz` times the estimated distance.
+        """Scores near these, with no gap above `lipschitz` times the estimate, plus `margin`.
 
-        `margin` and `outcomes` (0 or 1, or a class's index) change no score, and serve only to
-        show what the repair gains and costs. A failure of the solver raises `RepairError`.
+        `outcomes` (0 or 1, or a class's index) change no score, and only show what the repair
+        costs. A failure of the solver raises `RepairError`.
         """
         rule = FairnessRule(margin, lipschitz)
         return repair(self.method(), self.people, scores, rule, newcomers, outcomes, on_progress)

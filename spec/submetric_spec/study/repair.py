@@ -17,6 +17,7 @@ REPAIR = Claim(
     code=(
         "submetric.repair.extension.extend",
         "submetric.repair.extension.extend_all",
+        "submetric.repair.extension.towards_own",
         "submetric.repair.programme.fair_scores",
         "submetric.repair.anchors.anchor_scores",
     ),
@@ -45,6 +46,12 @@ REPAIR = Claim(
             "An anchor whose gap to each other anchor is within its limit gets its own score.",
         ),
         Clause(
+            "a_margin_adds_only_itself",
+            Subject.CODE,
+            "With a margin m, towards_own widens a gap by at most m. It gives back the model's own "
+            "score if that is within m / 2 of the extension's.",
+        ),
+        Clause(
             "a_fair_model_is_unchanged",
             Subject.CODE,
             "On floats, the programme and then the extension give the anchors the model's own "
@@ -59,7 +66,8 @@ REPAIR = Claim(
         Clause(
             "arrays_give_the_plain_scores",
             Subject.CODE,
-            "For each row, extend_all gives what extend or extend_classes gives for it alone.",
+            "For each row, extend_all gives what extend or extend_classes gives for it alone, "
+            "and all_towards_own what towards_own gives.",
         ),
         Clause(
             "calibration_carries_over",

@@ -31,7 +31,7 @@ def repair(
     lipschitz: options.Lipschitz = 1.0,
     margin: Annotated[
         float,
-        typer.Option(metavar="X", help="For the report's count of unfair pairs. No score changes."),
+        typer.Option(metavar="X", help="Let a gap be this much too large, to keep more accuracy."),
     ] = 0,
     outcomes: Annotated[
         str | None,
