@@ -32,6 +32,7 @@ benchmark: $(READY)
 	$(BIN)/python checks/benchmarks/growth.py
 	$(BIN)/python checks/benchmarks/relaxed_growth.py
 	$(BIN)/python checks/benchmarks/suite_speed.py
+	$(BIN)/python checks/benchmarks/suite_time.py
 	$(BIN)/python checks/benchmarks/cluster_speed.py --mutants
 	$(BIN)/python checks/benchmarks/all_pairs.py
 	$(BIN)/python checks/benchmarks/conform_speed.py

@@ -70,9 +70,9 @@ LOWER_BOUND = Claim(
         Clause(
             "the_adversary_keeps_half_of_the_instances",
             Subject.CODE,
-            "In several orders of all real queries, Adversary answers each so that at least half of the instances that fitted "
-            "its answers still do. It names the one with the earliest jumps, and is settled just "
-            "when no other is left. Its answers to quad queries are true.",
+            "In several orders of all real queries, Adversary answers each so that at least half "
+            "of the instances that fitted its answers still do. It names the one with the earliest "
+            "jumps, and is settled just when no other is left. Its quad answers are true.",
             role=Role.EXAMPLE,
         ),
         Clause(
