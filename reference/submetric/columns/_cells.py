@@ -90,6 +90,8 @@ Column: TypeAlias = Numbers | Categories
 
 def recognise(cells: Cells) -> Column:
     """A column holds numbers if 95 % of the cells that are not blank do."""
+    if cells.dtype.kind == "c":
+        raise ValueError("Complex data not supported; give each part a column of its own")
     if cells.dtype.kind in "iuf":
         return Numbers()
     indices, distinct = _factorise(cells)

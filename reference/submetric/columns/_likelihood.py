@@ -29,6 +29,9 @@ _END = 0.025
 _NOISES = np.geomspace(0.015, 0.6, 24)
 _LAPSES = np.array([0.005, 0.02, 0.05, 0.1, 0.15, 0.25, 0.4, 0.6, 0.8, 0.98])
 
+#: The scale, noise, blur and lapse at which an expert's answers have next to no weight.
+_CARELESS = (1, _NOISES[-1], _NOISES[-1], _LAPSES[-1])
+
 
 @dataclass(frozen=True)
 class Answers:
@@ -125,17 +128,20 @@ class Panel:
 
         Without lapses, noise alone has to explain every error.
         """
-        k, rows = answers.numbers, []
+        k, rows, agreements = answers.numbers, [], []
         for expert in range(len(self.scale)):
             theirs = np.flatnonzero(answers.by == expert)
             numbers, others = theirs[theirs < k], theirs[theirs >= k]
             said, expected = answers.values[numbers], predicted[numbers]
+            compared = answers.values[others], predicted[others]
             scale = float(said @ expected + 0.3) / float(expected @ expected + 0.3)
             scale = scale if len(self.scale) > 1 else 1.0
-            compared = answers.values[others], predicted[others]
-            errors = _errors(said, scale * expected, *compared, with_lapses)
-            rows.append((scale, *errors))
-        panel = Panel(*np.array(rows).T)
+            rows.append((scale, *_errors(said, scale * expected, *compared, with_lapses)))
+            agreement = len(said) * _correlation(said, expected)
+            agreements.append((agreement + len(others) * _correlation(*compared)) / len(theirs))
+        table = np.array(rows)
+        table[_are_careless(np.array(agreements), np.bincount(answers.by))] = _CARELESS
+        panel = Panel(*table.T)
         return replace(panel, scale=panel.scale / panel.average(panel.scale, answers))
 
     def average(self, values: Sequence[float] | Floats, answers: Answers) -> float:
@@ -143,6 +149,21 @@ class Panel:
         counts = np.bincount(answers.by, minlength=len(self.lapse))
         care = np.clip(2 - 4 * self.lapse, 0, 1) * counts / (counts + 10)
         return float(np.average(values, weights=care + 1e-9))
+
+
+def _are_careless(correlations: Floats, counts: NDArray[np.intp]) -> NDArray[np.bool_]:
+    """Whose answers follow the predictions much less than the best expert's, beyond chance.
+
+    A lapse alone does not describe someone who keeps to a few favourite answers.
+    """
+    best = (correlations * counts / (counts + 10)).max()
+    return np.asarray((correlations + 1 / np.sqrt(counts) < 0.6 * best) & (best > 0))
+
+
+def _correlation(said: Floats, expected: Floats) -> float:
+    if len(said) < 2 or min(said.std(), expected.std()) < ROUNDING:
+        return 0
+    return float(np.corrcoef(said, expected)[0, 1])
 
 
 def _number(said: Floats, expected: Floats, width: Floats) -> tuple[Floats, Floats]:

@@ -75,8 +75,12 @@ class ColumnMetric(BaseEstimator):
         ones. Without answers, every column counts alike.
         """
         labels, cells = split(X)
-        if not cells or not len(cells[0]):
-            raise ValueError("X is empty; give at least one row and one column")
+        if not cells:
+            raise ValueError(
+                f"X has 0 feature(s) (shape=({len(X)}, 0)) while a minimum of 1 is required."
+            )
+        if not len(cells[0]):
+            raise ValueError("X is empty; give at least one row")
         given, names = collect(answers, experts, len(cells[0]))
         columns = [recognise(each) for each in cells]
         table = read(columns, cells)
