@@ -53,8 +53,13 @@ ORDINARY = {"a": [0, 2, 2], "b": [2, -1, 0], "i": 1, "j": 2, "q": Fraction(-2, 3
 @pytest.fixture(autouse=True, scope="module")
 def _giving_up_early():
     """Most of the time here would go on false steps, which Z3 can neither prove nor refute."""
+
+    def prove(goal, by, name, prove=proving.prove):
+        is_false = name.startswith(("'it is vacuous", "'it differs"))
+        return prove(goal, by, name=name, **({"steps": 100_000} if is_false else {}))
+
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(proving, "prove", partial(proving.prove, steps=100_000))
+        patch.setattr(proving, "prove", prove)
         yield
 
 

@@ -169,7 +169,7 @@ class Interpreter(Statements):
         plain |= {n: self.ghost(shape, ghosts[n]) for n, shape in contract.ghosts.items()}
         ours.callee = v = SimpleNamespace(**plain)
         self.use(call.by(ours))
-        for words, holds in contract.requires(v).items():
+        for words, holds in self.shared(contract.requires, v).items():
             self.oblige(f"{name}'s premise {words!r} holds", holds)
 
         asked, spent = {}, []
@@ -185,7 +185,7 @@ class Interpreter(Statements):
             return self.fresh(shape, name) if exact is None else exact
 
         after = outcome(contract, v, asked, value_of)
-        self.assume(*contract.ensures(after).values())
+        self.assume(*self.shared(contract.ensures, after).values())
         for n, cell in cells.items():
             self.write(cell, getattr(after, n))
         if any(map(is_nested, shown(tuple(cells.values())))) or holds_collections(after.result):

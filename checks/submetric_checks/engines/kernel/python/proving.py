@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from types import FunctionType, SimpleNamespace
 
 import z3
@@ -20,7 +21,7 @@ from submetric_checks.engines.kernel.python.objects import (
 )
 from submetric_checks.engines.kernel.python.shapes import IterableOf, Object, Shape
 from submetric_checks.engines.kernel.python.source import local_names
-from submetric_checks.engines.kernel.python.state import Effects, Obligation, Restart
+from submetric_checks.engines.kernel.python.state import Effects, Obligation
 from submetric_checks.engines.kernel.python.values import (
     Record,
     Term,
@@ -97,11 +98,10 @@ def _all_paths(function: FunctionType, contract: Contract) -> Interpreter:
         state.inputs, state.ghosts = v, {name: getattr(known, name) for name in contract.let}
         state.assume(*premises)
         state.use(lemmas)
-        try:
-            state.explore(lambda state=state: _path(state, function))  # type: ignore[misc]
-        except Restart:
-            continue
-        return state
+        state.explore(partial(_path, state, function))
+        if all(noticed <= effects.get(loop, set()) for loop, noticed in state.noticed.items()):
+            return state
+        effects |= {loop: more | effects.get(loop, set()) for loop, more in state.noticed.items()}
 
 
 def _path(state: Interpreter, function: FunctionType) -> None:

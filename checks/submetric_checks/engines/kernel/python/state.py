@@ -51,10 +51,6 @@ class PathEnds(BaseException):
     """Nothing more happens on this path."""
 
 
-class Restart(BaseException):
-    """A loop changes more than was thought, so every path must be run again."""
-
-
 @dataclass(frozen=True)
 class Obligation:
     """If `is_unmodelled`, the goal is that a construct with no model is never reached."""
@@ -82,8 +78,10 @@ class _Branches:
 
 
 class State:
-    def __init__(self, contract: Contract, effects: Effects) -> None:
-        self.contract, self.effects = contract, effects
+    def __init__(self, contract: Contract, foreseen: Effects) -> None:
+        #: Loops forget what is `foreseen`. A run counts only if nothing else is `noticed`.
+        self.contract, self.foreseen = contract, foreseen
+        self.noticed: Effects = {}
         self.obligations: dict[int, Obligation] = {}
         self.callees: dict[tuple[FunctionType, Contract], None] = {}
         #: Whether each global, attribute and function that was read is still what it was.
@@ -101,6 +99,7 @@ class State:
         self._indices: list[Term] = []
         self._branches = _Branches([])
         self._position = 0
+        self._shared: dict[int, Value] = {}
         self._positions: dict[tuple[int, object], int] = {}
 
     # Paths
@@ -111,6 +110,12 @@ class State:
             (self._position, event), len(self._positions) + 1
         )
         return self._position
+
+    def shared(self, work: Callable[..., Value], *arguments: Value) -> Value:
+        """The value of `work`, which changes nothing. The paths through this point all share it."""
+        if (position := self._step()) not in self._shared:
+            self._shared[position] = work(*arguments)
+        return self._shared[position]
 
     def decide(self, condition: Term) -> bool:
         if (always := known(condition)) is not None:
@@ -170,7 +175,7 @@ class State:
         finally:
             self._indices.pop()
         self.premises.pop()
-        self.assume(each(0, size, lambda i: substituted(holds, index, i)))
+        self.assume(self.shared(each, 0, size, lambda i: substituted(holds, index, i)))
         return Seq(size, lambda i: substituted(value, index, i))
 
     @contextmanager
@@ -184,8 +189,8 @@ class State:
     # Premises and obligations
 
     def fresh(self, shape: Shape, name: str) -> Value:
-        value = shape.fresh(f"{name}!{self._step()}", *self._indices)
-        self.assume(shape.is_valid(value))
+        value = self.shared(lambda: shape.fresh(f"{name}!{self._position}", *self._indices))
+        self.assume(self.shared(shape.is_valid, value))
         return value
 
     def assume(self, *conditions: Term) -> None:
@@ -200,7 +205,7 @@ class State:
     def ghost(self, shape: Shape, value: Value) -> Value:
         """A value that a contract gives. A Python function stands for a `Map`."""
         fitted = shape.fit(Map(value) if callable(value) else value)
-        self.oblige("a ghost has its shape", shape.is_valid(fitted))
+        self.oblige("a ghost has its shape", self.shared(shape.is_valid, fitted))
         return fitted
 
     def oblige(self, words: str, goal: Term, *, is_unmodelled: bool = False) -> None:
@@ -240,9 +245,8 @@ class State:
                 raise UnmodelledError(
                     f"a change to {cell.name} in a comprehension with no Loop, or in an argument"
                 )
-            if scope.effects is not None and (cell.name, effect) not in scope.effects:
+            if scope.effects is not None:
                 scope.effects.add((cell.name, effect))
-                raise Restart
 
     def write(self, cell: Value, content: Value) -> None:
         if not isinstance(cell, Cell) or cell.sealed:

@@ -190,7 +190,7 @@ class Statements(Expressions):
             return self.view(frame, items=items)
 
         def require(when: str, v: View) -> None:
-            for words, holds in loop.invariant(v).items():
+            for words, holds in self.shared(loop.invariant, v).items():
                 self.oblige(f"the invariant {words!r} holds {when}", holds)
 
         start = head(term(0), {})
@@ -198,14 +198,13 @@ class Statements(Expressions):
         self.use(loop.before(start := head(term(0), ghosts)))
         require("before the loop", start)
 
-        effects = self.effects.setdefault(node, set())
-        restore_shapes = self._forget(body, effects, frame)
+        restore_shapes = self._forget(body, self.foreseen.get(node, set()), frame)
         ghosts = {name: self.fresh(g.shape, name) for name, g in loop.ghosts.items()}
         done = self.fresh(INT, loop.index)
         self.assume(*(() if items is None else (done >= 0, done <= items.size)))
-        self.assume(*loop.invariant(before := head(done, ghosts)).values())
+        self.assume(*self.shared(loop.invariant, before := head(done, ghosts)).values())
 
-        with self.inside(Scope(len(self.cells), effects)):
+        with self.inside(Scope(len(self.cells), self.noticed.setdefault(node, set()))):
             if items is None:
                 assert isinstance(node, ast.While)
                 if not self.is_true(self.evaluate(node.test, frame)):
