@@ -32,11 +32,18 @@ def label_sample(
     require_thresholds(thresholds)
     everyone = distinct("sample", without_repeats("sample", sample))
     chosen = distinct("representatives", representatives)
-    orderings = [order_by_distance(arbiter, dict.fromkeys([r, *everyone]), r) for r in chosen]
-    pairs = merge_orderings(arbiter, orderings)
+    pairs = _sorted_pairs(arbiter, everyone, chosen)
     distance_at = cache(lambda index: ask_distance(arbiter, *pairs[index]))
     starts = [bisect_left(range(len(pairs)), t, key=distance_at) for t in thresholds[1:]]
     labels = {r: dict.fromkeys(everyone, thresholds[0]) for r in chosen}
     for index, (r, u) in enumerate(pairs):
         labels[r][u] = thresholds[bisect_right(starts, index)]
     return LabelledSubmetric(labels, largest_gap(thresholds))
+
+
+def _sorted_pairs(
+    arbiter: Arbiter[T], everyone: Sequence[T], chosen: Sequence[T]
+) -> list[tuple[T, T]]:
+    """Each representative with each other individual, from the nearest pair to the farthest."""
+    orderings = [order_by_distance(arbiter, dict.fromkeys([*everyone, r]), r) for r in chosen]
+    return merge_orderings(arbiter, orderings)

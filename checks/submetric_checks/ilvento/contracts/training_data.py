@@ -19,9 +19,11 @@ from submetric_checks.engines.kit import (
     Loop,
     Object,
     Seq,
+    SequenceOf,
     Verify,
     View,
     each,
+    equal,
     for_any,
     some,
 )
@@ -29,7 +31,10 @@ from submetric_checks.ilvento.contracts.arguments import (
     DISTINCT,
     METRIC,
     NUMBERS,
+    PAIR,
     PEOPLE,
+    QUAD_QUERY,
+    TRIPLET_QUERY,
     are_thresholds,
     distances,
     is_a_set,
@@ -38,13 +43,13 @@ from submetric_checks.ilvento.contracts.arguments import (
 )
 from submetric_checks.ilvento.contracts.labelling import LEARNED, is_an_ordering
 from submetric_checks.ilvento.contracts.many_representatives import QUERIES
-from submetric_checks.ilvento.contracts.merging import MERGE_ORDERINGS, quad_query_bound
+from submetric_checks.ilvento.contracts.merging import MERGE_ORDERINGS, SHOWN, quad_query_bound
 from submetric_checks.ilvento.contracts.ordering import (
     ORDER_BY_DISTANCE,
     sorting_cost,
     triplets_are_within_bound,
 )
-from submetric_checks.lemmas.notation import lemma
+from submetric_checks.lemmas.notation import below, lemma
 from submetric_checks.lemmas.powers import lg, lg_is_monotone, lg_is_not_negative
 from submetric_spec.ilvento.rounding import is_rounded_down
 from submetric_spec.logic import Distance, Number
@@ -87,8 +92,53 @@ def _ordered_so_far(v: View) -> dict[str, BoolRef]:
     }
 
 
+def _pairs_everyone(v: View) -> dict[str, BoolRef]:
+    pairs, size, count = v.result, v.everyone.size, v.chosen.size
+
+    def is_listed(r: ExprRef, u: ExprRef) -> BoolRef:
+        return (u == r) | (below(pairs.size, v.index(r, u)) & equal(pairs[v.index(r, u)], (r, u)))
+
+    return {
+        "each has a representative and another": pairs.every(
+            lambda pair: v.chosen.has(pair[0]) & (pair[0] != pair[1])
+        ),
+        "none is missing": v.chosen.every(lambda r: v.everyone.every(lambda u: is_listed(r, u))),
+        "they are sorted": is_sorted(pairs, lambda pair: v.metric(*pair)),
+        "there are at most |R| n": pairs.size <= count * size,
+        "quads are few": v.asked.is_closer_pair <= quad_query_bound(size + 1, count),
+        **triplets_are_within_bound(v, v.chosen.has(v.anchor), size + 1),
+    }
+
+
+_SORTED_PAIRS = Contract(
+    takes={
+        "arbiter": Object(is_closer=TRIPLET_QUERY, is_closer_pair=QUAD_QUERY),
+        "everyone": PEOPLE,
+        "chosen": PEOPLE,
+    },
+    ghosts=ORDER_BY_DISTANCE.ghosts,
+    requires=lambda v: {**distances(v), "the representatives are a set": is_a_set(v.chosen)},
+    returns=SequenceOf(PAIR),
+    shows={"index": (SHOWN["index"], lambda v: v.merge_orderings.index)},
+    ensures=_pairs_everyone,
+    loops={
+        "[for r]": Loop(
+            _ordered_so_far,
+            builds=ListOf(PEOPLE),
+            by=lambda v: [
+                _sorting_cost_is_monotone(v.order_by_distance.result.size - 1, v.everyone.size)
+            ],
+        )
+    },
+    calls={
+        "order_by_distance": Call(ORDER_BY_DISTANCE),
+        "merge_orderings": Call(MERGE_ORDERINGS, lambda v: {"size": v.everyone.size + 1}),
+    },
+)
+
+
 def _pairs(v: View) -> Seq:
-    pairs: Seq = v.merge_orderings.result
+    pairs: Seq = v._sorted_pairs.result
     return pairs
 
 
@@ -156,14 +206,17 @@ def _is_exact(v: View, labels: Any, r: ExprRef, u: ExprRef) -> BoolRef:
     return And(labels.has(r), labels[r].has(u), some(0, thresholds.size, is_its_level))
 
 
+def _start_at_zero(v: View, labels: Any, chosen: Seq) -> dict[str, BoolRef]:
+    def has_labels(r: ExprRef) -> BoolRef:
+        return labels.has(r) & Implies(v.everyone.has(r), labels[r].has(r) & (labels[r][r] == 0))
+
+    return {"each representative has labels": chosen.every(has_labels)}
+
+
 def _labelled_so_far(v: View) -> dict[str, BoolRef]:
     labels = v.labels
     return {
-        "each representative has labels": v.chosen.every(
-            lambda r: (
-                labels.has(r) & Implies(v.everyone.has(r), labels[r].has(r) & (labels[r][r] == 0))
-            )
-        ),
+        **_start_at_zero(v, labels, v.chosen),
         "each pair so far is exact": v.pairs[: v.done].every(lambda p: _is_exact(v, labels, *p)),
     }
 
@@ -206,22 +259,20 @@ LABEL_SAMPLE = Contract(
     },
     locals={"distance_at": DictOf(INT, REAL)},
     loops={
-        "[for r]": Loop(
-            _ordered_so_far,
-            builds=ListOf(PEOPLE),
-            by=lambda v: [
-                _sorting_cost_is_monotone(v.order_by_distance.result.size - 1, v.everyone.size)
-            ],
-        ),
         "[for t]": Loop(_searched_so_far, builds=ListOf(INT), by=lambda v: [lg.at(1)]),
         "bisect_left: while": _SEARCH,
-        "for index, (r, u)": Loop(_labelled_so_far),
+        "{for r}": Loop(
+            lambda v: _start_at_zero(v, v.built, v.chosen[: v.done]),
+            builds=LEARNED.fields["labels"],
+        ),
+        "for index, (r, u)": Loop(
+            _labelled_so_far, by=lambda v: [_is_exact(v, v.labels, v.r, v.u)]
+        ),
     },
     calls={
         "without_repeats": Call(_WITHOUT_REPEATS),
         "distinct": Call(DISTINCT),
-        "order_by_distance": Call(ORDER_BY_DISTANCE),
-        "merge_orderings": Call(MERGE_ORDERINGS, lambda v: {"size": v.everyone.size + 1}),
+        "_sorted_pairs": Call(_SORTED_PAIRS),
     },
 )
 _CALLS = {"label_sample": Call(LABEL_SAMPLE)}

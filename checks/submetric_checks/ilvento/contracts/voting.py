@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from z3 import And, ArithRef, BoolRef, If, Implies, Int, RealVal
+from z3 import Abs, And, ArithRef, BoolRef, If, Implies, Int, RealVal
 
 from submetric_checks.engines.kernel import Fact, generalise, induct
 from submetric_checks.engines.kit import (
@@ -192,7 +192,7 @@ def e_errors_move_it_at_most_2e_places(vote: Callable[..., object], steps: Numbe
         shows=_MOST_AGREED.shows,
         ensures=lambda v: {
             **_returns_the_winner(v, v.result),
-            "it is near": abs(v.winner - v.right)
+            "it is near": Abs(v.winner - v.right)
             <= RealVal(str(steps)) * count(v.wrong, v.thresholds.size),
         },
         loops={

@@ -124,7 +124,8 @@ def _int8(state: State, value: Value, /) -> np.int8:
 def _cumsum(state: State, array: Value, /, *, axis: Value, dtype: Value) -> Array:
     row = _row(array)
     _require(_is_last(axis) and dtype is np.intp)
-    state.oblige("no sum overflows", row.every(lambda x: abs(integer(x)) <= 1))  # a length fits
+    are_steps = row.every(lambda x: z3.Abs(integer(x)) <= 1)
+    state.oblige("no sum overflows", are_steps)  # since any array's length fits in np.intp
     total = library.partial_sums(state, row)
     return Array(Seq(row.size, lambda i: total(i + 1)))
 

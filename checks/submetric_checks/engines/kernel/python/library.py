@@ -333,6 +333,9 @@ def _bisecting(is_left_of: Callable[[Term, Term], Term]) -> Model:
             0, members.size, lambda i: (i < place) == is_left_of(members[i], number(value))
         )
         state.assume(place >= 0, place <= members.size, parts)
+        # These two follow, but a solver would not think of looking there.
+        state.assume(z3.Implies(place > 0, is_left_of(members[place - 1], value)))
+        state.assume(z3.Implies(place < members.size, ~is_left_of(members[place], value)))
         return place
 
     return model
