@@ -11,6 +11,7 @@ from submetric_checks.engines.evidence import BrokenTrialError, Evidence, Kind, 
 from submetric_checks.engines.kernel import obligations
 from submetric_checks.engines.kernel.logic import Fact, Value, genuine, is_free, prove
 from submetric_checks.engines.kernel.obligations import Obligation
+from submetric_checks.engines.portable import portable
 from submetric_checks.engines.settings import Settings
 from submetric_checks.engines.solvers import ask_cvc5
 from submetric_checks.engines.timeline import set_within
@@ -106,7 +107,7 @@ def premises_of(formula: z3.BoolRef) -> z3.BoolRef:
 
 
 def _cvc5_agrees(obligation: Obligation, settings: Settings) -> bool:
-    reply = _cvc5_answer(obligation.smtlib, settings.seconds)
+    reply = _cvc5_answer(portable(obligation.smtlib), settings.seconds)
     if reply not in ("unsat", "unknown"):
         raise BrokenTrialError(f"Z3 proved {obligation.name}, but cvc5 answered {reply!r}")
     return reply == "unsat"

@@ -7,6 +7,7 @@ from hashlib import sha256
 from itertools import count
 
 from submetric_checks.engines.evidence import Evidence, Kind
+from submetric_checks.engines.portable import portable
 from submetric_checks.suite.results import ClaimResult
 
 
@@ -58,4 +59,4 @@ def proofs_without_scripts(results: Sequence[ClaimResult]) -> list[dict[str, obj
 def _obligations(trial: Evidence) -> Iterator[tuple[str, str]]:
     """Each script, with the name in the comment that it may start with."""
     for text in filter(None, re.split(r"(?m)^\(reset\)\n", trial.smtlib or "")):
-        yield text.partition("\n")[0][2:] if text.startswith("; ") else "", text
+        yield text.partition("\n")[0][2:] if text.startswith("; ") else "", portable(text)
