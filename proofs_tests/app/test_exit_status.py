@@ -52,7 +52,7 @@ def single_options(command, words=()):
 
 def test_every_option_of_one_value_is_refused_if_given_twice():
     found = list(single_options(get_command(app)))
-    assert {(("study", "audit"), "--column", 1), (("conform",), "--case", 1)} <= set(found)
+    assert {(("study", "audit"), "--scores", 1), (("conform",), "--case", 1)} <= set(found)
     for words, name, parts in found:
         rest = ["9"] * (parts - 1)  # a range is one value in two parts
         result = CliRunner().invoke(app, [*words, name, "1", *rest, f"{name}=2", *rest])
