@@ -230,6 +230,13 @@ def test_another_host_reads_nothing(client, route, host):
     assert "code-" not in response.text
 
 
+@pytest.mark.parametrize(("host", "name"), [("::1", "[::1]:8765"), ("127.0.0.2", "127.0.0.2")])
+def test_another_loopback_address_is_served_only_if_it_is_the_host(study, client, host, name):
+    there = create_app(study, "rater-1", host=host).test_client()
+    statuses = [page.get("/", headers={"Host": name}).status_code for page in (there, client)]
+    assert statuses == [200, 400]
+
+
 @pytest.mark.parametrize("route", ["/", "/static/page.js", "/nowhere"])
 def test_no_response_may_be_cached_or_framed_or_load_from_elsewhere(client, route):
     with client.get(route) as response:

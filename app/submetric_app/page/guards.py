@@ -1,5 +1,7 @@
 """What the page refuses, so that other sites in the expert's browser can neither read nor write."""
 
+import re
+
 from flask import Flask, Response, abort, request
 
 from submetric_app.page.addresses import LOOPBACK, bracketed
@@ -23,12 +25,17 @@ _HEADERS = {
 
 
 def guard(app: Flask, host: str, proxy: str | None) -> None:
-    # Another name that resolves to this machine is another site. Any port may be a tunnel's.
-    # A proxy may pass on any name. Behind one, another site has no link's secret to read with.
-    if proxy is None:
-        app.config["TRUSTED_HOSTS"] = [LOOPBACK, "localhost", bracketed(host)]
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
     app.after_request(_add_headers)
+
+    @app.before_request
+    def refuse_other_hosts() -> None:
+        # Another name that resolves to this machine is another site. Any port may be a tunnel's.
+        # A proxy may pass on any name, and behind one, another site has no link's secret.
+        # Flask's TRUSTED_HOSTS cannot hold an IPv6 address.
+        name = re.sub(r":\d+$", "", request.host).lower()
+        if proxy is None and name not in (LOOPBACK, "localhost", bracketed(host)):
+            abort(400, "The page is not served under that name.")
 
     @app.before_request
     def refuse_other_origins() -> None:
