@@ -12,15 +12,14 @@ from submetric.columns.calibration import Distances
 from submetric.columns.schedule import checkpoints_passed
 from submetric.columns.unfair_share import FairnessRule
 from submetric.ruler import NoisyRuler, Ruler
-from submetric.study import confirming, prompting, simulating, storage, tables
-from submetric.study.answer_set import Ruling
-from submetric.study.answers import Answer, Expert, Pair, Prompt, Reply, Source, require_reply
+from submetric.study import answering, confirming, prompting, simulating, storage, tables
+from submetric.study.answers import Answer, Expert, Pair, Prompt, Reply
 from submetric.study.columns_method import BUDGET, columns_of
-from submetric.study.contents import METHODS, Contents
+from submetric.study.contents import METHODS
 from submetric.study.display import ShownInNotebooks
 from submetric.study.errors import StudyError
 from submetric.study.importing import Imported, Judgement, import_judgements
-from submetric.study.method import Asked, Method, MethodName, OnProgress, unwatched
+from submetric.study.method import Method, MethodName, OnProgress, unwatched
 from submetric.study.people import People, require_name
 from submetric.study.pooled_ruler import PooledRuler
 from submetric.study.population import Scores
@@ -113,25 +112,7 @@ class Study(ShownInNotebooks):
         more alike, or "too-close". Either takes "skip". A stale or used token gives False, and so
         does another expert's.
         """
-        require_name(by)
-        expert = prompting.expert_of(token, by)
-
-        def open_questions(contents: Contents) -> Sequence[Asked]:
-            return contents.human_method().open_questions(expert)
-
-        with self._file.writing(open_questions) as (contents, database):
-            for asked in open_questions(contents):
-                if (prompt := prompting.prompt_for(contents, asked, expert)).token == token:
-                    break
-            else:
-                return False
-            said = (asked.question, prompt.pairs, require_reply(reply, asked.question.kind))
-            hidden = len(prompt.columns) < len(self.people.columns)
-            number, why = len(contents.answers) + 1, (asked.purpose, asked.confirmation)
-            source: Source = "shared" if expert is None else "own"
-            answer = Answer(number, tables.now(), by, *said, hidden, None, *why, source)
-            tables.write_answers(database, [answer])
-        return True
+        return answering.submit(self._file, token, reply, by)
 
     def receipt(self, token: str, by: str) -> tuple[Answer, Undo | None] | None:
         """The answer that was stored under this very token, with the undo that withdrew it.
@@ -150,14 +131,7 @@ class Study(ShownInNotebooks):
 
         The file keeps it.
         """
-        require_name(by)
-        expert = prompting.expert_of(token, by)
-        with self._file.writing() as (contents, database):
-            answers = contents.human.queue(expert).answers
-            if not answers or not prompting.is_current(contents, token, expert):
-                return False
-            tables.write_undo(database, Undo(tables.now(), by, answers[-1].number))
-        return True
+        return answering.undo(self._file, token, by)
 
     def progress(self, by: str | None = None) -> Progress:
         """That of an expert's own queue, or without a name, of the shared one."""
@@ -169,21 +143,11 @@ class Study(ShownInNotebooks):
 
         Others may use their part of the budget. It gives False if they are set aside already.
         """
-        return self._rule(name, True, reason)
+        return answering.rule(self._file, name, True, reason)
 
     def bring_back(self, name: str) -> bool:
         """Undo `set_aside`. It gives False if the expert is not set aside."""
-        return self._rule(name, False, "")
-
-    def _rule(self, name: str, is_aside: bool, reason: str) -> bool:
-        with self._file.writing() as (contents, database):
-            if name not in (given := contents.human).seats:
-                names = ", ".join(map(repr, given.seats)) or "nobody"
-                raise StudyError(f"{name!r} has given no answer; there are answers by {names}")
-            if (name in given.aside) == is_aside:
-                return False
-            tables.write_ruling(database, Ruling(tables.now(), name, is_aside, given.asked, reason))
-        return True
+        return answering.rule(self._file, name, False)
 
     def import_answers(self, judgements: Iterable[Judgement]) -> Imported:
         """Add answers that were collected elsewhere, unless the study has them already.

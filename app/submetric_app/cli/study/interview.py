@@ -55,7 +55,7 @@ def interview(desk: Desk) -> None:
             f"That leaves about {counted(progress.left, 'question')}. Run this again to go on."
         )
     else:
-        page.line(f"No question is left: {why_none_left(study.progress().answered, study.budget)}.")
+        page.line(f"No question is left: {why_none_left(study.status().spent, study.budget)}.")
 
 
 def _introduce(task: str, is_new: bool, page: Page) -> None:
