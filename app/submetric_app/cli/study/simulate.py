@@ -9,10 +9,11 @@ from submetric_app.cli.messages import refuse
 from submetric_app.cli.study.options import StudyFile
 
 _ERRS_BY = 0.05
-_DEFAULT = f" The default is {_ERRS_BY}, or 0 with --metric."
+_WITHOUT = f" Without --metric, the default is {_ERRS_BY}."
 
 
 def simulate(
+    context: typer.Context,
     file: StudyFile,
     metric: Annotated[
         Path | None,
@@ -32,15 +33,15 @@ def simulate(
         ),
     ] = None,
     flip: Annotated[
-        float | None,
-        typer.Option(metavar="SHARE", help="Reverse this share of the comparisons." + _DEFAULT),
-    ] = None,
+        float,
+        typer.Option(metavar="SHARE", help="Reverse this share of the comparisons." + _WITHOUT),
+    ] = 0,
     noise: Annotated[
-        float | None,
+        float,
         typer.Option(
-            metavar="SD", help="Add a normal error to each perceived distance." + _DEFAULT
+            metavar="SD", help="Add a normal error to each perceived distance." + _WITHOUT
         ),
-    ] = None,
+    ] = 0,
     seed: Annotated[int, typer.Option(metavar="N", help="Seeds the errors.")] = 0,
 ) -> None:
     """Answer as a made-up expert, who judges by a few columns or from a matrix of distances."""
@@ -49,14 +50,15 @@ def simulate(
     from submetric.study import Study
     from submetric_app.cli.study.trial import Run, by_columns, from_matrix
 
-    study, default = Study.open(file), _ERRS_BY if metric is None else 0
-    run = Run(
-        study.budget if budget is None else budget,
-        default if flip is None else flip,
-        default if noise is None else noise,
-        seed,
-    )
-    if metric is None:
-        by_columns(study, weights or [], run)
-    else:
+    study = Study.open(file)
+    run = Run(study.budget if budget is None else budget, flip, noise, seed)
+    if metric is not None:
         from_matrix(study, metric, run)
+        return
+
+    def or_erring(name: str, value: float) -> float:
+        source = context.get_parameter_source(name)
+        return _ERRS_BY if source and source.name == "DEFAULT" else value
+
+    run = run._replace(flip=or_erring("flip", flip), noise=or_erring("noise", noise))
+    by_columns(study, weights or [], run)
