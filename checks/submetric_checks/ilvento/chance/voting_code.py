@@ -128,7 +128,6 @@ def _at_a_pair(
     holds: Callable[..., bool],
     more: dict[str, Shape],
     premises: Callable[[View], BoolRef],
-    by: Callable[[View], list[BoolRef]] = lambda _: [],
 ) -> Verify:
     def requires(at: View) -> dict[str, BoolRef]:
         epsilon, delta = at.budget.epsilon, at.budget.delta
@@ -146,21 +145,9 @@ def _at_a_pair(
         requires=requires,
         calls={**VOTING, "largest_gap": Call(LARGEST_GAP), "round_down": Call(_ROUND_DOWN)},
         pure_caches=True,
-        by=by,
     )
     covers = "any pair of any pseudometric, and any number of thresholds"
     return Verify(holds, contract, covers, lambda at: at.thresholds.size == 2)
-
-
-def _step_by_step(at: View) -> list[BoolRef]:
-    top, steps = at.thresholds[at.thresholds.size - 1], [at.alpha > 0]
-    for rounded, x in (at.first, at.u), (at.second, at.v):
-        lost = at.metric(at.r, x) - rounded
-        steps += [
-            And(lost >= 0, lost <= at.alpha, rounded <= top),
-            (lost < at.alpha) | (rounded == top),
-        ]
-    return [*steps, at.value == z3.Abs(at.first - at.second)]
 
 
 def right_hypotheses_give_the_rounded_distance(combine: Combine) -> Verify:
@@ -169,14 +156,14 @@ def right_hypotheses_give_the_rounded_distance(combine: Combine) -> Verify:
     ) -> bool:
         value = combine(thresholds, lambda t, _: partial(is_below, metric, r, t), budget)(u, v)
         first, second = round_down(metric(r, u), thresholds), round_down(metric(r, v), thresholds)
+        if value != absolute(first - second):
+            return False
         alpha = largest_gap(thresholds)
-        return (
-            (value == absolute(first - second))
-            & (absolute(value - representative_distance(metric, r, u, v)) <= alpha)
-            & (value < metric(u, v) + alpha)
+        return (absolute(value - representative_distance(metric, r, u, v)) <= alpha) & (
+            value < metric(u, v) + alpha
         )
 
-    return _at_a_pair(holds, {}, lambda _: z3.BoolVal(True), _step_by_step)
+    return _at_a_pair(holds, {}, lambda _: z3.BoolVal(True))
 
 
 def _is_right_where_clear(at: View, x: z3.ExprRef) -> BoolRef:
