@@ -89,7 +89,10 @@ def precision_of(arbiter: object, *comparisons: str) -> tuple[Number, Number]:
     )
     for method in ("estimate", *comparisons):
         require_method("arbiter", arbiter, method, remedy)
-    alpha_l, alpha_h = (getattr(arbiter, name, "missing") for name in ("alpha_l", "alpha_h"))
+    alpha_l, alpha_h = (
+        getattr(arbiter, "alpha_l", "missing"),
+        getattr(arbiter, "alpha_h", "missing"),
+    )
     require_precision(cast(Number, alpha_l), cast(Number, alpha_h))
     return cast(Number, alpha_l), cast(Number, alpha_h)
 

@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from submetric import Pseudometric, SimulatedArbiter
 from submetric.ilvento import unambiguous_labels
+from submetric.ilvento.unambiguous import examples_for
 from submetric_checks.engines.kit import (
     SIZE_IS_AN_INPUT,
     Edit,
@@ -157,9 +158,9 @@ def _band(name: str, width: str) -> Mutant:
     ALG_11,
     _band("leaves out only 31/16 alpha_H either way", "31 / 16"),
     _band("leaves out 33/16 alpha_H either way", "33 / 16"),
-    Mutant("has the printed labels", label=Edit("f[u] < t", "f[u] > t")),
-    Mutant("drops repeats", label=Edit("in drawn if", "in everyone if")),
-    Mutant("reverses the sample", label=Edit("in drawn if", "in drawn[::-1] if")),
+    Mutant("has the printed labels", label=Edit("f[u] < t", "f[u] > t", examples_for)),
+    Mutant("drops repeats", label=Edit("in drawn if", "in everyone if", examples_for)),
+    Mutant("reverses the sample", label=Edit("in drawn if", "in drawn[::-1] if", examples_for)),
 )
 def labels_are_true_and_the_clear_are_kept(label: Label = unambiguous_labels) -> Trials:
     def judge(case: RelaxedCase) -> Verdict:
@@ -228,7 +229,12 @@ def thresholds_with_too_few_examples_are_close(
 
 
 def _few_have_too_few(
-    most: int, size: Callable[[int], int], alpha_h: Number, label: Label = unambiguous_labels
+    spacing: int,
+    /,
+    most: int,
+    size: Callable[[int], int],
+    alpha_h: Number,
+    label: Label = unambiguous_labels,
 ) -> Trials:
     def samples(limit: int) -> Iterator[tuple[int, Sequence[Number]]]:
         for m in range(1, limit + 1):
@@ -251,10 +257,10 @@ checks(
     Mutant("needs only 2m - 2 samples", size=lambda m: 2 * m - 2),
     _band("leaves out 17/8 alpha_H either way", "17 / 8"),
     clause="wide_spacing_leaves_at_most_one_with_too_few",
-)(partial(_few_have_too_few, most=1, size=lambda m: 2 * m - 1, alpha_h=Fraction(1, 17)))
+)(partial(_few_have_too_few, 4, most=1, size=lambda m: 2 * m - 1, alpha_h=Fraction(1, 17)))
 checks(
     LEMMA_24,
     Mutant("promises one, as printed", most=1),
     _band("leaves out 17/8 alpha_H either way", "17 / 8"),
     clause="printed_spacing_leaves_at_most_two_with_too_few",
-)(partial(_few_have_too_few, most=2, size=lambda m: 3 * m, alpha_h=Fraction(2, 17)))
+)(partial(_few_have_too_few, 2, most=2, size=lambda m: 3 * m, alpha_h=Fraction(2, 17)))

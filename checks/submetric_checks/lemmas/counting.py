@@ -1,14 +1,18 @@
 """Counting the members of a set among 0, ..., n - 1."""
 
+from collections.abc import Callable
+
 import z3
 from z3 import And, If, Implies, Not, Store
 
 from submetric_checks.engines.kernel import Fact, generalise, induct, prove
 from submetric_checks.lemmas.notation import (
+    EVERYONE,
     INT,
     NOBODY,
     SEQUENCE,
     SET,
+    Hypothesis,
     below,
     defined,
     every,
@@ -20,7 +24,7 @@ from submetric_checks.lemmas.notation import (
 )
 
 members, holes = z3.Consts("members holes", SET)
-hole = z3.Const("hole", SEQUENCE)
+hole, other = z3.Consts("hole other", SEQUENCE)
 clash = z3.Array("clash", INT, SET)
 n, k, i, j = z3.Ints("n k i j")
 
@@ -129,3 +133,29 @@ def count_is_the_length() -> Fact:
     claim = given(n >= 0, is_a_listing(hole, k, members, n), then=count(members, n) == k)
     base = [is_a_listing.at(hole, 0, members, n), count_of_nobody(members, n)]
     return induct_varying(claim, k, members, base, lambda earlier: [earlier.at(rest), *step])
+
+
+@lemma(hole, k, other, j, n)
+def two_lists_cover_few() -> Fact:
+    """If each of 0, ..., n - 1 is among k entries of one list or j of another, then n <= k + j."""
+
+    def is_listed(entries: z3.ArrayRef, length: z3.ArithRef, x: z3.ArithRef) -> z3.BoolRef:
+        return some(length, lambda i: entries[i] == x)
+
+    def claim(second: z3.ArithRef) -> z3.BoolRef:
+        listed = every(
+            n, lambda x: Implies(members[x], is_listed(hole, k, x) | is_listed(other, second, x))
+        )
+        return given(n >= 0, k >= 0, listed, then=count(members, n) <= k + second)
+
+    def without(x: z3.ArithRef) -> Callable[[Hypothesis], list[Fact]]:
+        return lambda earlier: [earlier.at(Store(members, x, False)), removing_one(members, n, x)]
+
+    one = induct_varying(
+        claim(z3.IntVal(0)), k, members, [count_of_nobody(members, n)], without(hole[k])
+    )
+    both = induct_varying(claim(j), j, members, [one], without(other[j]))
+    everyone = induct(count(EVERYONE, n) == n, n, _unfolded(EVERYONE))
+    covered = every(n, lambda x: is_listed(hole, k, x) | is_listed(other, j, x))
+    goal = given(n >= 0, k >= 0, j >= 0, covered, then=n <= k + j)
+    return prove(goal, [both.at(members=EVERYONE), everyone])

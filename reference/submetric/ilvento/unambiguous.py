@@ -33,9 +33,15 @@ def unambiguous_labels(
     rough = label_by_groups(
         arbiter, everyone, chosen, lambda new, old: arbiter.compare_pairs(*new, *old)
     )
+    return {
+        r: [examples_for(t, f, drawn, everyone, alpha_h) for t in thresholds]
+        for r, f in rough.labels.items()
+    }
 
-    def examples(f: Mapping[T, Number], t: Number) -> list[tuple[T, bool]]:
-        kept = {u: (u, bool(f[u] < t)) for u in everyone if is_unambiguous(f[u], t, alpha_h)}
-        return [kept[u] for u in drawn if u in kept]
 
-    return {r: [examples(f, t) for t in thresholds] for r, f in rough.labels.items()}
+def examples_for(
+    t: Number, f: Mapping[T, Number], drawn: Sequence[T], everyone: Sequence[T], alpha_h: Number
+) -> list[tuple[T, bool]]:
+    """The draws whose label f is unambiguous for the threshold t. A repeat is judged once."""
+    kept = {u: (u, bool(f[u] < t)) for u in everyone if is_unambiguous(f[u], t, alpha_h)}
+    return [kept[u] for u in drawn if u in kept]

@@ -27,11 +27,10 @@ _HOW_OFTEN = (
     "probability 1/50, against a delta of 1/100. Later representatives are not run, since they can "
     "only raise h_R." + _LONG_SAMPLES
 )
-_FAILS_RARELY = replace(
+_ARGUED = replace(
     FAILS_RARELY,
     unchecked="Every other metric, distribution and legal arbiter, and every other learner that "
-    "meets the assumption. Those follow from the clauses about one pair, Algorithm 11's labels and "
-    "the union bounds of Algorithms 6 to 8.",
+    "meets the assumption. Those follow from the clause about one pair, and Theorem 26.",
 )
 
 ALG_12 = Claim(
@@ -126,7 +125,7 @@ LEMMA_25 = Claim(
             "Under the printed spacing it is below 5 alpha_T.",
             role=Role.PRINTED,
         ),
-        _FAILS_RARELY,
+        FAILS_RARELY,
     ),
 )
 
@@ -160,9 +159,9 @@ THM_26 = Claim(
             "times the distance if the pair is as far apart as the diffusion premise asks and one "
             "member is within 3 gamma of a representative.",
         ),
-        _FAILS_RARELY,
+        FAILS_RARELY,
         replace(
-            _FAILS_RARELY,
+            FAILS_RARELY,
             name="holds_with_a_learner_that_ships",
             sentence="The same holds with BallLearner in place of a worst-case learner.",
             role=Role.EXAMPLE,
@@ -232,6 +231,6 @@ SEC_7_2 = Claim(
             "times the distance if the pair is as far apart as the diffusion premise asks and one "
             "member is within 3 gamma of a representative.",
         ),
-        _FAILS_RARELY,
+        _ARGUED,
     ),
 )

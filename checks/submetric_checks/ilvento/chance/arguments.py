@@ -181,6 +181,11 @@ WITHOUT_REPEATS = Contract(
 )
 
 
+def _has_them_all(at: View) -> z3.BoolRef:
+    is_not_empty = Implies(at.members.size > 0, at.result.size > 0)
+    return And(at.result.is_distinct(), at.members.every(at.result.has), is_not_empty)
+
+
 #: The same, said of a set, which spares the solver a search back and forth between two lists.
 _LISTING = replace(
     WITHOUT_REPEATS,
@@ -189,9 +194,7 @@ _LISTING = replace(
         "these are its members": Implies(at.is_counted, _are_the_members(at.members, at.set))
     },
     ensures=lambda at: {
-        "each is listed once": If(
-            at.is_counted, _lists(at.result, at.set), And(*WITHOUT_REPEATS.ensures(at).values())
-        )
+        "each is listed once": If(at.is_counted, _lists(at.result, at.set), _has_them_all(at))
     },
 )
 

@@ -51,7 +51,8 @@ class AtEachPair:
         requires: z3.BoolRef,
         ensures: Callable[[z3.ArithRef], z3.BoolRef],
     ) -> None:
-        self.requires, self.result = requires, table_at("result", *outcomes, u, v)
+        self.requires, self.ensures = requires, ensures
+        self.result = table_at("result", *outcomes, u, v)
         bound = [*outcomes, pair]
         self._whole = Behaviour(bound, z3.And(is_a_pair(), requires), ensures, self.result)
         self.always = Always(bound, self._whole.at_one_outcome)

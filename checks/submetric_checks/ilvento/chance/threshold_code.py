@@ -42,15 +42,23 @@ from submetric_checks.ilvento.chance.arguments import (
 )
 from submetric_checks.ilvento.chance.behaviour import Theorem, guarantee, number, who
 from submetric_checks.ilvento.chance.learner_code import A_BUDGET, at_a_pair, is_share, theorem_of
-from submetric_checks.ilvento.chance.learners import ThresholdLearners, thresholds
-from submetric_checks.ilvento.chance.setting import ANY_POPULATION, b, delta, epsilon, r
+from submetric_checks.ilvento.chance.learners import ThresholdLearners, alpha_h, thresholds
+from submetric_checks.ilvento.chance.setting import (
+    ANY_POPULATION,
+    alpha,
+    b,
+    delta,
+    epsilon,
+    metric,
+    r,
+)
 from submetric_checks.ilvento.chance.training import (
     above_0,
     representative_share,
     size,
     threshold_share,
 )
-from submetric_checks.ilvento.chance.voting_code import VOTING
+from submetric_checks.ilvento.chance.voting_code import CLOSE_VOTE, VOTING
 from submetric_checks.ilvento.contracts.arguments import DISTINCT, PEOPLE
 from submetric_checks.ilvento.contracts.training_data import LABEL_SAMPLE
 from submetric_spec.ilvento.arbiters import quad_answer, triplet_answer
@@ -85,7 +93,7 @@ def _drawing(is_drawn: bool) -> Function:
 
 
 def learner_of(
-    learners: ThresholdLearners, is_one: bool, has_its_examples: Callable[..., BoolRef]
+    learners: ThresholdLearners, is_one: bool, has_its_examples: Callable[..., list[BoolRef]]
 ) -> Shape:
     """It may be given only the tasks that the assumption speaks of, and then answers `says`."""
     many = representative_share(learners.representatives, epsilon, learners.delta)
@@ -99,7 +107,7 @@ def learner_of(
             return task.labels[j] == truth
 
         are_true = And(task.labels.size == task.examples.size, each(0, task.examples.size, is_true))
-        return And(is_share(task.budget, share), are_true, has_its_examples(at, task))
+        return And(is_share(task.budget, share), are_true, *has_its_examples(at, task))
 
     def hypothesis(at: View, task: Record) -> Map:
         return Map(lambda x: learners.says(number(task.representative), task.threshold, number(x)))
@@ -117,6 +125,19 @@ def theorem_about(learners: ThresholdLearners, is_one: bool) -> Theorem:
     return of_learners.one_representative_is_learned(learners) if is_one else theorem_of(learners)
 
 
+def _close_vote(learners: ThresholdLearners, nothing_is_wrong: BoolRef) -> Call:
+    def given(at: View) -> dict[str, object]:
+        of_a_threshold, x = z3.simplify(at.callee.below[1]).children()  # it is says[r][t][x]
+        return {
+            "distance": metric[of_a_threshold.arg(0).arg(1)][x],
+            "gap": alpha,
+            "margin": 4 * alpha_h if learners.is_relaxed else 0,
+            "is_right": nothing_is_wrong,
+        }
+
+    return Call(CLOSE_VOTE, given)
+
+
 def code_of(
     learners: ThresholdLearners,
     is_one: bool,
@@ -132,7 +153,11 @@ def code_of(
         b=Exactly(b),
         budget=BUDGET,
     )
-    return theorem_about(learners, is_one).behaviour.code(
+    behaviour = theorem_about(learners, is_one).behaviour
+    if not is_one:
+        nothing_is_wrong = behaviour.ensures(behaviour.result).arg(0)
+        calls = {**calls, "linear_vote": _close_vote(learners, nothing_is_wrong)}
+    return behaviour.code(
         {"e": given, "draw": _drawing(learners.is_drawn), "learner": learner},
         And(sample_size >= 1, is_one or learners.is_drawn or are_listed()),
         forgets=["combine_thresholds: [for t]"],
@@ -158,7 +183,7 @@ def _exactly(learners: ThresholdLearners, is_one: bool) -> Code:
         is_closer=_answering(3, triplet_answer),
         is_closer_pair=_answering(4, quad_answer),
     )
-    learner = learner_of(learners, is_one, lambda _, task: same(task.examples, SAMPLE))
+    learner = learner_of(learners, is_one, lambda _, task: [same(task.examples, SAMPLE)])
     labelling = Call(LABEL_SAMPLE, lambda _: {"metric": distance_between, "anchor": who(0)})
     return code_of(learners, is_one, arbiter, learner, {"label_sample": labelling})
 

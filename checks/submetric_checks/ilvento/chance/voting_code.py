@@ -1,6 +1,7 @@
 """What the vote gives at one pair, for any number of thresholds."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import z3
@@ -86,6 +87,41 @@ def has_no_gap_above(thresholds: Seq, alpha: z3.ArithRef) -> BoolRef:
         return Implies(k == j + 1, thresholds[k] - thresholds[j] <= alpha)
 
     return And(1 - thresholds[thresholds.size - 1] <= alpha, each(0, thresholds.size, is_narrow))
+
+
+def _is_close(at: View) -> dict[str, BoolRef]:
+    top, lost = at.thresholds[at.thresholds.size - 1], at.distance - at.result
+    is_near = And(-at.margin < lost, lost < at.gap + at.margin)
+    is_rounded = And(lost >= 0, lost <= at.gap, (lost < at.gap) | (at.result == top))
+    return {
+        "it is a threshold's size": And(at.result >= 0, at.result <= top),
+        "it is close": Implies(at.is_right, z3.If(at.margin > 0, is_near, is_rounded)),
+    }
+
+
+def _can_be_close(at: View) -> dict[str, BoolRef]:
+    def is_right(i: z3.ArithRef) -> BoolRef:
+        counts = z3.Abs(at.distance - at.thresholds[i]) >= at.margin
+        return Implies(counts, at.below[i] == (at.distance < at.thresholds[i]))
+
+    return {
+        **VOTE.requires(at),
+        **are_thresholds(at.thresholds),
+        "no gap is wider": has_no_gap_above(at.thresholds, at.gap),
+        "the numbers are in range": And(at.margin >= 0, at.distance >= 0, at.distance <= 1),
+        "the hypotheses are right": Implies(at.is_right, each(1, at.below.size, is_right)),
+    }
+
+
+#: `is_right` says that no hypothesis errs whose threshold is `margin` or more from the distance.
+CLOSE_VOTE = replace(
+    VOTE,
+    ghosts={"distance": REAL, "gap": REAL, "margin": REAL, "is_right": BOOL},
+    requires=_can_be_close,
+    shows={},
+    equals={},
+    ensures=_is_close,
+)
 
 
 def has_the_gap(thresholds: Seq, alpha: z3.ArithRef) -> BoolRef:

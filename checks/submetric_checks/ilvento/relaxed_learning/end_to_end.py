@@ -20,6 +20,7 @@ from submetric.ilvento import (
 )
 from submetric.ilvento.random_representatives import Draw
 from submetric_checks.engines.kit import Edit, Mutant, Sample, Trials, Verdict, checks
+from submetric_checks.ilvento.chance import relaxed_code
 from submetric_checks.ilvento.generalising.end_to_end import (
     BALLS,
     C_FOR_1_MINUS_C,
@@ -62,7 +63,7 @@ _CLEAR_CROWDS = replace(
 
 @dataclass(frozen=True)
 class _Setting:
-    """What the code under check is given, beside the experiment."""
+    """The arbiter's precision, the thresholds and the kind of learner."""
 
     alpha_h: float
     thresholds: tuple[float, ...] = THRESHOLDS
@@ -80,7 +81,17 @@ _AS_PRINTED = Mutant(
     bound=Edit("alpha_t + 8 * alpha_h", "min(4 * alpha_t, alpha_t + 8 * alpha_h)"),
 )
 
-Run: TypeAlias = Callable[..., Learned]
+
+@dataclass(frozen=True)
+class _Given:
+    arbiter: SimulatedArbiter[Individual]
+    thresholds: Sequence[Number]
+    b: Number
+    budget: Budget
+    representatives: Sequence[Individual] = (REPRESENTATIVE,)
+
+
+Run: TypeAlias = Callable[[_Given, Draw[Individual], ThresholdLearner[Individual]], Learned]
 
 
 def _sampled(run: Run, experiment: Experiment, setting: _Setting, runs: int) -> Sample:
@@ -96,7 +107,8 @@ def _sampled(run: Run, experiment: Experiment, setting: _Setting, runs: int) -> 
             else SimulatedArbiter.adversarial(world.metric, alpha_h / 4, alpha_h)
         )
         learner = BALLS if setting.has_real_learner else adversary
-        learned = run(arbiter, world.draw(rng), learner, setting.thresholds, experiment.b, budget)
+        given = _Given(arbiter, setting.thresholds, experiment.b, budget)
+        learned = run(given, world.draw(rng), learner)
         return experiment.judge(learned, adversary.cuts)
 
     domain = (
@@ -108,16 +120,16 @@ def _sampled(run: Run, experiment: Experiment, setting: _Setting, runs: int) -> 
 
 
 def _one_representative(
-    arbiter: SimulatedArbiter[Individual],
-    draw: Draw[Individual],
-    learner: ThresholdLearner[Individual],
-    thresholds: Sequence[Number],
-    b: Number,
-    budget: Budget,
+    e: _Given, draw: Draw[Individual], learner: ThresholdLearner[Individual]
 ) -> Learned:
-    return train_on_unambiguous(arbiter, draw, learner, thresholds, [REPRESENTATIVE])(
-        REPRESENTATIVE, budget
-    )
+    learn = train_on_unambiguous(e.arbiter, draw, learner, e.thresholds, e.representatives)
+    return learn(e.representatives[0], e.budget)
+
+
+def _algorithm_12(
+    e: _Given, draw: Draw[Individual], learner: ThresholdLearner[Individual]
+) -> Learned:
+    return learn_relaxed_pac_submetric(e.arbiter, draw, learner, e.thresholds, e.b, e.budget)
 
 
 def _is_far_from_d_r(
@@ -157,6 +169,7 @@ def _lemma_25(run: Run = _one_representative, bound: Bound = vote_error) -> Tria
         trial(_TWIN_CROWDS, _Setting(33 / 1024), 300),
         trial(worlds.CLUSTERS, _REAL, 100),
         trial(worlds.TWO_PULLED_APART, _NARROW_GAPS, 60),
+        relaxed_code.learns(run, is_one=True),
     ]
 
 
@@ -171,7 +184,7 @@ def _lemma_25(run: Run = _one_representative, bound: Bound = vote_error) -> Tria
     clause=_CLAUSE,
 )
 def _theorem_26(
-    run: Run = learn_relaxed_pac_submetric,
+    run: Run = _algorithm_12,
     bound: Bound = vote_error,
     premises: Premises = with_density,
 ) -> Trials:
@@ -186,26 +199,22 @@ def _theorem_26(
         trial(_CLEAR_CROWDS, worlds.NUDGE, 1 / 2, _Setting(1 / 512), 0.3, 200),
         trial(worlds.FOUR_FAR_APART, 0, 1 / 4, _Setting(1 / 512), 0.1, 300),
         trial(worlds.TWO_PULLED_APART, 0, 1 / 4, _NARROW_GAPS, 0.2, 30),
+        relaxed_code.learns(run, is_one=False),
     ]
 
 
 @checks(THM_26, _EIGHT_EXAMPLES, scales("21/16"), scales("9/16"))
-def holds_with_a_learner_that_ships(run: Run = learn_relaxed_pac_submetric) -> Trials:
+def holds_with_a_learner_that_ships(run: Run = _algorithm_12) -> Trials:
     error = _REAL.error(vote_error)
     experiment = with_density(worlds.CLUSTERS, partial(reaches, error), 21 / 1024, 1 / 4, error)
     return [_sampled(run, experiment, _REAL, 40)]
 
 
 def _less_the_error(
-    arbiter: SimulatedArbiter[Individual],
-    draw: Draw[Individual],
-    learner: ThresholdLearner[Individual],
-    thresholds: Sequence[Number],
-    b: Number,
-    budget: Budget,
+    e: _Given, draw: Draw[Individual], learner: ThresholdLearner[Individual]
 ) -> Learned:
-    learned = learn_relaxed_pac_submetric(arbiter, draw, learner, thresholds, b, budget)
-    return subtract_alpha(learned, relaxed_error_bound(thresholds, arbiter.alpha_h))
+    error = relaxed_error_bound(e.thresholds, e.arbiter.alpha_h)
+    return subtract_alpha(_algorithm_12(e, draw, learner), error)
 
 
 @checks(

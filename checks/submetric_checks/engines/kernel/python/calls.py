@@ -131,7 +131,9 @@ class Interpreter(Statements):
         given = TupleOf(*shape.takes).fit(self.kept(arguments))
         if shape.is_random:
             v = SimpleNamespace(**vars(v) | self._next_draw())
-        self.oblige(f"{oracle.name} may be asked this", shape.requires(v, *given))
+        needed = term(shape.requires(v, *given))
+        for number, part in enumerate(needed.children() if z3.is_and(needed) else [needed], 1):
+            self.oblige(f"{oracle.name} may be asked this, by condition {number}", part)
         if shape.cost:
             cost, counter = INT.fit(shape.cost(v, *given)), self.counters[oracle.name]
             self.oblige(f"the cost of {oracle.name} is not negative", cost >= 0)

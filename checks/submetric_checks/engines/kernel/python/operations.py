@@ -243,6 +243,12 @@ def method(state: State, owner: Value, name: str, *arguments: Value) -> Value:
             keys, at = content.keys, content.at
             parts = {"keys": lambda k: k, "values": at, "items": lambda k: (k, at(k))}
             return state.once(Seq(keys.size, lambda i: _unless_empty(parts[name], keys[i])), owner)
+        case Seq(kind="list"), "index", (member,):
+            state.oblige("the member is in the list", content.has(_key(member)))
+            place = state.fresh(INT, "place")
+            is_there = z3.And(place >= 0, place < content.size, equal(content[place], member))
+            state.assume(is_there, ~content[:place].has(member))
+            return place
         case Dict(kind="dict"), "get", (key, default):
             return either(content.has(_key(key)), content[key], state.kept(default))
         case Dict(kind="counter"), "most_common", (count,) if known(integer(count)) == 1:
