@@ -1,6 +1,7 @@
 """False claims about code, and wrong proofs of true ones. Each stands beside one that is right."""
 
 import functools
+from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
@@ -17,6 +18,7 @@ from submetric_checks.engines.kit import (
     Edit,
     Function,
     Ghost,
+    IterableOf,
     ListOf,
     Loop,
     SequenceOf,
@@ -267,6 +269,7 @@ def changed(n):
         ("rows = [[1]]; xs = rows[0]; rows[0][0] = 2", "error"),
         ("rows = [[1]]; more = rows[:]; rows[0][0] = 2; xs = more[0]", "error"),
         ("for x in xs: xs.append(x)", "error"),
+        ("xs.extend(x for x in xs)", "error"),
         ("lazy = (xs[0] for _ in range(1)); xs[0] = 2; xs = list(lazy)", "error"),
         ("once = iter(xs); list(once); xs = list(once)", "error"),
         ("fs = [lambda: x for x in (1, 2)]; xs = [fs[0]()]", "error"),
@@ -282,6 +285,16 @@ def test_a_list_with_two_names(lines, expected):
 def test_a_change_to_an_argument_must_be_declared():
     assert kind(copy_first, COPIES) == "proved"
     assert kind(copy_first, replace(COPIES, changes=[], ensures=lambda v: {})) == "error"
+
+
+def kinds(members):
+    return len(Counter(list(members)))
+
+
+def test_an_iterable_argument_may_be_a_dict():
+    contract = Contract(takes={"members": IterableOf(INT)}, returns=INT)
+    assert kind(kinds, contract) == "proved"
+    assert kind(Edit("list(members)", "members").applied_to(kinds), contract) == "error"
 
 
 def ask_twice(ask):

@@ -246,6 +246,11 @@ def collected(state: State, keys: Seq, values: Callable[[Term, Term], Value], ki
     return state.new(replace(held, at=lambda k: values(first(k), last(k)), kind=kind))
 
 
+def _may_be_a_mapping(value: Value) -> bool:
+    """`dict` and `Counter` read a mapping's values, and an iterable argument may be one."""
+    return isinstance(value, Dict) or (isinstance(value, Once) and value.clock is None)
+
+
 @models(dict)
 def dict_of(state: State, pairs: Value = (), /) -> Cell:
     if isinstance(content := state.read(pairs), Dict) and content.kind == "dict":
@@ -253,7 +258,7 @@ def dict_of(state: State, pairs: Value = (), /) -> Cell:
     members = state.members(pairs)
     if (probe := members.at(PROBE)) is NOTHING:
         return state.new(Dict.empty(), owns=True)
-    if isinstance(content, Dict) or type(probe) is not tuple or len(probe) != 2:
+    if _may_be_a_mapping(content) or type(probe) is not tuple or len(probe) != 2:
         raise UnmodelledError("a dict of other than pairs")
     keys = Seq(members.size, lambda i: members[i][0])
     return collected(state, keys, lambda _, last: members[last][1], "dict")
@@ -271,8 +276,8 @@ MODELS[set] = lambda state, xs=(), /: collected(state, state.members(xs), lambda
 @models(Counter)
 def _counter(state: State, xs: Value, /) -> Cell:
     """All that is known of a count is whether it is 1 or more."""
-    if isinstance(state.read(xs), Dict):
-        raise UnmodelledError("a Counter of a dict")
+    if _may_be_a_mapping(state.read(xs)):
+        raise UnmodelledError("a Counter of what may be a dict")
     more = state.fresh(MapOf(INT, INT), "repeats")
 
     def count(first: Term, last: Term) -> Term:

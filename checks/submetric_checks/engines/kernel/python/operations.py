@@ -8,7 +8,7 @@ import z3
 
 from submetric_checks.engines.kernel.python.conversions import Converted, product_or_quotient
 from submetric_checks.engines.kernel.python.library import first_extreme
-from submetric_checks.engines.kernel.python.objects import Cell
+from submetric_checks.engines.kernel.python.objects import Cell, Once
 from submetric_checks.engines.kernel.python.shapes import INT, DictOf, for_any, shape_of
 from submetric_checks.engines.kernel.python.state import PathEnds, State
 from submetric_checks.engines.kernel.python.values import (
@@ -189,7 +189,7 @@ def changed(
         case Seq(kind="list"), "insert", (index, member):
             place = _index(state, content, index, past_the_end=1)
             return content[:place] + Seq.of(state.kept(member)) + content[place:], None, alone
-        case Seq(kind="list"), "extend", (more,):
+        case Seq(kind="list"), "extend", (more,) if not isinstance(more, Once):  # it may read this
             return changed(state, content, "__setitem__", slice(content.size, None), more)
         case Seq(kind="list"), "__setitem__", (slice() as part, more):
             alone = isinstance(more, Cell) and more.owns and is_unshared(more)
