@@ -152,7 +152,8 @@ def answers(script: str, settings: Settings) -> dict[str, str]:
 def ask_cvc5(script: str, seconds: float) -> str:
     """In a process of its own, since no Python runs while cvc5 does, not even for Ctrl-C."""
     limits = [f"tlimit-per={_milliseconds(seconds)}", f"rlimit-per={_CVC5_STEPS}"]
-    command = [sys.executable, "-P", cvc5_program.__file__, *limits]
+    constant_arrays = "arrays-exp=true"
+    command = [sys.executable, "-P", cvc5_program.__file__, constant_arrays, *limits]
     done = subprocess.run(command, input=script, capture_output=True, encoding="utf-8")
     if done.returncode:
         last_line = done.stderr.strip().rpartition("\n")[2]
