@@ -134,6 +134,13 @@ def test_no_score_depends_on_who_else_is_new(monkeypatch):
     assert written().Risk.to_dict() == pytest.approx(with_all[written().index].to_dict(), abs=1e-12)
 
 
+def test_a_fair_model_that_a_repair_moves_gets_a_warning(monkeypatch):
+    run(f"{REPAIR} --column risk --no-html")
+    monkeypatch.setattr(repairing.anchors, "ANCHORS", 10)
+    again = "repair s.study --scores out.csv --column risk --csv 2.csv --no-html"
+    assert "The model was already fair" in run(again)
+
+
 def test_held_out_and_confirming_answers_have_no_part_in_it():
     before = Study.open("s.study").repair(RISK).scores
     run("confirm s.study --scores scores.csv --column risk --budget 10")

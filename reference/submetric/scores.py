@@ -64,8 +64,8 @@ def _require_distribution(person: object, row: Score, classes: int) -> None:
         )
     if not all(map(is_in_unit_interval, row)):
         raise ValueError(f"the probabilities of {person!r} must be from 0 to 1, not {row!r}")
-    if abs(sum(row) - 1) > SUM_TOLERANCE:
+    if abs((total := float(sum(row))) - 1) > SUM_TOLERANCE:
         raise ValueError(
-            f"the probabilities of {person!r} must add up to 1, not {float(sum(row)):.6g}; give "
+            f"the probabilities of {person!r} must add up to 1, not {total:.6g}; give "
             "one for every class"
         )

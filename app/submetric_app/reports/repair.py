@@ -32,7 +32,7 @@ class RepairReport:
 
     repair: Repair
     columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    warnings: Sequence[str] = ()
+    remarks: Sequence[str] = ()
     occasion: Occasion | None = None
 
     def as_html(self) -> str:
@@ -53,6 +53,16 @@ class RepairReport:
     def _standings(self) -> tuple[Standing, Standing]:
         repair = self.repair
         return standing(repair, repair.before, True), standing(repair, repair.after, True)
+
+    @property
+    def warnings(self) -> list[str]:
+        if self._standings[0].unfair or not self.repair.moves.max() > 1e-9:
+            return list(self.remarks)
+        return [
+            *self.remarks,
+            "The model was already fair, by the estimates, on every pair that was examined. The "
+            "repair adds a guarantee for all other pairs, but moves scores to do so.",
+        ]
 
     @property
     def tiles(self) -> list[Tile]:

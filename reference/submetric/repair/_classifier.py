@@ -62,7 +62,7 @@ class RepairedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
 
         It raises `RepairError` if the solver fails, and is then not fitted.
         """
-        vars(self).pop("_scores", None)
+        self.__dict__.pop("_scores", None)
         self._require_parameters()
         table = self._table(X, reset=True)
         self.estimator_ = _fitted(self.estimator, X, y)
@@ -101,8 +101,8 @@ class RepairedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
 
         To keep the guarantee, draw each row's class at random from `predict_proba`.
         """
-        likeliest = self.predict_proba(X).argmax(axis=1)
-        return np.asarray(self.classes_)[likeliest]
+        likeliest: NDArray[np.intp] = self.predict_proba(X).argmax(axis=1)
+        return np.asarray(self.classes_).take(likeliest)
 
     def __sklearn_clone__(self) -> Self:
         """The metric is a standard, and nothing that `fit` could learn again."""
@@ -168,4 +168,5 @@ def _scores(probabilities: ArrayLike) -> Floats:
     totals = rows.sum(axis=1, keepdims=True)
     if not ((rows >= 0).all() and (np.abs(totals - 1) <= SUM_TOLERANCE).all()):
         raise ValueError("predict_proba must give each row probabilities that add up to 1")
-    return (rows / totals)[:, 1] if rows.shape[1] == 2 else rows / totals
+    exact: Floats = rows / totals
+    return exact[:, 1] if exact.shape[1] == 2 else exact

@@ -148,4 +148,4 @@ def _made_exact(scores: Floats, limits: Floats) -> Floats:
     _, groups = connected_components(limits == 0, directed=False)
     _, first = np.unique(groups, return_index=True)
     scores = scores[first[groups]].clip(0, 1)
-    return scores if scores.ndim == 1 else scores / scores.sum(axis=1, keepdims=True)
+    return scores if scores.ndim == 1 else np.asarray(scores / scores.sum(axis=1, keepdims=True))

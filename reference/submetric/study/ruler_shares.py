@@ -1,6 +1,6 @@
 """An audit of a ruler's study by each expert's own bounds, and by the strictest of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +10,7 @@ from submetric.ruler import Matrices, PairBounds
 from submetric.study.audit import audit_scores
 from submetric.study.method import Bounds
 from submetric.study.panel_shares import PanelShares, Share
+from submetric.study.population import Scores
 from submetric.study.ruler_method import RulerMethod
 from submetric.study.share_evidence import FEWEST_TO_PASS
 
@@ -26,7 +27,7 @@ class Strictest:
 
 
 def shares_by_ruler(
-    method: RulerMethod, scores: Mapping[str, float], rule: FairnessRule, risk: float
+    method: RulerMethod, scores: Scores, rule: FairnessRule, risk: float
 ) -> PanelShares | None:
     """None unless there are several experts. The `risk` is shared among all their intervals."""
     if len(experts := method.given.experts) < 2:
