@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from datetime import UTC, datetime
 from sqlite3 import Connection
+from typing import Any
 from uuid import uuid4
 
 from submetric.columns.schedule import Purpose
@@ -145,8 +146,12 @@ def read_answers(database: Connection, people: People, start: int) -> Iterator[A
             raise ValueError(f"answer {number} names the wrong people")
         question = Question(*asked)
         reply = require_reply(reply, question.kind)
-        purpose, *rest = added or [None]
-        why = (None if purpose is None else Purpose(purpose), *rest)
+        purpose, confirmation, source = added or [None, None, "shared"]
+        why: tuple[Purpose | None, Any, Any] = (
+            Purpose(purpose) if purpose else None,
+            confirmation,
+            source,
+        )
         yield Answer(number, time, by, question, pairs, reply, bool(hidden), simulation, *why)
 
 

@@ -60,9 +60,6 @@ for command in (
     repair,
 ):
     app.command()(_refusing_study_errors()(command))
-for name, step in {
-    "import": import_answers,
-    "set-aside": set_aside,
-    "bring-back": bring_back,
-}.items():
-    app.command(name)(_refusing_study_errors()(step))
+app.command("import")(_refusing_study_errors()(import_answers))
+app.command("set-aside")(_refusing_study_errors()(set_aside))
+app.command("bring-back")(_refusing_study_errors()(bring_back))
