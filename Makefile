@@ -41,6 +41,7 @@ benchmark: $(READY)
 	$(BIN)/python checks/benchmarks/audit_memory.py
 	$(BIN)/python checks/benchmarks/audit_errors.py
 	$(BIN)/python checks/benchmarks/population_speed.py
+	$(BIN)/python checks/benchmarks/columns_pooling.py
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv $(VENV)

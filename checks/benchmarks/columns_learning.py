@@ -24,7 +24,7 @@ from submetric.ruler import CLOSER, NoisyArbiter, NoisyRuler
 
 KNOWN, NEW, FLIP = 200, 300, 0.05
 BUDGETS, RATERS_BUDGETS = (150, 300, 600, 1200), (60, 120, 240)
-RATERS_EACH = 5  # from each palette
+RATERS_EACH = 3  # from each palette
 
 #: From a table, of which the answers name the first rows, to a matrix for all its rows.
 Learner = Callable[[pd.DataFrame, int, Answers], Rows]
@@ -124,7 +124,7 @@ def show(title: str, results: pd.DataFrame, by: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("raters", type=Path, nargs="?", help="Demiralp's ratings, as CSV")
-    parser.add_argument("--seeds", type=int, default=2, choices=range(1, 101), metavar="N")
+    parser.add_argument("--seeds", type=int, default=1, choices=range(1, 101), metavar="N")
     parser.add_argument("--noise", type=float, default=0.05)
     parser.add_argument("--without-scml", action="store_true")
     arguments = parser.parse_args()

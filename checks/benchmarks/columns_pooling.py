@@ -117,7 +117,7 @@ def report(title: str, panels: Iterable[Panel], rng: Generator) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("raters", type=Path, nargs="?", help="Demiralp's ratings, as CSV")
-    parser.add_argument("--seeds", type=int, default=2, choices=range(1, 101), metavar="N")
+    parser.add_argument("--seeds", type=int, default=1, choices=range(1, 101), metavar="N")
     arguments = parser.parse_args()
     if arguments.raters and not arguments.raters.is_file():
         parser.error(f"{arguments.raters} is no file")
