@@ -100,7 +100,7 @@ class Symbolic:
         for operand in operands:
             if isinstance(operand, Symbolic):
                 moments |= operand._moments
-        self._moments = moments
+        self._moments: int = moments
 
     __add__, __radd__ = _arithmetic("+")
     __sub__, __rsub__ = _arithmetic("-")

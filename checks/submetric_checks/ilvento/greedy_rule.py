@@ -13,7 +13,12 @@ from submetric_spec.ilvento.greedy import REMARK_1
 from submetric_spec.logic import Number, absolute
 
 _DEFAULTS = {"candidates": 4, "probes": 4}
-_OPTIONS = ({}, {"candidates": 2, "probes": 1}, {"candidates": 9, "probes": 2}, {"probes": 0})
+_OPTIONS: tuple[Mapping[str, int], ...] = (
+    {},
+    {"candidates": 2, "probes": 1},
+    {"candidates": 9, "probes": 2},
+    {"probes": 0},
+)
 
 
 def _cases(count: int) -> Iterator[tuple[Case, Number, Mapping[str, int]]]:

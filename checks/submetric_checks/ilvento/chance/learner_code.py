@@ -7,7 +7,7 @@ import z3
 from z3 import And
 
 from submetric.ilvento import Budget
-from submetric_checks.engines.kernel.python.values import Map
+from submetric_checks.engines.kernel.python.values import Map, Record
 from submetric_checks.engines.kit import (
     INDIVIDUAL,
     REAL,
@@ -47,7 +47,7 @@ def at_a_pair(run: Callable[..., Distance[str]]) -> Callable[..., Number]:
     return result
 
 
-def is_share(budget: View, share: tuple[z3.ArithRef, z3.ArithRef]) -> z3.BoolRef:
+def is_share(budget: View | Record, share: tuple[z3.ArithRef, z3.ArithRef]) -> z3.BoolRef:
     return And(budget.epsilon == share[0], budget.delta == share[1])
 
 

@@ -183,6 +183,6 @@ def _relaxed(learners: ThresholdLearners, is_one: bool) -> Code:
 
 def learns(run: Callable[..., object], is_one: bool) -> Guarantee:
     learners = ThresholdLearners(is_drawn=not is_one, is_relaxed=True)
-    code, theorem = (partial(f, learners, is_one) for f in (_relaxed, theorem_about))
+    code, theorem = partial(_relaxed, learners, is_one), partial(theorem_about, learners, is_one)
     covers = f"{ANY_POPULATION}, any legal arbiter, and any learner that meets Assumption 2"
     return guarantee(at_a_pair(run), code, theorem, covers)

@@ -189,7 +189,7 @@ def _exactly(learners: ThresholdLearners, is_one: bool) -> Code:
 
 
 def _guarantee(run: Callable[..., object], learners: ThresholdLearners, is_one: bool) -> Guarantee:
-    code, theorem = (partial(f, learners, is_one) for f in (_exactly, theorem_about))
+    code, theorem = partial(_exactly, learners, is_one), partial(theorem_about, learners, is_one)
     covers = f"{ANY_POPULATION}, any thresholds, and any learner that meets Assumption 1"
     return guarantee(at_a_pair(run), code, theorem, covers)
 
