@@ -157,7 +157,7 @@ class Expressions(State):
         def find() -> object:
             if name in (free := home.__code__.co_freevars) and home.__closure__:
                 return home.__closure__[free.index(name)].cell_contents
-            builtins = home.__builtins__
+            builtins = home.__builtins__  # type: ignore[attr-defined, unused-ignore]
             return home.__globals__.get(name, builtins.get(name, NOTHING))
 
         return constant(self.watched((home, name), find))
