@@ -223,7 +223,7 @@ def _on_distributions(
     )
     cover = _COVERS.get(promise, Cover.EVERYONE)
     proof = net_code.is_nontrivial(build, rounded, cover)
-    return [*explore(judge, domain, (3, 4) if rounded else (4, 4)), proof]
+    return [*explore(judge, domain, (3, 4)), proof]
 
 
 def _is_an_alpha_submetric(build: Merge = LabelledSubmetric, share: Number = 1) -> Trials:

@@ -23,6 +23,7 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
+from submetric_checks.ilvento.chance.example_counts import few_have_too_few
 from submetric_checks.ilvento.instances.constants import HALF, TENTH
 from submetric_checks.ilvento.instances.relaxed_cases import (
     RelaxedCase,
@@ -248,7 +249,7 @@ def _few_have_too_few(
         return Verdict(are_few_and_adjacent, m=needed, sample=sample, with_too_few_examples=short)
 
     domain = f"every sample from seven distances for m <= {{}}, at quarters and alpha_H = {alpha_h}"
-    return [Exhaust(judge, samples, domain, (2, 4))]
+    return [Exhaust(judge, samples, domain, (2, 4)), few_have_too_few(label, spacing, most, size)]
 
 
 checks(

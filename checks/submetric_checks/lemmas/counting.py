@@ -1,18 +1,14 @@
 """Counting the members of a set among 0, ..., n - 1."""
 
-from collections.abc import Callable
-
 import z3
 from z3 import And, If, Implies, Not, Store
 
 from submetric_checks.engines.kernel import Fact, generalise, induct, prove
 from submetric_checks.lemmas.notation import (
-    EVERYONE,
     INT,
     NOBODY,
     SEQUENCE,
     SET,
-    Hypothesis,
     below,
     defined,
     every,
@@ -24,7 +20,7 @@ from submetric_checks.lemmas.notation import (
 )
 
 members, holes = z3.Consts("members holes", SET)
-hole, other = z3.Consts("hole other", SEQUENCE)
+hole = z3.Const("hole", SEQUENCE)
 clash = z3.Array("clash", INT, SET)
 n, k, i, j = z3.Ints("n k i j")
 
@@ -135,27 +131,25 @@ def count_is_the_length() -> Fact:
     return induct_varying(claim, k, members, base, lambda earlier: [earlier.at(rest), *step])
 
 
-@lemma(hole, k, other, j, n)
-def two_lists_cover_few() -> Fact:
-    """If each of 0, ..., n - 1 is among k entries of one list or j of another, then n <= k + j."""
-
-    def is_listed(entries: z3.ArrayRef, length: z3.ArithRef, x: z3.ArithRef) -> z3.BoolRef:
-        return some(length, lambda i: entries[i] == x)
-
-    def claim(second: z3.ArithRef) -> z3.BoolRef:
-        listed = every(
-            n, lambda x: Implies(members[x], is_listed(hole, k, x) | is_listed(other, second, x))
-        )
-        return given(n >= 0, k >= 0, listed, then=count(members, n) <= k + second)
-
-    def without(x: z3.ArithRef) -> Callable[[Hypothesis], list[Fact]]:
-        return lambda earlier: [earlier.at(Store(members, x, False)), removing_one(members, n, x)]
-
-    one = induct_varying(
-        claim(z3.IntVal(0)), k, members, [count_of_nobody(members, n)], without(hole[k])
+@lemma(hole, k, members, n)
+def a_list_holds_few() -> Fact:
+    """If each member is among the first k entries of a sequence, then there are at most k."""
+    are_listed = every(n, lambda i: Implies(members[i], some(k, lambda j: hole[j] == i)))
+    return induct_varying(
+        given(n >= 0, are_listed, then=count(members, n) <= k),
+        k,
+        members,
+        [count_of_nobody(members, n)],
+        lambda earlier: [
+            earlier.at(Store(members, hole[k], False)),
+            removing_one(members, n, hole[k]),
+        ],
     )
-    both = induct_varying(claim(j), j, members, [one], without(other[j]))
-    everyone = induct(count(EVERYONE, n) == n, n, _unfolded(EVERYONE))
-    covered = every(n, lambda x: is_listed(hole, k, x) | is_listed(other, j, x))
-    goal = given(n >= 0, k >= 0, j >= 0, covered, then=n <= k + j)
-    return prove(goal, [both.at(members=EVERYONE), everyone])
+
+
+@lemma(members, holes, n)
+def two_sets_cover() -> Fact:
+    """If each of 0, ..., n - 1 is in one of two sets, then their counts add up to n or more."""
+    cover = every(n, lambda i: members[i] | holes[i])
+    claim = Implies(cover, count(members, n) + count(holes, n) >= n)
+    return induct(claim, n, _unfolded(members, holes))

@@ -7,7 +7,6 @@ _THRESHOLDS = "submetric.ilvento.combining.combine_thresholds"
 _REPRESENTATIVES = "submetric.ilvento.combining.combine_representatives"
 _TRAINING = "submetric.ilvento.generalising.train_by_asking"
 
-UNION_BOUND = "The union bound itself: a union's probability is at most the sum of its parts'."
 AT_LEAST = "Where the text has a probability 'greater than' 1 - delta, we read 'at least'."
 FAR_PAIRS_ONLY = (
     "Our runs count a pair as kept only if it is far apart, which is stricter than Definition 5. "
@@ -36,7 +35,6 @@ ALG_6 = Claim(
             Subject.CODE,
             "For any |T|, the learners' errors at both members of a pair add up to exactly "
             "epsilon, and their failure probabilities to exactly delta.",
-            unchecked=UNION_BOUND,
         ),
         Clause(
             "votes_on_what_each_learner_returns",
@@ -63,7 +61,6 @@ ALG_7 = Claim(
             Subject.CODE,
             "For any |R|, the learners' errors add up to exactly epsilon, and their failure "
             "probabilities to exactly delta.",
-            unchecked=UNION_BOUND,
         ),
         Clause(
             "merges_what_each_learner_returns",

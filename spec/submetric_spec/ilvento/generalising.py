@@ -109,7 +109,6 @@ ALG_8 = Claim(
             Subject.CODE,
             "For any |R| and |T|, the errors of all the threshold learners add up to exactly "
             "epsilon. Their failure probabilities and that of the draw add up to exactly delta.",
-            unchecked=combining.UNION_BOUND,
         ),
         Clause(
             "draws_and_then_combines",

@@ -80,6 +80,9 @@ REMARK_1 = Claim(
             role=Role.EXAMPLE,
         ),
     ),
+    obstacle="greedy_net sorts by a key, and in each turn rebuilds a dict of filtered lists. The "
+    "prover has no model of that sort, and the loop has no invariant yet. One clause of the "
+    "statement also says only that some instance exists, and is shown by running it.",
     note="The remark states no algorithm and no bound, so both are ours. The result is a gamma-net "
     "for exact labels, but need not be for rounded ones: the first clause has a mutant that "
     "promises a gamma-net, and refutes it. The cover is of the sample, and nothing is claimed "

@@ -27,11 +27,6 @@ _HOW_OFTEN = (
     "probability 1/50, against a delta of 1/100. Later representatives are not run, since they can "
     "only raise h_R." + _LONG_SAMPLES
 )
-_ARGUED = replace(
-    FAILS_RARELY,
-    unchecked="Every other metric, distribution and legal arbiter, and every other learner that "
-    "meets the assumption. Those follow from the clause about one pair, and Theorem 26.",
-)
 
 ALG_12 = Claim(
     id="ilvento.alg-12",
@@ -231,6 +226,6 @@ SEC_7_2 = Claim(
             "times the distance if the pair is as far apart as the diffusion premise asks and one "
             "member is within 3 gamma of a representative.",
         ),
-        _ARGUED,
+        FAILS_RARELY,
     ),
 )

@@ -8,7 +8,7 @@ import z3
 from z3 import And, Implies, Not
 
 from submetric_checks.engines.kernel.logic import Value
-from submetric_checks.engines.kit import each
+from submetric_checks.engines.kit import Seq, each
 from submetric_checks.engines.lifting import lift
 from submetric_checks.ilvento.chance.behaviour import table_at
 from submetric_checks.ilvento.chance.drawing import drawn_set, m
@@ -147,7 +147,8 @@ class ThresholdLearners(Learners):
         top = thresholds[size - 1]
         ends = And(size >= 1, thresholds[0] == 0, top <= 1, 1 - top <= alpha)
         precision = And(alpha_l >= 0, alpha_l < alpha_h, alpha_h <= 1) if self.is_relaxed else True
-        return And(ends, each(0, size, lie_apart), precision)
+        is_a_gap = has_the_gap(Seq(size, thresholds.__getitem__), alpha) if self.subtracts else True
+        return And(ends, each(0, size, lie_apart), is_a_gap, precision)
 
     def training(self, epsilon: z3.ArithRef, delta: z3.ArithRef) -> Training:
         return of_thresholds(lambda x: self.is_wrong(r, thresholds[i], x), epsilon, delta)
@@ -158,3 +159,8 @@ def _rounds_down(index: z3.ArithRef, x: z3.ArithRef) -> z3.BoolRef:
     rounded = thresholds[index]
     is_largest = partial(lift, rounding.is_rounded_down, rounded, metric[r][x])
     return every(size, lambda j: is_largest([rounded, thresholds[j]]))
+
+
+def has_the_gap(thresholds: Seq, alpha: z3.ArithRef) -> z3.BoolRef:
+    is_inner = some(thresholds.size - 1, lambda j: thresholds[j + 1] - thresholds[j] == alpha)
+    return is_inner | (1 - thresholds[thresholds.size - 1] == alpha)

@@ -181,8 +181,8 @@ def _relaxed(learners: ThresholdLearners, is_one: bool) -> Code:
     return code_of(learners, is_one, arbiter, learner, calls)
 
 
-def learns(run: Callable[..., object], is_one: bool) -> Guarantee:
-    learners = ThresholdLearners(is_drawn=not is_one, is_relaxed=True)
+def learns(run: Callable[..., object], is_one: bool, subtracts: bool = False) -> Guarantee:
+    learners = ThresholdLearners(is_drawn=not is_one, is_relaxed=True, subtracts=subtracts)
     code, theorem = partial(_relaxed, learners, is_one), partial(theorem_about, learners, is_one)
     covers = f"{ANY_POPULATION}, any legal arbiter, and any learner that meets Assumption 2"
     return guarantee(at_a_pair(run), code, theorem, covers)

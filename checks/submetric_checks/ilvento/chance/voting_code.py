@@ -28,6 +28,7 @@ from submetric_checks.engines.kit import (
 from submetric_checks.engines.lifting import lift
 from submetric_checks.ilvento.chance.arguments import CALLS
 from submetric_checks.ilvento.chance.learner_code import A_BUDGET
+from submetric_checks.ilvento.chance.learners import has_the_gap
 from submetric_checks.ilvento.contracts.arguments import (
     METRIC,
     NUMBERS,
@@ -73,14 +74,6 @@ VOTE = Contract(
     },
 )
 
-VOTING = {
-    **CALLS,
-    "linear_vote": Call(VOTE),
-    "require_thresholds": Call(
-        Contract(takes={"thresholds": NUMBERS}, requires=lambda at: are_thresholds(at.thresholds))
-    ),
-}
-
 
 def has_no_gap_above(thresholds: Seq, alpha: z3.ArithRef) -> BoolRef:
     def is_narrow(j: z3.ArithRef, k: z3.ArithRef) -> BoolRef:
@@ -124,12 +117,7 @@ CLOSE_VOTE = replace(
 )
 
 
-def has_the_gap(thresholds: Seq, alpha: z3.ArithRef) -> BoolRef:
-    is_inner = some(0, thresholds.size - 1, lambda j: thresholds[j + 1] - thresholds[j] == alpha)
-    return is_inner | (1 - thresholds[thresholds.size - 1] == alpha)
-
-
-LARGEST_GAP = Contract(
+_LARGEST_GAP = Contract(
     takes={"thresholds": NUMBERS},
     requires=lambda at: are_thresholds(at.thresholds),
     returns=REAL,
@@ -160,6 +148,16 @@ _ROUND_DOWN = Contract(
 )
 
 
+VOTING = {
+    **CALLS,
+    "largest_gap": Call(_LARGEST_GAP),
+    "linear_vote": Call(VOTE),
+    "require_thresholds": Call(
+        Contract(takes={"thresholds": NUMBERS}, requires=lambda at: are_thresholds(at.thresholds))
+    ),
+}
+
+
 def _at_a_pair(
     holds: Callable[..., bool],
     more: dict[str, Shape],
@@ -179,7 +177,7 @@ def _at_a_pair(
         takes={"thresholds": NUMBERS, "budget": A_BUDGET, "metric": METRIC, **more}
         | dict.fromkeys("ruv", INDIVIDUAL),
         requires=requires,
-        calls={**VOTING, "largest_gap": Call(LARGEST_GAP), "round_down": Call(_ROUND_DOWN)},
+        calls={**VOTING, "round_down": Call(_ROUND_DOWN)},
         pure_caches=True,
     )
     covers = "any pair of any pseudometric, and any number of thresholds"

@@ -241,4 +241,5 @@ def _section_7_2(run: Run = _less_the_error, premises: Premises = with_density) 
         trial(worlds.TWO_CROWDS, worlds.NUDGE, 1 / 2, eighths, 100),
         trial(worlds.FOUR_FAR_APART, 0, 1 / 4, _Setting(1 / 512), 60),
         trial(worlds.TWO_PULLED_APART, 0, 1 / 4, _NARROW_GAPS, 30),
+        relaxed_code.learns(run, is_one=False, subtracts=True),
     ]

@@ -169,7 +169,7 @@ def a_pair_without_clear_errors_is_close(
 
     domain = "any two distances, alpha_H, set T and such hypotheses"
     proof = voting_code.a_pair_without_clear_errors_is_close(combine, bound)
-    return [*explore(theorem, domain, (4, 5), measure="|T|"), proof]
+    return [*explore(theorem, domain, (3, 5), measure="|T|"), proof]
 
 
 @checks(
