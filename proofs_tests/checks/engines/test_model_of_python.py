@@ -6,6 +6,7 @@ its premises. It may refuse the code. It must not pass code that raises, nor den
 
 import bisect
 from collections import Counter
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial, reduce
 from itertools import combinations, pairwise, permutations, product
@@ -33,7 +34,26 @@ from submetric_checks.engines.kit import (
     SequenceOf,
 )
 
+
+class Box:
+    def __init__(self, held):
+        self.held, self.log = held, [0]
+
+    def __call__(self, member):
+        self.held.append(member)
+        self.log.append(len(self.held))
+
+
+@dataclass(frozen=True, init=False)
+class Frozen:
+    held: tuple
+
+    def __init__(self, held):
+        object.__setattr__(self, "held", tuple(held))
+
+
 _TOOLS = (Counter, cache, partial, reduce, combinations, pairwise, permutations, product, and_, or_)
+_TOOLS += (Box, Frozen)
 LISTS = st.lists(st.integers(-1, 2), max_size=3)
 ARGUMENTS = st.fixed_dictionaries(
     {
@@ -139,6 +159,10 @@ OPERATIONS = [
     "return [max(x - 2 * y for x, y in permutations(xs, 2))]",
     "return [max(x - 2 * y for x, y in combinations(xs, 2))]",
     "rows = [[x] for x in xs]; rows[i].append(j); rows[j][0] = 7; return rows[i] + rows[j]",
+    "box = Box(xs); box(i); xs.append(j); return box.held + box.log",
+    "one, two = Box(xs), Box(xs); one(i); two(j); return one.log + two.held",
+    "return [*Frozen(xs).held, int(callable(getattr(xs, '__iter__', None)))]",
+    "return [int(callable(getattr({i: j}, 'items', None)))]",
 ]
 
 
@@ -184,6 +208,10 @@ STEPS = st.sampled_from(
         "rows[0] = rows[1]",
         "xs = rows[0]",
         "push()",
+        "box(i)",
+        "box = Box(ys)",
+        "box.held = ys",
+        "ys = box.log",
         "later = lambda: i",
         "j = later()",
         "lazy = (x + i for x in xs)",
@@ -201,6 +229,7 @@ BLOCKS = st.sampled_from(
     ]
 )
 _START = "rows, later = [[0], [1]], lambda: 0\ndef push(): xs.append(9)\nlazy = iter(b)\n"
+_START += "box = Box(xs)\n"
 
 
 @sampled(80)

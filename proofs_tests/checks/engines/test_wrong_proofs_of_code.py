@@ -344,3 +344,40 @@ def test_a_comprehension_is_not_true_by_default():
     )
     assert kind(is_rising, contract) == "proved"
     assert kind(Edit("a < b", "a <= b").applied_to(is_rising), contract) == "inconclusive"
+
+
+HOLDER = """
+class Holder:
+    {}
+    def __init__(self, n):
+        self.n = n
+        {}
+def held(n):
+    holder = Holder(n)
+    {}
+    return holder.n
+"""
+
+
+@pytest.mark.parametrize(
+    ("in_the_class", "in_init", "after", "expected"),
+    [
+        ("", "", "", "proved"),
+        ("", "self.n = 7", "", "error"),
+        ("", "", "holder.n = 7", "error"),
+        ("", "return n", "", "error"),
+        ("", "for k in range(n): self.k = k", "", "error"),
+        ("", "self.__call__ = abs", "holder(n)", "error"),
+        ("", "", "f'{n:s}'", "error"),
+        ("", "", "callable(getattr([n], 'items'))", "error"),
+        ("", "", "callable([n].items)", "error"),
+        ("n = property(lambda _: 7, lambda *_: None)", "", "", "error"),
+        ("__slots__ = ()", "", "", "error"),
+        ("def __setattr__(self, name, value): pass", "", "", "error"),
+        ("def __getattribute__(self, name): return 7", "", "", "error"),
+    ],
+)
+def test_an_attribute_is_set_once_and_plainly(in_the_class, in_init, after, expected):
+    scope = {"__source__": HOLDER.format(in_the_class, in_init, after)}
+    exec(compile(scope["__source__"], "<test>", "exec"), scope)
+    assert kind(scope["held"], giving(lambda n: n)) == expected

@@ -7,12 +7,17 @@ import operator
 from collections.abc import Callable, Mapping
 from inspect import Parameter
 from types import FunctionType, SimpleNamespace
+from typing import Generic
 
 import z3
 
 from submetric_checks.engines.kernel.python import higher_order, library, operations
 from submetric_checks.engines.kernel.python.contracts import Call, Contract, Function, View
-from submetric_checks.engines.kernel.python.expressions import constant, is_plain_dataclass
+from submetric_checks.engines.kernel.python.expressions import (
+    constant,
+    has_no_hooks,
+    is_plain_dataclass,
+)
 from submetric_checks.engines.kernel.python.objects import (
     Cached,
     Cell,
@@ -84,6 +89,8 @@ class Interpreter(Statements):
                 return self.enter(definition, frame, given)
             case type() if is_plain_dataclass(function):
                 return self._instance(function, arguments, keywords)
+            case type() if has_no_hooks(function) and set(function.__bases__) <= {object, Generic}:
+                return self._initialised(function, arguments, keywords)
         raise UnmodelledError(f"a call of {described(function)}")
 
     def arguments_of(
@@ -124,6 +131,20 @@ class Interpreter(Statements):
         self.static(cls, "__init__")
         if self.static(cls, "__post_init__") is not NOTHING:
             self.call(self.attribute(made, "__post_init__"))
+        return made
+
+    def _initialised(
+        self, cls: type, given: tuple[Value, ...], named: Mapping[str, Value]
+    ) -> Record:
+        """An instance of a class that has an `__init__` of its own."""
+        made, initialise = Record(cls, {}), self.static(cls, "__init__")
+        self.unfinished.append((made, list(self.scopes)))
+        try:
+            is_written = isinstance(initialise, FunctionType)
+            if not is_written or self.call(initialise, made, *given, **named) is not None:
+                raise UnmodelledError(f"a call of {cls.__name__}")
+        finally:
+            self.unfinished.pop()
         return made
 
     def _ask(self, oracle: Oracle, arguments: tuple[Value, ...]) -> Value:

@@ -121,7 +121,10 @@ def _precision(state: State, *, prec: Value) -> object:
 
 @models(object.__setattr__)
 def _set_field(state: State, owner: Value, name: Value, value: Value, /) -> None:
-    """A frozen dataclass may swap a number for an equal one, such as its fraction."""
+    """Outside `__init__`, it may only swap a number for an equal one, such as its fraction."""
+    if state.is_unfinished(owner) and isinstance(name, str):
+        state.initialise(owner, name, state.kept(value))
+        return
     if not (isinstance(owner, Record) and isinstance(name, str) and name in owner.fields):
         raise UnmodelledError("object.__setattr__, except of a dataclass's field")
     old = owner.fields[name]

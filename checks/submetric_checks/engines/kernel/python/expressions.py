@@ -19,6 +19,7 @@ from submetric_checks.engines.kernel.python.objects import (
     Partial,
     with_parts,
 )
+from submetric_checks.engines.kernel.python.shapes import TEXT
 from submetric_checks.engines.kernel.python.source import assigned, first_line
 from submetric_checks.engines.kernel.python.state import State
 from submetric_checks.engines.kernel.python.values import (
@@ -51,16 +52,21 @@ def constant(value: object) -> Value:
     raise UnmodelledError(f"a {type(value).__name__} from outside the function")
 
 
+def has_no_hooks(cls: type) -> bool:
+    """It has nothing of its own in how an instance is allocated, read or freed."""
+    hooks = ("__new__", "__getattribute__", "__getattr__", "__del__")
+    are_usual = (getattr(cls, hook, None) is getattr(object, hook, None) for hook in hooks)
+    return type(cls) is type and "__slots__" not in vars(cls) and all(are_usual)
+
+
 def is_plain_dataclass(cls: type) -> bool:
-    """Frozen, and with nothing of its own in how an instance is made or read."""
-    hooks = ("__new__", "__getattribute__", "__getattr__")
+    """Frozen, and made by the `__init__` that `dataclass` writes."""
     return (
-        type(cls) is type
+        has_no_hooks(cls)
         and "__dataclass_fields__" in vars(cls)
         and vars(cls)["__dataclass_params__"].frozen
         and getattr(vars(cls).get("__init__"), "__code__", constant.__code__).co_filename
         == "<string>"
-        and all(getattr(cls, hook, None) is getattr(object, hook, None) for hook in hooks)
         and all(f.init and not hasattr(vars(cls).get(f.name), "__get__") for f in _fields(cls))
         and len(_fields(cls)) == len(vars(cls)["__dataclass_fields__"])
     )
@@ -128,6 +134,15 @@ class Expressions(State):
                 return self._item(member, self._undisturbed(owner, index, frame))
             case ast.Subscript(whole, index):
                 return self._item(value_of(whole), value_of(index))
+            case ast.JoinedStr(parts):
+                for part in (part for part in parts if isinstance(part, ast.FormattedValue)):
+                    written = value_of(part.value)
+                    is_individual = z3.is_expr(written) and (
+                        written.sort().kind() == z3.Z3_UNINTERPRETED_SORT
+                    )
+                    if part.format_spec or not is_individual:
+                        raise UnmodelledError("an f-string of other than individuals")
+                return TEXT
             case ast.Lambda():
                 return self.closure(node, frame)
             case ast.Call(ast.Attribute(ast.Subscript() as inner, name), parts, []) if (
@@ -166,7 +181,7 @@ class Expressions(State):
         match owner:
             case Record() if name in owner.fields:
                 return owner.fields[name]
-            case Record(cls=type() as cls) if is_plain_dataclass(cls):
+            case Record(cls=type() as cls) if has_no_hooks(cls):
                 found = self.static(cls, name)
                 if isinstance(found, property):
                     return self.call(constant(found.fget), owner)
@@ -186,9 +201,6 @@ class Expressions(State):
                 return conversions.attribute_of(self, owner, name)
         raise UnmodelledError(f"the attribute {name} of {described(owner)}")
 
-    def static(self, owner: object, name: str) -> object:
-        return self.watched((owner, name), lambda: inspect.getattr_static(owner, name, NOTHING))
-
     def closure(self, node: ast.FunctionDef | ast.Lambda, frame: Frame) -> Closure:
         if node.args.defaults or any(node.args.kw_defaults):
             raise UnmodelledError("an inner function with a default")
@@ -203,6 +215,12 @@ class Expressions(State):
                     raise UnmodelledError(f"unpacking {len(value)} values into {len(parts)} names")
                 for part, member in zip(parts, value, strict=True):
                     self.assign(part, member, frame)
+            case ast.Attribute(whole, name) if self.is_unfinished(
+                made := self.evaluate(whole, frame)
+            ):
+                if self.static(made.cls, "__setattr__") is not object.__setattr__:
+                    raise UnmodelledError(f"`{first_line(target)}`, whose class has a __setattr__")
+                self.initialise(made, name, self._named(first_line(target), value, frame))
             case ast.Subscript(ast.Subscript() as inner, index):
                 self.change_member(inner, "__setitem__", [index], frame, value)
             case ast.Subscript(whole, index):
@@ -212,6 +230,11 @@ class Expressions(State):
                 raise UnmodelledError(f"assigning {described(value)} to `{first_line(target)}`")
 
     def bind(self, name: str, value: Value, frame: Frame) -> None:
+        value = self._named(name, value, frame)
+        self.clock += name in frame.variables
+        frame.variables[name] = value
+
+    def _named(self, name: str, value: Value, frame: Frame) -> Value:
         def claim(part: Value) -> Value:
             if isinstance(cell := getattr(part, "memo", part), Cell):
                 cell.name = cell.name or name
@@ -223,8 +246,7 @@ class Expressions(State):
                 cell.content = shape.fit(cell.content)
             else:
                 value = shape.fit(value)
-        self.clock += name in frame.variables
-        frame.variables[name] = value
+        return value
 
     # Collections
 

@@ -13,7 +13,9 @@ from submetric_checks.engines.kernel.python import library
 from submetric_checks.engines.kernel.python.expressions import Expressions
 from submetric_checks.engines.kernel.python.objects import (
     Cached,
+    Cell,
     Closure,
+    Method,
     Occasion,
     Once,
     Oracle,
@@ -51,14 +53,25 @@ def _extreme(beats: Callable[[Term, Term], Term]) -> library.Model:
     return model
 
 
+def _surely_has(owner: Value, name: Value) -> bool:
+    """Whether it is a collection with this method."""
+    content = owner.content if isinstance(owner, Cell) else owner
+    is_dict = isinstance(content, Dict) and content.kind == "dict"
+    return isinstance(name, str) and (
+        (name == "__iter__" and isinstance(content, Seq | Dict)) or (name == "items" and is_dict)
+    )
+
+
 def _callable(state: Expressions, value: Value, /) -> Value:
+    if isinstance(value, Method) and _surely_has(value.owner, value.name):
+        return term(True)
     if not isinstance(value, FunctionType | Closure | Partial | Oracle | Map | Cached):
         raise UnmodelledError(f"asking whether {described(value)} can be called")
     return term(True)
 
 
 def _getattr(state: Expressions, owner: Value, name: Value, default: Value = None, /) -> Value:
-    if not isinstance(owner, Record) or not isinstance(name, str):
+    if not (isinstance(name, str) and (isinstance(owner, Record) or _surely_has(owner, name))):
         raise UnmodelledError(f"getattr of {described(owner)}")
     return state.attribute(owner, name)
 

@@ -179,7 +179,7 @@ class MapOf(Shape):
 
 
 class Object(Shape):
-    """An instance of the frozen dataclass `cls`, or any object whose attributes stay as these."""
+    """An instance of `cls`, or of any class, whose attributes stay as these."""
 
     def __init__(self, cls: type | None = None, /, **fields: Shape) -> None:
         self.cls, self.fields = cls, fields

@@ -4,6 +4,7 @@ Each path is run from the start, with a script that says which way to go at each
 """
 
 import ast
+import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -93,6 +94,7 @@ class State:
         self.inputs: View = SimpleNamespace()
         self.scopes: list[Scope] = []
         self.running: list[tuple[ast.AST, Frame]] = []
+        self.unfinished: list[tuple[Value, list[Scope]]] = []
         self.place: tuple[str, ast.AST | str] = ("its contract", "the start")
         self.clock = self.caches = 0
         self.occasion: Occasion
@@ -230,6 +232,21 @@ class State:
         found = find(*arguments)
         self.unchanged[key] = lambda: find(*arguments) is found
         return found
+
+    def static(self, owner: object, name: str) -> object:
+        return self.watched((owner, name), lambda: inspect.getattr_static(owner, name, NOTHING))
+
+    # Instances
+
+    def is_unfinished(self, value: Value) -> bool:
+        """Whether its `__init__` is running, and is in no loop or comprehension."""
+        return any(made is value and scopes == self.scopes for made, scopes in self.unfinished)
+
+    def initialise(self, made: Value, name: str, value: Value) -> None:
+        """An attribute is set just once, so a copy of the instance may lack it but is not wrong."""
+        if name in made.fields or "__" in name or self.static(made.cls, name) is not NOTHING:
+            raise UnmodelledError(f"setting {name}, which is special or has a value already")
+        made.fields[name] = value
 
     # Cells
 

@@ -180,7 +180,7 @@ class Map:
 
 @dataclass(frozen=True, eq=False)
 class Record:
-    """An instance of a frozen dataclass, or with `cls` None, any object with these attributes."""
+    """An instance of `cls`, or with None of any class, whose attributes are never set again."""
 
     cls: type | None
     fields: Mapping[str, Value]
@@ -229,6 +229,8 @@ def either(condition: Term, a: Value, b: Value) -> Value:
                 pointwise(a.position, b.position),
             )
             return Dict(either(condition, a.keys, b.keys), *parts, a.kind)
+        case Map(), Map():
+            return Map(pointwise(a.at, b.at))
         case Record(), Record() if a.cls is b.cls and a.fields.keys() == b.fields.keys():
             fields = {name: either(condition, x, b.fields[name]) for name, x in a.fields.items()}
             return Record(a.cls, fields)
