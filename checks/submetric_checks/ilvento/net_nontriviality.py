@@ -223,7 +223,8 @@ def _on_distributions(
     )
     cover = _COVERS.get(promise, Cover.EVERYONE)
     proof = net_code.is_nontrivial(build, rounded, cover)
-    return [*explore(judge, domain, (3, 4)), proof]
+    needs_four = promise is _for_a_whole_net and not rounded  # to show that zeta is tight
+    return [*explore(judge, domain, (4 if needs_four else 3, 4)), proof]
 
 
 def _is_an_alpha_submetric(build: Merge = LabelledSubmetric, share: Number = 1) -> Trials:
