@@ -9,7 +9,13 @@ import z3
 from submetric.ilvento import ordering
 from submetric_checks.engines.kit import Edit
 from submetric_checks.engines.settings import Settings
-from submetric_checks.ilvento.contracts import labelling, many_representatives, merging, splitting
+from submetric_checks.ilvento.contracts import (
+    group_counts,
+    labelling,
+    many_representatives,
+    merging,
+    splitting,
+)
 from submetric_checks.ilvento.contracts import voting as vote
 from submetric_checks.ilvento.contracts.ordering import sorting_cost
 from submetric_checks.lemmas.counting import count
@@ -18,6 +24,7 @@ from submetric_checks.lemmas.powers import lg, two_to
 from submetric_checks.suite.results import ClaimResult
 from submetric_checks.suite.running import run_clause
 from submetric_spec.catalogue import all_claims
+from submetric_spec.ilvento.grouping import grouping_query_bounds
 from submetric_spec.ilvento.labelling import real_query_bound
 from submetric_spec.ilvento.many_representatives import merged_real_query_bound, quad_query_bound
 from submetric_spec.ilvento.ordering import triplet_query_bound
@@ -80,6 +87,9 @@ def test_the_proved_bounds_are_the_specs(size):
         two = many_representatives.merged_real_query_bound(n, z3.IntVal(2), z3.RealVal(alpha))
         assert value_of(one).as_long() == real_query_bound(size, alpha)
         assert value_of(two).as_long() == merged_real_query_bound(size, 2, alpha)
+        bounds = group_counts.grouping_query_bounds(n - 1, z3.RealVal(alpha))
+        values = {kind: value_of(bound).as_long() for kind, bound in bounds.items()}
+        assert values == grouping_query_bounds(size - 1, alpha)
 
 
 def test_the_proved_agreement_is_the_specs():

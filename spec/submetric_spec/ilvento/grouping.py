@@ -83,8 +83,6 @@ ALG_9 = Claim(
             "In a list of any length, the leaders just outside the range still to be searched are "
             "more than alpha_L below and above the new individual. Each answer other than too "
             "close to call shrinks that range. So the clause before holds for every size.",
-            unchecked="Induction itself. The solvers check the start, each turn of the loop and "
-            "its end, where a turn calls the reference's `narrow`.",
         ),
         _ANY_ANSWERS,
     ),
@@ -125,8 +123,6 @@ _GUARANTEES = (
         "Let P be 1/alpha_L rounded up, or one more than the number of pairs (r, u) if that is "
         "less. It asks at most P - 1 real queries, and lg(P + 1) relative ones for each pair, all "
         "of the kind that the theorem names (our bounds).",
-        unchecked="The bounds for every size: leaders more than alpha_L apart in [0, 1] number at "
-        "most P, and binary search among them takes at most lg(P + 1) queries.",
     ),
 )
 _NEEDS_ALPHA_L = "At alpha_L = 0 the error bound still holds, but each pair may cost a real query."

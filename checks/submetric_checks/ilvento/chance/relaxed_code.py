@@ -42,7 +42,12 @@ from submetric_checks.ilvento.chance.threshold_code import (
     theorem_about,
 )
 from submetric_checks.ilvento.contracts.arguments import PEOPLE
-from submetric_checks.ilvento.contracts.grouping import LABEL_BY_GROUPS, is_legal, legal_answer
+from submetric_checks.ilvento.contracts.grouping import (
+    LABEL_BY_GROUPS,
+    UNCOUNTED,
+    is_legal,
+    legal_answer,
+)
 from submetric_checks.lemmas.notation import below
 from submetric_spec.ilvento.grouping import is_roughly_labelled
 from submetric_spec.ilvento.relaxed_arbiters import is_legal_estimate
@@ -175,7 +180,7 @@ def _relaxed(learners: ThresholdLearners, is_one: bool) -> Code:
     arbiter = any_legal_arbiter(distance_between, alpha_l, alpha_h)
     learner = learner_of(learners, is_one, _has_the_clear_draws)
     calls = {
-        "label_by_groups": Call(LABEL_BY_GROUPS, lambda _: ghosts),
+        "label_by_groups": Call(LABEL_BY_GROUPS, lambda _: ghosts | UNCOUNTED),
         "examples_for": examples_at(distance_between),
     }
     return code_of(learners, is_one, arbiter, learner, calls)

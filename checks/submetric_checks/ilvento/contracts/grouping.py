@@ -4,8 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from z3 import And, ArithRef, BoolRef, ExprRef, If, Implies
+from z3 import And, ArithRef, BoolRef, ExprRef, If, Implies, Store
 
+from submetric_checks.engines.kernel import Fact
 from submetric_checks.engines.kernel.python.values import either
 from submetric_checks.engines.kit import (
     BOOL,
@@ -14,13 +15,13 @@ from submetric_checks.engines.kit import (
     REAL,
     Call,
     Contract,
-    DictOf,
     Function,
     Ghost,
     ListOf,
     Loop,
     MapOf,
     Object,
+    Scalar,
     Seq,
     SequenceOf,
     View,
@@ -38,13 +39,23 @@ from submetric_checks.ilvento.contracts.arguments import (
     distances,
     is_a_set,
 )
+from submetric_checks.ilvento.contracts.group_counts import (
+    LISTED_PAIRS,
+    grouping_query_bounds,
+    lists_each_pair,
+    searches_are_few,
+)
 from submetric_checks.ilvento.contracts.labelling import LEARNED
-from submetric_checks.lemmas.notation import below
+from submetric_checks.ilvento.contracts.merging import scaling
+from submetric_checks.lemmas.counting import count, count_is_within_range, removing_one
+from submetric_checks.lemmas.notation import EVERYONE, SET, below
+from submetric_checks.lemmas.powers import lg, lg_is_monotone, lg_is_not_negative
 from submetric_spec.ilvento.grouping import is_roughly_labelled
 from submetric_spec.ilvento.relaxed_arbiters import (
     CLOSER,
     FARTHER,
     TOO_CLOSE,
+    distances_in,
     is_legal_comparison,
     is_legal_estimate,
 )
@@ -66,19 +77,35 @@ _COMPARE = Function(
     [PAIR, PAIR],
     INT,
     lambda v, new, old: legal_answer(v.metric(*new), v.metric(*old), v.alpha_l),
+    requires=lambda v, new, old: v.chosen.has(new[0]) & v.chosen.has(old[0]),
     allows=lambda v, new, old, answer: is_legal(
         answer, v.metric(*new), v.metric(*old), v.alpha_l, v.alpha_h
     ),
-    cost=None,
 )
 _ESTIMATE = Function(
     [INDIVIDUAL] * 2,
     REAL,
     lambda v, a, b: v.metric(a, b),
-    allows=lambda v, a, b, answer: lift(is_legal_estimate, answer, v.metric(a, b), v.alpha_h),
-    cost=None,
+    allows=lambda v, a, b, answer: lift(
+        is_legal_estimate, answer, v.metric(a, b), v.arbiter.alpha_h
+    ),
 )
 _ARBITER = Object(estimate=_ESTIMATE, alpha_l=REAL, alpha_h=REAL)
+
+
+def legal_arbiter(query: str) -> Object:
+    """It has `estimate`, and one method for relative queries: "compare" or "compare_pairs"."""
+
+    def compared(v: View, *asked: ExprRef) -> tuple[ArithRef, ...]:
+        return *distances_in(asked, v.metric), v.arbiter.alpha_l
+
+    relative = Function(
+        [INDIVIDUAL] * {"compare": 3, "compare_pairs": 4}[query],
+        INT,
+        lambda v, *asked: legal_answer(*compared(v, *asked)),
+        allows=lambda v, *given: is_legal(given[-1], *compared(v, *given[:-1]), v.arbiter.alpha_h),
+    )
+    return Object(None, **_ARBITER.fields, **{query: relative})
 
 
 def _precision(v: View) -> dict[str, BoolRef]:
@@ -98,7 +125,7 @@ def _is_near(v: View, first: Pair, second: Pair) -> BoolRef:
     return lift(is_legal_estimate, v.metric(*first), v.metric(*second), v.alpha_h)
 
 
-def _are_led(v: View, groups: Seq) -> dict[str, BoolRef]:
+def are_led(v: View, groups: Seq) -> dict[str, BoolRef]:
     return {
         "each group has a leader": groups.every(lambda group: group.size > 0),
         "the leaders rise": each(
@@ -129,13 +156,25 @@ def _as_lists(groups: Seq) -> Seq:
 def _fits(v: View) -> dict[str, BoolRef]:
     groups = v.old.groups
     is_near = below(groups.size, v.place) & _is_near(v, v.pair, groups[v.place][0])
-    return {"it fits there": If(v.joins, is_near, _splits(v, groups, v.place, v.place))}
+    return {
+        "it fits there": If(v.joins, is_near, _splits(v, groups, v.place, v.place)),
+        "it asks at most lg(groups + 1) queries": v.asked.compare <= lg(groups.size + 1),
+    }
 
 
-_INSERT_OR_JOIN = Contract(
+def _positions(v: View) -> ArithRef:
+    return v.high - v.low + 1
+
+
+INSERT_OR_JOIN = Contract(
     takes={"groups": ListOf(ListOf(PAIR)), "pair": PAIR, "compare": _COMPARE},
-    ghosts=_GHOSTS,
-    requires=lambda v: _precision(v) | _are_led(v, v.groups),
+    ghosts={**_GHOSTS, "chosen": PEOPLE},
+    requires=lambda v: {
+        **_precision(v),
+        **are_led(v, v.groups),
+        "the pair is a representative's": v.chosen.has(v.pair[0]),
+        "so is each leader": v.groups.every(lambda group: v.chosen.has(group[0][0])),
+    },
     changes=["groups"],
     shows={
         "joins": (BOOL, lambda v: v.low < v.high),
@@ -148,10 +187,17 @@ _INSERT_OR_JOIN = Contract(
             lambda v: {
                 "nothing has changed": same(v.groups, v.old.groups),
                 "the pair is between": _splits(v, v.old.groups, v.low, v.high),
+                "enough queries are left": v.asked.compare + lg(_positions(v))
+                <= lg(v.old.groups.size + 1),
             },
-            decreases=lambda v: v.high - v.low,
+            decreases=_positions,
+            by=lambda v: [
+                lg.at(_positions(v.before)),
+                lg_is_monotone(_positions(v), (_positions(v.before) + 1) / 2),
+            ],
         )
     },
+    by=lambda v: [lg.at(_positions(v)), lg_is_not_negative((_positions(v) + 1) / 2)],
 )
 
 _ASK_ESTIMATE = Contract(
@@ -162,6 +208,7 @@ _ASK_ESTIMATE = Contract(
     ensures=lambda v: {
         "it is from 0 to 1": And(v.result >= 0, v.result <= 1),
         "it is near": lift(is_legal_estimate, v.result, v.metric(v.a, v.b), v.alpha_h),
+        "it asks once": v.asked.estimate == 1,
     },
 )
 
@@ -207,6 +254,37 @@ def _has_a_row(v: View, i: ArithRef, j: ArithRef) -> BoolRef:
     return (r == u) | (v.row(r, u) >= 0)
 
 
+def _may_follow(v: View, pair: Pair, leader: Pair) -> BoolRef:
+    return _is_near(v, pair, leader) & If(equal(*pair), equal(*leader), v.everyone.has(pair[1]))
+
+
+def _counted_so_far(v: View) -> dict[str, BoolRef]:
+    """`v.left` has the numbers of the pairs that are still to be inserted."""
+
+    def is_left(i: ArithRef, j: ArithRef) -> BoolRef:
+        r, u = v.chosen[i], v.everyone[j]
+        return Implies(And(v.is_counted, v.turn(i, j) >= v.done, r != u), v.left[v.number(r, u)])
+
+    size = v.pairs.size
+    return {
+        "each later pair is left": _for_each_pair(v, is_left),
+        "each insertion uses one up": Implies(
+            v.is_counted, v.inserted + count(v.left, size) <= size
+        ),
+        "each adds at most one group": v.groups.size <= v.inserted + 1,
+        "each costs one search": v.asked.compare <= v.inserted * lg(v.groups.size + 1),
+    }
+
+
+def _one_more_insertion(v: View) -> list[Fact]:
+    before, after = v.before.groups.size + 1, v.groups.size + 1
+    return [
+        removing_one(v.left, v.pairs.size, v.number(v.r, v.u)),
+        lg_is_monotone(before, after),
+        scaling(lg(before), lg(after), v.inserted),
+    ]
+
+
 def _grouped_so_far(v: View) -> dict[str, BoolRef]:
     """The pair (r, u) is at groups[row(r, u)][column(r, u)], or its row is -1."""
     groups = v.groups
@@ -220,16 +298,17 @@ def _grouped_so_far(v: View) -> dict[str, BoolRef]:
         return Implies(v.turn(i, j) < v.done, _has_a_row(v, i, j))
 
     return {
-        **_are_led(v, groups),
+        **are_led(v, groups),
         "the first leader is a pair (r, r)": (groups.size > 0) & equal(*groups[0][0]),
         "each member is near its leader": groups.every(
-            lambda group: group.every(lambda pair: _is_near(v, pair, group[0]))
+            lambda group: group.every(lambda pair: _may_follow(v, pair, group[0]))
         ),
         "each is a representative's": groups.every(
             lambda group: group.every(lambda pair: v.chosen.has(pair[0]))
         ),
         "each pair is where its row says": for_any(INDIVIDUAL, is_there),
         "each pair so far has a row": _for_each_pair(v, has_a_row),
+        **_counted_so_far(v),
     }
 
 
@@ -252,6 +331,21 @@ def _column_after(v: View) -> object:
     return lambda r, u: If(equal((r, u), step.pair), last, v.column(r, u))
 
 
+def _asked_so_far(v: View) -> dict[str, BoolRef]:
+    """The first leader costs no query, and each later one is more than alpha_l farther."""
+    values, leaders, gaps = v.built, v.leaders, v.done - 1
+
+    def is_right(i: ArithRef) -> BoolRef:
+        is_near = lift(is_legal_estimate, values[i], v.metric(*leaders[i]), v.alpha_h)
+        return And(is_near, values[i] >= 0, values[i] <= If(equal(*leaders[i]), 0, 1))
+
+    return {
+        "each leader so far has its value": (values.size == v.done) & each(0, v.done, is_right),
+        "real queries are few": v.asked.estimate <= If(gaps > 0, gaps, 0),
+        "the gaps add up": Implies(gaps > 0, gaps * v.alpha_l < v.metric(*leaders[gaps])),
+    }
+
+
 def _is_labelled(v: View, labels: Any, r: ExprRef, u: ExprRef) -> BoolRef:
     return lift(is_roughly_labelled, labels[r][u], v.metric(r, u), v.alpha_h)
 
@@ -265,14 +359,28 @@ def _labelled_so_far(v: View, written: ArithRef | int) -> dict[str, BoolRef]:
         is_done = below(v.full, row) | ((row == v.full) & (column < written))
         return Implies(is_done, labels[r].has(u) & _is_labelled(v, labels, r, u))
 
-    def is_own(r: ExprRef) -> BoolRef:
-        return Implies(v.everyone.has(r), labels[r].has(r) & _is_labelled(v, labels, r, r))
-
     return {
-        "the keys are the representatives": same(labels.keys, v.chosen),
-        "each has its own label": v.chosen.every(is_own),
+        **_start_at_zero(v, labels, v.chosen),
         "each pair so far is labelled": for_any(INDIVIDUAL, is_right),
     }
+
+
+def _start_at_zero(v: View, labels: Any, chosen: Seq) -> dict[str, BoolRef]:
+    def is_own(r: ExprRef) -> BoolRef:
+        return Implies(v.everyone.has(r), labels[r].has(r) & (labels[r][r] == 0))
+
+    return {
+        "the keys are the representatives": same(labels.keys, chosen),
+        "each has its own label": chosen.every(is_own),
+        "no one else has a label": _labels_no_one_else(v, labels),
+    }
+
+
+def _labels_no_one_else(v: View, labels: Any) -> BoolRef:
+    def is_known(r: ExprRef, u: ExprRef) -> BoolRef:
+        return Implies(labels.has(r) & labels[r].has(u), (r == u) | v.everyone.has(u))
+
+    return for_any(INDIVIDUAL, is_known)
 
 
 def _are_labelled(v: View) -> dict[str, BoolRef]:
@@ -280,37 +388,66 @@ def _are_labelled(v: View) -> dict[str, BoolRef]:
 
     def is_right(i: ArithRef, j: ArithRef) -> BoolRef:
         r, u = v.chosen[i], v.everyone[j]
-        return labels[r].has(u) & _is_labelled(v, labels, r, u)
+        own_is_0 = Implies(r == u, labels[r][u] == 0)
+        return And(labels[r].has(u), _is_labelled(v, labels, r, u), own_is_0)
 
+    bounds = grouping_query_bounds(v.pairs.size, v.alpha_l)
+    are_few = (v.asked.estimate <= bounds["real"]) & (v.asked.compare <= bounds["relative"])
     return {
+        "it reports 4 alpha_h": v.result.alpha == 4 * v.alpha_h,
+        "queries are few": Implies(v.is_counted, are_few),
+        "no one else has a label": _labels_no_one_else(v, labels),
         "the keys are the representatives": same(labels.keys, v.chosen),
         "each label is less than 2 alpha_h from the distance": _for_each_pair(v, is_right),
     }
 
 
 _PLACES = MapOf(INDIVIDUAL, INDIVIDUAL, INT)
+#: The ghosts for a caller that does not count queries, and so need not list the pairs.
+UNCOUNTED = {"is_counted": False, "pairs": Seq.of(), "number": lambda r, u: 0}
 
 LABEL_BY_GROUPS = Contract(
     takes={"arbiter": _ARBITER, "everyone": PEOPLE, "chosen": PEOPLE, "compare": _COMPARE},
-    ghosts=_GHOSTS,
-    requires=lambda v: _of_the_arbiter(v) | {"the representatives are a set": is_a_set(v.chosen)},
+    ghosts={**_GHOSTS, "is_counted": BOOL, **LISTED_PAIRS},
+    requires=lambda v: {
+        **_of_the_arbiter(v),
+        "the representatives are a set": is_a_set(v.chosen),
+        "no one is repeated": Implies(v.is_counted, v.everyone.is_distinct()),
+        "each pair is listed": Implies(v.is_counted, lists_each_pair(v, v.chosen, v.everyone)),
+    },
     returns=LEARNED,
     ensures=_are_labelled,
-    by=lambda v: [_for_each_pair(v, partial(_has_a_row, v))],
-    locals={"labels": DictOf(INDIVIDUAL, DictOf(INDIVIDUAL, REAL))},
+    by=lambda v: [
+        _for_each_pair(v, partial(_has_a_row, v)),
+        count_is_within_range(v.left, v.pairs.size),
+        searches_are_few(v.groups.size, v.inserted, v.asked.compare, v.pairs.size, v.alpha_l),
+    ],
     loops={
         "for r, u in product(chosen, everyone)": Loop(
             _grouped_so_far,
             ghosts={
                 "row": Ghost(_PLACES, lambda v: lambda r, u: -1, _row_after),
                 "column": Ghost(_PLACES, lambda v: lambda r, u: 0, _column_after),
+                "inserted": Ghost(INT, lambda v: 0, lambda v: v.inserted + If(v.r == v.u, 0, 1)),
+                "left": Ghost(
+                    Scalar(SET),
+                    lambda v: EVERYONE,
+                    lambda v: If(v.r == v.u, v.left, Store(v.left, v.number(v.r, v.u), False)),
+                ),
             },
+            before=lambda v: [count_is_within_range(EVERYONE, v.pairs.size)],
+            by=_one_more_insertion,
+        ),
+        "[for r, u]": Loop(_asked_so_far, builds=ListOf(REAL)),
+        "{for r}": Loop(
+            lambda v: _start_at_zero(v, v.built, v.chosen[: v.done]),
+            builds=LEARNED.fields["labels"],
         ),
         "for group, value": Loop(lambda v: _labelled_so_far(v, 0), index="full"),
         "for r, u in group": Loop(lambda v: _labelled_so_far(v, v.done)),
     },
     calls={
-        "insert_or_join": Call(_INSERT_OR_JOIN),
+        "insert_or_join": Call(INSERT_OR_JOIN),
         "ask_estimate": Call(_ASK_ESTIMATE),
         "_warn_unless_possible": Call(_NO_WARNING),
     },

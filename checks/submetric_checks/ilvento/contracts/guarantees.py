@@ -49,7 +49,7 @@ from submetric_spec.logic import Distance, Number
 Method: TypeAlias = Callable[[Any, Any], LabelledSubmetric[str]]
 
 
-def _chosen(v: View) -> Seq:
+def chosen_in(v: View) -> Seq:
     chosen = v.case.representatives
     return chosen if isinstance(chosen, Seq) else Seq.of(*chosen)
 
@@ -94,8 +94,8 @@ class Setting:
             ghosts={"anchor": INDIVIDUAL},
             requires=lambda v: {
                 **self._requires(v),
-                "it is a pseudometric": _is_symmetric_with_triangles(v.metric),
-                "r is a representative": _chosen(v).has(v.r),
+                "it is a pseudometric": is_symmetric_with_triangles(v.metric),
+                "r is a representative": chosen_in(v).has(v.r),
                 "u and v are individuals": And(*map(v.case.individuals.has, (v.u, v.v))),
             },
             calls=self.calls,
@@ -103,26 +103,26 @@ class Setting:
         return self.verify(holds, contract)
 
     def verify(self, function: Callable[..., object], contract: Contract) -> Verify:
-        return Verify(function, contract, self.covers, _two_individuals)
+        return Verify(function, contract, self.covers, two_individuals)
 
     def _requires(self, v: View) -> dict[str, BoolRef]:
         return {
             **distances(v),
             **unit_alpha(v.case.alpha),
             "the individuals are a set": is_a_set(v.case.individuals),
-            "the representatives are a set": is_a_set(_chosen(v)),
-            "they are among the individuals": _chosen(v).every(v.case.individuals.has),
+            "the representatives are a set": is_a_set(chosen_in(v)),
+            "they are among the individuals": chosen_in(v).every(v.case.individuals.has),
             **self.premises(v),
         }
 
 
-def _two_individuals(v: View) -> BoolRef:
+def two_individuals(v: View) -> BoolRef:
     """An input that meets every setting's premises."""
     everyone = v.case.individuals
     parts = [
         everyone.size == 2,
-        _chosen(v).size == 1,
-        _chosen(v)[0] == everyone[0],
+        chosen_in(v).size == 1,
+        chosen_in(v)[0] == everyone[0],
         for_any(INDIVIDUAL, lambda a, b: v.metric(a, b) == If(a == b, 0, 1)),
     ]
     if "ordering" in v.case.fields:
@@ -130,7 +130,7 @@ def _two_individuals(v: View) -> BoolRef:
     return And(parts)
 
 
-def _is_symmetric_with_triangles(metric: Callable[..., ArithRef]) -> BoolRef:
+def is_symmetric_with_triangles(metric: Callable[..., ArithRef]) -> BoolRef:
     return And(
         for_any(INDIVIDUAL, lambda a, b: metric(a, b) == metric(b, a)),
         for_any(INDIVIDUAL, lambda r, a, b: metric(r, a) <= metric(r, b) + metric(b, a)),
@@ -142,7 +142,7 @@ FROM_AN_ORDERING = Setting(
     {"distance": REAL_QUERY},
     {"label_ordering": Call(labelling.LABEL_ORDERING)},
     premises=lambda v: {
-        "r is first": v.case.individuals[0] == _chosen(v)[0],
+        "r is first": v.case.individuals[0] == chosen_in(v)[0],
         "the ordering is consistent": labelling.is_an_ordering(v, v.case.individuals),
     },
 )
@@ -198,7 +198,7 @@ def triplet_queries_within_bound(
 ) -> Verify:
     def ensures(v: View) -> dict[str, BoolRef]:
         allowed = sorting_cost(v.case.individuals.size - 1) - less
-        return {"triplets are few": v.asked.is_closer <= If(_chosen(v).has(v.anchor), allowed, 0)}
+        return {"triplets are few": v.asked.is_closer <= If(chosen_in(v).has(v.anchor), allowed, 0)}
 
     return setting.verify(method, setting.contract(ensures))
 
@@ -217,7 +217,7 @@ def ends_with_answers_as_labels(method: Method) -> Verify:
         labels = Seq(ordering.size, lambda i: v.result.labels[ordering[0]][ordering[i]])
         answer = v.metric(ordering[0], ordering[v.watched])
         return {
-            **labelling.labels_everyone(v, ordering, _chosen(v)),
+            **labelling.labels_everyone(v, ordering, chosen_in(v)),
             "it is asked at most once, and its label is the last answer": (
                 labelling.is_the_last_answer(labels, v.watched, v.asked.distance, answer)
             ),

@@ -118,7 +118,7 @@ def _split_ranges_do_not_overlap() -> Fact:
 
 
 @lemma(k, n)
-def _is_at_most_wide_ranges() -> Fact:
+def is_at_most_wide_ranges() -> Fact:
     claim = given(k >= 0, k <= n, k * alpha < 1, then=k <= wide_ranges(alpha, n))
     return induct(claim, n, [wide_ranges.at(alpha, 0), wide_ranges.at(alpha, n + 1)])
 
@@ -156,8 +156,8 @@ def splits_are_few() -> Fact:
         [
             _few_fit_at_one_depth(0, end, depth),
             _split_ranges_do_not_overlap(0, end, depth),
-            _is_at_most_wide_ranges(count, size),
-            _is_at_most_wide_ranges(0, size),
+            is_at_most_wide_ranges(count, size),
+            is_at_most_wide_ranges(0, size),
             two_to_exceeds(depth),
         ],
     )

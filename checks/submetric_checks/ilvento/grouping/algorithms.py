@@ -13,15 +13,14 @@ from submetric.relaxed_arbiters import ask_estimate
 from submetric_checks.engines.kit import (
     Edit,
     Given,
-    Induction,
     Mutant,
-    Prove,
     Repair,
     Trials,
     Verdict,
     Witness,
     checks,
 )
+from submetric_checks.ilvento.contracts import grouping_claims as proofs
 from submetric_checks.ilvento.instances.relaxed_cases import (
     ANSWERS,
     RelaxedCase,
@@ -30,6 +29,7 @@ from submetric_checks.ilvento.instances.relaxed_cases import (
     any_precision,
     any_relaxed_arbiter,
     at_random,
+    near_the_bound,
 )
 from submetric_checks.ilvento.instances.symbolic import explore
 from submetric_checks.ilvento.judging.guarantees import labels_everyone
@@ -57,19 +57,20 @@ def algorithm_10(arbiter: RelaxedRecordingArbiter, case: RelaxedCase) -> Labelle
 
 def with_one(judge: Judge) -> Trials:
     return [
-        *RelaxedExploration(1, (5, 6)).explore(judge),
-        *RelaxedExploration(1, (3, 5), anywhere=True).explore(judge),
-        *at_random(judge, [1]),
+        *RelaxedExploration(1, (3, 6)).explore(judge),
+        *RelaxedExploration(1, (2, 5), anywhere=True).explore(judge),
+        *near_the_bound(judge),
+        *at_random(judge, [1], beside_a_proof=True),
     ]
 
 
-def with_many(judge: Judge, alone_up_to: int = 5) -> Trials:
-    """Five is the least size at which one representative breaks a bound of 3 alpha_H."""
+def with_many(judge: Judge) -> Trials:
     return [
-        *RelaxedExploration(2, (3, 4)).explore(judge),
-        *RelaxedExploration(1, (alone_up_to, alone_up_to)).explore(judge),
+        *RelaxedExploration(2, (2, 4)).explore(judge),
+        *RelaxedExploration(1, (3, 5)).explore(judge),
         *RelaxedExploration(3, (2, 3), anywhere=True).explore(judge),
-        *at_random(judge, [3, 2, 5]),
+        *near_the_bound(judge),
+        *at_random(judge, [3, 2, 5], beside_a_proof=True),
     ]
 
 
@@ -118,7 +119,7 @@ def printed_insertion_keeps_the_order(
 
 
 def _labels_are_close(
-    method: Method, scope: Callable[[Judge], Trials], share: Number = 1
+    method: Method, scope: Callable[[Judge], Trials], setting: proofs.Setting, share: Number = 1
 ) -> Trials:
     def judge(case: RelaxedCase) -> Verdict:
         with warnings.catch_warnings(record=True, action="always") as warned:
@@ -132,7 +133,7 @@ def _labels_are_close(
         )
         return Verdict(holds, labels=learned.labels)
 
-    return scope(judge)
+    return [proofs.labels_are_within_2_alpha_h(method, setting, share), *scope(judge)]
 
 
 def _ends_whatever(method: Method, explorations: Sequence[RelaxedExploration]) -> Trials:
@@ -175,9 +176,15 @@ _THREE_PAIRS = RelaxedExploration(
     1, (4, 4)
 )  # with fewer, a binary search is no shorter than a scan
 
-for _claim, _method, _scope, _explorations in (
-    (ALG_9, algorithm_9, with_one, [_THREE_PAIRS]),
-    (ALG_10, algorithm_10, with_many, [RelaxedExploration(2, (2, 2), anywhere=True), _THREE_PAIRS]),
+for _claim, _method, _scope, _setting, _explorations in (
+    (ALG_9, algorithm_9, with_one, proofs.FROM_ONE, [_THREE_PAIRS]),
+    (
+        ALG_10,
+        algorithm_10,
+        with_many,
+        proofs.FROM_MANY,
+        [RelaxedExploration(2, (2, 2), anywhere=True), _THREE_PAIRS],
+    ),
 ):
     checks(
         _claim,
@@ -189,7 +196,7 @@ for _claim, _method, _scope, _explorations in (
         _MOVES_R(_method),
         tampering.LEAVES_ONE_OUT(_method),
         clause="labels_are_within_2_alpha_h",
-    )(partial(_labels_are_close, method=_method, scope=_scope))
+    )(partial(_labels_are_close, method=_method, scope=_scope, setting=_setting))
     checks(
         _claim,
         NEVER_CLAMPS,
@@ -234,20 +241,29 @@ def one_insertion_keeps_leaders_apart(
         return Verdict(are_apart & are_near & is_whole, groups=members)
 
     domain = "all distances, alpha_L, alpha_H and legal answers"
-    return explore(theorem, domain, (12, 40), measure="groups")
+    return [proofs.one_insertion(insert), *explore(theorem, domain, (5, 40), measure="groups")]
+
+
+def _narrowing(name: str, old: str, new: str) -> Mutant:
+    return Mutant(name, turn=Edit(old, new), insert=Edit(old, new, grouping.narrow))
 
 
 @checks(
     ALG_9,
     _WIDER,
-    Mutant("skips a leader", turn=Edit("middle + 1, high", "middle + 2, high")),
-    Mutant("skips a leader below", turn=Edit("(low, middle)", "(low, max(low, middle - 1))")),
-    Mutant("keeps the midpoint, as printed", turn=Edit("middle + 1, high", "middle, high")),
+    _narrowing("skips a leader", "middle + 1, high", "middle + 2, high"),
+    _narrowing("skips a leader below", "(low, middle)", "(low, max(low, middle - 1))"),
+    _narrowing("keeps the midpoint, as printed", "middle + 1, high", "middle, high"),
 )
 def the_search_keeps_its_invariant(
-    turn: Callable[..., tuple[Number, Number]] = grouping.narrow, gap_share: Number = 1
+    insert: Callable[..., None] = grouping.insert_or_join,
+    turn: Callable[..., tuple[Number, Number]] = grouping.narrow,
+    gap_share: Number = 1,
 ) -> Trials:
-    """Indices are reals here. `below` and `above` are the leaders at low - 1 and at high."""
+    """The second trial finds witnesses, in one turn of the search.
+
+    Its indices are reals. `below` and `above` are the leaders at low - 1 and at high.
+    """
 
     def theorem(given: Given) -> Verdict:
         (alpha_l, alpha_h), x, size = any_precision(given), given.unit("d(x)"), given.real("size")
@@ -283,4 +299,7 @@ def the_search_keeps_its_invariant(
         shrinks = new_high - new_low <= high - low - 1
         return Verdict(shrinks & invariant(new_low, new_high, at(new_low - 1), at(new_high)))
 
-    return [Prove(theorem, Induction("the turns of the search"))]
+    return [
+        proofs.one_insertion(insert),
+        *explore(lambda given, _: theorem(given), "any state of the search", (1, 1), "turns"),
+    ]

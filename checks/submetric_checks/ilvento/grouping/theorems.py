@@ -18,6 +18,7 @@ from submetric_checks.engines.kit import (
     checks,
     without_forks,
 )
+from submetric_checks.ilvento.contracts import grouping_claims as proofs
 from submetric_checks.ilvento.grouping.algorithms import (
     ASKS_FOR_ONE_MORE,
     ASKS_TWICE,
@@ -52,11 +53,13 @@ def _public_function(arbiter: RelaxedRecordingArbiter, case: RelaxedCase) -> Lab
 
 
 def _with_quads(arbiter: RelaxedRecordingArbiter, case: RelaxedCase) -> LabelledSubmetric[str]:
-    learn = learn_relaxed_submetric if case.representatives[1:] else group_pairs_then_label
+    learn = learn_relaxed_submetric if len(case.representatives) > 1 else group_pairs_then_label
     return learn(arbiter, case.individuals, case.representatives)
 
 
-def is_a_4_alpha_h_submetric(scope: Scope, method: Method, times: Number = 4) -> Trials:
+def is_a_4_alpha_h_submetric(
+    scope: Scope, setting: proofs.Setting, method: Method, times: Number = 4
+) -> Trials:
     def judge(case: RelaxedCase) -> Verdict:
         learned = method(arbiter := case.new_arbiter(), case)
         holds = is_submetric(
@@ -64,18 +67,23 @@ def is_a_4_alpha_h_submetric(scope: Scope, method: Method, times: Number = 4) ->
         )
         return Verdict(holds & (learned.alpha == 4 * arbiter.alpha_h), labels=learned.labels)
 
-    return scope(judge)
+    return [proofs.is_a_4_alpha_h_submetric(method, setting, times), *scope(judge)]
 
 
 def keeps_distances_up_to_4_alpha_h(
-    scope: Scope, method: Method, times: Number = 4, times_from_r: Number = 2
+    scope: Scope,
+    setting: proofs.Setting,
+    method: Method,
+    times: Number = 4,
+    times_from_r: Number = 2,
 ) -> Trials:
     def judge(case: RelaxedCase) -> Verdict:
         learned = method(arbiter := case.new_arbiter(), case)
         alpha_h = arbiter.alpha_h
         return keeps_each_view(learned, case, times * alpha_h, times_from_r * alpha_h)
 
-    return scope(judge)
+    proof = proofs.keeps_distances_up_to_4_alpha_h(method, setting, times, times_from_r)
+    return [proof, *scope(judge)]
 
 
 def is_within_bounds(
@@ -97,6 +105,7 @@ def is_within_bounds(
 
 def queries_within_bounds(
     scope: Scope,
+    setting: proofs.Setting,
     method: Method,
     kind: str,
     bounds: Callable[..., dict[str, int]] = grouping_query_bounds,
@@ -106,7 +115,7 @@ def queries_within_bounds(
         count = len(case.representatives)
         return is_within_bounds(arbiter, count * (len(case.individuals) - 1), kind, bounds)
 
-    return scope(judge)
+    return [proofs.queries_within_bounds(method, setting), *scope(judge)]
 
 
 COUNTING = (
@@ -137,13 +146,11 @@ def _asks_the_other_kind(kind: str) -> tampering.Tampering:
     )
 
 
-_DROPS = tampering.DROPS_A_REPRESENTATIVE(_with_quads)
-# With one representative it changes nothing, so exploring that again would only take time.
-_DROPS_ONE = Mutant(_DROPS.name, **_DROPS.arguments, scope=partial(with_many, alone_up_to=1))
+_DROPS_ONE = tampering.DROPS_A_REPRESENTATIVE(_with_quads)
 
-for _claim, _scope, _method, _kind, _dropping, _scanning in (
-    (THM_21, with_one, _public_function, "triplet", [], [SCANS]),
-    (THM_22, with_many, _with_quads, "quad", [_DROPS_ONE], []),
+for _claim, _scope, _setting, _method, _kind, _dropping, _scanning in (
+    (THM_21, with_one, proofs.FROM_ONE, _public_function, "triplet", [], [SCANS]),
+    (THM_22, with_many, proofs.FROM_MANY, _with_quads, "quad", [_DROPS_ONE], []),
 ):
     checks(
         _claim,
@@ -152,7 +159,7 @@ for _claim, _scope, _method, _kind, _dropping, _scanning in (
         JOINS_THE_WRONG_GROUP,
         tampering.UNDERSTATES_ALPHA(_method),
         clause="is_a_4_alpha_h_submetric",
-    )(partial(is_a_4_alpha_h_submetric, _scope, method=_method))
+    )(partial(is_a_4_alpha_h_submetric, _scope, _setting, method=_method))
     checks(
         _claim,
         _UNDER_FOUR,
@@ -160,7 +167,7 @@ for _claim, _scope, _method, _kind, _dropping, _scanning in (
         _SHRINKS,
         *_dropping,
         clause="keeps_distances_up_to_4_alpha_h",
-    )(partial(keeps_distances_up_to_4_alpha_h, scope=_scope, method=_method))
+    )(partial(keeps_distances_up_to_4_alpha_h, _scope, _setting, method=_method))
     checks(
         _claim,
         *COUNTING,
@@ -170,7 +177,7 @@ for _claim, _scope, _method, _kind, _dropping, _scanning in (
         ASKS_FOR_ONE_MORE(_method),
         _asks_the_other_kind(_kind)(_method),
         clause="queries_within_bounds",
-    )(partial(queries_within_bounds, _scope, method=_method, kind=_kind))
+    )(partial(queries_within_bounds, _scope, _setting, method=_method, kind=_kind))
 
 
 @checks(THM_21, Mutant("promises 3.99 alpha_H", times=Fraction(399, 100)))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import partial
 from random import Random
 from typing import TypeAlias
@@ -10,9 +11,10 @@ from typing import TypeAlias
 import numpy as np
 from hypothesis import strategies
 
-from submetric import SimulatedArbiter
-from submetric_checks.engines.kit import Explore, Given, Search, Trials, Verdict, counted
+from submetric import Pseudometric, SimulatedArbiter
+from submetric_checks.engines.kit import Examples, Explore, Given, Search, Trials, Verdict, counted
 from submetric_checks.ilvento.instances.cases import FAMILIES, any_list, random_case
+from submetric_checks.ilvento.instances.constants import HALF
 from submetric_checks.ilvento.instances.symbolic import any_pseudometric, letters
 from submetric_spec.ilvento.relaxed_arbiters import (
     CLOSER,
@@ -163,8 +165,34 @@ def _random_case(size: int, counts: Sequence[int], seed: int) -> RelaxedCase:
     )
 
 
-def at_random(judge: Callable[[RelaxedCase], Verdict], counts: Sequence[int]) -> Trials:
-    """`counts` holds the numbers of representatives to try."""
+def near_the_bound(judge: Callable[[RelaxedCase], Verdict]) -> Trials:
+    """An error near 4 alpha_H takes five individuals, which is slow to explore in full."""
+    alpha_l, alpha_h = Fraction(1, 64), Fraction(1, 16)
+    step = alpha_h * Fraction(255, 256)
+
+    def case(inner: Number, outer: Number) -> RelaxedCase:
+        """x and y are `inner` from the middle, and join leaders who are `outer` from it."""
+        offsets = {"a": -outer, "b": outer, "x": -inner, "y": inner}
+        metric = Pseudometric.on_line({"r": 0} | {u: HALF + at for u, at in offsets.items()})
+
+        def is_unsure(*query: str) -> bool:
+            return set(query) in ({"r", "a", "x"}, {"r", "b", "y"})
+
+        def noise(r: str, u: str) -> Number:
+            return (step if outer > inner else -step) * (-1 if u == "a" else 1)
+
+        arbiter = SimulatedArbiter(metric, alpha_l, alpha_h, is_unsure, noise)
+        return RelaxedCase(metric, metric.individuals, ["r"], partial(recording_if_legal, arbiter))
+
+    cases = [case(0, step), case(3 * alpha_h, 3 * alpha_h - step)]
+    domain = "five on a line, of whom two are stretched or shrunk by nearly 4 alpha_H"
+    return [Examples(judge, lambda _: cases, domain, (1, 1))]
+
+
+def at_random(
+    judge: Callable[[RelaxedCase], Verdict], counts: Sequence[int], *, beside_a_proof: bool = False
+) -> Trials:
+    """`counts` holds the numbers of representatives to try. A proof leaves more cases to deep."""
 
     def cases(limit: int) -> strategies.SearchStrategy[RelaxedCase]:
         sizes = strategies.sampled_from([limit // 2, limit // 8, limit, limit // 4])
@@ -173,4 +201,5 @@ def at_random(judge: Callable[[RelaxedCase], Verdict], counts: Sequence[int]) ->
         )
 
     domain = "from the seeded families, with the four simulated arbiters, at N <= {}"
-    return [Search(judge, cases, domain, (64, 256), (24, 100))]
+    size, examples = (24, 12) if beside_a_proof else (64, 24)
+    return [Search(judge, cases, domain, (size, 256), (examples, 100))]
