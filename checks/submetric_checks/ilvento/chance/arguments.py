@@ -8,18 +8,14 @@ from z3 import And, If, Implies
 
 from submetric.ilvento import Budget
 from submetric_checks.engines.kernel import Fact, generalise, prove
-from submetric_checks.engines.kernel.axioms import ln
 from submetric_checks.engines.kit import (
     BOOL,
     INDIVIDUAL,
     INT,
     REAL,
-    TEXT,
     Call,
-    Contract,
     Exactly,
     Function,
-    IterableOf,
     Object,
     Scalar,
     Seq,
@@ -43,6 +39,7 @@ from submetric_checks.ilvento.contracts.arguments import DISTINCT, PEOPLE, UNIVE
 from submetric_checks.lemmas.balls import is_pseudometric, triangle
 from submetric_checks.lemmas.counting import count, count_is_the_length, is_a_listing
 from submetric_checks.lemmas.draws import draws
+from submetric_checks.lemmas.helpers import CEIL_TIMES_LN, EXACT_CHANCE, WITHOUT_REPEATS
 from submetric_checks.lemmas.naming import table_of
 from submetric_checks.lemmas.notation import SET, below, given
 
@@ -148,37 +145,6 @@ def counting(members: z3.ArrayRef) -> Call:
         return {"is_counted": is_counted, "set": members, "length": length}
 
     return Call(_COUNTED, given)
-
-
-EXACT_CHANCE = Contract(
-    takes={"name": TEXT, "value": REAL},
-    requires=lambda at: {"it is a chance above 0": And(at.value > 0, at.value <= 1)},
-    returns=REAL,
-    equals={"result": lambda at: at.value},
-)
-
-CEIL_TIMES_LN = Contract(
-    takes={"factor": REAL, "argument": REAL},
-    requires=lambda at: {"the argument is above 0": at.argument > 0},
-    returns=INT,
-    ensures=lambda at: {
-        "it is no less": at.factor * ln(at.argument) <= at.result,
-        "one less would be less": at.factor * ln(at.argument) > at.result - 1,
-    },
-)
-
-WITHOUT_REPEATS = Contract(
-    takes={"name": TEXT, "members": IterableOf(INDIVIDUAL)},
-    returns=PEOPLE,
-    ensures=lambda at: {
-        "nobody is repeated": at.result.is_distinct(),
-        "nobody is added": at.result.every(at.members.has),
-        "nobody is lost": at.members.every(at.result.has),
-        "the first stays first": Implies(
-            at.members.size > 0, And(at.result.size > 0, at.result[0] == at.members[0])
-        ),
-    },
-)
 
 
 def _has_them_all(at: View) -> z3.BoolRef:
