@@ -70,7 +70,7 @@ def scores(path, ids=IDS, score_range=None, id_column="id", remark=print):
 @pytest.mark.parametrize("name", FORMATS)
 def test_every_format_gives_the_same_values(save, name):
     path = save(FORMATS[name](PEOPLE), name)
-    assert read_people(path, "id", print).rows == dict(zip(IDS, CELLS, strict=True))
+    assert read_people(path, "id", print).rows == dict(zip(IDS, map(list, CELLS), strict=True))
     assert scores(path, IDS[::-1]) == [0.1, 1, 0.25]
     matrix = read_matrix(save(FORMATS[name](MATRIX), name), print)
     assert (matrix.names, matrix.distances.tolist()) == (IDS, DISTANCES)
@@ -92,7 +92,7 @@ def test_an_index_that_parquet_only_describes_holds_ids(save):
 
 def test_records_may_differ_in_their_keys(save):
     path = save('[{"id": "007", "a": 1.50}, {"b": true, "a": NaN, "id": 7}]', "t.json")
-    assert read_people(path, "id", print).rows == {"007": ("1.50", ""), "7": ("", "TRUE")}
+    assert read_people(path, "id", print).rows == {"007": ["1.50", ""], "7": ["", "TRUE"]}
 
 
 UNNAMED = pd.DataFrame({"age": [31, 45, 28], "score": [0.5, 0.25, 1]}, ["007", "7", "x"])
@@ -206,7 +206,7 @@ def test_every_type_of_parquet_column_is_text(save):
         r"b'\xff'": b"\xff",
     }
     content = parquet(id=["a", "b"], **{name: [cell, None] for name, cell in columns.items()})
-    assert read_people(save(content), "id", print).rows == {"a": tuple(columns), "b": ("",) * 7}
+    assert read_people(save(content), "id", print).rows == {"a": list(columns), "b": [""] * 7}
 
 
 def test_a_small_file_that_expands_hugely_is_refused(save):
