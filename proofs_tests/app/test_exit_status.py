@@ -115,9 +115,9 @@ def test_a_stream_that_is_closed_or_full(study, line, status, said):
 
 def crash(error, start="main.main()", **environment):
     code = f"""
-from submetric_app.cli import app, main
+from submetric_app.cli import app, main, runs
 def select(_): raise {error}("two\\nlines")
-app.select = select
+runs.select = select
 {start}"""
     command = [sys.executable, "-c", code, "list"]
     return subprocess.run(command, capture_output=True, text=True, env=os.environ | environment)

@@ -3,6 +3,7 @@
 import shutil
 import sqlite3
 import subprocess
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
@@ -13,9 +14,13 @@ from test_study import IDS, MATRIX, PEOPLE, answer
 from submetric.ruler import FARTHER, Question
 from submetric.study import People, Study, StudyError, storage
 from submetric.study.consistency import Agreement, Consistency
+from submetric.study.invitations import invitations_of
+from submetric.study.wording import Wording, wording_of
 
 #: Made once from `PEOPLE`, and never to be made again: a later format must still read it.
 FORMAT_1 = Path(__file__).parents[2] / "format-1.study"
+#: Likewise. A panel judged 40 people by age alone, under the columns method.
+FORMAT_2 = FORMAT_1.with_name("format-2.study")
 
 
 @pytest.fixture
@@ -55,6 +60,35 @@ def test_a_study_of_format_1_opens_whole(path):
     assert (upper - lower).mean() < 0.8  # with no answers it is 0.96
     assert path.read_bytes() == FORMAT_1.read_bytes()
     answer(study, 1)
+
+
+def test_a_study_of_format_2_opens_whole(tmp_path):
+    study = Study.open(shutil.copy(FORMAT_2, tmp_path))
+    assert (study.method_name, study.budget, len(study.people.ids)) == ("columns", 240, 40)
+    history = study.history()
+    assert Counter((stored.by, stored.source, stored.purpose) for stored, _ in history) == {
+        ("ann", "own", "teaching"): 90,
+        ("ann", "own", "held-out"): 31,
+        ("ann", "own", "confirming"): 20,
+        ("bob", "own", "teaching"): 88,
+        ("bob", "own", "held-out"): 29,
+        ("cy", "own", "teaching"): 4,
+        ("cy", "own", "held-out"): 1,
+        ("dee", "shared", "teaching"): 3,
+        ("kim", "imported", None): 2,
+    }
+    assert [stored.number for stored, undo in history if undo] == [19]
+    reasons = {e.name: e.ruling.reason for e in study.status().experts if e.ruling}
+    assert reasons == {"cy": "has seen the scores"}
+    task = "Who should get the same offer?"
+    assert wording_of(study) == Wording(task, {"age": "Age"}, {"age": "years"})
+    links = [(link.name, link.revoked is None) for link in invitations_of(study)]
+    assert links == [("ann", True), ("bob", False)]
+    audit = study.audit({f"p{n}": n % 2 for n in range(40)}, margin=0.05)
+    assert 0.3 < audit.low <= 400 / 780 <= audit.high  # the confirming answers still count
+    assert study.path.read_bytes() == FORMAT_2.read_bytes()
+    study.extend(250)
+    assert study.submit(study.prompt(by="bob").token, "skip", "bob")
 
 
 def test_the_simulation_in_a_study_of_format_1_gives_sure_bounds(path):
