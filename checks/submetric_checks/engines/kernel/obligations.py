@@ -34,10 +34,10 @@ _OPERATORS = {
     )
 }
 _OF_NOTHING = {"and": "true", "or": "false", "+": None, "*": None}
-_MARK = re.compile(r"\{(\d+)\}")
+_MARK = re.compile(r"\{\d+\}")
 
 # Z3 reuses the id of a term that is freed, so these keep alive all that they have an id for.
-_NAMED: dict[int, z3.FuncDeclRef | z3.SortRef] = {}
+_NAMED: dict[str, z3.FuncDeclRef | z3.SortRef] = {}
 _WRITTEN: dict[tuple[int, int], tuple[z3.ExprRef, str]] = {}
 
 
@@ -51,8 +51,7 @@ class Obligation:
 
 def symbols(term: z3.ExprRef) -> dict[int, z3.FuncDeclRef]:
     """The free constants and functions, by id. A term that the kernel cannot read is refused."""
-    named = {int(key): _NAMED[int(key)] for key in _MARK.findall(_text(term, 0))}
-    return {key: symbol for key, symbol in named.items() if isinstance(symbol, z3.FuncDeclRef)}
+    return {int(m[1:-1]): _NAMED[m] for m in _marks(_text(term, 0)) if _is_a_function(m)}
 
 
 def plain_name(symbol: z3.FuncDeclRef | z3.SortRef) -> str:
@@ -63,19 +62,13 @@ def plain_name(symbol: z3.FuncDeclRef | z3.SortRef) -> str:
 def script(assertions: Sequence[z3.BoolRef]) -> str:
     """A script that asks whether the assertions can all be true."""
     body = "".join(f"(assert {_text(assertion, 0)})\n" for assertion in assertions)
-    functions = "".join(
-        f"(declare-fun {_mark(f)} ({' '.join(_sort(f.domain(i)) for i in range(f.arity()))}) "
-        f"{_sort(f.range())})\n"
-        for f in _marked(body)
-        if isinstance(f, z3.FuncDeclRef)
-    )
-    named = _marked(functions + body)
-    sorts = "".join(f"(declare-sort {_mark(s)} 0)\n" for s in named if isinstance(s, z3.SortRef))
+    functions = "".join(map(_declaration, filter(_is_a_function, _marks(body))))
+    named = _marks(functions + body)
+    sorts = "".join(_declaration(mark) for mark in named if not _is_a_function(mark))
     names, used = {}, Counter[str]()
-    for symbol in named:
-        stem = re.sub(r"^(?![A-Za-z])|[^A-Za-z0-9]", "_", plain_name(symbol))
-        used[stem] += 1
-        names[_mark(symbol)] = f"{stem}_{used[stem]}"
+    for mark in named:
+        used[stem := _stem(mark)] += 1
+        names[mark] = f"{stem}_{used[stem]}"
     text = f"(set-logic ALL)\n{sorts}{functions}{body}(check-sat)\n"
     return _MARK.sub(lambda mark: names[mark[0]], text)
 
@@ -104,12 +97,30 @@ def discharge(name: str, goal: z3.BoolRef, known: Sequence[z3.BoolRef], steps: i
 
 
 def _mark(symbol: z3.FuncDeclRef | z3.SortRef) -> str:
-    _NAMED[key := symbol.get_id()] = symbol
-    return f"{{{key}}}"
+    _NAMED[mark := f"{{{symbol.get_id()}}}"] = symbol
+    return mark
 
 
-def _marked(text: str) -> list[z3.FuncDeclRef | z3.SortRef]:
-    return [_NAMED[int(key)] for key in dict.fromkeys(_MARK.findall(text))]
+def _marks(text: str) -> list[str]:
+    return list(dict.fromkeys(_MARK.findall(text)))
+
+
+def _is_a_function(mark: str) -> bool:
+    return isinstance(_NAMED[mark], z3.FuncDeclRef)
+
+
+@cache
+def _stem(mark: str) -> str:
+    return re.sub(r"^(?![A-Za-z])|[^A-Za-z0-9]", "_", plain_name(_NAMED[mark]))
+
+
+@cache
+def _declaration(mark: str) -> str:
+    symbol = _NAMED[mark]
+    if isinstance(symbol, z3.SortRef):
+        return f"(declare-sort {mark} 0)\n"
+    takes = " ".join(_sort(symbol.domain(i)) for i in range(symbol.arity()))
+    return f"(declare-fun {mark} ({takes}) {_sort(symbol.range())})\n"
 
 
 def _sort(sort: z3.SortRef) -> str:
