@@ -35,12 +35,11 @@ def test_check_prints_a_table_that_explains_itself_and_a_summary():
     assert "Section 1.4: Submetrics from judgments ok ilvento.lemma-1" in text
     assert "threshold underestimator convention no-counterexample, 5 stated cases" in text
     assert "(and proved-up-to |T| <= 5)" in text
-    assert "maxmerge holds proved *" in text
+    assert "maxmerge holds proved ok" in text
     for explained in (
         "convention the text",
         "proved for all",
         "no-counterexample none",
-        "* one step",
     ):
         assert explained in text
     assert result.stdout.splitlines()[-1] == (
@@ -116,6 +115,14 @@ def test_list_names_every_claim_once_and_reports_no_evidence():
     assert not {"ok", "proved"} & set(listed)
 
 
+def test_an_argued_step_is_marked_in_the_table_and_named_by_show():
+    (step,) = all_claims()["ilvento.def-6"].argued_steps
+    table, entry = (submetric(verb, "ilvento.def-6", "--jobs", 1) for verb in ("check", "show"))
+    assert "stated cases *" in words(table.stdout)
+    assert "* one step" in words(table.stdout)
+    assert f"not checked by machine: {step}" in words(entry.stdout)
+
+
 def test_show_gives_the_whole_claim():
     claim = all_claims()["ilvento.lemma-11"]
     result = submetric("show", "lemma-11", "--smt", "--mutants", "--jobs", 1)
@@ -129,8 +136,7 @@ def test_show_gives_the_whole_claim():
         *phrases.parts(claim.findings[0]).values(),
         *(clause.name for clause in claim.clauses),
         "witness: thresholds = (0, 1/10); distance = 1; contraction = 9/10; largest gap = 1/10",
-        "proved: for all real values, by Z3 and cvc5",
-        "not checked by machine: Reducing",
+        "proved: for any pair of any pseudometric, and any number of thresholds",
         "mutant refuted: rounds up",
         "(check-sat)",
     ]:

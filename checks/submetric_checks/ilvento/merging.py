@@ -9,13 +9,13 @@ from submetric.ilvento import ask_every_distance, maxmerge
 from submetric_checks.engines.kit import (
     Edit,
     Given,
-    Induction,
     Mutant,
-    Prove,
     Trials,
     Verdict,
     checks,
 )
+from submetric_checks.ilvento.contracts import mixing as proofs
+from submetric_checks.ilvento.contracts.mixing import Merge
 from submetric_checks.ilvento.instances.cases import MANY_REPRESENTATIVES, Case
 from submetric_checks.ilvento.instances.symbolic import (
     PAIR,
@@ -32,7 +32,6 @@ from submetric_spec.ilvento.submetrics import is_submetric
 from submetric_spec.ilvento.underestimators import underestimator_distance
 from submetric_spec.logic import Distance, Number, all_of, is_maximum
 
-Merge: TypeAlias = Callable[[Iterable[Distance[str]]], Distance[str]]
 Labels: TypeAlias = Mapping[str, Mapping[str, Number]]
 
 _ADDS = Mutant("adds the submetrics", merge=Edit("max(part", "sum(part"))
@@ -45,9 +44,9 @@ _STRETCHES = Mutant("stretches by 1/64", merge=Edit("max(part", "65 / 64 * max(p
     Mutant("promises 99/100 of the larger error", error=lambda errors: max(errors) * 99 / 100),
 )
 def a_mix_keeps_the_larger_error(error: Callable[[Iterable[Number]], Number] = max) -> Trials:
-    def theorem(given: Given) -> Verdict:
+    def theorem(given: Given, count: int) -> Verdict:
         metric = any_table(given, "D")
-        parts = {name: any_table(given, name) for name in ("D1", "D2")}
+        parts = {name: any_table(given, name) for name in ("D1", "D2", "D3")[:count]}
         alphas = {name: given.unit(f"alpha of {name}") for name in parts}
         for name, part in parts.items():
             given.assume(is_submetric(part, metric, PAIR, alphas[name]))
@@ -58,31 +57,30 @@ def a_mix_keeps_the_larger_error(error: Callable[[Iterable[Number]], Number] = m
         alpha = error(alphas.values())
         return Verdict(is_submetric(lambda u, v: source[u, v](u, v), metric, PAIR, alpha))
 
-    return [Prove(theorem, Induction("the number of submetrics"))]
-
-
-def _two_and_more(theorem: Callable[[Given, int], Verdict]) -> Trials:
-    domain = "maxmerge of any k submetrics, at any pair"
     return [
-        Prove(lambda given: theorem(given, 2), Induction("the number of submetrics")),
-        *explore(theorem, domain, (5, 7), measure="k"),
+        proofs.a_mix_keeps_the_largest_error(error),
+        *explore(theorem, "any mix of k submetrics, at any pair", (2, 3), measure="k"),
     ]
 
 
-def _merged_is_a_submetric(merge: Merge, any_alpha: Callable[[Given], Number]) -> Trials:
+def _with_a_few(theorem: Callable[[Given, int], Verdict]) -> Trials:
+    return explore(theorem, "maxmerge of any k submetrics, at any pair", (3, 7), measure="k")
+
+
+def _merged_is_a_submetric(merge: Merge, largest_alpha: int) -> Trials:
     def theorem(given: Given, count: int) -> Verdict:
-        metric, alpha = any_table(given, "D"), any_alpha(given)
+        metric, alpha = any_table(given, "D"), given.unit("alpha") if largest_alpha else 0
         parts = [any_table(given, f"D{index + 1}") for index in range(count)]
         given.assume(all_of(is_submetric(part, metric, PAIR, alpha) for part in parts))
         values = on_the_pair(merge(iter(parts)))
         return Verdict(is_submetric(lambda u, v: values[u, v], metric, PAIR, alpha), values=values)
 
-    return _two_and_more(theorem)
+    return [proofs.merged_is_a_submetric(merge, largest_alpha), *_with_a_few(theorem)]
 
 
 @checks(COR_10_1, _ADDS, _STRETCHES)
 def never_overestimates(merge: Merge = maxmerge) -> Trials:
-    return _merged_is_a_submetric(merge, lambda given: 0)
+    return _merged_is_a_submetric(merge, largest_alpha=0)
 
 
 @checks(COR_10_1, _STRETCHES, Mutant("takes the smallest", merge=Edit("max(part", "min(part")))
@@ -93,12 +91,12 @@ def keeps_the_best_distance(merge: Merge = maxmerge) -> Trials:
         holds = all_of(is_maximum(values[p], (part(*p) for part in parts)) for p in values)
         return Verdict(holds, values=values)
 
-    return _two_and_more(theorem)
+    return [proofs.keeps_the_best_distance(merge), *_with_a_few(theorem)]
 
 
 @checks(COR_10_2, _ADDS, _STRETCHES)
 def errors_do_not_add_up(merge: Merge = maxmerge) -> Trials:
-    return _merged_is_a_submetric(merge, lambda given: given.unit("alpha"))
+    return _merged_is_a_submetric(merge, largest_alpha=1)
 
 
 @checks(

@@ -1,18 +1,14 @@
 """Definition 17 and Lemma 11."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import TypeAlias
 
 from submetric.ilvento import largest_gap, round_down, threshold_underestimator
 from submetric_checks.engines.kit import (
-    AllSizes,
     Edit,
-    Explore,
     Given,
     Mutant,
-    Prove,
     Repair,
     Stated,
     Trials,
@@ -21,6 +17,7 @@ from submetric_checks.engines.kit import (
     checks,
     without_forks,
 )
+from submetric_checks.ilvento.contracts.rounding import Conclusion, of_rounded_labels
 from submetric_checks.ilvento.instances.cases import on_line
 from submetric_checks.ilvento.instances.constants import HALF, NEARLY, TINY
 from submetric_checks.ilvento.instances.symbolic import any_pseudometric, any_thresholds, explore
@@ -34,9 +31,10 @@ from submetric_spec.ilvento.underestimators import (
     is_consistent_underestimator,
     underestimator_distance,
 )
-from submetric_spec.logic import Distance, Number, between
+from submetric_spec.logic import Distance, Number
 
 Thresholds: TypeAlias = Sequence[Number]
+Labels: TypeAlias = Mapping[str, Number]
 Gap: TypeAlias = Callable[[Thresholds], Number]
 Rounding: TypeAlias = Callable[[RecordingArbiter[str], str, Thresholds], Callable[[str], Number]]
 
@@ -122,50 +120,18 @@ def contracts_by_at_most_the_printed_gap(gap: Gap = printed_gap) -> Trials:
     return [Witness([Verdict(loss <= alpha, **shown)])]
 
 
-@dataclass(frozen=True)
-class _Rounded:
-    """A pseudometric on r, u and v, the labels of u and v, and alpha_T."""
-
-    metric: Distance[str]
-    labels: Mapping[str, Number]
-    alpha: Number
-
-
-def _by_two_gaps(given: Given, counts_top_gap: bool) -> _Rounded:
-    """Any threshold set, however large, seen only where it holds D(r, u) and D(r, v)."""
-    metric, alpha = any_pseudometric(given, "ruv"), given.unit("alpha_T")
-    floor: dict[str, Number] = {}
-    ceiling: dict[str, Number] = {}
-    for x in "uv":
-        floor[x] = given.unit(f"f({x})")
-        if given.choice(f"{x} lies", ["between thresholds", "at the top"]) == "at the top":
-            ceiling[x] = 2  # above every distance, as no threshold follows
-            given.assume((1 - floor[x] <= alpha) | (not counts_top_gap))
-        else:
-            ceiling[x] = given.unit(f"the threshold after f({x})")
-            given.assume(ceiling[x] - floor[x] <= alpha)
-        given.assume(between(floor[x], metric("r", x), 1) & (metric("r", x) < ceiling[x]))
-    same = (floor["u"] == floor["v"]) & (ceiling["u"] == ceiling["v"])
-    given.assume(same | (ceiling["u"] <= floor["v"]) | (ceiling["v"] <= floor["u"]))
-    return _Rounded(metric, floor, alpha)
-
-
-def _in_general_and_in_code(
-    judge: Callable[[_Rounded], Verdict], rounding: Rounding, counts_top_gap: bool
-) -> Trials:
-    def by_the_code(given: Given, count: int) -> _Rounded:
+def _at_any_pair(conclusion: Conclusion, rounding: Rounding, counts_top_gap: bool) -> Trials:
+    def theorem(given: Given, count: int) -> Verdict:
         metric, thresholds = any_pseudometric(given, "ruv"), any_thresholds(given, count)
         f = rounding(RecordingArbiter(metric), "r", thresholds)
         alpha = without_forks(partial(printed_gap, [*thresholds, 1][: count + counts_top_gap]))
-        return _Rounded(metric, {x: f(x) for x in "uv"}, alpha)
+        labels = {x: f(x) for x in "uv"}
+        return Verdict(conclusion(labels, metric, "r", "u", "v", alpha), labels=labels)
 
     domain = "threshold_underestimator at any pair, for every set of thresholds T"
     return [
-        Prove(
-            lambda given: judge(_by_two_gaps(given, counts_top_gap)),
-            AllSizes("at one pair, only two gaps of any threshold set matter"),
-        ),
-        Explore(judge, by_the_code, domain, (4, 7), measure="|T|"),
+        of_rounded_labels(conclusion, rounding, counts_top_gap),
+        *explore(theorem, domain, (3, 7), measure="|T|"),
     ]
 
 
@@ -198,23 +164,21 @@ _STRETCHES = _rounding(
 def is_a_consistent_underestimator(
     rounding: Rounding = threshold_underestimator, share: Number = 1
 ) -> Trials:
-    def judge(case: _Rounded) -> Verdict:
-        holds = is_consistent_underestimator(case.labels, case.metric, "r", share * case.alpha)
-        return Verdict(holds, labels=case.labels)
+    def holds(f: Labels, metric: Distance[str], r: str, u: str, v: str, alpha: Number) -> bool:
+        return is_consistent_underestimator(f, metric, r, share * alpha)
 
-    return _in_general_and_in_code(judge, rounding, counts_top_gap=False)
+    return _at_any_pair(holds, rounding, counts_top_gap=False)
 
 
 @checks(LEMMA_11, _LESS, _STRETCHES)
 def never_overestimates_by_more_than_the_gap(
     rounding: Rounding = threshold_underestimator, share: Number = 1
 ) -> Trials:
-    def judge(case: _Rounded) -> Verdict:
-        estimate = underestimator_distance(case.labels, "u", "v")
-        holds = overestimates_by_at_most(estimate, case.metric("u", "v"), share * case.alpha)
-        return Verdict(holds, labels=case.labels)
+    def holds(f: Labels, metric: Distance[str], r: str, u: str, v: str, alpha: Number) -> bool:
+        estimate = underestimator_distance(f, u, v)
+        return overestimates_by_at_most(estimate, metric(u, v), share * alpha)
 
-    return _in_general_and_in_code(judge, rounding, counts_top_gap=False)
+    return _at_any_pair(holds, rounding, counts_top_gap=False)
 
 
 @checks(
@@ -226,11 +190,8 @@ def never_overestimates_by_more_than_the_gap(
 def contracts_by_at_most_the_gap(
     rounding: Rounding = threshold_underestimator, share: Number = 1, counts_top_gap: bool = True
 ) -> Trials:
-    def judge(case: _Rounded) -> Verdict:
-        estimate = underestimator_distance(case.labels, "u", "v")
-        exact = representative_distance(case.metric, "r", "u", "v")
-        return Verdict(
-            contracts_by_at_most(estimate, exact, share * case.alpha), labels=case.labels
-        )
+    def holds(f: Labels, metric: Distance[str], r: str, u: str, v: str, alpha: Number) -> bool:
+        exact = representative_distance(metric, r, u, v)
+        return contracts_by_at_most(underestimator_distance(f, u, v), exact, share * alpha)
 
-    return _in_general_and_in_code(judge, rounding, counts_top_gap)
+    return _at_any_pair(holds, rounding, counts_top_gap)

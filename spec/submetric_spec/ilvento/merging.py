@@ -3,11 +3,6 @@
 from submetric_spec.claims import Claim, Clause, Subject
 
 _MAXMERGE = "submetric.ilvento.merging.maxmerge"
-_ANY_NUMBER = "Passing from two submetrics to any number, by induction."
-_ON_THE_CODE = (
-    "The induction is about the maximum itself. Each clause has a further trial of the code on "
-    "longer lists."
-)
 
 LEMMA_10 = Claim(
     id="ilvento.lemma-10",
@@ -21,9 +16,8 @@ LEMMA_10 = Claim(
         Clause(
             "a_mix_keeps_the_larger_error",
             Subject.MATHEMATICS,
-            "Whichever of two submetrics each ordered pair takes its value from, the mix "
-            "overestimates by no more than the larger of their two errors.",
-            unchecked=_ANY_NUMBER,
+            "Whichever of any number of submetrics each ordered pair takes its value from, the mix "
+            "overestimates by no more than the largest of their errors.",
         ),
     ),
     note="The mix need not be symmetric, nor obey the triangle inequality.",
@@ -41,17 +35,14 @@ COR_10_1 = Claim(
         Clause(
             "never_overestimates",
             Subject.MATHEMATICS,
-            "At any pair, maxmerge of two 0-submetrics is a 0-submetric.",
-            unchecked=_ANY_NUMBER,
+            "At any pair, maxmerge of any number of 0-submetrics is a 0-submetric.",
         ),
         Clause(
             "keeps_the_best_distance",
             Subject.MATHEMATICS,
-            "At any pair, maxmerge of two submetrics is the larger of their values.",
-            unchecked=_ANY_NUMBER,
+            "At any pair, maxmerge of any number of submetrics is the largest of their values.",
         ),
     ),
-    note=_ON_THE_CODE,
 )
 
 COR_10_2 = Claim(
@@ -65,11 +56,9 @@ COR_10_2 = Claim(
         Clause(
             "errors_do_not_add_up",
             Subject.MATHEMATICS,
-            "At any pair, maxmerge of two alpha-submetrics is an alpha-submetric.",
-            unchecked=_ANY_NUMBER,
+            "At any pair, maxmerge of any number of alpha-submetrics is an alpha-submetric.",
         ),
     ),
-    note=_ON_THE_CODE,
 )
 
 DEF_15 = Claim(

@@ -26,10 +26,6 @@ _CODE = tuple(
     f"submetric.ilvento.rounding.{name}"
     for name in ("round_down", "largest_gap", "threshold_underestimator")
 )
-_TWO_GAPS = (
-    "Reducing any threshold set to the two gaps that hold d(u) and d(v), which are the same gap "
-    "or do not overlap."
-)
 
 DEF_17 = Claim(
     id="ilvento.def-17",
@@ -89,19 +85,16 @@ LEMMA_11 = Claim(
             Subject.MATHEMATICS,
             "Rounding down meets the three conditions of Definition 13, even for the printed "
             "alpha_T, which leaves out the gap up to 1.",
-            unchecked=_TWO_GAPS,
         ),
         Clause(
             "never_overestimates_by_more_than_the_gap",
             Subject.MATHEMATICS,
             "D'_r is an alpha_T-submetric of D, even for the printed alpha_T.",
-            unchecked=_TWO_GAPS,
         ),
         Clause(
             "contracts_by_at_most_the_gap",
             Subject.MATHEMATICS,
             "D_r - D'_r <= alpha_T, once alpha_T counts the gap up to 1.",
-            unchecked=_TWO_GAPS,
         ),
     ),
 )

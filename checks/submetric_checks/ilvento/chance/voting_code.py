@@ -32,6 +32,7 @@ from submetric_checks.ilvento.chance.learners import has_the_gap
 from submetric_checks.ilvento.contracts.arguments import (
     METRIC,
     NUMBERS,
+    REQUIRE_THRESHOLDS,
     are_thresholds,
     must_hold,
 )
@@ -152,9 +153,7 @@ VOTING = {
     **CALLS,
     "largest_gap": Call(_LARGEST_GAP),
     "linear_vote": Call(VOTE),
-    "require_thresholds": Call(
-        Contract(takes={"thresholds": NUMBERS}, requires=lambda at: are_thresholds(at.thresholds))
-    ),
+    "require_thresholds": Call(REQUIRE_THRESHOLDS),
 }
 
 

@@ -82,6 +82,10 @@ DISTINCT = Contract(
     equals={"result": lambda v: v.members},
 )
 
+REQUIRE_THRESHOLDS = Contract(
+    takes={"thresholds": NUMBERS}, requires=lambda v: are_thresholds(v.thresholds)
+)
+
 UNIVERSE = Contract(
     takes={"individuals": IterableOf(INDIVIDUAL), "representatives": IterableOf(INDIVIDUAL)},
     requires=lambda v: {
