@@ -9,6 +9,7 @@ from submetric_checks.engines.given import Given
 from submetric_checks.engines.guarantee import Behaviour, Code, Exactly, Guarantee
 from submetric_checks.engines.kernel.python.arrays import ArrayOf
 from submetric_checks.engines.kernel.python.contracts import (
+    Allowance,
     Call,
     Contract,
     Function,
@@ -59,6 +60,7 @@ __all__ = [
     "SIZE_IS_AN_INPUT",
     "TEXT",
     "AllSizes",
+    "Allowance",
     "ArrayOf",
     "AtSize",
     "Behaviour",

@@ -11,7 +11,7 @@ import z3
 
 from submetric_checks.engines.guard import guarded
 from submetric_checks.engines.kernel.axioms import ln
-from submetric_checks.engines.kit import INT, REAL, Contract, Edit, Function, Verify
+from submetric_checks.engines.kit import INT, REAL, Allowance, Contract, Edit, Function, Verify
 from submetric_checks.engines.settings import Settings
 from submetric_spec.logarithms import ceil_times_ln
 
@@ -118,6 +118,80 @@ def a_cache_of_a_list_that_changes(draw):
 def test_two_draws_agree_only_through_one_key_of_one_cache(function, expected):
     assert (function(iter(range(99)).__next__) == 0) == (expected == "proved")
     assert kind(function, GIVES_0) == expected
+
+
+def asking(ask):
+    return cache(lambda key: ask() + ask())
+
+
+def one_key_often(ask):
+    f = asking(ask)
+    return [f(1) for _ in range(9)][7] + f(1)
+
+
+def never_used(ask):
+    asking(ask)
+    return 0
+
+
+def another_key_too(ask):
+    f = asking(ask)
+    return f(1) + f(2)
+
+
+def another_cache_too(ask):
+    return asking(ask)(1) + asking(ask)(1)
+
+
+def a_cache_for_each_turn(ask):
+    return [asking(ask)(1) for _ in range(9)][7]
+
+
+def once_more_outside(ask):
+    return asking(ask)(1) + ask()
+
+
+def around(f, ask):
+    return cache(lambda key: f(key) + ask())
+
+
+def once_more_in_an_outer_cache(ask):
+    return around(asking(ask), ask)(1)
+
+
+def with_allowance(cost, holds):
+    return Contract(
+        takes={"ask": Function([], INT, lambda v: 0)},
+        returns=INT,
+        ensures=lambda v: {"the count is right": holds(v.asked.ask)},
+        pure_caches=True,
+        allowances={1: Allowance(lambda v: 1, lambda v: {"ask": cost})},
+    )
+
+
+@pytest.mark.parametrize(
+    ("function", "expected"),
+    [
+        (one_key_often, "proved"),
+        (never_used, "proved"),
+        (another_key_too, "inconclusive"),
+        (once_more_outside, "inconclusive"),
+        (another_cache_too, "error"),
+        (a_cache_for_each_turn, "error"),
+        (once_more_in_an_outer_cache, "error"),
+    ],
+)
+def test_a_cache_spends_its_allowance_once(function, expected):
+    asked = []
+    function(lambda: asked.append(1) or 0)
+    assert (len(asked) <= 2) == (expected == "proved")
+    assert kind(function, with_allowance(2, lambda count: count <= 2)) == expected
+
+
+def test_an_allowance_is_neither_exceeded_nor_surely_spent():
+    assert kind(one_key_often, with_allowance(1, lambda count: count <= 1)) == "inconclusive"
+    assert kind(never_used, with_allowance(2, lambda count: count == 2)) == "inconclusive"
+    assert kind(never_used, with_allowance(-1, lambda count: count < 0)) == "inconclusive"
 
 
 KEEPS_X = Contract(takes={"x": REAL}, returns=REAL, ensures=lambda v: {"it is x": v.result == v.x})

@@ -88,6 +88,18 @@ class Call:
     by: Lemmas = _none
 
 
+@dataclass(frozen=True)
+class Allowance:
+    """What a pure cache may ask: nothing, except at `key`, where each count is at most `costs`.
+
+    Both take the view of the contract's arguments. The cache works each key out at most once, so
+    the counts rise by at most `costs` in all. That is added to them at the function's end.
+    """
+
+    key: Callable[[View], Term]
+    costs: Callable[[View], Mapping[str, Term]]
+
+
 @dataclass(frozen=True, eq=False)
 class Contract:
     """On any arguments that meet `requires`, the function returns, and then `ensures` holds.
@@ -111,6 +123,7 @@ class Contract:
     loops: Mapping[str, Loop] = field(default_factory=dict)
     calls: Mapping[str, Call] = field(default_factory=dict)
     pure_caches: bool = False
+    allowances: Mapping[int, Allowance] = field(default_factory=dict)
     forgets: Sequence[str] = ()
     lemmas: Lemmas = _none
     by: Lemmas = _none

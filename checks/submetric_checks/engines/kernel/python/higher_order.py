@@ -32,6 +32,7 @@ from submetric_checks.engines.kernel.python.values import (
     UnmodelledError,
     Value,
     described,
+    equal,
     term,
 )
 
@@ -116,13 +117,22 @@ def _recomputed(state: Expressions, function: Value, cache: int | None, key: Val
     whatever it returned before. So a call of its cache is as a call of the function itself."""
     if not z3.is_expr(key) or z3.is_real(key):
         raise UnmodelledError("a cache whose key is not a whole number or an individual")
-    outer = state.occasion
+    outer, counters = state.occasion, state.counters
+    allowance = None if cache is None else state.contract.allowances.get(cache)
+    costs = allowance.costs(state.inputs) if allowance else {}
     with state.inside(Scope(len(state.cells))):
         state.occasion = Occasion(cache, key, state.new(term(0), name="the draws"))
+        state.counters = counters | {name: state.new(term(0), name=name) for name in costs}
         try:
-            return state.kept(state.call(state.kept(function), key))
+            value = state.kept(state.call(state.kept(function), key))
+            if allowance:
+                is_its_key = equal(key, allowance.key(state.inputs))
+                for name, most in costs.items():
+                    is_within = state.counters[name].content <= z3.If(is_its_key, most, 0)
+                    state.oblige(f"cache {cache} keeps to its allowance of {name}", is_within)
+            return value
         finally:
-            state.occasion = outer
+            state.occasion, state.counters = outer, counters
 
 
 MODELS: dict[object, library.Model] = {

@@ -19,7 +19,7 @@ from submetric_checks.engines.kernel.python.objects import (
     Oracle,
     shown,
 )
-from submetric_checks.engines.kernel.python.shapes import IterableOf, Object, Shape
+from submetric_checks.engines.kernel.python.shapes import INT, IterableOf, Object, Shape
 from submetric_checks.engines.kernel.python.source import local_names
 from submetric_checks.engines.kernel.python.state import Effects, Obligation
 from submetric_checks.engines.kernel.python.values import (
@@ -115,7 +115,17 @@ def _path(state: Interpreter, function: FunctionType) -> None:
     frame = Frame("", local_names(definition), function)
     result = state.enter(definition, frame, arguments)
     state.place = function.__code__.co_name, "its end"
+    _charge_allowances(state)
     _conclude(state, frame, cells, result)
+
+
+def _charge_allowances(state: Interpreter) -> None:
+    for allowance in state.contract.allowances.values():
+        for name, most in allowance.costs(state.inputs).items():
+            state.oblige(f"the allowance of {name} is not negative", most >= 0)
+            spent = state.fresh(INT, name)
+            state.assume(spent >= 0, spent <= most)
+            state.write(state.counters[name], state.counters[name].content + spent)
 
 
 def _argument(shape: Shape, name: str, value: Value) -> Value:
