@@ -191,7 +191,6 @@ THM_27 = Claim(
             Subject.CODE,
             "The whole learner asks no more than Theorem 22 allows for the distinct pairs (r, u) "
             "of its sample, of which there are at most |R| m (our bounds).",
-            unchecked="The bounds for every size, as in Theorem 22.",
         ),
     ),
     note="The statement writes 2 alpha_H = o(1), and we take alpha_H to be fixed, as section 7 "

@@ -100,6 +100,18 @@ def searches_are_few() -> Fact:
     )
 
 
+@lemma(_n, _alpha)
+def bounds_are_not_negative() -> Fact:
+    bounds, most = grouping_query_bounds(_n, _alpha).values(), lg(most_groups(_n, _alpha) + 1)
+    by = [is_at_most_wide_ranges(0, _n), lg_is_not_negative(most.arg(0)), scaling(0, most, _n)]
+    return prove(Implies(_n >= 0, And([bound >= 0 for bound in bounds])), by)
+
+
+@lemma(_n)
+def count_of_everyone() -> Fact:
+    return induct(count(EVERYONE, _n) == _n, _n, [count.at(EVERYONE, n) for n in (0, _n + 1)])
+
+
 @defined(_i, _j, _width)
 def _cell() -> ArithRef:
     """The cells of a table, numbered row by row."""
@@ -130,14 +142,13 @@ def _cells_are_few() -> Fact:
     premises = And(_n >= 0, _height >= 0, _width >= 0, every(_n, is_inside), are_distinct)
     few = pigeonholes(EVERYONE, _n, cells.term, EVERYONE, size)
     _, are_housed, are_alone = few.formula.arg(1).arg(0).children()
-    whole = induct(count(EVERYONE, _n) == _n, _n, [count.at(EVERYONE, n) for n in (0, _n + 1)])
     both = MultiPattern(cells.term[_i], cells.term[_j])
     steps = [
         prove(Implies(premises, are_housed), [generalise(housed, _i)]),
         prove(Implies(premises, are_alone), [generalise(alone, _i, _j, patterns=[both])]),
         scaling(0, _height, _width),
     ]
-    return prove(Implies(premises, _n <= size), [*steps, few, whole, whole.at(n=size)])
+    return prove(Implies(premises, _n <= size), [*steps, few, *map(count_of_everyone, (_n, size))])
 
 
 def pairs_are_few(v: View, chosen: Seq, everyone: Seq) -> list[Fact]:

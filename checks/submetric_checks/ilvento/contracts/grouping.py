@@ -1,6 +1,6 @@
 """Labelling by groups, with any legal relaxed arbiter."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -106,6 +106,11 @@ def legal_arbiter(query: str) -> Object:
         allows=lambda v, *given: is_legal(given[-1], *compared(v, *given[:-1]), v.arbiter.alpha_h),
     )
     return Object(None, **_ARBITER.fields, **{query: relative})
+
+
+def is_a_relaxed_setting(v: View) -> dict[str, BoolRef]:
+    low, high = v.arbiter.alpha_l, v.arbiter.alpha_h
+    return {**distances(v), "0 <= alpha_l < alpha_h <= 1": And(low >= 0, low < high, high <= 1)}
 
 
 def _precision(v: View) -> dict[str, BoolRef]:
@@ -452,3 +457,12 @@ LABEL_BY_GROUPS = Contract(
         "_warn_unless_possible": Call(_NO_WARNING),
     },
 )
+
+
+def labelling_by_groups(counting: Mapping[str, object]) -> Call:
+    """A call with the precision of the contract's `arbiter`, and these ghosts for the counts."""
+
+    def ghosts(v: View) -> dict[str, object]:
+        return {"alpha_l": v.old.arbiter.alpha_l, "alpha_h": v.old.arbiter.alpha_h, **counting}
+
+    return Call(LABEL_BY_GROUPS, ghosts)

@@ -26,7 +26,6 @@ from submetric_checks.ilvento.contracts.arguments import (
     METRIC,
     PEOPLE,
     UNIVERSE,
-    distances,
     is_a_set,
     must_hold,
 )
@@ -55,9 +54,6 @@ class Setting:
         """For a function of an arbiter and a case."""
         case = Object(individuals=PEOPLE, representatives=self.representatives)
 
-        def ghosts(v: View) -> dict[str, object]:
-            return {"alpha_l": v.old.arbiter.alpha_l, "alpha_h": v.old.arbiter.alpha_h, **counting}
-
         return Contract(
             takes={"arbiter": grouping.legal_arbiter(self.query), "case": case},
             ghosts={"metric": METRIC},
@@ -66,7 +62,7 @@ class Setting:
             calls={
                 "distinct": Call(DISTINCT),
                 "universe": Call(UNIVERSE),
-                "label_by_groups": Call(grouping.LABEL_BY_GROUPS, ghosts),
+                "label_by_groups": grouping.labelling_by_groups(counting),
             },
         )
 
@@ -87,10 +83,8 @@ class Setting:
 
 
 def _is_a_case(v: View) -> dict[str, BoolRef]:
-    low, high = v.arbiter.alpha_l, v.arbiter.alpha_h
     return {
-        **distances(v),
-        "0 <= alpha_l < alpha_h <= 1": And(low >= 0, low < high, high <= 1),
+        **grouping.is_a_relaxed_setting(v),
         "the individuals are a set": is_a_set(v.case.individuals),
         "the representatives are a set": is_a_set(chosen_in(v)),
         "they are among the individuals": chosen_in(v).every(v.case.individuals.has),

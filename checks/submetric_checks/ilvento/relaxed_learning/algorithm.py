@@ -24,6 +24,7 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
+from submetric_checks.ilvento.contracts import relaxed_training
 from submetric_checks.ilvento.grouping.theorems import COUNTING, NEVER_JOINS, is_within_bounds
 from submetric_checks.ilvento.instances.constants import TENTH
 from submetric_checks.ilvento.instances.relaxed_cases import RelaxedCase
@@ -197,4 +198,4 @@ def queries_within_bounds(
         pairs = sum(r != u for r, u in product(case.representatives, set(run.sample)))
         return is_within_bounds(run.arbiter, pairs, "quad", bounds)
 
-    return on_samples(judge)
+    return [relaxed_training.queries_within_bounds(learn), *on_samples(judge)]
