@@ -32,7 +32,7 @@ from submetric_checks.ilvento.contracts.arguments import (
     is_a_set,
     must_hold,
 )
-from submetric_checks.ilvento.contracts.grouping import LABEL_BY_GROUPS
+from submetric_checks.ilvento.contracts.grouping import LABEL_BY_GROUPS, UNCOUNTED
 from submetric_checks.lemmas.counting import a_list_holds_few, count, two_sets_cover
 from submetric_checks.lemmas.naming import table_of
 from submetric_spec.ilvento.unambiguous import is_unambiguous
@@ -111,7 +111,7 @@ def few_have_too_few(
         calls={
             **VOTING,
             "without_repeats": after_drawing(),
-            "label_by_groups": Call(LABEL_BY_GROUPS, lambda _: _GHOSTS),
+            "label_by_groups": Call(LABEL_BY_GROUPS, lambda _: _GHOSTS | UNCOUNTED),
             "examples_for": examples_at(_METRIC),
         },
         by=_counting,
