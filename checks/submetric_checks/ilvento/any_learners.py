@@ -109,9 +109,11 @@ _CLAUSE = "fails_with_chance_at_most_delta"
 
 def _with_given_representatives(run: Run, subtracts: bool) -> Trials:
     is_error, far = (_exceeds_at_all, 4 * ALPHA) if subtracts else (_exceeds, 2 * ALPHA)
+    eight = with_representatives(worlds.EIGHT_AND_A_CROWD, is_error, THE_EIGHT, far)
+    one = with_representatives(worlds.two_at(far), is_error, THE_EIGHT[:1], far)
     return [
-        sampled(run, with_representatives(worlds.EIGHT_AND_A_CROWD, is_error, THE_EIGHT, far), 150),
-        sampled(run, with_representatives(worlds.two_at(far), is_error, THE_EIGHT[:1], far), 100),
+        sampled(run, eight, (30, 1200)),
+        sampled(run, one, (30, 800)),
         with_any_learners(run, is_drawn=False, subtracts=subtracts),
     ]
 
@@ -120,9 +122,11 @@ def _with_drawn_representatives(
     run: Run, subtracts: bool, premises: Premises = with_density
 ) -> Trials:
     is_error, loss = (_exceeds_at_all, 2 * ALPHA) if subtracts else (_exceeds, ALPHA)
+    hard_to_learn = premises(worlds.TWO_CROWDS, is_error, worlds.NUDGE, HALF, loss)
+    hard_to_cover = premises(worlds.FOUR_FAR_APART, is_error, 0, Fraction(1, 4), loss)
     return [
-        sampled(run, premises(worlds.TWO_CROWDS, is_error, worlds.NUDGE, HALF, loss), 200),
-        sampled(run, premises(worlds.FOUR_FAR_APART, is_error, 0, Fraction(1, 4), loss), 800),
+        sampled(run, hard_to_learn, (30, 1600)),
+        sampled(run, hard_to_cover, (500, 6400)),
         with_any_learners(run, is_drawn=True, subtracts=subtracts),
     ]
 

@@ -7,7 +7,6 @@ from functools import cache, partial
 from z3 import And, ArithRef, BoolRef
 
 from submetric import LabelledSubmetric
-from submetric.ilvento import ask_every_distance
 from submetric_checks.engines.kernel.python.values import Map, same
 from submetric_checks.engines.kit import (
     INDIVIDUAL,
@@ -146,8 +145,10 @@ def _with_given(build: Build, rounded: bool) -> Callable[..., Number]:
 
 
 @cache
-def _with_drawn(drawing: Callable[..., object], rounded: bool) -> Callable[..., Number]:
-    merge = _merging(LabelledSubmetric if rounded else ask_every_distance, rounded)
+def _with_drawn(
+    drawing: Callable[..., object], build: Build, rounded: bool
+) -> Callable[..., Number]:
+    merge = _merging(build, rounded)
 
     def with_drawn(
         known: object, everyone: object, draw: object, b: Number, delta: Number, u: str, v: str
@@ -189,9 +190,9 @@ def is_an_alpha_submetric(build: Build, share: Number) -> Guarantee:
     return guarantee(_with_given(build, True), code, None, covers)
 
 
-def seldom_fails(drawing: Callable[..., object], rounded: bool) -> Guarantee:
+def seldom_fails(drawing: Callable[..., object], build: Build, rounded: bool) -> Guarantee:
     labels = Labels(rounded, is_drawn=True)
     theorem = partial(of_nets.random_representatives_are_enough, labels)
     covers = f"{ANY_POPULATION}, and every gamma, a, b, c and delta"
     code = partial(_code, labels, of_nets.of_drawn_labels)
-    return guarantee(_with_drawn(drawing, rounded), code, theorem, covers)
+    return guarantee(_with_drawn(drawing, build, rounded), code, theorem, covers)

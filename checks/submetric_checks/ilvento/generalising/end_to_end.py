@@ -136,7 +136,7 @@ _THEOREM_16 = Experiment(worlds.ONE_AND_TWO_CROWDS, _differs_from_rounding, [REP
 
 @checks(THM_16, _NO_TWO, _WHOLE_DELTA, clause="fails_with_chance_at_most_delta")
 def _theorem_16_sampled(run: Run = _algorithm_6) -> Trials:
-    return [sampled(run, _THEOREM_16, 1000), threshold_code.learns_one(run)]
+    return [sampled(run, _THEOREM_16, (80, 8000)), threshold_code.learns_one(run)]
 
 
 @checks(
@@ -157,7 +157,7 @@ _AGAINST_THEOREM_17 = (*UNDIVIDED, scales("9/8"), scales("23/32"))
 
 @checks(THM_17, *_AGAINST_THEOREM_17, clause="fails_with_chance_at_most_delta")
 def _theorem_17_sampled(run: Run = _algorithm_7) -> Trials:
-    return [sampled(run, _THEOREM_17, 100), threshold_code.learns_many(run, is_drawn=False)]
+    return [sampled(run, _THEOREM_17, (40, 800)), threshold_code.learns_many(run, is_drawn=False)]
 
 
 @checks(THM_17, *_AGAINST_THEOREM_17, clause="exact_chance_is_at_most_delta")
@@ -185,9 +185,9 @@ def _theorem_19_sampled(run: Run = _algorithm_8, premises: Premises = with_densi
     loners = premises(worlds.TWO_AND_FOUR_LONERS, _reaches, 0, 3 / 8, ALPHA_T, 3 / 4, strict)
     hard_to_learn = premises(worlds.TWO_CROWDS, _reaches, worlds.NUDGE, Fraction(1, 2), ALPHA_T)
     return [
-        sampled(run, hard_to_learn, 150),
-        sampled(run, _hard_to_cover(premises), 300),
-        sampled(run, loners, 400),
+        sampled(run, hard_to_learn, (150, 1200)),
+        sampled(run, _hard_to_cover(premises), (30, 2400)),
+        sampled(run, loners, (250, 3200)),
         threshold_code.learns_many(run, is_drawn=True),
     ]
 
@@ -233,6 +233,6 @@ def _theorem_7_sampled(run: Callable[..., Learned] = _algorithm_8) -> Trials:
     gamma, b = 21 / 1024, Fraction(1, 4)
     experiment = with_density(worlds.CLUSTERS, _reaches, gamma, b, ALPHA_T, budget=_LOOSE)
     return [
-        sampled(lambda e, draw, _: run(e, draw, BALLS), experiment, 60, "BallLearner"),
+        sampled(lambda e, draw, _: run(e, draw, BALLS), experiment, (60, 480), "BallLearner"),
         threshold_code.learns_many(run, is_drawn=True),
     ]

@@ -154,6 +154,8 @@ def with_density(
 Premises: TypeAlias = Callable[..., Experiment]
 #: The code under check, called with what an experiment holds for it.
 Run: TypeAlias = Callable[[Experiment, Draw[Individual], WorstCaseLearner], Learned]
+#: For quick and for deep. Beside a proof, quick needs only enough to refute each mutant.
+Runs: TypeAlias = tuple[int, int]
 
 
 def attempt(
@@ -163,7 +165,7 @@ def attempt(
 
 
 def sampled(
-    run: Run, experiment: Experiment, runs: int, learner_name: str = "a worst-case learner"
+    run: Run, experiment: Experiment, runs: Runs, learner_name: str = "a worst-case learner"
 ) -> Sample:
     world, budget = experiment.world, experiment.budget
 
@@ -172,7 +174,7 @@ def sampled(
         return attempt(run, experiment, world.draw(rng), learner)
 
     domain = f"{learner_name} at epsilon = {budget.epsilon}, on {experiment.description}"
-    return Sample(once, budget.delta, domain, (runs, 8 * runs), experiment.promised)
+    return Sample(once, budget.delta, domain, runs, experiment.promised)
 
 
 def failure_probability(

@@ -1,6 +1,6 @@
 """Lemma 6 and Corollary 6.1: the probability of failure, computed exactly and sampled."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property, partial
@@ -28,7 +28,6 @@ from submetric_checks.ilvento.instances.constants import NEARLY
 from submetric_checks.ilvento.instances.populations import Population, all_one_apart, on_a_line
 from submetric_checks.ilvento.judging.recording import RecordingArbiter, ScriptedDraw
 from submetric_checks.ilvento.judging.supports import probability_of_drawing_exactly
-from submetric_checks.ilvento.mutants import tampering
 from submetric_checks.ilvento.random_representatives.steps import NO_UNION_BOUND, Drawing
 from submetric_spec.ilvento.density import ball_weight, weight_of, weight_of_pairs
 from submetric_spec.ilvento.net_nontriviality import far_enough, keeps_far_pairs, surely_kept
@@ -39,6 +38,10 @@ from submetric_spec.logic import Number
 
 _GAMMA, _ROUNDING = Fraction(1, 64), Fraction(3, 32)
 _LOW_C, _HIGH_C = Fraction(1, 8), Fraction(3, 4)
+
+_Labels: TypeAlias = Mapping[str, Mapping[str, Number]]
+#: `ask_every_distance` for Lemma 6, and `LabelledSubmetric` for its corollary.
+Build: TypeAlias = Callable[..., LabelledSubmetric[str]]
 
 
 @dataclass(frozen=True)
@@ -65,10 +68,10 @@ class _Instance:
         reached = sum(weights[u] for u in weights if is_net(metric, chosen, [u], radius))
         return Fraction(reached, sum(weights.values()))
 
-    def submetric(self, chosen: Sequence[str]) -> LabelledSubmetric[str]:
+    def submetric(self, build: Build, chosen: Sequence[str]) -> LabelledSubmetric[str]:
         if self.alpha:
-            return LabelledSubmetric({r: self._rounded[r] for r in chosen}, self.alpha)
-        return ask_every_distance(RecordingArbiter(self.case.metric), self.case.individuals, chosen)
+            return build({r: self._rounded[r] for r in chosen}, self.alpha)
+        return build(RecordingArbiter(self.case.metric), self.case.individuals, chosen)
 
     @cached_property
     def _rounded(self) -> dict[str, dict[str, Number]]:
@@ -76,9 +79,6 @@ class _Instance:
         thresholds = [k * self.alpha for k in range(int(1 / self.alpha) + 1)]
         views = {r: threshold_underestimator(arbiter, r, thresholds) for r in everyone}
         return {r: {u: f(u) for u in everyone} for r, f in views.items()}
-
-
-Method: TypeAlias = Callable[[_Instance, Sequence[str]], LabelledSubmetric[str]]
 
 
 def _zeta(c: Number, alpha: Number) -> Number:
@@ -117,8 +117,8 @@ def _small_instances(largest: int, alpha: Number) -> Iterator[_Instance]:
 
 def _exactly(
     alpha: Number,
+    build: Build,
     drawing: Drawing = draw_representatives,
-    method: Method = _Instance.submetric,
     radius: Number = 3 * _GAMMA,
     zeta: Callable[[Number, Number], Number] = _zeta,
     share_kept: Callable[[Number], Number] = lambda c: c,
@@ -129,7 +129,7 @@ def _exactly(
 
         @cache
         def succeeds(*chosen: str) -> bool:
-            learned = cache(method(instance, chosen))
+            learned = cache(instance.submetric(build, chosen))
             return (
                 instance.covered(chosen, radius) >= instance.a
                 and is_submetric(learned, case.metric, case.individuals, alpha)
@@ -157,22 +157,39 @@ def _exactly(
         "every set that can be drawn"
     )
     return [
-        Examples(judge, lambda largest: _small_instances(largest, alpha), domain, (6, 9)),
-        seldom_fails(drawing, rounded=alpha > 0),
+        Examples(judge, lambda largest: _small_instances(largest, alpha), domain, (5, 9)),
+        seldom_fails(drawing, build, rounded=alpha > 0),
     ]
 
 
 _HALF_AS_MANY = Mutant("draws half as many", drawing=Edit("(draw, count)", "(draw, count // 2)"))
-_KEEPS_TOO_LITTLE = tampering.scaling(_HIGH_C - Fraction(1, 64))(_Instance.submetric)
-_STRETCHES = tampering.STRETCHES(_Instance.submetric)
-_LIFTS_NEIGHBOURS = tampering.relabelling(
-    "labels nobody but r below 2 alpha",
-    lambda r, f, alpha: {u: x if u == r else max(x, 2 * alpha) for u, x in f.items()},
-)(_Instance.submetric)
+
+
+def _scaling(factor: str) -> Mutant:
+    asked = "ask_distance(arbiter, r, u)"
+    return Mutant(f"scales each label by {factor}", build=Edit(asked, f"{asked} * {factor}"))
+
+
+def _shrunk(labels: _Labels, alpha: Number) -> LabelledSubmetric[str]:
+    return LabelledSubmetric({r: {u: f[u] * 47 / 64 for u in f} for r, f in labels.items()}, alpha)
+
+
+def _lifted(labels: _Labels, alpha: Number) -> LabelledSubmetric[str]:
+    return LabelledSubmetric(
+        {r: {u: f[u] if u == r else max(f[u], 2 * alpha) for u in f} for r, f in labels.items()},
+        alpha,
+    )
+
+
+#: 47/64 is just below the largest c that is tried.
+_OF_DISTANCES = _scaling("47/64"), _scaling("17/16")
+_OF_LABELS = (
+    Mutant("scales each label by 47/64", build=_shrunk),
+    Mutant("labels nobody but r below 2 alpha", build=_lifted),
+)
 _EXACT_NEAR_MISSES = (
     NO_UNION_BOUND,
     _HALF_AS_MANY,
-    _KEEPS_TOO_LITTLE,
     Mutant("promises a 0.99 gamma-net", radius=NEARLY * _GAMMA),
     Mutant("promises 1 - c", share_kept=lambda c: 1 - c),
 )
@@ -180,17 +197,17 @@ _EXACT_NEAR_MISSES = (
 checks(
     LEMMA_6,
     *_EXACT_NEAR_MISSES,
-    _STRETCHES,
+    *_OF_DISTANCES,
     Mutant("takes zeta as for a 0.99 gamma-net", zeta=lambda c, _: far_enough(NEARLY * _GAMMA, c)),
     clause="fails_with_exact_chance_at_most_delta",
-)(partial(_exactly, 0))
+)(partial(_exactly, 0, build=ask_every_distance))
 checks(
     COR_6_1,
     *_EXACT_NEAR_MISSES,
-    _LIFTS_NEIGHBOURS,
+    *_OF_LABELS,
     Mutant("leaves alpha' out of zeta", zeta=lambda c, _: _zeta(c, 0)),
     clause="fails_with_exact_chance_at_most_delta",
-)(partial(_exactly, _ROUNDING))
+)(partial(_exactly, _ROUNDING, build=LabelledSubmetric))
 
 
 def _clusters(count: int, weight: int, loners: int, alpha: Number) -> _Instance:
@@ -208,7 +225,11 @@ def _clusters(count: int, weight: int, loners: int, alpha: Number) -> _Instance:
 
 
 def _sampled(
-    drawing: Drawing, instance: _Instance, event: str, judge: Callable[[list[str]], Verdict]
+    drawing: Drawing,
+    instance: _Instance,
+    event: str,
+    judge: Callable[[list[str]], Verdict],
+    quick_runs: int,
 ) -> Sample:
     delta, weights = Fraction(1, 10), instance.case.weights
     urn = [u for u in weights for _ in range(weights[u])]
@@ -221,10 +242,10 @@ def _sampled(
 
     domain = f"{event}, on {instance.name} at b = {instance.b}"
     beta = instance.beta(_zeta(instance.c, instance.alpha))
-    return Sample(experiment, delta, domain, (1000, 6000), {"p - (1 - a)^2": beta})
+    return Sample(experiment, delta, domain, (quick_runs, 6000), {"p - (1 - a)^2": beta})
 
 
-def _sampled_conclusion(drawing: Drawing, method: Method, alpha: Number) -> Sample:
+def _sampled_conclusion(drawing: Drawing, build: Build, alpha: Number, quick_runs: int) -> Sample:
     instance = _clusters(2, weight=16, loners=64, alpha=alpha)
     case, everyone = instance.case, instance.case.individuals
     beta = instance.beta(_zeta(instance.c, alpha))
@@ -236,19 +257,19 @@ def _sampled_conclusion(drawing: Drawing, method: Method, alpha: Number) -> Samp
         return np.asarray(predicate(*arguments))
 
     def judge(chosen: list[str]) -> Verdict:
-        learned = method(instance, chosen).matrix(everyone).ravel()
+        learned = instance.submetric(build, chosen).matrix(everyone).ravel()
         safe = at_each_pair(overestimates_by_at_most, learned, truth, instance.alpha).all()
         kept = at_each_pair(keeps, learned, truth, float(instance.c))
         share = Fraction(int(weights[kept].sum()), int(weights.sum()))
         holds = bool(safe) and share >= beta
         return Verdict(holds, representatives=chosen, kept=share, promised=beta)
 
-    return _sampled(drawing, instance, f"({beta}, {instance.c})-nontriviality", judge)
+    return _sampled(drawing, instance, f"({beta}, {instance.c})-nontriviality", judge, quick_runs)
 
 
-@checks(LEMMA_6, NO_UNION_BOUND, _HALF_AS_MANY, _KEEPS_TOO_LITTLE, _STRETCHES)
+@checks(LEMMA_6, NO_UNION_BOUND, _HALF_AS_MANY, *_OF_DISTANCES)
 def seldom_fails_when_run(
-    drawing: Drawing = draw_representatives, method: Method = _Instance.submetric
+    drawing: Drawing = draw_representatives, build: Build = ask_every_distance
 ) -> Trials:
     instance = _clusters(16, weight=1, loners=0, alpha=0)
 
@@ -257,16 +278,17 @@ def seldom_fails_when_run(
         return Verdict(covered >= instance.a, representatives=chosen, covered=covered)
 
     return [
-        _sampled_conclusion(drawing, method, 0),
-        _sampled(drawing, instance, "the net", is_a_net),
-        seldom_fails(drawing, rounded=False),
+        _sampled_conclusion(drawing, build, 0, 30),
+        _sampled(drawing, instance, "the net", is_a_net, 60),
+        seldom_fails(drawing, build, rounded=False),
     ]
 
 
-@checks(
-    COR_6_1, _HALF_AS_MANY, _KEEPS_TOO_LITTLE, _LIFTS_NEIGHBOURS, clause="seldom_fails_when_run"
-)
+@checks(COR_6_1, _HALF_AS_MANY, *_OF_LABELS, clause="seldom_fails_when_run")
 def rounded_seldom_fails_when_run(
-    drawing: Drawing = draw_representatives, method: Method = _Instance.submetric
+    drawing: Drawing = draw_representatives, build: Build = LabelledSubmetric
 ) -> Trials:
-    return [_sampled_conclusion(drawing, method, _ROUNDING), seldom_fails(drawing, rounded=True)]
+    return [
+        _sampled_conclusion(drawing, build, _ROUNDING, 500),
+        seldom_fails(drawing, build, rounded=True),
+    ]

@@ -109,7 +109,7 @@ def draws_enough_to_hit_them_all(
         return product(sorted(shares, reverse=True), deltas)
 
     domain = "b = 1/n, 2/n and 1 - 1/n for n <= {}, at seven values of delta from 1 to 10^-6"
-    return [Exhaust(judge, cases, domain, (64, 400)), drawing_code.draws_enough(drawing)]
+    return [Exhaust(judge, cases, domain, (24, 400)), drawing_code.draws_enough(drawing)]
 
 
 @checks(
@@ -129,7 +129,7 @@ def keeps_everyone_drawn(drawing: Drawing = draw_representatives) -> Trials:
 
     domain = f"every sequence of {count} draws from {{}} individuals"
     return [
-        Exhaust(judge, lambda size: product("abcdefgh"[:size], repeat=count), domain, (4, 8)),
+        Exhaust(judge, lambda size: product("abcdefgh"[:size], repeat=count), domain, (3, 8)),
         drawing_code.keeps_everyone_drawn(drawing),
     ]
 

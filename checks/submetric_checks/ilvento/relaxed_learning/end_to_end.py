@@ -37,6 +37,7 @@ from submetric_checks.ilvento.instances.worlds import THRESHOLDS, Individual, Le
 from submetric_checks.ilvento.judging.experiments import (
     Experiment,
     Premises,
+    Runs,
     exceeds,
     reaches,
     with_density,
@@ -94,7 +95,7 @@ class _Given:
 Run: TypeAlias = Callable[[_Given, Draw[Individual], ThresholdLearner[Individual]], Learned]
 
 
-def _sampled(run: Run, experiment: Experiment, setting: _Setting, runs: int) -> Sample:
+def _sampled(run: Run, experiment: Experiment, setting: _Setting, runs: Runs) -> Sample:
     world, budget, alpha_h = experiment.world, experiment.budget, setting.alpha_h
 
     def once(rng: Generator) -> Verdict:
@@ -116,7 +117,7 @@ def _sampled(run: Run, experiment: Experiment, setting: _Setting, runs: int) -> 
         f"{budget.epsilon}, with random and adversarial arbiters at alpha_H = {Fraction(alpha_h)} "
         f"and alpha_T = {Fraction(setting.thresholds[1])}, on {experiment.description}"
     )
-    return Sample(once, budget.delta, domain, (runs, 8 * runs), experiment.promised)
+    return Sample(once, budget.delta, domain, runs, experiment.promised)
 
 
 def _one_representative(
@@ -161,14 +162,14 @@ _EIGHT_EXAMPLES = Mutant(
     clause=_CLAUSE,
 )
 def _lemma_25(run: Run = _one_representative, bound: Bound = vote_error) -> Trials:
-    def trial(world: World, setting: _Setting, runs: int) -> Sample:
+    def trial(world: World, setting: _Setting, runs: Runs) -> Sample:
         experiment = Experiment(world, partial(_is_far_from_d_r, setting.error(bound)))
         return _sampled(run, experiment, setting, runs)
 
     return [
-        trial(_TWIN_CROWDS, _Setting(33 / 1024), 300),
-        trial(worlds.CLUSTERS, _REAL, 100),
-        trial(worlds.TWO_PULLED_APART, _NARROW_GAPS, 60),
+        trial(_TWIN_CROWDS, _Setting(33 / 1024), (300, 2400)),
+        trial(worlds.CLUSTERS, _REAL, (100, 800)),
+        trial(worlds.TWO_PULLED_APART, _NARROW_GAPS, (60, 480)),
         relaxed_code.learns(run, is_one=True),
     ]
 
@@ -189,16 +190,16 @@ def _theorem_26(
     premises: Premises = with_density,
 ) -> Trials:
     def trial(
-        world: World, gamma: Number, b: Number, setting: _Setting, delta: Number, runs: int
+        world: World, gamma: Number, b: Number, setting: _Setting, delta: Number, runs: Runs
     ) -> Sample:
         error, budget = setting.error(bound), Budget(1 / 16, delta)
         experiment = premises(world, partial(reaches, error), gamma, b, error, budget=budget)
         return _sampled(run, experiment, setting, runs)
 
     return [
-        trial(_CLEAR_CROWDS, worlds.NUDGE, 1 / 2, _Setting(1 / 512), 0.3, 200),
-        trial(worlds.FOUR_FAR_APART, 0, 1 / 4, _Setting(1 / 512), 0.1, 300),
-        trial(worlds.TWO_PULLED_APART, 0, 1 / 4, _NARROW_GAPS, 0.2, 30),
+        trial(_CLEAR_CROWDS, worlds.NUDGE, 1 / 2, _Setting(1 / 512), 0.3, (200, 1600)),
+        trial(worlds.FOUR_FAR_APART, 0, 1 / 4, _Setting(1 / 512), 0.1, (300, 2400)),
+        trial(worlds.TWO_PULLED_APART, 0, 1 / 4, _NARROW_GAPS, 0.2, (16, 240)),
         relaxed_code.learns(run, is_one=False),
     ]
 
@@ -207,7 +208,7 @@ def _theorem_26(
 def holds_with_a_learner_that_ships(run: Run = _algorithm_12) -> Trials:
     error = _REAL.error(vote_error)
     experiment = with_density(worlds.CLUSTERS, partial(reaches, error), 21 / 1024, 1 / 4, error)
-    return [_sampled(run, experiment, _REAL, 40)]
+    return [_sampled(run, experiment, _REAL, (40, 320))]
 
 
 def _less_the_error(
@@ -232,14 +233,14 @@ def _less_the_error(
     clause=_CLAUSE,
 )
 def _section_7_2(run: Run = _less_the_error, premises: Premises = with_density) -> Trials:
-    def trial(world: World, gamma: Number, b: Number, setting: _Setting, runs: int) -> Sample:
+    def trial(world: World, gamma: Number, b: Number, setting: _Setting, runs: Runs) -> Sample:
         experiment = premises(world, partial(exceeds, 0), gamma, b, 2 * setting.error(vote_error))
         return _sampled(run, experiment, setting, runs)
 
     eighths = _Setting(1 / 512, tuple(n / 8 for n in range(9)))
     return [
-        trial(worlds.TWO_CROWDS, worlds.NUDGE, 1 / 2, eighths, 100),
-        trial(worlds.FOUR_FAR_APART, 0, 1 / 4, _Setting(1 / 512), 60),
-        trial(worlds.TWO_PULLED_APART, 0, 1 / 4, _NARROW_GAPS, 30),
+        trial(worlds.TWO_CROWDS, worlds.NUDGE, 1 / 2, eighths, (32, 800)),
+        trial(worlds.FOUR_FAR_APART, 0, 1 / 4, _Setting(1 / 512), (16, 480)),
+        trial(worlds.TWO_PULLED_APART, 0, 1 / 4, _NARROW_GAPS, (16, 240)),
         relaxed_code.learns(run, is_one=False, subtracts=True),
     ]
