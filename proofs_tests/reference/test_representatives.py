@@ -21,7 +21,7 @@ from submetric.ilvento.gps import exact_square, safe_square, shift_span
 from submetric_checks.engines.evidence import Kind
 from submetric_checks.engines.kit import Verdict
 from submetric_checks.engines.settings import Settings
-from submetric_checks.ilvento.gps import rounded, sides_of
+from submetric_checks.ilvento.gps.guarantee import rounded, sides_of
 from submetric_checks.ilvento.instances.populations import any_population
 from submetric_checks.ilvento.instances.symbolic import explore
 from submetric_checks.suite.running import run_clause

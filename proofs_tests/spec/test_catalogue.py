@@ -41,7 +41,8 @@ def test_the_checkers_of_the_first_paper_mirror_its_spec():
     def modules(package):
         return {found.name for found in pkgutil.iter_modules(import_module(package).__path__)}
 
-    checkers = modules("submetric_checks.ilvento") - {"instances", "judging", "mutants", "printed"}
+    support = {"chance", "contracts", "instances", "judging", "mutants", "printed"}
+    checkers = modules("submetric_checks.ilvento") - support
     assert checkers == modules("submetric_spec.ilvento") - {"findings"}
 
 

@@ -38,7 +38,7 @@ REVIEWED = {
     # These look at a name, a count, a collection, a question or an arbiter, and not at a distance.
     "_arguments.whole_number": "isinstance isinstance",
     "_arguments.require_method": "getattr type",
-    "_arguments.precision_of": "getattr",
+    "_arguments.precision_of": "getattr getattr",
     "_arguments.listed": "isinstance",
     "ruler._proved.answers_behind": "id id",
     "ruler._proved.copy": "__class__",
@@ -55,7 +55,8 @@ REVIEWED = {
     # These turn numpy's scalars into Python's, and pass a distance on as it is.
     "ruler.questions.plain": "isinstance",
     "ruler.questions.put_to": "hasattr getattr suppress isinstance",
-    # These work on floats. The ruler is checked for any advice, and `matrices` is the bulk path.
+    # These work on floats. The ruler is checked for any advice, and the others are bulk paths.
+    "repair.extension.extend_all": "float",
     "ruler._advice.choose": "float float float float",
     "ruler.bounds.matrices": "float",
 }

@@ -1,4 +1,4 @@
-"""Remark 1."""
+"""Remark 1: what `greedy_net` promises of its net."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace

@@ -6,7 +6,7 @@ from random import Random
 
 from submetric.ilvento import greedy_net
 from submetric_checks.engines.kit import Edit, Examples, Mutant, Trials, Verdict, checks
-from submetric_checks.ilvento.greedy import Greedy
+from submetric_checks.ilvento.greedy.nets import Greedy
 from submetric_checks.ilvento.instances.cases import Case, random_case
 from submetric_checks.ilvento.judging.recording import RecordingArbiter
 from submetric_spec.ilvento.greedy import REMARK_1

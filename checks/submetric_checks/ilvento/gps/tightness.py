@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from submetric.ilvento import gps, representative_gps
 from submetric_checks.engines.kit import Edit, Examples, Mutant, Trials, Verdict, checks
-from submetric_checks.ilvento.gps import TRIANGLES, Build, Point, rounded, square
+from submetric_checks.ilvento.gps.guarantee import TRIANGLES, Build, Point, rounded, square
 from submetric_checks.ilvento.judging.recording import RecordingArbiter
 from submetric_spec.ilvento.gps import SEC_6_1
 from submetric_spec.logic import Number, absolute
