@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from itertools import permutations, product
 
 from submetric import Pseudometric
 from submetric.ilvento import representative_submetric
 from submetric_checks.engines.kit import (
     ONE_PAIR,
-    SIZE_IS_AN_INPUT,
+    Derive,
     Edit,
     Exhaust,
     Given,
@@ -19,6 +20,7 @@ from submetric_checks.engines.kit import (
     Verdict,
     checks,
 )
+from submetric_checks.ilvento.chance.kept_pairs import are_a_share_of_one_in_n
 from submetric_checks.ilvento.instances.constants import NEARLY
 from submetric_checks.ilvento.instances.symbolic import any_table, any_three
 from submetric_checks.ilvento.judging.recording import RecordingArbiter
@@ -118,17 +120,13 @@ def keeps_every_distance_from_the_representative(view: View = representative_sub
 def those_pairs_weigh_at_least_one_in_n(
     kept: Callable[[Number], Number] = spec.pairs_surely_kept, share: Number = 1
 ) -> Trials:
-    def theorem(given: Given) -> Verdict:
-        size = given.real("N")
-        given.assume(size >= 1)
-        return Verdict(kept(size) >= share * size, pairs=kept(size))  # N is 1/N of N^2 pairs
-
     def counted(size: int) -> Verdict:
         pairs = sum(u == v or 0 in (u, v) for u, v in product(range(size), repeat=2))
-        return Verdict(pairs == kept(size), N=size, pairs=pairs, formula=kept(size))
+        holds = pairs == kept(size) and pairs >= share * size  # N is 1/N of N^2 pairs
+        return Verdict(holds, N=size, pairs=pairs, formula=kept(size))
 
     return [
-        Prove(theorem, SIZE_IS_AN_INPUT),
+        Derive(partial(are_a_share_of_one_in_n, kept, share), "every N, and any representative"),
         Exhaust(
             counted, lambda limit: range(1, limit + 1), "counting the pairs for N <= {}", (30, 100)
         ),

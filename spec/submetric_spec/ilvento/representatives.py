@@ -73,8 +73,6 @@ SEC_3 = Claim(
             "those_pairs_weigh_at_least_one_in_n",
             Subject.MATHEMATICS,
             "For every N >= 1, those 3N - 2 of the N^2 ordered pairs are a share of at least 1/N.",
-            unchecked="Counting the pairs for every N: 2N - 1 contain r, and N - 1 more are on "
-            "the diagonal.",
         ),
         Clause(
             "an_underestimator_loses_at_most_its_contraction",
