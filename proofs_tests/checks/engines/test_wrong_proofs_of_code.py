@@ -1,6 +1,7 @@
 """False claims about code, and wrong proofs of true ones. Each stands beside one that is right."""
 
 import functools
+import warnings
 from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
@@ -381,3 +382,44 @@ def test_an_attribute_is_set_once_and_plainly(in_the_class, in_init, after, expe
     scope = {"__source__": HOLDER.format(in_the_class, in_init, after)}
     exec(compile(scope["__source__"], "<test>", "exec"), scope)
     assert kind(scope["held"], giving(lambda n: n)) == expected
+
+
+def warning_at_7777(n):
+    if n == 7777:
+        warnings.warn(f"n is {n!r}", UserWarning, stacklevel=2)
+    return n
+
+
+def through_a_callee(n):
+    return warning_at_7777(n)
+
+
+def test_a_warning_needs_a_contract_that_allows_it():
+    quiet = giving(lambda n: n)
+    loud = replace(quiet, may_warn=True)
+    calls = {"warning_at_7777": Call(loud)}
+
+    with pytest.warns(UserWarning, match="n is 7777"):
+        assert through_a_callee(7777) == 7777
+    assert kind(through_a_callee, replace(loud, calls=calls)) == "proved"
+    assert kind(through_a_callee, replace(quiet, calls=calls)) == "inconclusive"
+    assert kind(warning_at_7777, quiet) != "proved"
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("{n!r}", "{n:s}"),
+        ("{n!r}", "{1 // (n - 7777)}"),
+        ("UserWarning", "int"),
+        ("=2", "=n / 2"),
+        ("=2)", "=2); n = n // 0"),
+    ],
+)
+def test_a_warning_hides_no_error(old, new):
+    edited = Edit(old, new).applied_to(warning_at_7777)
+
+    with pytest.raises((TypeError, ValueError, ZeroDivisionError)):
+        edited(7777)
+    assert kind(edited, giving(lambda n: n, may_warn=True)) in ("inconclusive", "error")

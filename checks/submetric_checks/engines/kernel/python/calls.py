@@ -180,6 +180,8 @@ class Interpreter(Statements):
     def _by_contract(self, function: FunctionType, call: Call, given: dict[str, Value]) -> Value:
         contract, name = call.contract, function.__code__.co_name
         self.callees[function, contract] = None
+        if contract.may_warn and not self.contract.may_warn:
+            self.oblige(f"{name} gives no warning", False)
         defaults = self.arguments_of(function, (), {n: given.get(n) for n in contract.takes})[1]
         for other in given.keys() - contract.takes.keys():
             if not (given[other] is defaults[other] or _same_term(given[other], defaults[other])):

@@ -116,6 +116,7 @@ class Contract:
     shows: Mapping[str, tuple[Shape, Callable[[View], Value]]] = field(default_factory=dict)
     equals: Mapping[str, Callable[[View], Value]] = field(default_factory=dict)
     ensures: Conditions = _none
+    may_warn: bool = False
 
     # How it is proved.
     let: Mapping[str, Callable[[View], Value]] = field(default_factory=dict)

@@ -140,7 +140,10 @@ class Expressions(State):
                     is_individual = z3.is_expr(written) and (
                         written.sort().kind() == z3.Z3_UNINTERPRETED_SORT
                     )
-                    if part.format_spec or not is_individual:
+                    is_a_message = self.contract.may_warn and (
+                        z3.is_arith(written) or written is TEXT
+                    )
+                    if part.format_spec or not (is_individual or is_a_message):
                         raise UnmodelledError("an f-string of other than individuals")
                 return TEXT
             case ast.Lambda():

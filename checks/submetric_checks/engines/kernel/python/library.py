@@ -21,8 +21,10 @@ from submetric_checks.engines.kernel.python.objects import Cell, Once, Partial
 from submetric_checks.engines.kernel.python.shapes import (
     BOOL,
     INT,
+    TEXT,
     DictOf,
     MapOf,
+    TupleOf,
     for_any,
     shape_of,
 )
@@ -85,9 +87,13 @@ MODELS[any] = lambda state, xs, /: ~state.members(xs).every(lambda x: ~truth(sta
 
 
 @models(warnings.warn)
-def _warn(state: State, *_: Value, **__: Value) -> Value:
-    state.oblige("it gives no warning", False)
-    raise PathEnds
+def _warn(state: State, message: Value, category: Value = Warning, stacklevel: Value = 1) -> None:
+    if not state.contract.may_warn:
+        state.oblige("it gives no warning", False)
+        raise PathEnds
+    TupleOf(TEXT, INT).fit((message, stacklevel))
+    if not (isinstance(category, type) and issubclass(category, Warning)):
+        raise UnmodelledError("a warning of other than a kind of Warning")
 
 
 @models(isinstance)
