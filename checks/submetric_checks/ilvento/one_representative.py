@@ -9,6 +9,7 @@ from submetric.ilvento import order_then_label
 from submetric_checks.engines.kit import Edit, Exhaust, Mutant, Trials, Verdict, Witness, checks
 from submetric_checks.ilvento import labelling
 from submetric_checks.ilvento.contracts.guarantees import FROM_ONE_REPRESENTATIVE
+from submetric_checks.ilvento.contracts.outline import rounds_by_at_most_alpha
 from submetric_checks.ilvento.instances.cases import (
     DELEGATED,
     LABELLING,
@@ -78,7 +79,7 @@ def printed_outline_rounds_by_at_most_alpha(
         )
         return Verdict(holds, labels_with_either_halving=both)
 
-    return LABELLING.trials(judge)
+    return LABELLING.trials(judge, rounds_by_at_most_alpha(outline, share))
 
 
 guarantees.register_guarantees(

@@ -45,24 +45,33 @@ ASKS_TWICE = Edit(
 
 
 def _with_thresholds(
-    cases: Callable[[Given, int], Case], who: str, up_to: tuple[int, int]
+    cases: Callable[[Given, int], Case], who: str, up_to: tuple[int, int], beside_a_proof: int
 ) -> Exploration:
     def instance(given: Given, size: int) -> Case:
         case = cases(given, size)
         return replace(case, thresholds=any_thresholds(given, given.choice("size of T", [2, 3])))
 
     return Exploration(
-        instance, f"every pseudometric, {who}, and any two or three thresholds", up_to
+        instance,
+        f"every pseudometric, {who}, and any two or three thresholds",
+        up_to,
+        beside_a_proof,
     )
 
 
 TRAINING = Scope(
     [
-        _with_thresholds(partial(any_case, most=2), "one or two representatives", (3, 3)),
-        _with_thresholds(partial(any_case_with_first, count=1), "one representative", (4, 5)),
+        _with_thresholds(partial(any_case, most=2), "one or two representatives", (3, 3), 2),
+        _with_thresholds(partial(any_case_with_first, count=1), "one representative", (4, 5), 3),
     ],
     representatives=(3, 1, 5),
 )
+
+#: A bound on quad queries is first met by two representatives of three individuals.
+_TWO_OF_THREE = _with_thresholds(
+    partial(any_case_with_first, count=2), "the first two as representatives", (3, 3), 3
+)
+_COUNTING = replace(TRAINING, explorations=[*TRAINING.explorations, _TWO_OF_THREE])
 
 
 def thresholds_of(case: Case) -> Sequence[Number]:
@@ -170,4 +179,4 @@ def queries_within_bounds(
         label(arbiter, sample_of(case), case.representatives, thresholds_of(case))
         return is_within_bounds(arbiter, case, **(fewer or {}))
 
-    return TRAINING.trials(judge, proofs.queries_within_bounds(label, fewer or {}))
+    return _COUNTING.trials(judge, proofs.queries_within_bounds(label, fewer or {}))

@@ -91,6 +91,8 @@ _ESTIMATE = Function(
     ),
 )
 _ARBITER = Object(estimate=_ESTIMATE, alpha_l=REAL, alpha_h=REAL)
+#: How many individuals each kind of relative query names.
+MEMBERS = {"compare": 3, "compare_pairs": 4}
 
 
 def legal_arbiter(query: str) -> Object:
@@ -100,7 +102,7 @@ def legal_arbiter(query: str) -> Object:
         return *distances_in(asked, v.metric), v.arbiter.alpha_l
 
     relative = Function(
-        [INDIVIDUAL] * {"compare": 3, "compare_pairs": 4}[query],
+        [INDIVIDUAL] * MEMBERS[query],
         INT,
         lambda v, *asked: legal_answer(*compared(v, *asked)),
         allows=lambda v, *given: is_legal(given[-1], *compared(v, *given[:-1]), v.arbiter.alpha_h),
@@ -171,6 +173,22 @@ def _positions(v: View) -> ArithRef:
     return v.high - v.low + 1
 
 
+def searching(is_between: Callable[[View], BoolRef]) -> Loop:
+    return Loop(
+        lambda v: {
+            "nothing has changed": same(v.groups, v.old.groups),
+            "the pair is between": is_between(v),
+            "enough queries are left": v.asked.compare + lg(_positions(v))
+            <= lg(v.old.groups.size + 1),
+        },
+        decreases=_positions,
+        by=lambda v: [
+            lg.at(_positions(v.before)),
+            lg_is_monotone(_positions(v), (_positions(v.before) + 1) / 2),
+        ],
+    )
+
+
 INSERT_OR_JOIN = Contract(
     takes={"groups": ListOf(ListOf(PAIR)), "pair": PAIR, "compare": _COMPARE},
     ghosts={**_GHOSTS, "chosen": PEOPLE},
@@ -187,21 +205,7 @@ INSERT_OR_JOIN = Contract(
     },
     equals={"groups": _with_the_pair},
     ensures=_fits,
-    loops={
-        "while": Loop(
-            lambda v: {
-                "nothing has changed": same(v.groups, v.old.groups),
-                "the pair is between": _splits(v, v.old.groups, v.low, v.high),
-                "enough queries are left": v.asked.compare + lg(_positions(v))
-                <= lg(v.old.groups.size + 1),
-            },
-            decreases=_positions,
-            by=lambda v: [
-                lg.at(_positions(v.before)),
-                lg_is_monotone(_positions(v), (_positions(v.before) + 1) / 2),
-            ],
-        )
-    },
+    loops={"while": searching(lambda v: _splits(v, v.old.groups, v.low, v.high))},
     by=lambda v: [lg.at(_positions(v)), lg_is_not_negative((_positions(v) + 1) / 2)],
 )
 
@@ -263,7 +267,21 @@ def _may_follow(v: View, pair: Pair, leader: Pair) -> BoolRef:
     return _is_near(v, pair, leader) & If(equal(*pair), equal(*leader), v.everyone.has(pair[1]))
 
 
-def _counted_so_far(v: View) -> dict[str, BoolRef]:
+COUNTING = {
+    "inserted": Ghost(INT, lambda v: 0, lambda v: v.inserted + If(v.r == v.u, 0, 1)),
+    "left": Ghost(
+        Scalar(SET),
+        lambda v: EVERYONE,
+        lambda v: If(v.r == v.u, v.left, Store(v.left, v.number(v.r, v.u), False)),
+    ),
+}
+
+
+def one_fewer_left(v: View) -> Fact:
+    return removing_one(v.left, v.pairs.size, v.number(v.r, v.u))
+
+
+def counted_so_far(v: View) -> dict[str, BoolRef]:
     """`v.left` has the numbers of the pairs that are still to be inserted."""
 
     def is_left(i: ArithRef, j: ArithRef) -> BoolRef:
@@ -277,14 +295,13 @@ def _counted_so_far(v: View) -> dict[str, BoolRef]:
             v.is_counted, v.inserted + count(v.left, size) <= size
         ),
         "each adds at most one group": v.groups.size <= v.inserted + 1,
-        "each costs one search": v.asked.compare <= v.inserted * lg(v.groups.size + 1),
     }
 
 
 def _one_more_insertion(v: View) -> list[Fact]:
     before, after = v.before.groups.size + 1, v.groups.size + 1
     return [
-        removing_one(v.left, v.pairs.size, v.number(v.r, v.u)),
+        one_fewer_left(v),
         lg_is_monotone(before, after),
         scaling(lg(before), lg(after), v.inserted),
     ]
@@ -313,7 +330,8 @@ def _grouped_so_far(v: View) -> dict[str, BoolRef]:
         ),
         "each pair is where its row says": for_any(INDIVIDUAL, is_there),
         "each pair so far has a row": _for_each_pair(v, has_a_row),
-        **_counted_so_far(v),
+        **counted_so_far(v),
+        "each costs one search": v.asked.compare <= v.inserted * lg(v.groups.size + 1),
     }
 
 
@@ -433,12 +451,7 @@ LABEL_BY_GROUPS = Contract(
             ghosts={
                 "row": Ghost(_PLACES, lambda v: lambda r, u: -1, _row_after),
                 "column": Ghost(_PLACES, lambda v: lambda r, u: 0, _column_after),
-                "inserted": Ghost(INT, lambda v: 0, lambda v: v.inserted + If(v.r == v.u, 0, 1)),
-                "left": Ghost(
-                    Scalar(SET),
-                    lambda v: EVERYONE,
-                    lambda v: If(v.r == v.u, v.left, Store(v.left, v.number(v.r, v.u), False)),
-                ),
+                **COUNTING,
             },
             before=lambda v: [count_is_within_range(EVERYONE, v.pairs.size)],
             by=_one_more_insertion,

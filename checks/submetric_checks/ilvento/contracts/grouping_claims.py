@@ -66,6 +66,16 @@ class Setting:
             },
         )
 
+    def counting(self) -> Contract:
+        """The same, where the ghost `pairs` lists the pairs (r, u)."""
+        return replace(
+            self.contract({"is_counted": True}),
+            ghosts={"metric": METRIC, **group_counts.EXACT_PAIRS},
+            requires=lambda v: (
+                _is_a_case(v) | group_counts.are_the_pairs(v, chosen_in(v), v.case.individuals)
+            ),
+        )
+
     def at_one_pair(self, holds: Callable[..., bool]) -> Verify:
         """`holds` also takes the metric, a representative r, and individuals u and v."""
         whole = self.contract()
@@ -89,6 +99,10 @@ def _is_a_case(v: View) -> dict[str, BoolRef]:
         "the representatives are a set": is_a_set(chosen_in(v)),
         "they are among the individuals": chosen_in(v).every(v.case.individuals.has),
     }
+
+
+def has_one_pair(v: View) -> BoolRef:
+    return two_individuals(v) & (v.pairs.size == 1)
 
 
 _ANY = "every pseudometric of any size, every alpha_L, alpha_H and legal arbiter"
@@ -167,14 +181,8 @@ def queries_within_bounds(method: Method, setting: Setting) -> Verify:
         }
 
     contract = replace(
-        setting.contract({"is_counted": True}),
-        ghosts={"metric": METRIC, **group_counts.EXACT_PAIRS},
-        requires=lambda v: (
-            _is_a_case(v) | group_counts.are_the_pairs(v, chosen_in(v), v.case.individuals)
-        ),
+        setting.counting(),
         ensures=ensures,
         by=lambda v: group_counts.pairs_are_few(v, chosen_in(v.old), v.old.case.individuals),
     )
-    return Verify(
-        method, contract, setting.covers, lambda v: two_individuals(v) & (v.pairs.size == 1)
-    )
+    return Verify(method, contract, setting.covers, has_one_pair)

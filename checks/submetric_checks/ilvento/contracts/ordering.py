@@ -2,8 +2,9 @@
 
 from functools import cache, partial
 
-from z3 import And, ArithRef, BoolRef, FuncDeclRef, If, Implies, Int, IntSort
+from z3 import And, ArithRef, BoolRef, FuncDeclRef, If, Implies, Ints, IntSort
 
+from submetric_checks.engines.kernel import Fact, induct
 from submetric_checks.engines.kit import (
     BOOL,
     INDIVIDUAL,
@@ -33,17 +34,23 @@ from submetric_checks.ilvento.contracts.arguments import (
     is_a_set,
     is_sorted,
 )
-from submetric_checks.lemmas.notation import below, recursive
+from submetric_checks.lemmas.notation import below, lemma, recursive
 from submetric_checks.lemmas.powers import lg, lg_is_monotone, lg_is_not_negative
 
 INDICES = MapOf(INT, INT)
-_n = Int("n")
+_m, _n = Ints("m n")
 
 
 @recursive(_n, sort=IntSort(), measure=_n)
 def sorting_cost(itself: FuncDeclRef) -> ArithRef:
     """lg 1 + ... + lg n."""
     return If(_n <= 0, 0, itself(_n - 1) + lg(_n))
+
+
+@lemma(_m, _n)
+def sorting_cost_is_monotone() -> Fact:
+    claim = Implies(And(_m >= 0, _m <= _n), sorting_cost(_m) <= sorting_cost(_n))
+    return induct(claim, _n, [sorting_cost.at(_n + 1), lg_is_not_negative(_n + 1)])
 
 
 def _splits(v: View, ordered: Seq, low: ArithRef, high: ArithRef) -> dict[str, BoolRef]:

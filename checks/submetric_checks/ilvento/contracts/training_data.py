@@ -3,9 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from z3 import And, ArithRef, BoolRef, ExprRef, If, Implies, Ints
+from z3 import And, ArithRef, BoolRef, ExprRef, If, Implies
 
-from submetric_checks.engines.kernel import Fact, induct
 from submetric_checks.engines.kit import (
     INDIVIDUAL,
     INT,
@@ -47,21 +46,15 @@ from submetric_checks.ilvento.contracts.merging import MERGE_ORDERINGS, SHOWN, q
 from submetric_checks.ilvento.contracts.ordering import (
     ORDER_BY_DISTANCE,
     sorting_cost,
+    sorting_cost_is_monotone,
     triplets_are_within_bound,
 )
-from submetric_checks.lemmas.notation import below, lemma
-from submetric_checks.lemmas.powers import lg, lg_is_monotone, lg_is_not_negative
+from submetric_checks.lemmas.notation import below
+from submetric_checks.lemmas.powers import lg, lg_is_monotone
 from submetric_spec.ilvento.rounding import is_rounded_down
 from submetric_spec.logic import Distance, Number
 
-_m, _n = Ints("m n")
 _COVERS = "every pseudometric, and any sample, representatives and thresholds, of any size"
-
-
-@lemma(_m, _n)
-def _sorting_cost_is_monotone() -> Fact:
-    claim = Implies(And(_m >= 0, _m <= _n), sorting_cost(_m) <= sorting_cost(_n))
-    return induct(claim, _n, [sorting_cost.at(_n + 1), lg_is_not_negative(_n + 1)])
 
 
 def _lists_once(listed: Seq, sample: Seq) -> dict[str, BoolRef]:
@@ -126,7 +119,7 @@ _SORTED_PAIRS = Contract(
             _ordered_so_far,
             builds=ListOf(PEOPLE),
             by=lambda v: [
-                _sorting_cost_is_monotone(v.order_by_distance.result.size - 1, v.everyone.size)
+                sorting_cost_is_monotone(v.order_by_distance.result.size - 1, v.everyone.size)
             ],
         )
     },

@@ -12,6 +12,7 @@ from submetric.ilvento import group_pairs_then_label, group_then_label, grouping
 from submetric.relaxed_arbiters import ask_estimate
 from submetric_checks.engines.kit import (
     Edit,
+    Examples,
     Given,
     Mutant,
     Repair,
@@ -20,6 +21,7 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
+from submetric_checks.ilvento.contracts import any_answers
 from submetric_checks.ilvento.contracts import grouping_claims as proofs
 from submetric_checks.ilvento.instances.relaxed_cases import (
     ANSWERS,
@@ -39,7 +41,7 @@ from submetric_checks.ilvento.printed import relaxed as printed_relaxed
 from submetric_checks.ilvento.printed.exact import repeated_call
 from submetric_spec.ilvento.grouping import ALG_9, ALG_10, is_roughly_labelled
 from submetric_spec.ilvento.ordering import insertion_cost
-from submetric_spec.ilvento.relaxed_arbiters import TOO_CLOSE, is_legal_comparison
+from submetric_spec.ilvento.relaxed_arbiters import FARTHER, TOO_CLOSE, is_legal_comparison
 from submetric_spec.logic import Number, absolute, all_of, between, implies
 
 #: An algorithm, called with the arguments that a case holds for it.
@@ -136,7 +138,19 @@ def _labels_are_close(
     return [proofs.labels_are_within_2_alpha_h(method, setting, share), *scope(judge)]
 
 
-def _ends_whatever(method: Method, explorations: Sequence[RelaxedExploration]) -> Trials:
+def _always_farther(size: int) -> list[RelaxedCase]:
+    """Everyone is at distance 0, but leads a new group at the end, which a scan is slow to find."""
+
+    def arbiter() -> RelaxedRecordingArbiter:
+        return RelaxedRecordingArbiter(0, 1, lambda query: FARTHER)
+
+    everyone = [f"p{index}" for index in range(size)]
+    return [RelaxedCase(lambda u, v: 0, everyone, everyone[:1], arbiter)]
+
+
+def _ends_whatever(
+    method: Method, setting: proofs.Setting, explorations: Sequence[RelaxedExploration]
+) -> Trials:
     def judge(case: RelaxedCase) -> Verdict:
         learned = method(arbiter := case.new_arbiter(), case)
         pairs, asked = len(case.representatives) * (len(case.individuals) - 1), arbiter.counts()
@@ -146,7 +160,11 @@ def _ends_whatever(method: Method, explorations: Sequence[RelaxedExploration]) -
         holds = holds and labels_everyone(learned, case)
         return Verdict(in_range & holds, labels=learned.labels, queries=dict(asked))
 
-    return [trial for each in explorations for trial in each.explore(judge, is_legal=False)]
+    return [
+        any_answers.ends_whatever_the_answers(method, setting),
+        *(trial for each in explorations for trial in each.explore(judge, is_legal=False)),
+        Examples(judge, _always_farther, "the answer 'farther' to everything, at N = {}", (8, 64)),
+    ]
 
 
 _clamping, _inserting = editing("method", ask_estimate), editing("method", grouping.insert_or_join)
@@ -172,18 +190,16 @@ _WARNS_TOO_SOON = Mutant(
     method=Edit("value + alpha_h", "value", grouping._warn_unless_possible),
 )
 
-_THREE_PAIRS = RelaxedExploration(
-    1, (4, 4)
-)  # with fewer, a binary search is no shorter than a scan
+_ALONE = RelaxedExploration(1, (3, 4))
 
 for _claim, _method, _scope, _setting, _explorations in (
-    (ALG_9, algorithm_9, with_one, proofs.FROM_ONE, [_THREE_PAIRS]),
+    (ALG_9, algorithm_9, with_one, proofs.FROM_ONE, [_ALONE]),
     (
         ALG_10,
         algorithm_10,
         with_many,
         proofs.FROM_MANY,
-        [RelaxedExploration(2, (2, 2), anywhere=True), _THREE_PAIRS],
+        [RelaxedExploration(2, (2, 2), anywhere=True), _ALONE],
     ),
 ):
     checks(
@@ -206,7 +222,7 @@ for _claim, _method, _scope, _setting, _explorations in (
         ASKS_FOR_ONE_MORE(_method),
         tampering.LEAVES_ONE_OUT(_method),
         clause="ends_whatever_the_answers",
-    )(partial(_ends_whatever, method=_method, explorations=_explorations))
+    )(partial(_ends_whatever, method=_method, setting=_setting, explorations=_explorations))
 
 
 _SKIPS_ONE = Edit("middle + 1, high", "middle + 2, high", grouping.narrow)

@@ -196,8 +196,9 @@ MANY_REPRESENTATIVES = Scope(
             partial(any_case, most=3),
             "every pseudometric and alpha, and every list of representatives",
             (3, 3),
+            beside_a_proof=2,
         ),
-        Exploration(partial(any_case_with_first, count=1), _FIRST_ALONE, (4, 6)),
+        Exploration(partial(any_case_with_first, count=1), _FIRST_ALONE, (4, 6), 4),
     ],
     representatives=(3, 2, 5, 1),
 )
@@ -205,7 +206,7 @@ MANY_REPRESENTATIVES = Scope(
 MANY_TO_SORT = replace(
     MANY_REPRESENTATIVES,
     explorations=[
-        MANY_REPRESENTATIVES.explorations[0],
-        replace(MANY_REPRESENTATIVES.explorations[1], up_to=(5, 6)),
+        replace(MANY_REPRESENTATIVES.explorations[0], beside_a_proof=3),
+        replace(MANY_REPRESENTATIVES.explorations[1], up_to=(5, 6), beside_a_proof=3),
     ],
 )

@@ -36,7 +36,8 @@ def outline(
     ranges = [ordering]
     while ranges:
         members = ranges.pop()
-        first, last = (arbiter.distance(ordering[0], u) for u in (members[0], members[-1]))
+        first = arbiter.distance(ordering[0], members[0])
+        last = arbiter.distance(ordering[0], members[-1])
         if last - first > alpha:
             half = (len(members) + larger_half_first) // 2
             ranges += [members[half:], members[:half]]
