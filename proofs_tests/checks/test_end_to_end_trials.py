@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from submetric.ilvento import Budget
+from submetric_checks.engines.guarantee import Guarantee
 from submetric_checks.engines.kit import Sample
 from submetric_checks.ilvento.instances import worlds
 from submetric_checks.ilvento.judging.experiments import exceeds, with_density
@@ -46,7 +47,9 @@ def test_each_trial_fails_a_degenerate_learner(claim_id, name, result):
         real(*arguments)  # it draws and trains as usual, and then ignores all that
         return DEGENERATE[result]
 
-    for trial in checker(run=run):
+    trials = [trial for trial in checker(run=run) if not isinstance(trial, Guarantee)]
+    assert trials  # a proof gives no witness, so each has a run beside it
+    for trial in trials:
         if isinstance(trial, Sample):
             assert not trial.experiment(np.random.default_rng(0)).holds(), trial.domain
         else:
