@@ -97,7 +97,7 @@ def train_on_made_up_credit(monkeypatch):
     table = pd.DataFrame(np.random.default_rng(0).integers(9, size=(200, 6)), columns=names)
     table.assign(default=table.PAY_0 // 6).to_csv("credit.csv", index_label="ID")
     monkeypatch.setattr(sys, "argv", ["credit_model.py", "credit.csv"])
-    runpy.run_path(ROOT / "docs" / "credit_model.py")
+    runpy.run_path(ROOT / "docs" / "credit_model.py", run_name="__main__")
 
 
 @pytest.mark.parametrize("page", [*filter(study_commands, PAGES)], ids=lambda page: page.stem)
