@@ -6,10 +6,12 @@ from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
+import numpy as np
 import pytest
 import z3
 
 from submetric_checks.engines.guard import guarded
+from submetric_checks.engines.kernel.python.arrays import ArrayOf
 from submetric_checks.engines.kit import (
     BOOL,
     INT,
@@ -23,6 +25,7 @@ from submetric_checks.engines.kit import (
     ListOf,
     Loop,
     SequenceOf,
+    TupleOf,
     Verify,
     each,
 )
@@ -126,6 +129,12 @@ def test_contradictory_premises_are_an_error():
         ("total = total / 1", "error"),
         ("print(total)", "error"),
         ("total.bit_length()", "error"),
+        ("[total].append", "proved"),
+        ("[total].apend", "error"),
+        ("range(n).append", "error"),
+        ("functools.partial(abs, total)", "proved"),
+        ("functools.partial(total)", "error"),
+        ("functools.cache(total)", "error"),
         ("unknown_name", "error"),
         ("del total", "error"),
         ("yield", "error"),
@@ -281,6 +290,45 @@ def changed(n):
 def test_a_list_with_two_names(lines, expected):
     function = Edit("CHANGE", lines).applied_to(changed)
     assert kind(function, giving(lambda n: 1, calls={"copy_first": Call(COPIES)})) == expected
+
+
+def two_ones(n):
+    return [1 for _ in range(2)]
+
+
+def counts_twice(n):
+    ones = two_ones(n)
+    return len(list(ones)) + len(list(ones))
+
+
+def test_an_iterator_cannot_be_returned_as_a_sequence(monkeypatch):
+    of_two = Contract(
+        takes={"n": INT}, returns=SequenceOf(INT), ensures=lambda v: {"two": v.result.size == 2}
+    )
+    contract = giving(lambda n: 4, calls={"two_ones": Call(of_two)})
+    assert kind(counts_twice, contract) == "proved"
+    lazy = Edit("[1 for _ in range(2)]", "(1 for _ in range(2))").applied_to(two_ones)
+    monkeypatch.setitem(globals(), "two_ones", lazy)
+    assert counts_twice(0) == 2
+    assert kind(counts_twice, contract) == "error"
+
+
+def looks_up(indices):
+    tables = (np.array([0], np.float64), np.array([0], np.float64))
+    return tables[0][indices], tables[1][indices]
+
+
+def test_the_arrays_of_a_comprehension_are_not_taken_for_one():
+    contract = Contract(
+        takes={"indices": ArrayOf(INT)},
+        requires=lambda v: {"each is 0": v.indices.row == 0},
+        returns=TupleOf(ArrayOf(REAL), ArrayOf(REAL)),
+        ensures=lambda v: {"they are equal": v.result[0].row == v.result[1].row},
+    )
+    assert kind(looks_up, contract) == "proved"
+    alike = "(np.array([0], np.float64), np.array([0], np.float64))"
+    unlike = Edit(alike, "[np.array([x], np.float64) for x in range(2)]").applied_to(looks_up)
+    assert kind(unlike, contract) == "error"
 
 
 def test_a_change_to_an_argument_must_be_declared():

@@ -3,6 +3,7 @@
 import ast
 import dataclasses
 import inspect
+from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
 from types import FunctionType, ModuleType, UnionType
@@ -17,6 +18,7 @@ from submetric_checks.engines.kernel.python.objects import (
     Frame,
     Method,
     Partial,
+    shown,
     with_parts,
 )
 from submetric_checks.engines.kernel.python.shapes import TEXT
@@ -36,6 +38,12 @@ from submetric_checks.engines.kernel.python.values import (
 )
 
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+
+#: The classes that a collection of each kind may have.
+_CLASSES: dict[str, tuple[type, ...]] = {
+    **{cls.__name__.lower(): (cls,) for cls in (list, tuple, range, dict, set, Counter)},
+    "sequence": (list, tuple, range),
+}
 
 
 def constant(value: object) -> Value:
@@ -74,6 +82,11 @@ def is_plain_dataclass(cls: type) -> bool:
 
 def _fields(cls: type) -> tuple[dataclasses.Field[object], ...]:
     return dataclasses.fields(cls)
+
+
+def _has_method(content: Value, name: str) -> bool:
+    classes = () if content is NOTHING else _CLASSES[content.kind]
+    return bool(classes) and all(callable(getattr(cls, name, None)) for cls in classes)
 
 
 class Expressions(State):
@@ -190,7 +203,7 @@ class Expressions(State):
                     return self.call(constant(found.fget), owner)
                 if isinstance(found, FunctionType):
                     return Partial(found, (owner,))
-            case Cell() | Seq() | Dict():
+            case Cell() | Seq() | Dict() if _has_method(shown(owner), name):
                 return Method(owner, name)
             case arrays.Array():
                 return arrays.attribute(owner, name)

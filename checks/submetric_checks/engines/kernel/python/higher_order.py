@@ -4,7 +4,6 @@ import bisect
 import functools
 import operator
 from collections.abc import Callable, Sequence
-from types import FunctionType
 from typing import Any
 
 import z3
@@ -25,7 +24,6 @@ from submetric_checks.engines.kernel.python.shapes import INT
 from submetric_checks.engines.kernel.python.state import Scope
 from submetric_checks.engines.kernel.python.values import (
     Dict,
-    Map,
     Record,
     Seq,
     Term,
@@ -64,11 +62,16 @@ def _surely_has(owner: Value, name: Value) -> bool:
 
 
 def _callable(state: Expressions, value: Value, /) -> Value:
-    if isinstance(value, Method) and _surely_has(value.owner, value.name):
-        return term(True)
-    if not isinstance(value, FunctionType | Closure | Partial | Oracle | Map | Cached):
+    if isinstance(value, Record):
+        value = state.attribute(value, "__call__")
+    if not (callable(value) or isinstance(value, Closure | Partial | Method | Oracle | Cached)):
         raise UnmodelledError(f"asking whether {described(value)} can be called")
     return term(True)
+
+
+def _partial(state: Expressions, function: Value, /, *given: Value, **named: Value) -> Partial:
+    _callable(state, function)
+    return Partial(function, given, named)
 
 
 def _getattr(state: Expressions, owner: Value, name: Value, default: Value = None, /) -> Value:
@@ -106,6 +109,7 @@ def _bisect_left(state: Expressions, xs: Value, value: Value, /, *, key: Value =
 
 
 def _cache(state: Expressions, function: Value, /) -> Value:
+    _callable(state, function)
     if not state.contract.pure_caches:
         return Cached(function, state.new(Dict.empty()))
     state.caches += not state.scopes
@@ -137,6 +141,7 @@ def _recomputed(state: Expressions, function: Value, cache: int | None, key: Val
 
 MODELS: dict[object, library.Model] = {
     functools.cache: _cache,
+    functools.partial: _partial,
     _recomputed: _recomputed,
     map: _map,
     min: _extreme(operator.lt),

@@ -17,7 +17,7 @@ from typing import TypeAlias
 
 import z3
 
-from submetric_checks.engines.kernel.python.objects import Cell, Once, Partial
+from submetric_checks.engines.kernel.python.objects import Cell, Once
 from submetric_checks.engines.kernel.python.shapes import (
     BOOL,
     INT,
@@ -78,7 +78,6 @@ def length(state: State, value: Value) -> Term:
 MODELS[abs] = lambda state, x: z3.If(number(x) >= 0, number(x), -number(x))
 MODELS[int] = lambda state, x: integer(x)
 MODELS[typing.cast] = lambda state, _, value: value
-MODELS[functools.partial] = lambda state, f, /, *given, **named: Partial(f, given, named)
 MODELS[iter] = lambda state, xs, /: state.once(state.members(xs), xs)
 MODELS[list] = lambda state, xs=(), /: state.new(replace(state.members(xs), kind="list"))
 MODELS[tuple] = lambda state, xs=(), /: replace(state.members(xs), kind="tuple")

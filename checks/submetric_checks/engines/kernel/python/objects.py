@@ -1,14 +1,23 @@
 """What has an identity: lists and dicts that can change, iterators, functions and their frames."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, is_dataclass, replace
 from types import FunctionType
 
 import z3
 
 from submetric_checks.engines.kernel.python.contracts import Function
 from submetric_checks.engines.kernel.python.source import Definition
-from submetric_checks.engines.kernel.python.values import Dict, Map, Record, Seq, Term, Value
+from submetric_checks.engines.kernel.python.values import (
+    Dict,
+    Map,
+    Record,
+    Seq,
+    Term,
+    UnmodelledError,
+    Value,
+    described,
+)
 
 
 @dataclass(eq=False)
@@ -123,6 +132,10 @@ def with_parts(value: Value, change: Callable[[Value], Value]) -> Value:
     return value
 
 
+#: Each has no term of its own, or else `with_parts` reaches all that it has.
+_SUBSTITUTED_BY_PARTS = (type, Oracle, Record, Method, Partial)
+
+
 def substituted(value: Value, variable: Term, by: Term) -> Value:
     """A member of a comprehension, at another index."""
 
@@ -145,6 +158,8 @@ def substituted(value: Value, variable: Term, by: Term) -> Value:
         case Closure(definition, frame):
             variables = {name: inside(x) for name, x in frame.variables.items()}
             return Closure(definition, replace(frame, variables=variables))
+        case _ if is_dataclass(value) and not isinstance(value, _SUBSTITUTED_BY_PARTS):
+            raise UnmodelledError(f"{described(value)} as a member of a comprehension")
     return with_parts(value, inside)
 
 

@@ -11,14 +11,7 @@ from submetric_checks.engines.evidence import BrokenTrialError, Undecided
 from submetric_checks.engines.kernel.logic import Fact, prove
 from submetric_checks.engines.kernel.python.calls import Interpreter, functions_in, outcome
 from submetric_checks.engines.kernel.python.contracts import Contract, Function, View
-from submetric_checks.engines.kernel.python.objects import (
-    Cell,
-    Frame,
-    Occasion,
-    Once,
-    Oracle,
-    shown,
-)
+from submetric_checks.engines.kernel.python.objects import Cell, Frame, Occasion, Once, Oracle
 from submetric_checks.engines.kernel.python.shapes import INT, IterableOf, Object, Shape
 from submetric_checks.engines.kernel.python.source import local_names
 from submetric_checks.engines.kernel.python.state import Effects, Obligation
@@ -147,7 +140,7 @@ def _conclude(state: Interpreter, frame: Frame, cells: Mapping[str, Cell], resul
     for name, cell in cells.items():
         if cell.sealed or (is_nested(cell.content) and not cell.owns):
             raise UnmodelledError(f"{name}, which is changed and then shared")
-    ending = state.view(frame, result=shown(result))
+    ending = state.view(frame, result=state.kept(result))
     actual = {name: state.ghost(shape, at(ending)) for name, (shape, at) in contract.shows.items()}
     actual |= {name: cell.content for name, cell in cells.items()} | {"result": ending.result}
 

@@ -306,7 +306,7 @@ class State:
                 names = frozenset(variables)
                 return Closure(definition, Frame("", names, frame.home, None, variables, True))
             case Once() | Cached():
-                raise UnmodelledError("an iterator or a cache inside a collection")
+                raise UnmodelledError("an iterator or a cache, as a result or in a collection")
         return with_parts(value, self.kept)
 
     # Iterators
