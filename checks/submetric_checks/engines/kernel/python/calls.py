@@ -193,7 +193,7 @@ class Interpreter(Statements):
         ghosts = vars(ours) | dict(call.given(ours))
         plain |= {n: self.ghost(shape, ghosts[n]) for n, shape in contract.ghosts.items()}
         ours.callee = v = SimpleNamespace(**plain)
-        self.use(call.by(ours))
+        self.use(self.shared(lambda: list(call.by(ours))))
         for words, holds in self.shared(contract.requires, v).items():
             self.oblige(f"{name}'s premise {words!r} holds", holds)
 
