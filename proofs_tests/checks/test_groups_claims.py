@@ -77,7 +77,7 @@ def test_a_claim_is_found_by_its_later_number(typed, name):
     ],
 )
 def test_the_main_steps_meet_a_symbolic_engine(name, clause, engine):
-    (trial,) = find_check(CLAIMS[name].id, clause).checker()
+    trial, *_ = find_check(CLAIMS[name].id, clause).checker()
     assert isinstance(trial, engine)
 
 

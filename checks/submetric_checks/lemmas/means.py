@@ -41,7 +41,7 @@ number = z3.Array("number", SEQUENCE, REAL)
 
 
 @recursive(weight, n, number, draws, left, k, sort=REAL, measure=left * (If(n > 0, n, 0) + 1) + k)
-def _weighted(itself: z3.FuncDeclRef) -> z3.ArithRef:
+def weighted(itself: z3.FuncDeclRef) -> z3.ArithRef:
     """`branches`, with any number in place of 1 or 0."""
     onward = itself(weight, n, number, Store(draws, left - 1, k - 1), left - 1, n)
     others = itself(weight, n, number, draws, left, k - 1)
@@ -50,7 +50,7 @@ def _weighted(itself: z3.FuncDeclRef) -> z3.ArithRef:
 
 def mean(space: Draws, values: z3.ArrayRef) -> z3.ArithRef:
     """The sum, over each sequence of draws, of its chance times its value."""
-    return _weighted(space.weight, space.n, values, START, space.m, space.n)
+    return weighted(space.weight, space.n, values, START, space.m, space.n)
 
 
 @lemma(weight, n, m, number, event, least)
@@ -60,10 +60,10 @@ def markov() -> Fact:
     pointwise = space.always(number[space.outcome] >= If(event[space.outcome], least, 0))
 
     def excess(*state: Value) -> z3.ArithRef:
-        return _weighted(weight, n, number, *state) - least * branches(weight, n, event, *state)
+        return weighted(weight, n, number, *state) - least * branches(weight, n, event, *state)
 
     def unfolded(*state: Value) -> list[Fact]:
-        return [_weighted.at(weight, n, number, *state), branches.at(weight, n, event, *state)]
+        return [weighted.at(weight, n, number, *state), branches.at(weight, n, event, *state)]
 
     def claim(to_draw: Value, limit: z3.ArithRef) -> z3.BoolRef:
         reached = to_draw <= m, limit <= n, all_in(everyone, draws, to_draw, m)

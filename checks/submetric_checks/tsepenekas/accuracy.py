@@ -20,6 +20,11 @@ from submetric_checks.engines.kit import (
     Verdict,
     checks,
 )
+from submetric_checks.tsepenekas.chance import accuracy as chance
+from submetric_checks.tsepenekas.chance.setting import derived
+from submetric_checks.tsepenekas.contracts.drawing import draws_once
+from submetric_checks.tsepenekas.contracts.errors import errs_little
+from submetric_checks.tsepenekas.contracts.learning import Way
 from submetric_checks.tsepenekas.inputs import (
     NEARLY,
     Formula,
@@ -104,7 +109,10 @@ def near_samples_bound_the_error(learn: Learning = learn_from_samples, share: Nu
         holds = all_of(is_accurate(estimate, case.sigma("x", "y"), share * b) for b in bounds)
         return Verdict(holds, estimate=estimate)
 
-    return [for_each_size(theorem, "all metrics, every valid sigma, and N samples a group", (4, 5))]
+    bounded = for_each_size(
+        theorem, "all metrics, every valid sigma, and N samples a group", (2, 5)
+    )
+    return [bounded, errs_little(learn, Way.SIMPLE, 0, share)]
 
 
 @checks(spec.THM_6, Mutant("promises 2.99 epsilon", times=Fraction(299, 100)))
@@ -132,7 +140,8 @@ def few_dense_balls_are_disjoint(room: Number = 1) -> Trials:
         return Verdict(len(centres) * delta <= room)
 
     domain = "every metric, distribution, epsilon and delta on N elements"
-    return [for_each_size(theorem, domain, (5, 6))]
+    proof = derived(partial(chance.few_dense_balls_are_disjoint, room))
+    return [for_each_size(theorem, domain, (3, 6)), proof]
 
 
 @checks(spec.THM_6, HALF_THE_SAMPLES, Mutant("promises 9/10 of delta^2", share=Fraction(9, 10)))
@@ -147,7 +156,11 @@ def draws_enough_to_hit_a_dense_ball(
         for n in range(2, finest + 1):
             yield from (Fraction(k, n) for k in {1, 2, 3, n - 1} if k < n)
 
-    return [Exhaust(judge, deltas, "delta = 1/n, 2/n, 3/n and 1 - 1/n for n <= {}", (200, 1000))]
+    return [
+        Exhaust(judge, deltas, "delta = 1/n, 2/n, 3/n and 1 - 1/n for n <= {}", (100, 1000)),
+        draws_once(drawing, share),
+        derived(partial(chance.dense_balls_are_seldom_missed, share)),
+    ]
 
 
 _MISADDS = (

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from functools import partial
 from itertools import permutations, product
+from types import FunctionType
 from typing import TypeAlias
 
 from submetric.tsepenekas import Group, cluster_samples, learn_from_representatives
 from submetric.tsepenekas.proxies import ask_about_proxies
 from submetric_checks.engines.kit import Edit, Exhaust, Given, Mutant, Trials, Verdict, checks
 from submetric_checks.tsepenekas import simple
+from submetric_checks.tsepenekas.contracts.algorithms import answers, asks, clusters
+from submetric_checks.tsepenekas.contracts.learning import QUERY_OPT_WAYS, Way
 from submetric_checks.tsepenekas.inputs import (
     AnyOrder,
     Learning,
@@ -40,7 +42,10 @@ _MISCLUSTERS = (
 
 
 def dilates_by(factor: str) -> Mutant:
-    learn = partial(learn_from_representatives, dilation=Fraction(factor))
+    """A copy of the function with another default. The prover could not read a `partial`."""
+    shipped = learn_from_representatives
+    learn = FunctionType(shipped.__code__, shipped.__globals__)
+    learn.__kwdefaults__ = {**(shipped.__kwdefaults__ or {}), "dilation": Fraction(factor)}
     return Mutant(f"dilates by {factor}", learn=learn)
 
 
@@ -69,7 +74,8 @@ def clusters_as_printed_in_every_order(
         holds = is_clustering(d, samples, radius, pick.picked, assigned)
         return Verdict(holds & spread(d, assigned, radius) & offers_all, r=assigned)
 
-    return [for_each_size(theorem, "every metric, radius and order of picking", (4, 5))]
+    bounded = for_each_size(theorem, "every metric, radius and order of picking", (4, 5))
+    return [bounded, *clusters(cluster, Way.IN_ANY_ORDER, spread)]
 
 
 @checks(
@@ -90,7 +96,8 @@ def picks_the_earliest_by_default(cluster: Clustering = cluster_samples) -> Tria
         holds = is_clustering(d, samples, radius, earliest, assigned)
         return Verdict(holds & is_near_and_spread(d, assigned, radius) & picks_earliest, r=assigned)
 
-    return [for_each_size(theorem, "every metric and radius", (5, 6))]
+    bounded = for_each_size(theorem, "every metric and radius", (5, 6))
+    return [bounded, *clusters(cluster, Way.BY_DEFAULT, is_near_and_spread)]
 
 
 @checks(
@@ -122,7 +129,10 @@ def answers_with_the_representatives(learn: Learning = learn_from_representative
         return Verdict(all_of(holds), estimates=estimates)
 
     domain = "all metrics, answers and epsilon, for groups of 1, N and 1 samples"
-    return [for_each_size(theorem, domain, (3, 4))]
+    return [
+        for_each_size(theorem, domain, (3, 4)),
+        *(answers(learn, way) for way in QUERY_OPT_WAYS),
+    ]
 
 
 @checks(
@@ -133,7 +143,11 @@ def answers_with_the_representatives(learn: Learning = learn_from_representative
     simple.SKIPS_A_PAIR_OF_GROUPS,
     Mutant(
         "asks about every sample",
-        learn=Edit("assigned[name].values()", "assigned[name]", ask_about_proxies),
+        learn=Edit(
+            "_representatives(groups, assigned)",
+            "{g: tuple(assigned[g]) for g in groups}",
+            ask_about_proxies,
+        ),
     ),
     Mutant(
         "lists every sample as a representative",
@@ -142,21 +156,21 @@ def answers_with_the_representatives(learn: Learning = learn_from_representative
 )
 def asks_each_pair_of_representatives_once(learn: Learning = learn_from_representatives) -> Trials:
     #: Samples on a line, and their representatives at radius 2.
-    clusters = {(4, 0, 2): [4], (0, 4, 9, 0): [0, 4, 9], (7, 1, 2, 6): [7, 1]}
+    chosen_of = {(4, 0, 2): [4], (0, 4, 9, 0): [0, 4, 9], (7, 1, 2, 6): [7, 1]}
 
     def judge(case: Case) -> Verdict:
         (drawn, lazy, symmetric), oracle = case, Recorder()
         samples = dict(zip("BCADEF", drawn, strict=False))
         groups = {name: Group(of_it, gap) for name, of_it in samples.items()}
         learned = learn(oracle, groups, Fraction(1, 4), lazy=lazy, symmetric=symmetric)
-        chosen = {name: clusters[of_it] for name, of_it in samples.items()}
+        chosen = {name: chosen_of[of_it] for name, of_it in samples.items()}
         listed = {name: list(of_it) for name, of_it in learned.representatives.items()}
         asked = not oracle.asked if lazy else asks_once_about(oracle.asked, chosen, symmetric)
         return Verdict(asked and listed == chosen, samples=samples, queries=len(oracle.asked))
 
     def cases(most: int) -> Iterator[Case]:
-        drawn = (each for n in range(2, most + 1) for each in product(clusters, repeat=n))
+        drawn = (each for n in range(2, most + 1) for each in product(chosen_of, repeat=n))
         return product(drawn, (False, True), (False, True))
 
     domain = "2 to {} groups, each with one, two or three representatives"
-    return [Exhaust(judge, cases, domain, (4, 6))]
+    return [Exhaust(judge, cases, domain, (3, 6)), *(asks(learn, way) for way in QUERY_OPT_WAYS)]

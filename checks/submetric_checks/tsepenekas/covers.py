@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import combinations
 from typing import Any, TypeAlias
 
@@ -21,7 +22,11 @@ from submetric_checks.engines.kit import (
     Verdict,
     checks,
 )
+from submetric_checks.tsepenekas.chance import counts
+from submetric_checks.tsepenekas.chance.setting import derived
 from submetric_checks.tsepenekas.clustering import dilates_by
+from submetric_checks.tsepenekas.contracts.counts import no_cover_is_smaller
+from submetric_checks.tsepenekas.contracts.learning import QUERY_OPT_WAYS
 from submetric_checks.tsepenekas.inputs import (
     TINY,
     AnyOrder,
@@ -126,10 +131,11 @@ def no_cover_is_smaller_than_the_representatives(
         return judge(any_group(given, size), given.nonnegative("epsilon"), AnyOrder(given))
 
     return [
-        for_each_size(theorem, "every metric, epsilon and order of picking", (4, 5)),
+        for_each_size(theorem, "every metric, epsilon and order of picking", (3, 5)),
         Search(
-            lambda at: judge(Group(at, _manhattan), 0.5), _points, _ON_A_GRID, (14, 20), (80, 800)
+            lambda at: judge(Group(at, _manhattan), 0.5), _points, _ON_A_GRID, (14, 20), (20, 800)
         ),
+        *(no_cover_is_smaller(learn, way, factor) for way in QUERY_OPT_WAYS),
     ]
 
 
@@ -139,7 +145,10 @@ def the_optimum_is_at_most_the_samples(covers: Predicate = spec.is_cover) -> Tri
         d, radius = any_metric(given, "uv"), given.nonnegative("radius")
         return Verdict(covers(d, "uv", "uv", radius))
 
-    return [Prove(theorem, AtSize("N", 2))]
+    return [
+        Prove(theorem, AtSize("N", 2)),
+        derived(partial(counts.samples_cover_themselves, covers)),
+    ]
 
 
 @checks(
@@ -163,7 +172,8 @@ def dense_samples_need_few_centres(factor: Number = 2, few: Predicate = spec.is_
         )
 
     domain = "every metric, distribution, epsilon, delta and sample on N elements"
-    return [for_each_size(theorem, domain, (5, 6))]
+    proof = derived(partial(counts.few_centres_suffice, factor, few))
+    return [for_each_size(theorem, domain, (3, 6)), proof]
 
 
 def is_few_for(count: int, rare: int, delta: Number, few: Predicate = spec.is_few) -> bool:

@@ -9,18 +9,20 @@ peaks have negligible mass, and are never drawn.
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from typing import Any, TypeAlias
 
 from numpy.random import Generator
 
-from submetric.tsepenekas import Group, Oracle, draw_group
+from submetric.tsepenekas import Group, Oracle, draw_group, learn_from_samples
 from submetric.tsepenekas.groups import Groups, Member
-from submetric.tsepenekas.hard_instances import Learner
 from submetric_checks.engines.kit import Mutant, Sample, Trials, Verdict, checks
 from submetric_checks.tsepenekas.accuracy import HALF_THE_SAMPLES, UNDER_PUBLISHED
-from submetric_checks.tsepenekas.inputs import Formula
-from submetric_checks.tsepenekas.random_draws import LAZILY
+from submetric_checks.tsepenekas.chance.accuracy import serves_every_dense_pair
+from submetric_checks.tsepenekas.chance.code import about_estimates
+from submetric_checks.tsepenekas.contracts.learning import Way
+from submetric_checks.tsepenekas.inputs import Formula, Learning
 from submetric_checks.tsepenekas.trees import EPSILON, MILLION, barely_dense, sum_of_depths
 from submetric_spec.logic import Number
 from submetric_spec.tsepenekas.accuracy import THM_6, published_failure, published_tolerance
@@ -52,7 +54,7 @@ def peak_similarity(u: Member, v: Member) -> float:
     Mutant("promises a quarter of 2 delta", share=Fraction(1, 4)),
 )
 def most_samples_serve_every_dense_pair(
-    learn: Learner = LAZILY,
+    learn: Learning = learn_from_samples,
     published: Formula = published_tolerance,
     drawing: Callable[..., Group[Any]] = draw_group,
     share: Number = 1,
@@ -60,7 +62,7 @@ def most_samples_serve_every_dense_pair(
     def judge(
         sigma: Oracle, groups: Groups, first: Iterable[Any], second: Iterable[Any]
     ) -> Verdict:
-        learned, tolerance = learn(sigma, groups), published(EPSILON)
+        learned, tolerance = learn(sigma, groups, lazy=True), published(EPSILON)
         pairs = [(("A", x), ("B", y)) for x, y in product(first, second)]
         off = sum(not is_accurate(learned(*pair), sigma(*pair), tolerance) for pair in pairs)
         return Verdict(not off, pairs_off=off)
@@ -85,4 +87,10 @@ def most_samples_serve_every_dense_pair(
     return [
         Sample(on_peaks, share * published_failure(DELTA, 0, 0), peaks, (60, 240)),
         Sample(on_tree, share * published_failure(tree.delta, 0, 0), tree.domain, (800, 3200)),
+        about_estimates(
+            learn,
+            drawing,
+            Way.SIMPLE,
+            partial(serves_every_dense_pair, published, published_failure, share),
+        ),
     ]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import combinations, product
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from submetric.tsepenekas import Group, LearnedSimilarity, Oracle
 from submetric.tsepenekas.groups import Member
@@ -12,8 +12,9 @@ from submetric_checks.engines.kit import Explore, Given, Verdict
 from submetric_spec.logic import Distance, Number, absolute, all_of
 from submetric_spec.tsepenekas.groups import Across, is_group_metric, is_similarity
 
-#: A checker's arguments: the learning algorithm, a formula of the spec, or one of its predicates.
+#: A checker's arguments: a learner, `draw_group`, or a formula or predicate of the spec.
 Learning: TypeAlias = Callable[..., LearnedSimilarity]
+Drawing: TypeAlias = Callable[..., Group[Any]]
 Formula: TypeAlias = Callable[..., Number]
 Predicate: TypeAlias = Callable[..., bool]
 

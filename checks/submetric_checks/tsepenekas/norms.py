@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from typing import TypeAlias
 
 from submetric_checks.engines.kit import (
     AtSize,
+    Derive,
     Edit,
     Exhaust,
     Given,
@@ -18,6 +20,7 @@ from submetric_checks.engines.kit import (
     Verdict,
     checks,
 )
+from submetric_checks.tsepenekas import l3
 from submetric_checks.tsepenekas.inputs import NEARLY, Formula
 from submetric_spec.logic import Number, absolute, between
 from submetric_spec.tsepenekas.norms import (
@@ -101,7 +104,10 @@ def a_cubed_move_is_at_most_its_share(most: Number = 1) -> Trials:
         given.assume(between(0, a, most) & (absolute(u) <= length))
         return Verdict(cubed_l3([a], [0], [0], [u], [0]) <= length * u * u)
 
-    return [Prove(theorem, AtSize("features", 1))]
+    return [
+        Prove(theorem, AtSize("features", 1)),
+        l3.for_any_features(partial(l3.a_move_is_no_longer, most)),
+    ]
 
 
 @checks(THM_A_1, _SPLITS_BETTER)
@@ -133,7 +139,11 @@ def l3_similarities_on_a_grid(most: tuple[Number, Number] = (1, 1)) -> Trials:
             yield from product(product(a, b, [(Fraction(1, 100), -2, 0)[:n]]), _moves(n))
 
     domain = "up to {} features in -1, 0 and 2, under four choices of a and b, with an offset"
-    return [Exhaust(judge, cases, domain, (2, 3))]
+    m1, m2 = (
+        partial(l3.has_the_property, True, most[0]),
+        partial(l3.has_the_property, False, most[1]),
+    )
+    return [Exhaust(judge, cases, domain, (1, 3)), *map(l3.for_any_features, (m1, m2))]
 
 
 @checks(
@@ -154,4 +164,4 @@ def is_no_metric(cubed: Formula = cubed_l3) -> Trials:
         "symmetric at an offset of 1/100": cube(small, 0, 1) == cube(small, 1, 0),
         "0 on the diagonal at that offset": cube(small, 1, 1) == 0,
     }
-    return [Stated(true, false)]
+    return [Stated(true, false), Derive(partial(l3.is_no_metric, cubed), "these values")]

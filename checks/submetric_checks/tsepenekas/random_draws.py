@@ -1,6 +1,6 @@
-"""Statistical tests of the bounds on the error and on the queries, over the trees of trees.py."""
+"""The bounds on the error and on the queries: proved, and tested over the trees of trees.py."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import partial
 
@@ -10,9 +10,13 @@ from submetric import tsepenekas as reference
 from submetric_checks.engines.kit import Edit, Mutant, Sample, Trials, Verdict, checks
 from submetric_checks.tsepenekas import trees
 from submetric_checks.tsepenekas.accuracy import HALF_THE_SAMPLES, UNDER_SHARPER
+from submetric_checks.tsepenekas.chance import code, counts
+from submetric_checks.tsepenekas.chance.accuracy import seldom_errs
+from submetric_checks.tsepenekas.chance.setting import derived
 from submetric_checks.tsepenekas.clustering import dilates_by
+from submetric_checks.tsepenekas.contracts.learning import QUERY_OPT_WAYS, Way
 from submetric_checks.tsepenekas.dilation import UNDER_FOUR_RHO
-from submetric_checks.tsepenekas.inputs import NEARLY, Formula, Learning, Recorder
+from submetric_checks.tsepenekas.inputs import NEARLY, Drawing, Formula, Learning, Recorder
 from submetric_checks.tsepenekas.trees import EPSILON, Instance, barely_dense, path_with_leaves
 from submetric_spec.logic import Number
 from submetric_spec.tsepenekas import accuracy
@@ -29,9 +33,9 @@ SECOND_RARE = trees.partly_rare(Fraction(0), Fraction(3, 10), Fraction(1, 20))
 #: As many elements of mass delta as fit beside the rare mass, so both 1/delta and p N matter.
 CROWDED = trees.partly_rare(Fraction(1, 5), Fraction(1, 5), Fraction(1, 10), common=8)
 
-LAZILY = partial(reference.learn_from_samples, lazy=True)
+_SIMPLE, _QUERY_OPT = reference.learn_from_samples, reference.learn_from_representatives
 #: Picking the start of a path first puts the leaves at its end as far as possible from their proxy.
-_START_FIRST = partial(reference.learn_from_representatives, epsilon=EPSILON, pick=min, lazy=True)
+_START_FIRST = {"epsilon": EPSILON, "pick": min}
 
 _A_QUARTER_OF_THE_SAMPLES = Mutant(
     "draws a quarter of the samples",
@@ -51,14 +55,14 @@ def _accuracy_test(
     instance: Instance,
     runs: int,
     learn: Learning,
-    drawing: trees.Drawing,
+    drawing: Drawing,
     tolerance: Number,
     failure: Formula,
 ) -> Sample:
     """Draw the samples, learn, and draw one test pair, as in the theorems."""
 
     def experiment(rng: Generator) -> Verdict:
-        learned = learn(trees.sum_of_depths, instance.groups(drawing, rng))
+        learned = learn(trees.sum_of_depths, instance.groups(drawing, rng), lazy=True)
         u, v = ("A", instance.first.draw(rng, 1)[0]), ("B", instance.second.draw(rng, 1)[0])
         estimate, truth = learned(u, v), trees.sum_of_depths(u, v)
         accurate = is_accurate(estimate, truth, tolerance)
@@ -68,20 +72,36 @@ def _accuracy_test(
     return Sample(experiment, bound, instance.domain, (runs, 4 * runs))
 
 
+def _tested_and_proved(
+    dilation: int,
+    runs_on: Iterable[tuple[Instance, int]],
+    learn: Learning,
+    drawing: Drawing,
+    allowed: Formula,
+    failure: Formula,
+) -> Trials:
+    """Simple-Alg has the dilation 0."""
+    ways, how = (QUERY_OPT_WAYS, _START_FIRST) if dilation else ([Way.SIMPLE], {})
+    learning, tolerance = partial(learn, **how), allowed(EPSILON, dilation)
+    theorem = partial(seldom_errs, dilation, allowed, failure)
+    return [
+        *(_accuracy_test(*each, learning, drawing, tolerance, failure) for each in runs_on),
+        *(code.about_estimates(learn, drawing, way, theorem) for way in ways),
+    ]
+
+
 def seldom_errs_beyond_the_published_tolerance(
     dilation: int,
     runs_on_the_path: int,
     learn: Learning,
     published: Formula = accuracy.published_tolerance,
-    drawing: trees.Drawing = reference.draw_group,
+    drawing: Drawing = reference.draw_group,
     failure: Formula = accuracy.published_failure,
 ) -> Trials:
     """The path needs the tolerance, and each other instance needs one term of the failure bound."""
     instances = path_with_leaves(dilation), barely_dense(8), FIRST_RARE, SECOND_RARE
-    return [
-        _accuracy_test(instance, runs, learn, drawing, published(EPSILON, dilation), failure)
-        for instance, runs in zip(instances, (runs_on_the_path, 250, 300, 300), strict=True)
-    ]
+    runs_on = zip(instances, (runs_on_the_path, 250, 300, 300), strict=True)
+    return _tested_and_proved(dilation, runs_on, learn, drawing, published, failure)
 
 
 def seldom_errs_beyond_the_sharper_tolerance(
@@ -89,14 +109,12 @@ def seldom_errs_beyond_the_sharper_tolerance(
     runs_on_each: Sequence[int],
     learn: Learning,
     sharper: Formula = accuracy.sharper_tolerance,
-    drawing: trees.Drawing = reference.draw_group,
+    drawing: Drawing = reference.draw_group,
     failure: Formula = accuracy.sharper_failure,
 ) -> Trials:
     instances = path_with_leaves(dilation), barely_dense(5), BOTH_RARE
-    return [
-        _accuracy_test(instance, runs, learn, drawing, sharper(EPSILON, dilation), failure)
-        for instance, runs in zip(instances, runs_on_each, strict=True)
-    ]
+    runs_on = zip(instances, runs_on_each, strict=True)
+    return _tested_and_proved(dilation, runs_on, learn, drawing, sharper, failure)
 
 
 _PUBLISHED = seldom_errs_beyond_the_published_tolerance
@@ -105,15 +123,15 @@ _SHARPER = seldom_errs_beyond_the_sharper_tolerance
 _TOO_SHARP = Edit("(6 +", "(1.99 +")
 
 for _claim, _promise, _checker in (
-    (accuracy.THM_6, "1.99 epsilon", partial(_PUBLISHED, 0, 60, learn=LAZILY)),
-    (THM_7, "33.99 epsilon", partial(_PUBLISHED, DILATION, 250, learn=_START_FIRST)),
+    (accuracy.THM_6, "1.99 epsilon", partial(_PUBLISHED, 0, 60, learn=_SIMPLE)),
+    (THM_7, "33.99 epsilon", partial(_PUBLISHED, DILATION, 250, learn=_QUERY_OPT)),
 ):
     _mutants = Mutant(f"promises {_promise}", published=_TOO_SHARP), _A_QUARTER_OF_THE_SAMPLES
     checks(_claim, *_mutants, *_FORGETS_A_RARE_MASS, clause=_PUBLISHED.__name__)(_checker)
 
 for _claim, _checker in (
-    (accuracy.THM_1, partial(_SHARPER, 0, (300, 1000, 1000), learn=LAZILY)),
-    (THM_3, partial(_SHARPER, DILATION, (200, 600, 800), learn=_START_FIRST)),
+    (accuracy.THM_1, partial(_SHARPER, 0, (300, 1000, 1000), learn=_SIMPLE)),
+    (THM_3, partial(_SHARPER, DILATION, (200, 600, 800), learn=_QUERY_OPT)),
 ):
     _mutants = UNDER_SHARPER, HALF_THE_SAMPLES
     checks(_claim, *_mutants, *_FORGETS_A_RARE_MASS, clause=_SHARPER.__name__)(_checker)
@@ -123,13 +141,13 @@ for _claim, _checker in (
     REMARK_11, UNDER_FOUR_RHO, HALF_THE_SAMPLES, *_FORGETS_A_RARE_MASS, clause=_SHARPER.__name__
 )
 def seldom_errs_at_other_dilations(
-    learn: Learning = _START_FIRST,
+    learn: Learning = _QUERY_OPT,
     sharper: Formula = accuracy.sharper_tolerance,
-    drawing: trees.Drawing = reference.draw_group,
+    drawing: Drawing = reference.draw_group,
     failure: Formula = accuracy.sharper_failure,
 ) -> Trials:
     def sample(instance: Instance, dilation: float, runs: int) -> Sample:
-        dilated = partial(learn, dilation=dilation)
+        dilated = partial(learn, dilation=dilation, **_START_FIRST)
         return _accuracy_test(instance, runs, dilated, drawing, sharper(EPSILON, dilation), failure)
 
     rare, none = Fraction(1, 5), Fraction(0)
@@ -172,6 +190,7 @@ def the_mean_optimum_is_small(
     return [
         sample(CROWDED, "8 distant elements of chance 1/10, and a rare mass of 1/5", 700),
         sample(path_with_leaves(0), "a hub with a million leaves at distance epsilon", 30),
+        derived(partial(counts.the_mean_optimum_is_small, mean, factor)),
     ]
 
 
@@ -188,4 +207,8 @@ def asks_few_queries_on_average(
         most = sample_count(instance.delta) ** 2
         return _mean_test(queries, most, first * second, instance.domain, runs)
 
-    return [sample(path_with_leaves(0), 30), sample(CROWDED, 800)]
+    proofs = (
+        code.few_queries_on_average(learn, reference.draw_group, way, mean)
+        for way in QUERY_OPT_WAYS
+    )
+    return [sample(path_with_leaves(0), 30), sample(CROWDED, 800), *proofs]

@@ -10,6 +10,10 @@ from submetric.tsepenekas import Group, draw_group, learn_from_samples, nearest_
 from submetric.tsepenekas.groups import Member
 from submetric.tsepenekas.proxies import ask_about_proxies, proxy_of
 from submetric_checks.engines.kit import Edit, Exhaust, Given, Mutant, Trials, Verdict, checks
+from submetric_checks.tsepenekas.contracts.algorithms import answers, asks
+from submetric_checks.tsepenekas.contracts.counts import draws_and_asks
+from submetric_checks.tsepenekas.contracts.drawing import draws_once
+from submetric_checks.tsepenekas.contracts.learning import Way
 from submetric_checks.tsepenekas.inputs import (
     Learning,
     Recorder,
@@ -95,7 +99,7 @@ def answers_with_the_nearest_samples(learn: Learning = learn_from_samples) -> Tr
         return Verdict(all_of(holds), estimates=estimates)
 
     domain = "all metrics and answers, for groups of N, up to 2, and 1 samples"
-    return [for_each_size(theorem, domain, (4, 7))]
+    return [for_each_size(theorem, domain, (2, 7)), answers(learn, Way.SIMPLE)]
 
 
 @checks(ALG_SIMPLE, NEVER_LAZY, ALWAYS_SYMMETRIC, NEVER_SYMMETRIC)
@@ -164,4 +168,5 @@ def draws_and_asks_as_counted(
         return product(sizes, kinds, (False, True))
 
     domain = "2 to {} groups, whose draws are all distinct, of two kinds or of one, at N = 3, 9, 12"
-    return [Exhaust(judge, cases, domain, (4, 5))]
+    proofs = draws_once(drawing), asks(learn, Way.SIMPLE), draws_and_asks(learn, drawing)
+    return [Exhaust(judge, cases, domain, (3, 5)), *proofs]

@@ -6,7 +6,7 @@ their paths, so a wrong proxy causes the largest error that M1 and M2 allow. Len
 of a power of 2, so floats hold them exactly.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
@@ -16,6 +16,7 @@ from numpy.random import Generator
 
 from submetric.tsepenekas import Group
 from submetric.tsepenekas.groups import Member
+from submetric_checks.tsepenekas.inputs import Drawing
 from submetric_spec.logic import Number
 from submetric_spec.tsepenekas.rarity import is_rare
 
@@ -24,7 +25,6 @@ MILLION = 10**6
 
 #: A position on the path, the length of the edge to a leaf, both in epsilons, and the leaf's index.
 Element: TypeAlias = tuple[float, float, int]
-Drawing: TypeAlias = Callable[..., Group[Element]]
 
 
 def tree_distance(u: Element, v: Element) -> float:

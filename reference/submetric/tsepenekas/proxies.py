@@ -82,12 +82,18 @@ def ask_about_proxies(
     """`assigned` takes each sample of each group to the representative that stands in for it."""
     groups = dict(groups)
     cached = CachingOracle(oracle, groups, symmetric=symmetric)
-    chosen = {name: tuple(dict.fromkeys(assigned[name].values())) for name in groups}
+    chosen = _representatives(groups, assigned)
     if not lazy:
         for first, second in permutations(groups, 2):
             for x, y in product(chosen[first], chosen[second]):
                 cached((first, x), (second, y))
     return LearnedSimilarity(groups, chosen, partial(proxy_of, groups, assigned), cached)
+
+
+def _representatives(
+    groups: Groups, assigned: Mapping[Hashable, Mapping[Any, Any]]
+) -> dict[Hashable, tuple[Any, ...]]:
+    return {name: tuple(dict.fromkeys(assigned[name].values())) for name in groups}
 
 
 def proxy_of(

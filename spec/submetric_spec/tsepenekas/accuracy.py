@@ -34,10 +34,6 @@ CONSTANTS = (
     "p' are the two groups' rare masses. The constants that we give as the paper's are those of "
     "its proof. N is rounded up, with the natural logarithm."
 )
-UNION_BOUND = (
-    "That the bound holds for every distribution. This is a union bound over two events in each "
-    "group: the test element is rare, or the samples miss a ball."
-)
 
 _NEEDS_A_CONSTANT = Clause(
     "a_tolerance_of_epsilon_would_be_too_small",
@@ -59,7 +55,7 @@ _ADDS_UP = Clause(
 
 def seldom_errs(name: str, error: str, bound: str) -> Clause:
     sentence = f"On random draws, the error exceeds {error} with probability at most {bound}."
-    return Clause(name, Subject.CODE, sentence, unchecked=UNION_BOUND)
+    return Clause(name, Subject.CODE, sentence)
 
 
 THM_6 = Claim(
@@ -103,7 +99,6 @@ THM_6 = Claim(
             "draw_group draws N samples, where (1 - delta)^N <= delta^2. So they miss the "
             "epsilon-ball of a dense element with probability at most delta^2, and miss any of "
             "1/delta such balls with probability at most delta.",
-            unchecked="Beyond the values of delta listed, this rests on 1 - delta <= exp(-delta).",
         ),
         _ADDS_UP,
         seldom_errs("seldom_errs_beyond_the_published_tolerance", "6 epsilon", "2 delta + p + p'"),
@@ -112,8 +107,6 @@ THM_6 = Claim(
             Subject.CODE,
             "With probability at least 1 - 2 delta over the samples, the error is at most "
             "6 epsilon at every pair of dense elements simultaneously.",
-            unchecked="That the bound holds for every distribution. This is a union bound over up "
-            "to 1/delta disjoint balls in each group, any of which the samples may miss.",
         ),
     ),
     note=CONSTANTS,

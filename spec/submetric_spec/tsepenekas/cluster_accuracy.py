@@ -71,9 +71,6 @@ THM_3 = Claim(
             "For one ordered pair of groups, the mean number of queries is at most "
             "(1/delta + p N) (1/delta + p' N). To test this mean as a probability, we ask how "
             "often a uniform integer from 1 to N^2 is at most the number of queries.",
-            unchecked="That the bound holds for every distribution. Groups are sampled "
-            "independently, so the mean of Q Q' is the product of the two means that Lemma 10 "
-            "bounds.",
         ),
     ),
     note=f"{CONSTANTS} In our copy of the NeurIPS version, the sentence after the theorem gives "

@@ -120,8 +120,10 @@ LEMMA_10 = Claim(
             "On random draws, the mean size of smallest_cover is at most 1/delta + p N. To test "
             "this mean as a probability, we ask how often a uniform integer from 1 to N is at most "
             "that size.",
-            unchecked="That the bound holds for every distribution. On average, p N of the N draws "
-            "are rare.",
+            unchecked="That smallest_cover returns OPT centres at every size. The bound on the "
+            "mean is proved of OPT itself.",
         ),
     ),
+    obstacle="smallest_cover leaves the search to an integer program in HiGHS, which no prover "
+    "here reads. As mathematics, the whole lemma is proved.",
 )

@@ -2,7 +2,6 @@
 
 from submetric_spec.claims import Claim, Clause, Expected, Role, Subject
 from submetric_spec.tsepenekas import findings
-from submetric_spec.tsepenekas.accuracy import UNION_BOUND
 from submetric_spec.tsepenekas.clustering import QUERY_OPT
 
 REMARK_11 = Claim(
@@ -48,7 +47,8 @@ REMARK_11 = Claim(
             Subject.CODE,
             "On random draws at rho = 1/2 and 2, the error exceeds (2 + 4 rho) epsilon with "
             "probability at most 2 delta^2 + p + p'.",
-            unchecked=UNION_BOUND,
+            unchecked="That the bound holds for every distribution. This is a union bound over two "
+            "events in each group: the test element is rare, or the samples miss a ball.",
         ),
         Clause(
             "representatives_are_at_most_the_optimum_at_their_radius",

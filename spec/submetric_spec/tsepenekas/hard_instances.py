@@ -57,4 +57,9 @@ EVERY_LEARNER = (
     "learner is a mixture of deterministic ones, and some fixed sigma is at least as hard as the "
     "average."
 )
+OBSTACLE = (
+    "The bound is about every adaptive learner, and a sigma that is uniform on an interval. The "
+    "kernel has finite distributions only, and no model of a learner as a tree of queries. And "
+    "run_learner draws with numpy, which the prover does not read."
+)
 RUN = "submetric.tsepenekas.hard_instances.run_learner"

@@ -83,6 +83,7 @@ THM_2 = Claim(
             role=Role.EXAMPLE,
         ),
     ),
+    obstacle=shared.OBSTACLE,
     note="The theorem says that some instance is this hard, not every one. Our group is finite, as "
     "in the NeurIPS version; the first version's is uniform on a countably infinite set. The bound "
     "covers any rare mass p that is 1 or at most 1 - delta, and any epsilon once s is above both "

@@ -52,11 +52,6 @@ def is_within_cube_roots(after: Number, moved: Number, before: Number) -> bool:
     return (rise <= 0) | ((rise**3 + 3 * rise * sixth) ** 2 <= sixth * factor**2)
 
 
-_SUMMING = (
-    "The sum over the features. Let B be the distance that an element moves, and C the similarity "
-    "before it moves. The sum gives sigma <= B + C after the move. If B or C is 0, take a limit."
-)
-
 SEC_3 = Claim(
     id="tsepenekas.sec-3",
     section="3",
@@ -80,7 +75,9 @@ SEC_3 = Claim(
             Subject.MATHEMATICS,
             "For any B, C > 0, (u + v)^2 / (B + C) <= u^2 / B + v^2 / C. This is the triangle "
             "inequality, one feature at a time.",
-            unchecked=_SUMMING,
+            unchecked="The sum over the features. Let B be the distance that an element moves, and "
+            "C the similarity before it moves. The sum gives sigma <= B + C after the move. If B "
+            "or C is 0, take a limit.",
         ),
         Clause(
             "both_properties_hold_on_a_grid",
@@ -113,7 +110,6 @@ THM_A_1 = Claim(
             Subject.MATHEMATICS,
             "For any B, C > 0, |u + v|^3 / (B + C)^2 <= |u|^3 / B^2 + |v|^3 / C^2. This is the "
             "triangle inequality, one feature at a time.",
-            unchecked=_SUMMING,
         ),
         Clause(
             "both_properties_hold_on_a_grid",

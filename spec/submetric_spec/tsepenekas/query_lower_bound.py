@@ -99,6 +99,7 @@ THM_4 = Claim(
             role=Role.EXAMPLE,
         ),
     ),
+    obstacle=shared.OBSTACLE,
     note="The theorem says that some instance is this hard, not every one. The bound covers any "
     "epsilon once s is above both 2t and epsilon, and says nothing once eta >= 1 - 2t/s.",
 )
@@ -122,8 +123,7 @@ COR_12 = Claim(
             "If m >= 8, 1/delta < m + 1, and each group has a mean Q of at most 2/delta, then the "
             "product of two means is at most 81/8 times m^2 / 2, which is Theorem 4's count for "
             "one pair of groups at eta = 1/4 and t = s/4.",
-            unchecked="Groups are sampled independently, so the mean of Q Q' is the product of the "
-            "means. Theorem 4's error is linear in q, so it bounds a learner's mean count too.",
+            unchecked="Theorem 4's error is linear in q, so it bounds a learner's mean count too.",
         ),
         Clause(
             "the_stated_bounds_keep_that_ratio",
@@ -139,6 +139,8 @@ COR_12 = Claim(
             role=Role.EXAMPLE,
         ),
     ),
+    obstacle="Its lower half is Theorem 4, for a learner whose number of queries is random, and "
+    "that theorem is not proved. Its upper half is Theorem 3, which is.",
     note="The premise makes p = O(1 / ln(1/delta)) and E[OPT] <= 2/delta. The worst instance is "
     "Theorem 4's, with s = 152 epsilon. By Theorem 3, QueryOpt-Alg itself has that probability of "
     "3/4 once 2 delta^2 + p + p' <= 1/4. Both counts assume that sigma is symmetric; otherwise "

@@ -1,0 +1,1 @@
+"""The theorems about chance, for any two finite distributions."""

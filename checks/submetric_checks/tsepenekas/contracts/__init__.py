@@ -1,0 +1,1 @@
+"""Contracts and invariants, from which the prover shows the algorithms right for all sizes."""
