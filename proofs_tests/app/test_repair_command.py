@@ -126,7 +126,7 @@ def test_results_show_themselves_in_a_notebook_with_no_persons_data():
 
 
 def test_no_score_depends_on_who_else_is_new(monkeypatch):
-    monkeypatch.setattr(repairing.anchors, "ANCHORS", 25)
+    monkeypatch.setattr(repairing.anchors, "ANCHORS_FOR_ONE_SCORE", 25)
     run(f"{REPAIR} --column risk --people new.csv --no-html")
     with_all = written().Risk
     NEW[-3:].to_csv("new.csv")
@@ -136,7 +136,7 @@ def test_no_score_depends_on_who_else_is_new(monkeypatch):
 
 def test_a_fair_model_that_a_repair_moves_gets_a_warning(monkeypatch):
     run(f"{REPAIR} --column risk --no-html")
-    monkeypatch.setattr(repairing.anchors, "ANCHORS", 10)
+    monkeypatch.setattr(repairing.anchors, "ANCHORS_FOR_ONE_SCORE", 10)
     again = "repair s.study --scores out.csv --column risk --csv 2.csv --no-html"
     assert "The model was already fair" in run(again)
 

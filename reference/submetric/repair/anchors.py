@@ -9,8 +9,9 @@ from submetric.repair.extension import stretch
 from submetric.repair.programme import KNOTS, fair_scores
 from submetric.scores import Floats
 
-#: A repair's time for each person grows with the anchors, and more of them gain little accuracy.
-ANCHORS = 1_000
+#: Twice the anchors keep a little more accuracy, and the programme takes about five times as long.
+#: It also grows with the classes, so a study takes more anchors if each person has a single score.
+ANCHORS, ANCHORS_FOR_ONE_SCORE = 1_000, 2_000
 MOST_ANCHORS = 5_000
 MOST_CLASSES = 20
 

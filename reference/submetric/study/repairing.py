@@ -121,7 +121,8 @@ def _by_columns(
     size, lipschitz = len(people.ids), everyone.rule.lipschitz
     total = size + len(pairs.first)
     rng = np.random.default_rng([method.plan.seed, 0, _REPAIRING])
-    fitted = anchors.choose_anchors(len(method.people.ids), anchors.ANCHORS, rng)
+    most = anchors.ANCHORS_FOR_ONE_SCORE if everyone.scores.ndim == 1 else anchors.ANCHORS
+    fitted = anchors.choose_anchors(len(method.people.ids), most, rng)
     points = metric.embed(people.table(fitted))
     limits = lipschitz * metric.between_all(points, points) + everyone.rule.margin
     scores = anchors.anchor_scores(everyone.scores[fitted], np.minimum(limits, limits.T))
