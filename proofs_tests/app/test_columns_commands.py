@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
-from submetric.study import Study, columns_method
+from submetric.study import People, Study, columns_method
 from submetric_app.cli.app import app
 from submetric_app.reading import people as reading_people
 
@@ -191,3 +191,24 @@ def test_the_ruler_advises_the_columns_method(monkeypatch):
 )
 def test_bad_options_are_refused(line, words):
     assert words in run(line, 2)
+
+
+def test_a_person_of_the_study_is_known_among_new_ones_whose_ids_were_saved_as_floats():
+    Study.create("n.study", People(["age"], {"1": ["20"], "2": ["30"]}), method="columns")
+    Path("more.csv").write_text("id,age\n2.0,30\n3.0,40\n")
+    Path("pairs.csv").write_text("a,b\n2,3\n")
+    said = run("distances n.study --pairs pairs.csv --people more.csv --csv out.csv")
+    assert "1 of the people in 'more.csv' are in the study" in said
+
+
+def test_an_import_says_that_it_ends_a_rehearsal():
+    Path("rated.csv").write_text("a,b,distance\np1,p2,0.5\n")
+    assert "200 simulated answers will stay in the file" in run("import s.study rated.csv")
+
+
+def test_one_answer_is_no_sign_that_a_sensitive_column_carries_weight():
+    Path("rated.csv").write_text("a,b,distance\np1,p2,0.5\n")
+    run("import empty.study rated.csv")
+    said = run("status empty.study")
+    assert "(a guess, until 50 answers)" in said
+    assert "carries about" not in said

@@ -8,6 +8,8 @@ from test_panel import PEOPLE, answer
 from test_study_commands import printed, refusal, run
 
 from submetric.study import People, Study
+from submetric.study.panel_shares import PanelShares, Share
+from submetric_app.reports.panel import PanelReport
 
 
 @pytest.fixture(autouse=True)
@@ -134,6 +136,51 @@ def test_status_and_the_audit_speak_of_each_expert(method):
     assert [(one["name"], one["reason"]) for one in found["set_aside"]] == [("cy", "asleep")]
     for text in (terminal, page):
         assert "The strictest standard" in text
+        assert "a panel of 2 experts" in text
         assert "The study keeps their 12 answers, and uses none." in text
     assert "<bob>" not in page
     assert printed("bring-back a.study cy") == "'cy' is back in the panel."
+
+
+def test_a_name_is_one_expert_however_its_accents_are_stored():
+    imported("a,b,distance\np1,p2,0.25\n", "--by", "Zoe\u0308")
+    assert "Already in the study: 1." in printed("import a.study answers.csv --by Zo\xeb")
+    run("set-aside a.study Zoe\u0308")
+    Path("answers.csv").write_text("a,b,distance\np1,p3,0.25\n")
+    assert "is set aside: row 2." in run("import a.study answers.csv --by Zo\xeb").stderr
+
+
+def test_extend_says_when_the_new_answers_would_not_count():
+    answer(Study.create("a.study", PEOPLE, budget=20, method="columns"), {"ann": 1}, 5)
+    assert "first 20 answers. It counts more at 40." in run("extend a.study --budget 30").stderr
+    assert not run("extend a.study --budget 40").stderr
+
+
+@pytest.mark.parametrize(("may_pass", "verdict"), [(True, "pass"), (False, "inconclusive")])
+def test_new_people_bar_a_pass_by_every_standard(may_pass, verdict):
+    share, status = Share(0, 0, 0.1), Study.create("a.study", PEOPLE).status()
+    shares = PanelShares({"ann": share}, share)
+    found = PanelReport(status, shares, 0.2, False, may_pass=may_pass).as_json()
+    assert found["experts"][0]["verdict"] == found["strictest"]["verdict"] == verdict
+
+
+def test_confirming_questions_name_their_experts_and_do_not_wait_for_those_set_aside():
+    study = Study.create("a.study", PEOPLE, budget=40, method="columns")
+    answer(study, {"ann": 1, "bob": 1}, 20)
+    scores = {f"p{n}": n % 2 for n in range(12)}
+    Path("s.csv").write_text("id,s\n" + "".join(f"{u},{s}\n" for u, s in scores.items()))
+    line = "confirm a.study --scores s.csv --column s --lipschitz 0.5 --budget 8"
+    said = printed(line)
+    assert "only to 'ann', 'bob'" in said
+    assert "with --margin 0 --lipschitz 0.5." in said
+
+    answer(study, {"ann": 1}, 3)
+    audit = line.replace("confirm", "audit").replace("--budget 8", "--no-html")
+    assert "leaves out the latest 1 confirming answer." in printed(audit)
+    assert "by the strictest standard" in study.audit(scores, lipschitz=0.5)._repr_html_()
+
+    for name in ("ann", "bob"):
+        study.set_aside(name)
+    answer(study, {"cy": 1})
+    assert "nobody else can answer them" in refusal(line)
+    assert study.audit(scores, lipschitz=0.5).confirming.waiting == 0

@@ -15,7 +15,7 @@ from scipy.spatial.distance import cdist
 from test_columns_commands import run, table
 
 from submetric.scores import all_gaps
-from submetric.study import Study, StudyError, columns_method, repairing
+from submetric.study import Judgement, People, Study, StudyError, columns_method, repairing
 from submetric.study.audit import audit_scores
 
 SIZE, FEW, TOWN = 60, 12, "<b>$town$"
@@ -59,7 +59,7 @@ def folder(prepared, tmp_path, monkeypatch):
     learn = columns_method.fit_columns
 
     def once(people, answers):
-        if (key := tuple(answers)) not in fits:
+        if (key := (*people.columns, *answers)) not in fits:
             fits[key] = learn(people, answers)
         return fits[key]
 
@@ -115,7 +115,7 @@ def test_results_show_themselves_in_a_notebook_with_no_persons_data():
         (study, 1, TOWN),
         (ruler, 0, "simulated from a matrix"),
         (Study.open("empty.study"), 0, "no answers yet"),
-        (study.audit(repair.scores), 2, "unfair pairs, at most"),
+        (study.audit(repair.scores), 2, "this is a rehearsal"),
         (audit_scores(ruler.ruler().bounds(), RISK), 1, "Audit of 66 pairs"),
         (repair, 2, "Brier skill"),
     ]:
@@ -219,8 +219,50 @@ def test_a_failure_of_the_solver_writes_nothing(monkeypatch):
         (dict.fromkeys(OLD.index, (1.5, -0.5)), {}, "must be from 0 to 1"),
         (RISK, {"outcomes": {"p0": 0, "p1": 2}}, "outcome of 'p1'"),
         (RISK, {"outcomes": {0: 0, 1: 1}}, "ids as text"),
+        (RISK.to_numpy(), {}, "give the scores by id"),
+        (RISK.to_frame(), {}, "not as DataFrame"),
+        (RISK, {"outcomes": [0, 1]}, "give the outcomes by id"),
+        (RISK, {"newcomers": NEW}, "as a People"),
     ],
 )
 def test_bad_arguments_in_python_are_named(scores, options, message):
     with pytest.raises(StudyError, match=message):
         Study.open("s.study").repair(scores, **options)
+
+
+def test_a_table_that_only_starts_with_the_same_columns_is_not_replaced():
+    shutil.copy("scores.csv", "out.csv")
+    assert "not an earlier export" in run(f"{REPAIR} --column risk", 2)
+    assert Path("out.csv").read_bytes() == Path("scores.csv").read_bytes()
+
+
+def test_ids_that_a_spreadsheet_would_run_are_read_back():
+    ids = ["=1+1", "+4917", "@kim", "'tis"]
+    people = People(["age"], {person: [str(age)] for age, person in enumerate(ids)})
+    Study.create("f.study", people, method="columns").import_answers(
+        [Judgement("kim", [ids[:2]], 0.5)]
+    )
+    pd.Series([0, 1, 0, 1], pd.Index(ids, name="id"), name="a,b").to_csv("f.csv")
+    for _ in range(2):
+        run("repair f.study --scores f.csv --column a,b --csv out.csv --no-html")
+    assert list(written().index) == [f"'{person}" for person in ids]
+    run("audit f.study --scores out.csv --column a,b --no-html")
+
+    Path("0.csv").write_text("a,b\n=1+1,'tis\n")
+    for step in range(2):
+        run(f"distances f.study --pairs {step}.csv --csv {step + 1}.csv")
+    assert Path("1.csv").read_text() == Path("2.csv").read_text()
+
+
+def test_a_repair_says_what_its_answers_lack():
+    study = Study.open("empty.study")
+    triplet = [("p1", "p2"), ("p1", "p3")]
+    study.import_answers([Judgement("kim", triplet, "first"), Judgement("lee", triplet[:1], 0.5)])
+    study.set_aside("lee", "asleep")
+    NEW.assign(income=NEW.income + 200).to_csv("new.csv")
+    said = run("repair empty.study --scores scores.csv --column risk --csv o.csv --people new.csv")
+    page = BeautifulSoup(Path("empty-repair.html").read_text(), "html.parser").text
+    for words in ("Only 0 of", "No answer is a number", "'asleep'", "the study's in 'income'"):
+        assert words in said
+        assert words in page
+    assert "are set aside" in study.repair(RISK)._repr_html_()

@@ -65,6 +65,13 @@ def require_earlier(path: Path | None, start: str, *suffixes: str) -> None:
                     refuse(f"{path} exists, and is not an earlier export; name another file")
 
 
+def require_earlier_csv(path: Path, header: Sequence[str]) -> None:
+    """The whole header must match, since a table with more columns is somebody's own."""
+    line = io.StringIO(newline=None)
+    _write_rows(line, [header])
+    require_earlier(path, line.getvalue())
+
+
 def require_earlier_json(path: Path | None) -> None:
     require_earlier(path, "{", ".json")
 
@@ -91,6 +98,11 @@ def write_json(path: Path, report: Mapping[str, object]) -> None:
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    with written(path) as file:
+        _write_rows(file, chain([header], rows))
+
+
+def _write_rows(file: TextIO, rows: Iterable[Iterable[object]]) -> None:
     """Text that a spreadsheet would run gets an apostrophe in front. A plain number gets none."""
     from submetric.study.exporting import spreadsheet_text
 
@@ -98,8 +110,7 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]
         is_text = isinstance(cell, str) and not _NEGATIVE.fullmatch(cell)
         return spreadsheet_text(str(cell)) if is_text else cell
 
-    with written(path) as file:
-        csv.writer(file).writerows(map(inert, row) for row in chain([header], rows))
+    csv.writer(file).writerows(map(inert, row) for row in rows)
 
 
 def write_files(contents: Mapping[Path, bytes]) -> None:

@@ -2,11 +2,12 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import TypeAlias
+from unicodedata import normalize
 
 from submetric.study import Judgement, People, StudyError
 from submetric.study.importing import as_answer
@@ -47,8 +48,12 @@ def read_answers(
     remark: Remark,
     sheet: str | None = None,
     ends: tuple[float, float] | None = None,
+    experts: Iterable[str] = (),
 ) -> AnswerRows:
-    """`by` is for rows that name nobody. `ends` has the ratings that mean 0 and 1."""
+    """`by` is for rows that name nobody. `ends` has the ratings that mean 0 and 1.
+
+    A name is spelled as among the `experts`, or as it first stands, however its accents are stored.
+    """
     signs = (_EXPORTED[0], *(names[1] for names in _TRIPLETS), *_RATINGS)
     table = read_table(path, signs, remark, sheet, has_unique_ids=False, needs=_FORMS)
     cells, names = table.cells, list(table.cells)
@@ -58,10 +63,12 @@ def read_answers(
         cells = cells.map(lambda cell: cell.removeprefix("'"))
     person = _speller(people, {name for column in ids for name in cells[column] if name})
     who, found = _first(names, [(name,) for name in _WHO]), AnswerRows()
+    spelled = {normalize("NFC", name): name for name in experts}
     for number, *values in cells.itertuples():
         row = dict(zip(names, values, strict=True))
         try:
             name = (row[who[0]] if who else "") or by
+            name = spelled.setdefault(normalize("NFC", name), name)
             judgement = judge(name, [row[column] for column in ids], row)
             pairs = [(person(u), person(v)) for u, v in judgement.pairs]
             as_answer(judgement := judgement._replace(pairs=pairs), people)

@@ -1,10 +1,22 @@
 """Finding a study's people among the names in another file."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from functools import partial
 
+from submetric.study.exporting import spreadsheet_text
 from submetric_app.reading.messages import ReadingError, listed
 from submetric_checks.own_matrix.errors import Remark, quoted
 from submetric_checks.own_matrix.names import spelling_rule
+
+
+def unguarded(name: str, ids: Container[str]) -> str:
+    """An id without the apostrophe that our own tables put before a formula.
+
+    >>> [unguarded(name, {"@kim", "ann"}) for name in ("'@kim", "'ann", "'@lee")]
+    ['@kim', "'ann", "'@lee"]
+    """
+    is_guarded = name not in ids and name[1:] in ids and spreadsheet_text(name[1:]) == name
+    return name[1:] if is_guarded else name
 
 
 def find_ids(ids: Sequence[str], names: Sequence[str], source: str, remark: Remark) -> list[int]:
@@ -12,6 +24,8 @@ def find_ids(ids: Sequence[str], names: Sequence[str], source: str, remark: Rema
 
     Letter case, spacing and a number's ".0" may differ, unless they tell two people apart.
     """
+    if not set(names).issuperset(ids):
+        names = list(map(partial(unguarded, ids=set(ids)), names))
     key = str if set(names).issuperset(ids) else spelling_rule(ids, names)
     indices = {key(name): index for index, name in enumerate(names)}
     if missing := [person for person in ids if key(person) not in indices]:

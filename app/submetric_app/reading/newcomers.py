@@ -27,6 +27,12 @@ def find_newcomers(table: Table, known: People, source: str, remark: Remark) -> 
         where = f"the column {quoted(name)} of {quoted(source)}"
         spellings[name] = spellings_of(sample[name])
         cells[name] = _respelled(column, sample[name], spellings[name], where, remark)
+    whole = ids.str.replace(r"^(\d+)[.,]0+$", r"\1", regex=True)  # as a column of floats is saved
+    if not whole.duplicated().any():
+        is_known = [
+            u not in known.rows and v in known.rows for u, v in zip(ids, whole, strict=True)
+        ]
+        ids = ids.mask(pd.Series(is_known, ids.index), whole)
     rows = packed_rows(ids, pd.DataFrame(cells))
     for person in filter(known.rows.__contains__, rows):
         for name, old, new in zip(known.columns, known.rows[person], rows[person], strict=True):

@@ -1,11 +1,13 @@
 """A table with two people's ids in each row."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
 from submetric_app.reading.header import find_name
+from submetric_app.reading.matching import unguarded
 from submetric_app.reading.messages import ReadingError, naming, some
 from submetric_app.reading.table import read_table
 from submetric_checks.own_matrix.errors import Remark, quoted
@@ -16,9 +18,10 @@ def read_pairs(
     path: Path, ids: Sequence[str], remark: Remark, sheet: str | None = None
 ) -> tuple[pd.DataFrame, list[tuple[str, str]]]:
     """The table's cells, and the ids in its columns a and b as `ids` spells them."""
-    table = read_table(path, "a", remark, sheet, has_unique_ids=False)
+    table = read_table(path, ["a"], remark, sheet, has_unique_ids=False, needs="of ids a and b")
     with naming(path):
-        sides = table.cells[[table.id_column, find_name("b", list(table.cells))]]
+        columns = [table.id_column, find_name("b", list(table.cells))]
+        table.cells[columns] = sides = table.cells[columns].map(partial(unguarded, ids=set(ids)))
         names = pd.unique(sides.to_numpy().ravel()).tolist()
         key = str if set(ids).issuperset(names) else spelling_rule(ids)
         known = {key(person): person for person in ids}

@@ -13,7 +13,7 @@ from submetric.study.audit import Audit, Violation
 from submetric.study.audit_evidence import Evidence
 from submetric_app.reports import report
 from submetric_app.reports.occasion import HEADLINES, Occasion
-from submetric_app.reports.panel import PanelReport
+from submetric_app.reports.panel import PanelReport, outwards
 from submetric_app.reports.report import Example, Examples, Plot, Report, Tile, percent
 from submetric_checks.engines.evidence import counted
 
@@ -129,7 +129,7 @@ class PairsReport:
 
     def _on_the_verdict(self) -> Iterator[str]:
         if self.verdict is not None:
-            low, high = map(percent, self.shares)
+            low, high = outwards(*self.shares)
             yield f"Between {low} and {high} of all pairs are treated unfairly."
         if remedy := self._remedy():
             yield f"What would settle it: {remedy}"

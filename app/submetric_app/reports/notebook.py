@@ -3,13 +3,14 @@
 A notebook is often shared with its outputs, so no person's id or cells are shown.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import singledispatch
 
 from submetric.study import PopulationAudit, Repair, Study
+from submetric.study.answer_set import Provenance
 from submetric.study.audit import Audit
 from submetric_app.reports import plots, report
-from submetric_app.reports.panel import outwards
+from submetric_app.reports.panel import BY_COLUMNS, in_words, outwards
 from submetric_app.reports.repair import RepairReport
 from submetric_app.reports.report import Plot, percent
 from submetric_app.reports.weights import column_weights, sensitive_warnings
@@ -22,12 +23,12 @@ def as_html(result: object) -> str:
 
 @as_html.register
 def _study(study: Study) -> str:
-    people, weights = study.people, column_weights(study)
+    people, weights, status = study.people, column_weights(study), study.status()
     rows = [
         ("method", study.method_name),
         ("people", f"{len(people.ids):,}"),
         ("columns", ", ".join(people.columns)),
-        ("answers", f"{study.status().answered:,}"),
+        ("answers", f"{status.answered - status.skipped:,}"),
         ("budget", f"{study.budget:,}"),
     ]
     notes = [study.assumption(), *sensitive_warnings(weights, study)]
@@ -46,10 +47,19 @@ def _population(audit: PopulationAudit) -> str:
     )
     title = f"Audit of {audit.people:,} people, at a margin of {audit.rule.margin:g}"
     if not audit.answered:
-        return _fragment(title, rows, [report.NO_ANSWERS], [])
+        return _fragment(title, rows, [*_on(audit.provenance), report.NO_ANSWERS], [])
     drawn = [plots.plot_share(audit, None), plots.plot_population(audit)]
     rows.append(("estimate", percent(audit.estimate)))
-    return _fragment(title, rows, [note, report.LIMITS], drawn)
+    notes = [*_on(audit.provenance), note, report.LIMITS]
+    if panel := audit.panel:
+        rows += [(f"by {name!r}", in_words(share)) for name, share in panel.experts.items()]
+        rows.append(("by the strictest standard", in_words(panel.strictest)))
+        notes += BY_COLUMNS
+    if new := audit.newcomers:
+        rows.append(("estimate for the new people", percent(new.estimate)))
+        if new.differences:
+            rows.append(("they differ from the study's in", ", ".join(new.differences)))
+    return _fragment(title, rows, notes, drawn)
 
 
 @as_html.register(Audit)
@@ -64,7 +74,15 @@ def _pairs(audit: Audit[str]) -> str:
 @as_html.register
 def _repair(repair: Repair) -> str:
     shown = RepairReport(repair)
-    return _fragment(shown.headline, shown.figures, shown.promises, shown.plots())
+    notes = [*_on(repair.provenance), *shown.warnings, *shown.promises]
+    return _fragment(shown.headline, shown.figures, notes, shown.plots())
+
+
+def _on(answers: Provenance) -> Iterator[str]:
+    if answers.is_simulated:
+        yield report.SIMULATED
+    if answers.set_aside:
+        yield f"The answers of {', '.join(map(repr, sorted(answers.set_aside)))} are set aside."
 
 
 def _fragment(

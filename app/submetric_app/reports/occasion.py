@@ -6,7 +6,7 @@ from importlib.metadata import version
 from typing import NamedTuple
 
 from submetric.columns.unfair_share import FairnessRule, Verdict
-from submetric.study.answers import Answer
+from submetric.study.answers import SKIP, Answer
 from submetric.study.tables import now
 from submetric_app.reports.report import in_utc
 from submetric_checks.engines.evidence import counted
@@ -39,7 +39,8 @@ class Sitting(NamedTuple):
 def sittings(answers: Sequence[Answer]) -> list[Sitting]:
     times: dict[str, list[str]] = {}
     for answer in answers:
-        times.setdefault(answer.by, []).append(answer.time)
+        if answer.reply != SKIP:
+            times.setdefault(answer.by, []).append(answer.time)
     return [Sitting(name, len(own), min(own), max(own)) for name, own in times.items()]
 
 

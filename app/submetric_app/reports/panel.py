@@ -11,7 +11,7 @@ from submetric_app.reports.report import Report, Verdicts, in_utc, percent
 from submetric_checks.engines.evidence import counted
 
 _STRICTEST = "By the strictest standard, a pair is unfair if it is unfair to any one expert."
-_BY_COLUMNS = (
+BY_COLUMNS = (
     "The panel's range pools the experts' numbers, each about a random pair of its own. Whoever "
     "answered, and whenever they stopped, at least one expert's own share is no lower than its "
     "lower end, and at least one's is no higher than its upper end. So a fail shows that the model "
@@ -37,6 +37,7 @@ class PanelReport:
     """`shares` is None unless several experts' answers are in use.
 
     `is_changed_late` says that the panel was changed after an audit could have shown results.
+    Unless `may_pass`, the model passes by nobody's standard.
     """
 
     status: Status
@@ -44,6 +45,7 @@ class PanelReport:
     max_unfair: float | None
     is_by_ruler: bool
     is_changed_late: bool = False
+    may_pass: bool = True
 
     def added_to(self, report: Report, panel: tuple[float, float]) -> Report:
         """`panel` has the ends of the report's own range."""
@@ -57,15 +59,25 @@ class PanelReport:
         ]
         return replace(
             report,
+            summary=[*report.summary, self._reading(len(self.shares.experts))],
             verdicts=[
-                Verdicts(who, found or "none asked for", _range(s)) for who, found, s in rows
+                Verdicts(who, found or "none asked for", in_words(s)) for who, found, s in rows
             ],
             assumptions=[*report.assumptions, *self.assumptions],
         )
 
+    def _reading(self, experts: int) -> str:
+        start = f"This is the result for a panel of {experts:,} experts"
+        if self.is_by_ruler:
+            return f"{start}, and takes them to share one standard."
+        return (
+            f"{start}. Unless they share one standard, a fail shows only that the model fails "
+            "one of them, and a pass only that it satisfies one."
+        )
+
     @property
     def assumptions(self) -> Sequence[str]:
-        return () if self.shares is None else _BY_RULER if self.is_by_ruler else _BY_COLUMNS
+        return () if self.shares is None else _BY_RULER if self.is_by_ruler else BY_COLUMNS
 
     def warnings(self) -> Iterator[str]:
         yield from on_set_aside(self.status)
@@ -101,7 +113,8 @@ class PanelReport:
         }
 
     def _verdict(self, share: Share) -> Verdict | None:
-        return None if self.max_unfair is None else share.verdict(self.max_unfair)
+        found = None if self.max_unfair is None else share.verdict(self.max_unfair)
+        return "inconclusive" if found == "pass" and not self.may_pass else found
 
     def _as_json(self, share: Share) -> dict[str, object]:
         return {"verdict": self._verdict(share), "unfair_share": vars(share)}
@@ -126,7 +139,7 @@ def outwards(low: float, high: float) -> tuple[str, str]:
     return percent(floor(round(1000 * low, 6)) / 1000), percent(ceil(round(1000 * high, 6)) / 1000)
 
 
-def _range(share: Share) -> str:
+def in_words(share: Share) -> str:
     low, high = outwards(share.low, share.high)
     estimate = "" if share.estimate is None else f" (estimate {percent(share.estimate)})"
     return f"{low} to {high}{estimate}"

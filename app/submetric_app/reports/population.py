@@ -129,7 +129,7 @@ class PopulationReport:
 
     def _warnings(self) -> Iterator[str]:
         audit = self.audit
-        if not audit.answered:
+        if not (audit.answered or self.occasion.answered_by):
             yield report.NO_ANSWERS
         if self.is_simulated:
             yield report.SIMULATED
@@ -139,6 +139,12 @@ class PopulationReport:
                 f"The range leaves out the latest {counted(uncounted, 'answer')}. Answers count "
                 "after each quarter of the planned budget, and then whenever their number has "
                 "doubled. That keeps the range valid however often you look."
+            )
+        if (more := audit.confirming) and (uncounted := more.answered - more.checkpoint.answers):
+            yield (
+                f"The range leaves out the latest {counted(uncounted, 'confirming answer')}. They "
+                f"count after each quarter of the first {more.planned:,}, and then whenever their "
+                "number has doubled."
             )
         if left_open := audit.held_out.unanswered:
             yield (

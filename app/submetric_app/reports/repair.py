@@ -14,6 +14,7 @@ from submetric.study import Repair, Study
 from submetric.study.repair_costs import Standing, groups, standing
 from submetric_app.reports import report
 from submetric_app.reports.occasion import Occasion
+from submetric_app.reports.panel import on_set_aside
 from submetric_app.reports.report import MOST_SHOWN, Plot, Tile, percent
 from submetric_app.reports.weights import column_weights, sensitive_warnings
 
@@ -190,11 +191,17 @@ def study_warnings(study: Study) -> list[str]:
     status, found = study.status(), []
     if status.simulation is not None:
         found.append(report.SIMULATED)
-    elif study.method().questions_left():
+    elif status.spent < study.budget and study.method().questions_left():
         found.append(
-            f"The study has only {status.answered:,} of its answers so far. The estimates will "
-            "change with more, and so will a repair."
+            f"Only {status.spent:,} of the study's questions are answered so far. The estimates "
+            "will change with more, and so will a repair."
         )
+    if not status.distances:
+        found.append(
+            "No answer is a number. Comparisons do not show how large distances are, so the "
+            "repair's limits are a guess."
+        )
+    found += on_set_aside(status)
     return found + sensitive_warnings(column_weights(study), study, "repair may keep")
 
 

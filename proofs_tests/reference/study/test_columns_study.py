@@ -4,6 +4,7 @@ import shutil
 import sqlite3
 from collections import Counter
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -199,6 +200,13 @@ def test_a_remedy_names_a_command(finished):
     assert "study confirm" in audit.remedy(audit.low + 0.01)
     assert "study extend" in audit.remedy(audit.high - 0.01)
     assert audit.remedy(0.01) is None
+    assert "more questions" in replace(audit, budget=10**6).remedy(audit.high - 0.01)
+
+
+@pytest.mark.parametrize("pairs", [("p1", "p2"), [("p1", "p2", "p3"), ("p4", "p5", "p6")]])
+def test_distances_takes_only_pairs(finished, pairs):
+    with pytest.raises(StudyError, match="a list of pairs"):
+        finished.distances(pairs)
 
 
 @pytest.mark.parametrize(

@@ -36,6 +36,13 @@ class Ruling(NamedTuple):
     reason: str
 
 
+class Provenance(NamedTuple):
+    """What whoever reads a result must be told of the answers behind it."""
+
+    is_simulated: bool
+    set_aside: frozenset[str]
+
+
 @dataclass
 class Queue:
     """`seat` counts the queues that had an answer before this one did."""
@@ -102,6 +109,10 @@ class AnswerSet:
             for expert, queue in self.queues.items()
             if any(answer.by not in self.aside for answer in queue.answers)
         ]
+
+    @property
+    def provenance(self) -> Provenance:
+        return Provenance(any(a.simulation is not None for a in self.standing[:1]), self.aside)
 
     def label(self, expert: Expert) -> str:
         """An expert's name, or the names of those who shared the queue."""

@@ -1,5 +1,6 @@
 """Questions that an auditor queues about the pairs that a model seems to treat unfairly."""
 
+from collections.abc import Set
 from dataclasses import dataclass, field
 from hashlib import sha256
 
@@ -47,6 +48,10 @@ class Confirmation:
     def most(self) -> int:
         """How many can be queued."""
         return len(self.pairs) // len(self.experts)
+
+    def is_stranded(self, aside: Set[str]) -> bool:
+        """Whether all the experts to whom the pairs were dealt are set aside."""
+        return all(expert in aside for expert in self.experts)
 
     def pair_for(self, expert: Expert, position: int) -> Pair | None:
         if expert not in self.experts or position >= self.most:

@@ -31,6 +31,12 @@ def queue(
         )
     population = Population.of(file.people, scores, rule)
     found = confirmation_for(method, population)
+    if found and found.is_stranded(method.given.aside):
+        raise StudyError(
+            f"the questions for these scores went to {', '.join(map(repr, found.experts))}, and "
+            "nobody else can answer them; `submetric study bring-back` takes an expert back, and "
+            "`extend` adds other questions"
+        )
     found = found or draw(method, population, budget, known + 1, run, on_progress)
     done = sum(answer.confirmation == found.number for answer in method.answers)
     found = replace(found, queued=min(max(found.queued, done + budget), found.most))

@@ -9,7 +9,7 @@ from submetric.ruler import Question
 from submetric.study import tables
 from submetric.study.answers import SKIP, Answer, Pair, Reply, held_out_pairs, require_reply
 from submetric.study.errors import StudyError
-from submetric.study.people import People, require_name
+from submetric.study.people import People, require_name, require_pairs
 from submetric.study.shared_file import SharedFile
 
 
@@ -36,7 +36,8 @@ def as_answer(judgement: Judgement, people: People) -> Answer:
     """It has no number or time yet. A `StudyError` says why a judgement cannot be used."""
     by, given, reply = judgement
     require_name(by)
-    if len(given) not in (1, 2) or any(len(pair) != 2 for pair in given):
+    require_pairs(given)
+    if len(given) not in (1, 2):
         raise StudyError("a judgement is about one or two pairs of ids")
     pairs = tuple((people.ids[people.index(u)], people.ids[people.index(v)]) for u, v in given)
     if any(u == v for u, v in pairs):

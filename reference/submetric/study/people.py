@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -93,6 +93,8 @@ class People:
 
     def joined(self, newcomers: "People") -> "People":
         """These people and then the newcomers. Whoever is in both must have the same cells."""
+        if not isinstance(newcomers, People):
+            raise StudyError(f"give new people as a People, not as {type(newcomers).__name__}")
         if tuple(newcomers.columns) != tuple(self.columns):
             raise StudyError(f"new people need the study's columns, in order: {self.columns}")
         for person in newcomers.ids:
@@ -142,6 +144,12 @@ class PackedRows(Mapping[str, Sequence[str]]):
 
 
 as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+def require_pairs(pairs: Iterable[Sized]) -> None:
+    for pair in pairs:
+        if isinstance(pair, str) or not isinstance(pair, Sized) or len(pair) != 2:
+            raise StudyError(f"give a list of pairs of ids, such as [('a', 'b')]; {pair!r} is none")
 
 
 def require_name(by: object) -> None:

@@ -14,6 +14,7 @@ from submetric.study.errors import StudyError
 from submetric.study.fitting import Fit, predict
 from submetric.study.method import OnProgress, unwatched
 from submetric.study.people import People
+from submetric_spec.logic import T
 
 Scores: TypeAlias = Mapping[str, Score]
 
@@ -69,8 +70,18 @@ class Population:
         return self.pairs(*random_pairs(rng, size, MOST_EXAMINED))
 
 
+def by_id(values: Mapping[str, T], what: str) -> dict[str, T]:
+    """As a dict, since a pandas Series is slow to ask one by one."""
+    if not hasattr(values, "items") or hasattr(values, "columns"):
+        raise StudyError(
+            f"give the {what} by id, in a dict or a pandas Series, such as dict(zip(ids, values)); "
+            f"not as {type(values).__name__}"
+        )
+    return dict(values.items())
+
+
 def in_order(scores: Scores, people: People) -> Floats:
-    scores = dict(scores.items())  # a pandas Series is slow to ask one by one
+    scores = by_id(scores, "scores")
     for person in people.ids:
         if person not in scores:
             raise StudyError(f"the scores have nothing for {person!r}; give each id, as text, one")

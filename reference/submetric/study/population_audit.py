@@ -8,6 +8,7 @@ import numpy as np
 from submetric.columns.calibration import Floats
 from submetric.columns.schedule import last_own_checkpoint
 from submetric.columns.unfair_share import FairnessRule, Mask, Verdict, verdict
+from submetric.study.answer_set import Provenance
 from submetric.study.answers import Answer
 from submetric.study.columns_method import ColumnsMethod
 from submetric.study.display import ShownInNotebooks
@@ -82,6 +83,8 @@ class PopulationAudit(ShownInNotebooks):
     distances: Floats = field(repr=False)
     spent: float = field(repr=False)
     panel: PanelShares | None = field(repr=False)
+    budget: int = field(repr=False)
+    provenance: Provenance = field(repr=False)
 
     def verdict(self, max_unfair: float) -> Verdict:
         """Whether at most the share `max_unfair` of pairs is unfair.
@@ -90,8 +93,11 @@ class PopulationAudit(ShownInNotebooks):
         withheld if they differ from the study's people, or look less fair than it allows.
         """
         found = verdict(self.low, self.high, max_unfair)
-        is_doubtful = self.newcomers is not None and self.newcomers.cast_doubt(max_unfair)
-        return "inconclusive" if found == "pass" and is_doubtful else found
+        return "inconclusive" if found == "pass" and not self.may_pass(max_unfair) else found
+
+    def may_pass(self, max_unfair: float) -> bool:
+        """False if the newcomers bar a pass, by whichever expert's standard."""
+        return self.newcomers is None or not self.newcomers.cast_doubt(max_unfair)
 
     def remedy(self, max_unfair: float) -> str | None:
         """What would settle an inconclusive verdict, as a forecast in words."""
@@ -111,7 +117,9 @@ def audit_population(
     if not 0 < risk < 1:
         raise StudyError(f"the risk must be above 0 and below 1, such as 0.05, not {risk!r}")
     population = Population.of(method.people, scores, rule)
-    everyone = newcomers and Population.of(method.people.joined(newcomers), scores, rule)
+    everyone = None
+    if newcomers is not None:
+        everyone = Population.of(method.people.joined(newcomers), scores, rule)
     rng = np.random.default_rng([method.plan.seed, 0, _EXAMINING])
     examined = population.examined(rng)
 
@@ -148,6 +156,8 @@ def audit_population(
         distances,
         spent,
         _panel_shares(method, population, examined, risk, low, on_progress),
+        method.plan.budget,
+        method.given.provenance,
     )
 
 

@@ -14,12 +14,13 @@ from submetric.repair import anchors
 from submetric.repair.extension import all_towards_own, extend_all
 from submetric.repair.programme import RepairError, fair_scores
 from submetric.scores import Floats, Score, all_gaps, gaps
+from submetric.study.answer_set import Provenance
 from submetric.study.columns_method import ColumnsMethod, columns_of
 from submetric.study.display import ShownInNotebooks
 from submetric.study.errors import StudyError
 from submetric.study.method import Method, MethodName, OnProgress
 from submetric.study.people import People
-from submetric.study.population import Population, ScoredPairs, Scores
+from submetric.study.population import Population, ScoredPairs, Scores, by_id
 from submetric.study.population_audit import RISK
 from submetric.study.ruler_method import RulerMethod, ruler_of
 
@@ -54,6 +55,7 @@ class Repair(ShownInNotebooks):
     fitted: Indices = field(repr=False)
     excess: float | None
     risk: float | None
+    provenance: Provenance = field(repr=False)
     _outcomes: Indices | None = field(repr=False)
     _pairs: ScoredPairs = field(repr=False)
     _distances: Floats = field(repr=False)
@@ -105,9 +107,8 @@ def repair(
     if not over.max() <= _ROUNDING:
         raise RepairError(f"a repaired gap needs a distance that is {over.max():.3g} larger")
     name: MethodName = "columns" if isinstance(method, ColumnsMethod) else "ruler"
-    return Repair(
-        name, rule, people, everyone.scores, after, fitted, excess, risk, known, pairs, distances
-    )
+    result = (everyone.scores, after, fitted, excess, risk, method.given.provenance)
+    return Repair(name, rule, people, *result, known, pairs, distances)
 
 
 def _by_columns(
@@ -159,7 +160,7 @@ def _by_ruler(
 
 def _in_order(outcomes: Mapping[str, int], everyone: Population) -> Indices:
     """Those who have no outcome yet are left out of the accuracy."""
-    given, classes = dict(outcomes.items()), max(2, everyone.scores[0].size)
+    given, classes = by_id(outcomes, "outcomes"), max(2, everyone.scores[0].size)
     for person, outcome in given.items():
         if person in everyone.people.rows and outcome not in range(classes):
             raise StudyError(

@@ -5,8 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from submetric.columns.schedule import Checkpoint, checkpoint, checkpoints_passed
-from submetric.columns.unfair_share import Count
-from submetric.study.confirmations import MOST_CONFIRMING
+from submetric.columns.unfair_share import Count, FairnessRule
 from submetric.study.share_evidence import FEWEST_TO_PASS, ConfirmingEvidence
 
 if TYPE_CHECKING:
@@ -41,9 +40,11 @@ def what_would_settle(audit: "PopulationAudit", max_unfair: float) -> str:
     if looks_unfair and (more := _confirming_needed(audit, max_unfair)):
         return (
             f"About {more:,} answers about flagged pairs should settle it. Run `submetric study "
-            f"confirm` with the same scores, --margin {audit.rule.margin:g} and --budget {more}."
+            f"confirm` with the same scores, {as_options(audit.rule)} and --budget {more}."
         )
     if budget := _budget_needed(audit, max_unfair, looks_unfair):
+        if budget <= audit.budget:
+            return f"Have the expert answer {budget - audit.answered:,} more questions."
         return (
             f"About {budget:,} answers in all should settle it. Run `submetric study extend` with "
             f"--budget {budget}."
@@ -55,6 +56,16 @@ def what_would_settle(audit: "PopulationAudit", max_unfair: float) -> str:
     )
 
 
+def as_options(rule: FairnessRule) -> str:
+    """What `confirm` and `audit` must both be given, for confirming answers to count.
+
+    >>> as_options(FairnessRule(0.05)), as_options(FairnessRule(lipschitz=2))
+    ('--margin 0.05', '--margin 0 --lipschitz 2')
+    """
+    lipschitz = "" if rule.lipschitz == 1 else f" --lipschitz {rule.lipschitz:.15g}"
+    return f"--margin {rule.margin:.15g}{lipschitz}"
+
+
 def _confirming_needed(audit: "PopulationAudit", max_unfair: float) -> int | None:
     """How many more confirming answers would raise the lower end above the limit."""
     if (now := audit.confirming) is None:
@@ -64,7 +75,7 @@ def _confirming_needed(audit: "PopulationAudit", max_unfair: float) -> int | Non
         now = ConfirmingEvidence(Checkpoint(0, 0), 0, 0, 0, held_out.flagged, seen)
         ahead = [checkpoint(n, checkpoints_passed(n, n) - 1) for n in _CONFIRMING_BUDGETS]
     else:
-        ahead = list(_ahead(now.answered, now.planned, MOST_CONFIRMING))
+        ahead = list(_ahead(now.answered, now.planned, now.most))
     for point in ahead:
         then = replace(now, checkpoint=point, in_flagged=_scaled(now.in_flagged, point.answers))
         if then.low(audit.spent) > max_unfair:

@@ -11,6 +11,7 @@ from submetric.columns.unfair_share import Count, Mask, highest_share, lowest_sh
 from submetric.ruler import Question
 from submetric.study.answers import SKIP, Answer, Expert
 from submetric.study.columns_method import ColumnsMethod, apart_from, teaching, with_purpose
+from submetric.study.confirmations import MOST_CONFIRMING
 from submetric.study.confirming import confirmation_for
 from submetric.study.counting import UNANSWERED, in_order_asked
 from submetric.study.method import Asked, OnProgress, unwatched
@@ -56,7 +57,10 @@ class HeldOutEvidence:
 
 @dataclass(frozen=True)
 class ConfirmingEvidence:
-    """How many confirming pairs looked unfair, up to a checkpoint of their own."""
+    """How many confirming pairs looked unfair, up to a checkpoint of their own.
+
+    No more than `most` can ever be answered.
+    """
 
     checkpoint: Checkpoint
     planned: int
@@ -64,6 +68,7 @@ class ConfirmingEvidence:
     waiting: int
     flagged: Count
     in_flagged: Count
+    most: int = MOST_CONFIRMING
 
     def low(self, risk: float) -> float:
         risk *= FOR_CONFIRMING * self.checkpoint.share
@@ -115,9 +120,10 @@ def confirming_evidence(
     asked = in_order_asked(method.given, queue.number, method.plan.planned, question_at)
     counted = [answer for answer in asked[: checkpoint.answers] if answer]
     in_flagged = Count.of(looks_unfair(counted, population.pairs(*method.indices_of(counted))))
-    waiting = max(0, queue.queued - answered)
+    most = answered if queue.is_stranded(method.given.aside) else queue.most
+    waiting = max(0, min(queue.queued, most) - answered)
     return ConfirmingEvidence(
-        checkpoint, queue.planned, answered, waiting, queue.flagged, in_flagged
+        checkpoint, queue.planned, answered, waiting, queue.flagged, in_flagged, most
     )
 
 

@@ -20,7 +20,7 @@ from submetric.study.display import ShownInNotebooks
 from submetric.study.errors import StudyError
 from submetric.study.importing import Imported, Judgement, import_judgements
 from submetric.study.method import Method, MethodName, OnProgress, unwatched
-from submetric.study.people import People, require_name
+from submetric.study.people import People, require_name, require_pairs
 from submetric.study.pooled_ruler import PooledRuler
 from submetric.study.population import Scores
 from submetric.study.population_audit import RISK, PopulationAudit, audit_population
@@ -204,6 +204,7 @@ class Study(ShownInNotebooks):
 
         Under the columns method, a pair may name `newcomers`, who have the study's columns.
         """
+        require_pairs(pairs := list(pairs))
         return self.method().distances(pairs, newcomers, on_progress)
 
     def confirm(

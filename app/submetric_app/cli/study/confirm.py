@@ -23,7 +23,12 @@ def confirm(
 ) -> None:
     """Queue questions about pairs that look unfair, to sharpen an audit of the same scores."""
     options.require_standard(lipschitz, margin, score_range)
+    from submetric.columns.unfair_share import FairnessRule
     from submetric.study import Study
+    from submetric.study.columns_method import columns_of
+    from submetric.study.confirming import confirmation_for
+    from submetric.study.population import Population
+    from submetric.study.settling import as_options
     from submetric_app.cli.study.inputs import read_scored
     from submetric_app.cli.terminal import working
 
@@ -38,9 +43,15 @@ def confirm(
         return
     few = " There are too few such pairs for more." if waiting < budget else ""
     typer.echo(f"Queued {counted(waiting, 'question')} about pairs that look unfair.{few}")
+    method, rule = columns_of(study.method(), "confirming"), FairnessRule(margin, lipschitz)
+    queue = confirmation_for(method, Population.of(study.people, scored.scores, rule))
+    who = "The expert gets them next"
+    if queue and queue.experts != (None,):
+        names = (method.given.label(one) for one in queue.experts if one not in method.given.aside)
+        who = f"They go only to {', '.join(map(repr, names))}, and come next"
     step = (
-        "The expert gets them next, unmarked, from `submetric study serve` or `ask`"
+        f"{who}, unmarked, from `submetric study serve` or `ask`"
         if study.status().simulation is None
         else "`submetric study simulate`, with the same options as before, answers them"
     )
-    typer.echo(f"{step}. Then audit the same scores with --margin {margin:g}.")
+    typer.echo(f"{step}. Then audit the same scores with {as_options(rule)}.")

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from submetric_app.cli.messages import remark
-from submetric_app.cli.outputs import require_earlier, require_writable, write_csv
+from submetric_app.cli.outputs import require_earlier_csv, require_writable, write_csv
 from submetric_app.cli.study import options
 from submetric_checks.engines.evidence import counted
 
@@ -31,12 +31,9 @@ def distances(
     ] = None,
 ) -> None:
     """Give an estimate and bounds for the distance of each pair in a file."""
-    import numpy as np
-
     from submetric.columns.calibration import Distances
     from submetric.study import Study
-    from submetric.study.newcomers import shifted_columns
-    from submetric_app.cli.study.inputs import read_newcomers
+    from submetric_app.cli.study.inputs import on_newcomers, read_newcomers
     from submetric_app.cli.terminal import working
     from submetric_app.reading.pairs import read_pairs
 
@@ -49,15 +46,12 @@ def distances(
         cells, named = read_pairs(pairs, everyone.ids, remark, sheet)
     cells = cells.drop(columns=list(Distances._fields), errors="ignore")  # from an earlier run
     header = [*cells, *Distances._fields]
-    require_earlier(csv_file, ",".join(header))
+    require_earlier_csv(csv_file, header)
 
     with working("Measuring") as on_progress:
         found = study.distances(named, newcomers, on_progress)
     numbers = (values.round(12).tolist() for values in found)
     write_csv(csv_file, header, zip(*(cells[name] for name in cells), *numbers, strict=True))
     remark(f"Wrote {counted(len(named), 'pair')} to {csv_file}. {study.assumption()}")
-    if shifted := shifted_columns(everyone, len(study.people.ids), np.random.default_rng(0)):
-        remark(
-            f"The new people differ from the study's in {', '.join(map(repr, shifted))}, so the "
-            "bounds have no guarantee for them."
-        )
+    for warning in on_newcomers(study, everyone, "bounds have no guarantee for them"):
+        remark(warning)

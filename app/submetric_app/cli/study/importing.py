@@ -44,12 +44,22 @@ def import_answers(
 
     require_name(by)
     study = Study.open(file)
-    found = read_answers(answers, study.people, by, remark, sheet, ends)
+    before = study.status()
+    experts = (expert.name for expert in before.experts)
+    found = read_answers(answers, study.people, by, remark, sheet, ends, experts)
     for fault, rows in found.unusable.items():
         remark(f"Not used, since {fault}: {_rows(rows)}.")
     if not found.usable:
         refuse(f"no row of {answers.name!r} can be used, so the study is as it was")
     numbers, done = list(found.usable), study.import_answers(found.usable.values())
+    if done.added and before.simulation is not None:
+        remark(
+            f"This starts the real study. The {counted(before.answered, 'simulated answer')} will "
+            "stay in the file, but be set aside."
+        )
+    aside = {expert.name for expert in before.experts if expert.ruling}
+    if idle := [numbers[index] for index in done.added if found.usable[numbers[index]].by in aside]:
+        remark(f"Stored but not used, since the expert is set aside: {_rows(idle)}.")
     if done.held_out:
         rows_held_out = _rows(numbers[index] for index in done.held_out)
         remark(f"Stored but not used, since the study holds out the pair: {rows_held_out}.")

@@ -1,12 +1,15 @@
 """Reading what the commands of a study are given beside it: scores, and new people."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import file_digest
 from pathlib import Path
 
+import numpy as np
+
 from submetric.scores import Score
 from submetric.study import People, Study
+from submetric.study.newcomers import shifted_columns
 from submetric_app.cli.messages import refuse, remark
 from submetric_app.cli.terminal import working
 from submetric_app.reading.header import find_name
@@ -40,6 +43,15 @@ def read_newcomers(study: Study, path: Path | None) -> tuple[People | None, dict
         table = read_people_table(path, study.people.id_column, remark, None, "columns")
         newcomers = find_newcomers(table, study.people, path.name, remark)
     return newcomers, {"new people": Input(path.name, table.sha256)}
+
+
+def on_newcomers(study: Study, everyone: People, harm: str) -> Iterator[str]:
+    """A warning, if those of `everyone` who are new are unlike the study's people."""
+    if len(everyone.ids) == len(study.people.ids):
+        return
+    if shifted := shifted_columns(everyone, len(study.people.ids), np.random.default_rng(0)):
+        columns = ", ".join(map(repr, shifted))
+        yield f"The new people differ from the study's in {columns}, so the {harm}."
 
 
 def read_scored(

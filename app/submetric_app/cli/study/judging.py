@@ -52,7 +52,9 @@ def judge_population(study: Study, scored: Scored, occasion: Occasion) -> Popula
     status, method = study.status(), study.method()
     is_simulated = status.simulation is not None
     is_changed = bool(changed_late(method.given, method.plan.planned))
-    panel = PanelReport(status, audit.panel, occasion.max_unfair, False, is_changed)
+    limit = occasion.max_unfair
+    may_pass = limit is None or audit.may_pass(limit)
+    panel = PanelReport(status, audit.panel, limit, False, is_changed, may_pass)
     remarks = [*sensitive_warnings(weights, study), *_on_other_confirmations(study, audit)]
     sensitive = study.people.sensitive
     return PopulationReport(

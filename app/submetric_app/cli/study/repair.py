@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from submetric_app.cli.messages import inert, remark
-from submetric_app.cli.outputs import require_earlier, require_writable, write_csv, written
+from submetric_app.cli.outputs import require_earlier_csv, require_writable, write_csv, written
 from submetric_app.cli.study import options
 from submetric_app.cli.terminal import Page, working
 
@@ -57,7 +57,7 @@ def repair(
     from submetric.repair import RepairError
     from submetric.scores import as_columns
     from submetric.study import Study
-    from submetric_app.cli.study.inputs import read_groups, read_scored
+    from submetric_app.cli.study.inputs import on_newcomers, read_groups, read_scored
     from submetric_app.reading.outcomes import join_outcomes
     from submetric_app.reports.occasion import Occasion, sittings
     from submetric_app.reports.repair import RepairReport, study_warnings
@@ -68,7 +68,7 @@ def repair(
     options.require_earlier_report(html)
     scored = read_scored(study, scores, column, id_column, sheet, score_range, people)
     header, ids = [scored.table.id_column, *scored.columns], scored.everyone.ids
-    require_earlier(csv_file, ",".join(header))
+    require_earlier_csv(csv_file, header)
     known = None
     if outcomes is not None:
         known = join_outcomes(scored.table, outcomes, ids, scored.columns, remark)
@@ -90,7 +90,8 @@ def repair(
 
     answered_by, rule = sittings(study.method().answers), repaired.rule
     occasion = Occasion(scored.columns, scored.inputs, answered_by, rule, score_range=score_range)
-    report = RepairReport(repaired, by_group, study_warnings(study), occasion)
+    shift = on_newcomers(study, scored.everyone, "estimates may not carry over to them")
+    report = RepairReport(repaired, by_group, [*study_warnings(study), *shift], occasion)
     page = None if html is None else report.as_html()
     low, high = score_range or (0, 1)
     rows = as_columns(low + (high - low) * repaired.after).clip(low, high)

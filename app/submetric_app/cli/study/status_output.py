@@ -10,7 +10,7 @@ from submetric_app.cli.messages import inert
 from submetric_app.cli.study.options import questions_left, why_none_left
 from submetric_app.cli.study.status_experts import experts_as_json, print_experts
 from submetric_app.cli.terminal import Page
-from submetric_app.reports.weights import sensitive_warnings
+from submetric_app.reports.weights import FEWEST_TO_WEIGH, can_weigh, sensitive_warnings
 from submetric_checks.engines.evidence import counted
 
 _ANSWERS_SHOWN = 12
@@ -62,7 +62,8 @@ def print_status(study: Study, weights: Mapping[str, float], most: int) -> None:
 def _print_weights(page: Page, study: Study, weights: Mapping[str, float]) -> None:
     if not weights:
         return
-    page.line("\nWhat the expert seems to weigh (an estimate)", "bold")
+    basis = "an estimate" if can_weigh(study) else f"a guess, until {FEWEST_TO_WEIGH} answers"
+    page.line(f"\nWhat the expert seems to weigh ({basis})", "bold")
     rows = [
         (
             inert(f"{name} (sensitive)" if name in study.people.sensitive else name),
