@@ -22,6 +22,7 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
+from submetric_checks.ilvento.contracts import views
 from submetric_checks.ilvento.chance import net_code
 from submetric_checks.ilvento.chance.covering import few_far_pairs_escape
 from submetric_checks.ilvento.chance.of_nets import Cover
@@ -102,7 +103,8 @@ def _far_pair(
 
 
 def _exact_far_pair(view: View = representative_submetric, share: Number = 1) -> Trials:
-    return _far_pair(lambda _, metric: (view(RecordingArbiter(metric), "r"), 0), share)
+    at_one_pair = _far_pair(lambda _, metric: (view(RecordingArbiter(metric), "r"), 0), share)
+    return [*at_one_pair, views.is_the_exact_view(view)]
 
 
 def _rounded_far_pair(
@@ -113,7 +115,7 @@ def _rounded_far_pair(
         f = any_labels(given, metric, "r", "uv", contraction)
         return view(f.__getitem__), allowance * contraction
 
-    return _far_pair(estimate, share)
+    return [*_far_pair(estimate, share), views.is_the_labelled_view(view)]
 
 
 def _counting(lost: Number = 1) -> Trials:

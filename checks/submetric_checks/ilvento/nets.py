@@ -20,6 +20,7 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
+from submetric_checks.ilvento.contracts import views
 from submetric_checks.ilvento.instances.constants import NEARLY, TINY
 from submetric_checks.ilvento.instances.populations import (
     THREE_DISTRIBUTIONS,
@@ -187,7 +188,7 @@ def loses_at_most_twice_the_distance_to_r(
         holds = loses_at_most_twice_the_nearer(estimate, metric, r, u, v, slack)
         return Verdict(holds, estimate=estimate)
 
-    return [Prove(theorem, ONE_PAIR)]
+    return [Prove(theorem, ONE_PAIR), views.is_the_exact_view(view)]
 
 
 def _with_labels(
@@ -206,7 +207,7 @@ def _with_labels(
         holds = loses_at_most_twice_the_nearer(estimate, metric, r, u, v, share * alpha)
         return Verdict(holds, estimate=estimate)
 
-    return [Prove(theorem, ONE_PAIR)]
+    return [Prove(theorem, ONE_PAIR), views.is_the_labelled_view(view)]
 
 
 _LABEL_MUTANTS = LABELS_KEEP_LESS, *ONE_SIDED, Mutant("promises 99/100 of alpha", share=NEARLY)
@@ -225,8 +226,8 @@ def some_representative_loses_at_most_two_gamma(
     def judge(given: Given, metric: Distance[str], chosen: Group, x: str, y: str) -> Verdict:
         gamma = given.unit("gamma")
         given.assume(is_net(metric, chosen, [x], gamma))
-        views = [view(RecordingArbiter(metric), r) for r in chosen]
-        kept = [(d(x, y), d(y, x)) for d in views]
+        seen = [view(RecordingArbiter(metric), r) for r in chosen]
+        kept = [(d(x, y), d(y, x)) for d in seen]
         holds = any_of(
             all_of(contracts_by_at_most(k, metric(x, y), times * gamma) for k in both)
             for both in kept
@@ -244,6 +245,6 @@ def some_representative_loses_at_most_two_gamma(
         return judge(given, metric, chosen, x, y)
 
     return [
-        Prove(theorem, ONE_PAIR),
+        Prove(theorem, ONE_PAIR), views.is_the_exact_view(view),
         *explore(with_a_whole_net, "every pseudometric and net, at its last two members", (4, 7)),
     ]

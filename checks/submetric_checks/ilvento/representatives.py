@@ -20,6 +20,7 @@ from submetric_checks.engines.kit import (
     Verdict,
     checks,
 )
+from submetric_checks.ilvento.contracts import views
 from submetric_checks.ilvento.chance.kept_pairs import are_a_share_of_one_in_n
 from submetric_checks.ilvento.instances.constants import NEARLY
 from submetric_checks.ilvento.instances.symbolic import any_table, any_three
@@ -63,7 +64,7 @@ def computes_the_difference_of_distances(view: View = representative_submetric) 
         value = view(RecordingArbiter(metric), r)(u, v)
         return Verdict(value == spec.representative_distance(metric, r, u, v), value=value)
 
-    return [Prove(theorem, ONE_PAIR)]
+    return [Prove(theorem, ONE_PAIR), views.is_the_exact_view(view)]
 
 
 def _any_three_without_triangles(given: Given) -> tuple[Distance[str], str, str, str]:
@@ -97,7 +98,7 @@ def never_overestimates(
         "twins": admits(0, 0, 1) and admits(0, 0, 0),
         "and three points at distance 1": premise(lambda u, v: int(u != v), "ruv"),
     }
-    return [Prove(theorem, ONE_PAIR), Stated(boundary)]
+    return [Prove(theorem, ONE_PAIR), views.is_the_exact_view(view), Stated(boundary)]
 
 
 @checks(spec.SEC_3, SIGNED, _SHRUNK, *ONE_SIDED, ADDS_DISTANCES)
@@ -109,7 +110,7 @@ def keeps_every_distance_from_the_representative(view: View = representative_sub
         holds = (there == metric(r, u)) & (back == metric(r, u)) & (still == 0)
         return Verdict(holds, values=(there, back, still))
 
-    return [Prove(theorem, ONE_PAIR)]
+    return [Prove(theorem, ONE_PAIR), views.is_the_exact_view(view)]
 
 
 @checks(

@@ -19,6 +19,7 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
+from submetric_checks.ilvento.contracts import views
 from submetric_checks.ilvento.instances.constants import HALF, QUARTER, TINY
 from submetric_checks.ilvento.instances.populations import Population
 from submetric_checks.ilvento.instances.symbolic import PAIR, any_table, explore, letters
@@ -169,7 +170,7 @@ def never_overestimates(subtract: Callable[..., Distance[str]] = subtract_alpha)
         value = subtract(submetric, alpha)("u", v)
         return Verdict(spec.overestimates_by_at_most(value, metric("u", v), 0), value=value)
 
-    return [Prove(theorem, ONE_PAIR)]
+    return [Prove(theorem, ONE_PAIR), views.is_less_by_alpha(subtract)]
 
 
 @checks(
@@ -184,4 +185,4 @@ def subtracts_no_more_than_alpha(subtract: Callable[..., Distance[str]] = subtra
         value = subtract(submetric, alpha)("u", v)
         return Verdict(is_maximum(value, [0, submetric("u", v) - alpha]), value=value)
 
-    return [Prove(theorem, ONE_PAIR)]
+    return [Prove(theorem, ONE_PAIR), views.is_less_by_alpha(subtract)]

@@ -20,6 +20,7 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
+from submetric_checks.ilvento.contracts import views
 from submetric_checks.ilvento.instances.cases import Case, on_line
 from submetric_checks.ilvento.instances.constants import HALF, NEARLY, QUARTER, TINY
 from submetric_checks.ilvento.instances.symbolic import (
@@ -175,7 +176,7 @@ def computes_the_difference_of_labels(view: LabelledView = underestimator_submet
         value = view(labels.__getitem__)("u", v)
         return Verdict(value == spec.underestimator_distance(labels, "u", v), value=value)
 
-    return [Prove(theorem, ONE_PAIR)]
+    return [Prove(theorem, ONE_PAIR), views.is_the_labelled_view(view)]
 
 
 @checks(
@@ -198,4 +199,4 @@ def never_overestimates_by_more_than_alpha(
         value = view(labels.__getitem__)(u, v)
         return Verdict(overestimates_by_at_most(value, metric(u, v), share * alpha), value=value)
 
-    return [Prove(theorem, ONE_PAIR)]
+    return [Prove(theorem, ONE_PAIR), views.is_the_labelled_view(view)]

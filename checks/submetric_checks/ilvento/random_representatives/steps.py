@@ -19,6 +19,7 @@ from submetric_checks.engines.kit import (
     Verdict,
     checks,
 )
+from submetric_checks.ilvento.contracts import views
 from submetric_checks.ilvento.chance import drawing as chance
 from submetric_checks.ilvento.chance import drawing_code
 from submetric_checks.ilvento.chance.setting import ANY_POPULATION
@@ -146,4 +147,4 @@ def a_hit_on_an_overlapping_ball_keeps_a_far_pair(
         estimate = view(labels.__getitem__)("u", "v")
         return Verdict(keeps(estimate, metric("u", "v"), c), estimate=estimate)
 
-    return [Prove(theorem, ONE_PAIR)]
+    return [Prove(theorem, ONE_PAIR), views.is_the_labelled_view(view)]
