@@ -22,11 +22,11 @@ from submetric_checks.engines.kit import (
     Witness,
     checks,
 )
-from submetric_checks.ilvento.contracts import views
 from submetric_checks.ilvento.chance import net_code
 from submetric_checks.ilvento.chance.covering import few_far_pairs_escape
 from submetric_checks.ilvento.chance.of_nets import Cover
 from submetric_checks.ilvento.chance.smallest import derived
+from submetric_checks.ilvento.contracts import views
 from submetric_checks.ilvento.instances.constants import HALF, NEARLY
 from submetric_checks.ilvento.instances.populations import (
     THREE_DISTRIBUTIONS,

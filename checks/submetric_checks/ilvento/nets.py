@@ -245,6 +245,7 @@ def some_representative_loses_at_most_two_gamma(
         return judge(given, metric, chosen, x, y)
 
     return [
-        Prove(theorem, ONE_PAIR), views.is_the_exact_view(view),
+        Prove(theorem, ONE_PAIR),
+        views.is_the_exact_view(view),
         *explore(with_a_whole_net, "every pseudometric and net, at its last two members", (4, 7)),
     ]

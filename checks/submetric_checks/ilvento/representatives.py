@@ -20,8 +20,8 @@ from submetric_checks.engines.kit import (
     Verdict,
     checks,
 )
-from submetric_checks.ilvento.contracts import views
 from submetric_checks.ilvento.chance.kept_pairs import are_a_share_of_one_in_n
+from submetric_checks.ilvento.contracts import views
 from submetric_checks.ilvento.instances.constants import NEARLY
 from submetric_checks.ilvento.instances.symbolic import any_table, any_three
 from submetric_checks.ilvento.judging.recording import RecordingArbiter

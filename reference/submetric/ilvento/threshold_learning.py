@@ -29,6 +29,7 @@ class ThresholdLearner(Protocol[T]):
 
     Given `sample_size(budget)` examples from any distribution, with probability at least 1 - delta
     it returns a hypothesis that is wrong on weight at most epsilon of that distribution.
+    `sample_size` must be at least 1.
 
     With a relaxed arbiter it must promise more (Assumption 2, repaired). Any examples less than 4
     alpha_h from the threshold may have been removed, even all, and only its errors on everyone else

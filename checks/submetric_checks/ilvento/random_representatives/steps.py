@@ -19,11 +19,11 @@ from submetric_checks.engines.kit import (
     Verdict,
     checks,
 )
-from submetric_checks.ilvento.contracts import views
 from submetric_checks.ilvento.chance import drawing as chance
 from submetric_checks.ilvento.chance import drawing_code
 from submetric_checks.ilvento.chance.setting import ANY_POPULATION
 from submetric_checks.ilvento.chance.smallest import derived
+from submetric_checks.ilvento.contracts import views
 from submetric_checks.ilvento.instances.constants import NEARLY
 from submetric_checks.ilvento.instances.populations import THREE_DISTRIBUTIONS, any_population
 from submetric_checks.ilvento.instances.symbolic import any_pseudometric, explore
