@@ -3,6 +3,7 @@
 import functools
 import warnings
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
@@ -471,3 +472,41 @@ def test_a_warning_hides_no_error(old, new):
     with pytest.raises((TypeError, ValueError, ZeroDivisionError)):
         edited(7777)
     assert kind(edited, giving(lambda n: n, may_warn=True)) in ("inconclusive", "error")
+
+
+def ask_if_given(ask):
+    return 0 if ask is None else ask(0)
+
+
+def pass_on(ask):
+    return ask_if_given(ask)
+
+
+OPTIONAL = Contract(
+    takes={"ask": Function([INT], INT, lambda v, i: 1, is_none=lambda v: v.is_left_out)},
+    ghosts={"is_left_out": BOOL},
+    returns=INT,
+    ensures=lambda v: {"0 for None": v.result == z3.If(v.is_left_out, 0, 1)},
+)
+
+
+@pytest.mark.parametrize(
+    ("edit", "expected"),
+    [
+        (Edit("(ask)\n", "(ask) + 0\n"), "proved"),
+        (Edit("ask is None", "not callable(ask)", ask_if_given), "proved"),
+        (
+            Edit("0 if ask is None else", "0 * ask(0) if ask is None else", ask_if_given),
+            "inconclusive",
+        ),
+        (Edit("0 if ask is None else", "", ask_if_given), "inconclusive"),
+        (Edit("(ask)\n", "(None)\n"), "inconclusive"),
+        (Edit("(ask)\n", "(lambda i: 1)\n"), "inconclusive"),
+    ],
+)
+@pytest.mark.parametrize("calls", [{}, {"ask_if_given": Call(OPTIONAL)}], ids=["read", "contract"])
+def test_an_optional_argument_is_proved_both_given_and_not(edit, expected, calls):
+    function = edit.applied_to(pass_on)
+    assert kind(function, replace(OPTIONAL, calls=calls)) == expected
+    with suppress(TypeError):
+        assert (expected == "proved") == ((function(None), function(lambda i: 1)) == (0, 1))

@@ -149,6 +149,8 @@ class Interpreter(Statements):
 
     def _ask(self, oracle: Oracle, arguments: tuple[Value, ...]) -> Value:
         shape, v = oracle.shape, self.inputs
+        if not z3.is_false(is_none := self.is_none(oracle)):
+            self.oblige(f"{oracle.name} is not None", ~is_none)
         given = TupleOf(*shape.takes).fit(self.kept(arguments))
         if shape.is_random:
             v = SimpleNamespace(**vars(v) | self._next_draw())
@@ -266,8 +268,12 @@ class Interpreter(Statements):
         counters, raised = self.counters, set[str]()
         if shape.is_random:
             raise UnmodelledError("a random argument of a callee that goes by contract")
+        if not z3.is_false(is_none := term(shape.is_none(v))):
+            self.oblige(f"{label} is None just where stated", self.is_none(function) == is_none)
 
         def any_call() -> None:
+            if self.decide(is_none):
+                return
             self.counters = {name: self.new(term(0), name=name) for name in counters}
             given = self.fresh(TupleOf(*shape.takes), "given")
             self.assume(shape.requires(v, *given))

@@ -35,6 +35,8 @@ class Function(Shape):
     If it `is_random`, two calls with the same arguments may differ. Its parts then see which call
     this is: number `v.call`, from 0, in the evaluation of cache number `v.cache` at `v.key`. Both
     of those are 0 outside any cache. In a comprehension it can be called only through a cache.
+
+    An optional argument is None instead, exactly where `is_none` holds.
     """
 
     takes: Sequence[Shape]
@@ -44,6 +46,7 @@ class Function(Shape):
     allows: Callable[..., Term] | None = None
     cost: Callable[..., Term] | None = lambda *_: 1
     is_random: bool = False
+    is_none: Callable[[View], Term] = lambda _: False
 
     def fresh(self, name: str, *at: Term) -> Value:
         """A contract sees nothing of it but its count."""

@@ -66,11 +66,11 @@ def _callable(state: Expressions, value: Value, /) -> Value:
         value = state.attribute(value, "__call__")
     if not (callable(value) or isinstance(value, Closure | Partial | Method | Oracle | Cached)):
         raise UnmodelledError(f"asking whether {described(value)} can be called")
-    return term(True)
+    return ~state.is_none(value) if isinstance(value, Oracle) else term(True)
 
 
 def _partial(state: Expressions, function: Value, /, *given: Value, **named: Value) -> Partial:
-    _callable(state, function)
+    state.oblige("it is given a function", _callable(state, function))
     return Partial(function, given, named)
 
 
@@ -109,7 +109,7 @@ def _bisect_left(state: Expressions, xs: Value, value: Value, /, *, key: Value =
 
 
 def _cache(state: Expressions, function: Value, /) -> Value:
-    _callable(state, function)
+    state.oblige("it is given a function", _callable(state, function))
     if not state.contract.pure_caches:
         return Cached(function, state.new(Dict.empty()))
     state.caches += not state.scopes

@@ -103,7 +103,7 @@ def compare(state: State, op: ast.cmpop, left: Value, right: Value) -> Term:
         case ast.Is() if right is None:
             if z3.is_expr(left) and not (z3.is_arith(left) or z3.is_bool(left)):
                 raise UnmodelledError("asking whether an individual is None")
-            return term(left is None)
+            return state.is_none(left)
         case _ if type(op) in _ORDERS:
             return _ORDERS[type(op)](number(left), number(right))
     raise UnmodelledError("`is`, except with None")

@@ -22,6 +22,7 @@ from submetric_checks.engines.kernel.python.objects import (
     Frame,
     Occasion,
     Once,
+    Oracle,
     shown,
     substituted,
     with_parts,
@@ -235,6 +236,11 @@ class State:
 
     def static(self, owner: object, name: str) -> object:
         return self.watched((owner, name), lambda: inspect.getattr_static(owner, name, NOTHING))
+
+    def is_none(self, value: Value) -> Term:
+        return term(
+            value.shape.is_none(self.inputs) if isinstance(value, Oracle) else value is None
+        )
 
     # Instances
 
