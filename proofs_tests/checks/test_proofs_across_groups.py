@@ -18,7 +18,7 @@ from submetric_checks.lemmas.notation import INT
 from submetric_checks.tsepenekas import l3
 from submetric_checks.tsepenekas.chance import accuracy, counts, setting
 from submetric_checks.tsepenekas.contracts import algorithms, drawing
-from submetric_checks.tsepenekas.contracts.learning import Way
+from submetric_checks.tsepenekas.contracts.learning import Algorithm
 from submetric_spec.tsepenekas import accuracy as spec
 from submetric_spec.tsepenekas.clustering import is_near_and_spread
 from submetric_spec.tsepenekas.covers import mean_cover_bound
@@ -29,9 +29,7 @@ from submetric_spec.tsepenekas.simple import pair_count
 def clustering_with(line):
     first = "    while unassigned:\n"
     edit = Edit(first, f"{first}        if len(unassigned) == 7777: {line}\n")
-    trial, _ = algorithms.clusters(
-        edit.applied_to(cluster_samples), Way.BY_DEFAULT, is_near_and_spread
-    )
+    trial, _ = algorithms.clusters(edit.applied_to(cluster_samples), is_near_and_spread)
     return trial.run(Settings())
 
 
@@ -47,7 +45,7 @@ def test_a_harmless_edit_keeps_the_clustering():
 def test_a_fault_at_one_large_size_loses_the_count_of_queries():
     edit = Edit("if not lazy:", "if not lazy and len(groups) != 7777:", ask_about_proxies)
     with pytest.raises(Undecided, match="asks once about each pair"):
-        algorithms.asks(edit.applied_to(learn_from_samples), Way.SIMPLE).run(Settings())
+        algorithms.asks(edit.applied_to(learn_from_samples), Algorithm.SIMPLE).run(Settings())
 
 
 def test_a_fault_at_one_large_size_loses_the_number_of_draws():

@@ -24,7 +24,7 @@ from submetric_checks.tsepenekas.chance import accuracy as chance
 from submetric_checks.tsepenekas.chance.setting import derived
 from submetric_checks.tsepenekas.contracts.drawing import draws_once
 from submetric_checks.tsepenekas.contracts.errors import errs_little
-from submetric_checks.tsepenekas.contracts.learning import Way
+from submetric_checks.tsepenekas.contracts.learning import Algorithm
 from submetric_checks.tsepenekas.inputs import (
     NEARLY,
     Formula,
@@ -112,7 +112,7 @@ def near_samples_bound_the_error(learn: Learning = learn_from_samples, share: Nu
     bounded = for_each_size(
         theorem, "all metrics, every valid sigma, and N samples a group", (2, 5)
     )
-    return [bounded, errs_little(learn, Way.SIMPLE, 0, share)]
+    return [bounded, errs_little(learn, Algorithm.SIMPLE, 0, share)]
 
 
 @checks(spec.THM_6, Mutant("promises 2.99 epsilon", times=Fraction(299, 100)))

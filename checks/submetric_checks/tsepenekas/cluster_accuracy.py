@@ -22,7 +22,7 @@ from submetric_checks.tsepenekas.accuracy import UNDER_PUBLISHED, UNDER_SHARPER
 from submetric_checks.tsepenekas.clustering import dilates_by
 from submetric_checks.tsepenekas.contracts.counts import no_cover_is_smaller
 from submetric_checks.tsepenekas.contracts.errors import errs_little
-from submetric_checks.tsepenekas.contracts.learning import QUERY_OPT_WAYS
+from submetric_checks.tsepenekas.contracts.learning import Algorithm
 from submetric_checks.tsepenekas.inputs import (
     Formula,
     Learning,
@@ -117,8 +117,8 @@ def representatives_add_at_most_sixteen_epsilon_each(
         )
 
     domain = "all metrics, every valid sigma and epsilon, for groups of N and up to 2 samples"
-    proofs = (errs_little(learn, way, times) for way in QUERY_OPT_WAYS)
-    return [for_each_size(theorem, domain, (3, 4)), *proofs]
+    proof = errs_little(learn, Algorithm.QUERY_OPT, times)
+    return [for_each_size(theorem, domain, (3, 4)), proof]
 
 
 @checks(THM_3, dilates_by("3.99"), Mutant("counts unordered pairs", unordered=True))
@@ -141,5 +141,5 @@ def asks_at_most_the_products_of_the_optima(
         return product(subsets, subsets, [(0,), (17, 0, 40)])
 
     domain = "three groups on a line, of which two are any samples from {} points"
-    proofs = (no_cover_is_smaller(learn, way, COVER_FACTOR, unordered) for way in QUERY_OPT_WAYS)
-    return [Exhaust(judge, cases, domain, (4, 6)), *proofs]
+    proof = no_cover_is_smaller(learn, COVER_FACTOR, unordered)
+    return [Exhaust(judge, cases, domain, (4, 6)), proof]

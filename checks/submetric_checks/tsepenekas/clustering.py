@@ -11,7 +11,7 @@ from submetric.tsepenekas.proxies import ask_about_proxies
 from submetric_checks.engines.kit import Edit, Exhaust, Given, Mutant, Trials, Verdict, checks
 from submetric_checks.tsepenekas import simple
 from submetric_checks.tsepenekas.contracts.algorithms import answers, asks, clusters
-from submetric_checks.tsepenekas.contracts.learning import QUERY_OPT_WAYS, Way
+from submetric_checks.tsepenekas.contracts.learning import Algorithm
 from submetric_checks.tsepenekas.inputs import (
     AnyOrder,
     Learning,
@@ -75,7 +75,7 @@ def clusters_as_printed_in_every_order(
         return Verdict(holds & spread(d, assigned, radius) & offers_all, r=assigned)
 
     bounded = for_each_size(theorem, "every metric, radius and order of picking", (4, 5))
-    return [bounded, *clusters(cluster, Way.IN_ANY_ORDER, spread)]
+    return [bounded, *clusters(cluster, spread)]
 
 
 @checks(
@@ -97,7 +97,7 @@ def picks_the_earliest_by_default(cluster: Clustering = cluster_samples) -> Tria
         return Verdict(holds & is_near_and_spread(d, assigned, radius) & picks_earliest, r=assigned)
 
     bounded = for_each_size(theorem, "every metric and radius", (5, 6))
-    return [bounded, *clusters(cluster, Way.BY_DEFAULT, is_near_and_spread)]
+    return [bounded, *clusters(cluster, is_near_and_spread)]
 
 
 @checks(
@@ -129,10 +129,7 @@ def answers_with_the_representatives(learn: Learning = learn_from_representative
         return Verdict(all_of(holds), estimates=estimates)
 
     domain = "all metrics, answers and epsilon, for groups of 1, N and 1 samples"
-    return [
-        for_each_size(theorem, domain, (3, 4)),
-        *(answers(learn, way) for way in QUERY_OPT_WAYS),
-    ]
+    return [for_each_size(theorem, domain, (3, 4)), answers(learn, Algorithm.QUERY_OPT)]
 
 
 @checks(
@@ -173,4 +170,4 @@ def asks_each_pair_of_representatives_once(learn: Learning = learn_from_represen
         return product(drawn, (False, True), (False, True))
 
     domain = "2 to {} groups, each with one, two or three representatives"
-    return [Exhaust(judge, cases, domain, (3, 6)), *(asks(learn, way) for way in QUERY_OPT_WAYS)]
+    return [Exhaust(judge, cases, domain, (3, 6)), asks(learn, Algorithm.QUERY_OPT)]

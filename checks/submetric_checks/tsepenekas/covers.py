@@ -26,7 +26,6 @@ from submetric_checks.tsepenekas.chance import counts
 from submetric_checks.tsepenekas.chance.setting import derived
 from submetric_checks.tsepenekas.clustering import dilates_by
 from submetric_checks.tsepenekas.contracts.counts import no_cover_is_smaller
-from submetric_checks.tsepenekas.contracts.learning import QUERY_OPT_WAYS
 from submetric_checks.tsepenekas.inputs import (
     TINY,
     AnyOrder,
@@ -135,7 +134,7 @@ def no_cover_is_smaller_than_the_representatives(
         Search(
             lambda at: judge(Group(at, _manhattan), 0.5), _points, _ON_A_GRID, (14, 20), (20, 800)
         ),
-        *(no_cover_is_smaller(learn, way, factor) for way in QUERY_OPT_WAYS),
+        no_cover_is_smaller(learn, factor),
     ]
 
 

@@ -21,7 +21,7 @@ from submetric_checks.engines.kit import Mutant, Sample, Trials, Verdict, checks
 from submetric_checks.tsepenekas.accuracy import HALF_THE_SAMPLES, UNDER_PUBLISHED
 from submetric_checks.tsepenekas.chance.accuracy import serves_every_dense_pair
 from submetric_checks.tsepenekas.chance.code import about_estimates
-from submetric_checks.tsepenekas.contracts.learning import Way
+from submetric_checks.tsepenekas.contracts.learning import Algorithm
 from submetric_checks.tsepenekas.inputs import Formula, Learning
 from submetric_checks.tsepenekas.trees import EPSILON, MILLION, barely_dense, sum_of_depths
 from submetric_spec.logic import Number
@@ -90,7 +90,7 @@ def most_samples_serve_every_dense_pair(
         about_estimates(
             learn,
             drawing,
-            Way.SIMPLE,
+            Algorithm.SIMPLE,
             partial(serves_every_dense_pair, published, published_failure, share),
         ),
     ]

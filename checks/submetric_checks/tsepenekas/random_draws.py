@@ -14,7 +14,7 @@ from submetric_checks.tsepenekas.chance import code, counts
 from submetric_checks.tsepenekas.chance.accuracy import seldom_errs
 from submetric_checks.tsepenekas.chance.setting import derived
 from submetric_checks.tsepenekas.clustering import dilates_by
-from submetric_checks.tsepenekas.contracts.learning import QUERY_OPT_WAYS, Way
+from submetric_checks.tsepenekas.contracts.learning import Algorithm
 from submetric_checks.tsepenekas.dilation import UNDER_FOUR_RHO
 from submetric_checks.tsepenekas.inputs import NEARLY, Drawing, Formula, Learning, Recorder
 from submetric_checks.tsepenekas.trees import EPSILON, Instance, barely_dense, path_with_leaves
@@ -81,12 +81,12 @@ def _tested_and_proved(
     failure: Formula,
 ) -> Trials:
     """Simple-Alg has the dilation 0."""
-    ways, how = (QUERY_OPT_WAYS, _START_FIRST) if dilation else ([Way.SIMPLE], {})
+    algorithm, how = (Algorithm.QUERY_OPT, _START_FIRST) if dilation else (Algorithm.SIMPLE, {})
     learning, tolerance = partial(learn, **how), allowed(EPSILON, dilation)
     theorem = partial(seldom_errs, dilation, allowed, failure)
     return [
         *(_accuracy_test(*each, learning, drawing, tolerance, failure) for each in runs_on),
-        *(code.about_estimates(learn, drawing, way, theorem) for way in ways),
+        code.about_estimates(learn, drawing, algorithm, theorem),
     ]
 
 
@@ -207,8 +207,5 @@ def asks_few_queries_on_average(
         most = sample_count(instance.delta) ** 2
         return _mean_test(queries, most, first * second, instance.domain, runs)
 
-    proofs = (
-        code.few_queries_on_average(learn, reference.draw_group, way, mean)
-        for way in QUERY_OPT_WAYS
-    )
-    return [sample(path_with_leaves(0), 30), sample(CROWDED, 800), *proofs]
+    proof = code.few_queries_on_average(learn, reference.draw_group, mean)
+    return [sample(path_with_leaves(0), 30), sample(CROWDED, 800), proof]

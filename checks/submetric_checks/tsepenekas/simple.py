@@ -13,7 +13,7 @@ from submetric_checks.engines.kit import Edit, Exhaust, Given, Mutant, Trials, V
 from submetric_checks.tsepenekas.contracts.algorithms import answers, asks
 from submetric_checks.tsepenekas.contracts.counts import draws_and_asks
 from submetric_checks.tsepenekas.contracts.drawing import draws_once
-from submetric_checks.tsepenekas.contracts.learning import Way
+from submetric_checks.tsepenekas.contracts.learning import Algorithm
 from submetric_checks.tsepenekas.inputs import (
     Learning,
     Recorder,
@@ -99,7 +99,7 @@ def answers_with_the_nearest_samples(learn: Learning = learn_from_samples) -> Tr
         return Verdict(all_of(holds), estimates=estimates)
 
     domain = "all metrics and answers, for groups of N, up to 2, and 1 samples"
-    return [for_each_size(theorem, domain, (2, 7)), answers(learn, Way.SIMPLE)]
+    return [for_each_size(theorem, domain, (2, 7)), answers(learn, Algorithm.SIMPLE)]
 
 
 @checks(ALG_SIMPLE, NEVER_LAZY, ALWAYS_SYMMETRIC, NEVER_SYMMETRIC)
@@ -168,5 +168,5 @@ def draws_and_asks_as_counted(
         return product(sizes, kinds, (False, True))
 
     domain = "2 to {} groups, whose draws are all distinct, of two kinds or of one, at N = 3, 9, 12"
-    proofs = draws_once(drawing), asks(learn, Way.SIMPLE), draws_and_asks(learn, drawing)
+    proofs = draws_once(drawing), asks(learn, Algorithm.SIMPLE), draws_and_asks(learn, drawing)
     return [Exhaust(judge, cases, domain, (3, 5)), *proofs]

@@ -49,7 +49,7 @@ from submetric_checks.tsepenekas.contracts.asking import OF_TWO_GROUPS, ORACLE
 from submetric_checks.tsepenekas.contracts.counts import can_be_drawn, picker, picking
 from submetric_checks.tsepenekas.contracts.drawing import DRAW_GROUPS, drawing_each
 from submetric_checks.tsepenekas.contracts.errors import answering, erring
-from submetric_checks.tsepenekas.contracts.learning import Way
+from submetric_checks.tsepenekas.contracts.learning import Algorithm
 from submetric_checks.tsepenekas.inputs import Drawing, Formula, Learning
 from submetric_spec.logic import Number
 from submetric_spec.tsepenekas.clustering import DILATION
@@ -133,8 +133,8 @@ def _are_valid() -> list[Fact]:
 
 
 @cache
-def _estimating(way: Way) -> Code:
-    dilation = 0 if way is Way.SIMPLE else DILATION
+def _estimating(algorithm: Algorithm) -> Code:
+    dilation = 0 if algorithm is Algorithm.SIMPLE else DILATION
     takes = {
         **_TAKES,
         "oracle": replace(ORACLE, cost=None),
@@ -148,15 +148,15 @@ def _estimating(way: Way) -> Code:
         ghosts=_exactly("sigma", *PREFERENCE),
         calls={
             "draw_groups": Call(DRAW_GROUPS, lambda v: {"keeps_all": True, "twice": (0, 0)}),
-            "answer": Call(erring(way, 2 * dilation, 1), by=lambda v: _are_valid()),
+            "answer": Call(erring(algorithm, 2 * dilation, 1), by=lambda v: _are_valid()),
         },
         by=lambda v: _draws_are_elements(),
     )
 
 
 @cache
-def _estimator(learn: Learning, drawing: Drawing, way: Way) -> Callable[..., Number]:
-    draw_groups, answer = drawing_each(drawing), answering(learn, way)
+def _estimator(learn: Learning, drawing: Drawing, algorithm: Algorithm) -> Callable[..., Number]:
+    draw_groups, answer = drawing_each(drawing), answering(learn, algorithm)
 
     def draw_and_estimate(
         names: Iterable[Any],
@@ -181,11 +181,15 @@ _COVERS = "any two finite distributions and metrics among any groups, every epsi
 
 
 def about_estimates(
-    learn: Learning, drawing: Drawing, way: Way, theorem: Callable[[], Fact]
+    learn: Learning, drawing: Drawing, algorithm: Algorithm, theorem: Callable[[], Fact]
 ) -> Guarantee:
-    covers = f"{_COVERS}, and every valid sigma, with {way.value}"
+    covers = f"{_COVERS}, and every valid sigma"
     return Guarantee(
-        _estimator(learn, drawing, way), lambda: _estimating(way), theorem, covers, smallest
+        _estimator(learn, drawing, algorithm),
+        lambda: _estimating(algorithm),
+        theorem,
+        covers,
+        smallest,
     )
 
 
@@ -209,7 +213,7 @@ def _few_are_chosen(v: View) -> list[Fact | z3.BoolRef]:
 
 
 @cache
-def _asking(way: Way) -> Code:
+def _asking() -> Code:
     ghosts = {"counted": Exactly(z3.IntVal(OF_TWO_GROUPS)), "watched": Exactly(_MEMBERS)}
     code = Code(
         counts.queries()[0],
@@ -218,7 +222,7 @@ def _asking(way: Way) -> Code:
         ghosts=_exactly("sigma", *PREFERENCE) | ghosts,
         calls={
             "draw_groups": Call(DRAW_GROUPS, lambda v: {"keeps_all": False, "twice": (0, 0)}),
-            "again": Call(picking(way), everyone),
+            "again": Call(picking(), everyone),
         },
         by=_few_are_chosen,
     )
@@ -231,8 +235,8 @@ def _asking(way: Way) -> Code:
 
 
 @cache
-def _counter(learn: Learning, drawing: Drawing, way: Way) -> Callable[..., int]:
-    draw_groups, run = drawing_each(drawing), picker(learn, way)
+def _counter(learn: Learning, drawing: Drawing) -> Callable[..., int]:
+    draw_groups, run = drawing_each(drawing), picker(learn)
 
     def draw_and_count(
         names: Iterable[Any],
@@ -254,11 +258,11 @@ def _counter(learn: Learning, drawing: Drawing, way: Way) -> Callable[..., int]:
     return draw_and_count
 
 
-def few_queries_on_average(learn: Learning, drawing: Drawing, way: Way, mean: Formula) -> Guarantee:
+def few_queries_on_average(learn: Learning, drawing: Drawing, mean: Formula) -> Guarantee:
     return Guarantee(
-        _counter(learn, drawing, way),
-        lambda: _asking(way),
+        _counter(learn, drawing),
+        _asking,
         lambda: counts.few_queries_on_average(mean),
-        f"{_COVERS}, with {way.value}",
+        _COVERS,
         smallest,
     )

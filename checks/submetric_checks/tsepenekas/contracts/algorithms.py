@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from z3 import And, BoolRef, ExprRef, Implies
@@ -11,11 +12,10 @@ from submetric_checks.engines.kit import BOOL, INDIVIDUAL, Call, Contract, Verif
 from submetric_checks.tsepenekas.contracts.arguments import are_smallest, everyone, is_a_metric
 from submetric_checks.tsepenekas.contracts.clustering import (
     ASSIGNED,
-    CLUSTER_BY_DEFAULT,
-    CLUSTER_IN_ANY_ORDER,
+    CLUSTER_SAMPLES,
     is_picked,
 )
-from submetric_checks.tsepenekas.contracts.learning import Way, estimating, learner, running
+from submetric_checks.tsepenekas.contracts.learning import Algorithm, estimating, learner, running
 from submetric_checks.tsepenekas.inputs import Learning, Predicate
 from submetric_spec.logic import Number
 
@@ -36,43 +36,42 @@ def _is_near_and_spread(v: View) -> dict[str, BoolRef]:
     }
 
 
-def clusters(
-    cluster: Callable[..., Mapping[Any, Any]], way: Way, spread: Predicate
-) -> list[Verify]:
-    has_a_pick = way is Way.IN_ANY_ORDER
+_ASSIGNING = Contract(
+    takes=CLUSTER_SAMPLES.takes,
+    ghosts=CLUSTER_SAMPLES.ghosts,
+    requires=lambda v: {**CLUSTER_SAMPLES.requires(v), "it is a metric": is_a_metric(v.group)},
+    returns=ASSIGNED,
+    ensures=_is_near_and_spread,
+    calls={"cluster_samples": Call(CLUSTER_SAMPLES)},
+)
+_SPREADING = replace(
+    _ASSIGNING,
+    returns=BOOL,
+    ensures=lambda v: {"the spec's predicate accepts it": v.result},
+    calls={"assign": Call(_ASSIGNING, everyone)},
+)
 
+
+@cache
+def clusters(cluster: Callable[..., Mapping[Any, Any]], spread: Predicate) -> list[Verify]:
     def assign(group: Group[Any], radius: Number, pick: object) -> Mapping[Any, Any]:
-        return cluster(group, radius, pick=pick) if has_a_pick else cluster(group, radius)
+        return cluster(group, radius) if pick is None else cluster(group, radius, pick=pick)
 
     def is_spread(group: Group[Any], radius: Number, pick: object) -> bool:
         return spread(group.metric, assign(group, radius, pick), radius)
 
-    clustering = CLUSTER_IN_ANY_ORDER if has_a_pick else CLUSTER_BY_DEFAULT
-    assigning = Contract(
-        takes=CLUSTER_IN_ANY_ORDER.takes,
-        ghosts=clustering.ghosts,
-        requires=lambda v: {**clustering.requires(v), "it is a metric": is_a_metric(v.group)},
-        returns=ASSIGNED,
-        ensures=_is_near_and_spread,
-        calls={"cluster_samples": Call(clustering)},
-    )
-    spreading = replace(
-        assigning,
-        returns=BOOL,
-        ensures=lambda v: {"the spec's predicate accepts it": v.result},
-        calls={"assign": Call(assigning, everyone)},
-    )
-    covers = f"any samples, metric and radius, with {way.value}"
-    return [Verify(cluster, clustering, covers), Verify(is_spread, spreading, covers)]
+    covers = "any samples, metric and radius, with any order of picking or with none"
+    return [Verify(cluster, CLUSTER_SAMPLES, covers), Verify(is_spread, _SPREADING, covers)]
 
 
 _ANY_GROUPS = "any groups, metrics and answers, lazy or not, and symmetric or not"
 
 
-def answers(learn: Learning, way: Way) -> Verify:
-    covers = f"{_ANY_GROUPS}, with {way.value}"
-    return Verify(learner(learn, way).estimate, estimating(way), covers, are_smallest)
+def answers(learn: Learning, algorithm: Algorithm) -> Verify:
+    return Verify(
+        learner(learn, algorithm).estimate, estimating(algorithm), _ANY_GROUPS, are_smallest
+    )
 
 
-def asks(learn: Learning, way: Way) -> Verify:
-    return Verify(learner(learn, way).run, running(way), f"{_ANY_GROUPS}, with {way.value}")
+def asks(learn: Learning, algorithm: Algorithm) -> Verify:
+    return Verify(learner(learn, algorithm).run, running(algorithm), _ANY_GROUPS)

@@ -43,8 +43,8 @@ SIGMA = MapOf(MEMBER, MEMBER, REAL)
 #: The individuals of whom a contract speaks. They may be everyone. Naming them keeps the solver
 #: from going on for ever from a sample to one in its ball, and from that to another.
 FOCUS = {"focus": MapOf(INDIVIDUAL, BOOL)}
-#: Any two samples. They may be equal, and then `PICK` is free to take any sample each time.
-PREFERENCE = {"preferred": INDIVIDUAL, "other": INDIVIDUAL}
+#: Whether the caller gives a `pick`, and any two samples. If those are equal, it may take any.
+PREFERENCE = {"has_a_pick": BOOL, "preferred": INDIVIDUAL, "other": INDIVIDUAL}
 #: It returns one of the samples that it is offered, but never `other` instead of `preferred`.
 PICK = Function(
     [SAMPLES],
@@ -55,6 +55,7 @@ PICK = Function(
         offer.has(x) & Implies(And(x == v.other, offer.has(v.preferred)), x == v.preferred)
     ),
     cost=None,
+    is_none=lambda v: ~v.has_a_pick,
 )
 
 

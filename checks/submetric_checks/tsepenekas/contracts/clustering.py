@@ -1,7 +1,6 @@
 """`cluster_samples`: lines 2 to 11 of Algorithm 1."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 from z3 import And, ArithRef, BoolRef, ExprRef, Implies, Not
@@ -122,44 +121,30 @@ def _one_turn(v: View) -> list[BoolRef]:
     ]
 
 
-def _looping(more: Callable[[View], dict[str, BoolRef]]) -> dict[str, Loop]:
+def _picks_in_order(v: View, r: Any) -> dict[str, BoolRef]:
+    has_an_order = v.has_a_pick | _lists_preferred_first(v, v.group.samples)
+    heeds_it = Implies(has_an_order, heeds_the_preference(v, v.group, r))
+    return {"it picks in the caller's order, or else the earliest": heeds_it}
+
+
+def _invariant(v: View) -> dict[str, BoolRef]:
+    is_first = And(~v.has_a_pick, _lists_preferred_first(v, v.group.samples))
+    stays_first = v.assigned.has(v.preferred) | _lists_preferred_first(v, v.unassigned)
     return {
-        "while": Loop(lambda v: _so_far(v) | more(v), lambda v: v.unassigned.size, by=_one_turn)
+        **_so_far(v),
+        **_picks_in_order(v, v.assigned),
+        "those left are in order": Implies(is_first, stays_first),
     }
 
 
-CLUSTER_IN_ANY_ORDER = Contract(
+CLUSTER_SAMPLES = Contract(
     takes={"group": GROUP, "radius": REAL, "pick": PICK},
     ghosts=PREFERENCE | FOCUS,
     requires=lambda v: {"it is a group": is_a_group(v.group), "a radius": v.radius >= 0},
     returns=ASSIGNED,
-    ensures=lambda v: {
-        **is_a_clustering(v, v.group, v.radius, v.result),
-        "it picks in the caller's order": heeds_the_preference(v, v.group, v.result),
-    },
-    locals={"assigned": ASSIGNED},
-    loops=_looping(lambda v: {"the caller's order": heeds_the_preference(v, v.group, v.assigned)}),
-)
-
-
-def _takes_the_earliest(v: View, r: Any) -> BoolRef:
-    return Implies(_lists_preferred_first(v, v.group.samples), heeds_the_preference(v, v.group, r))
-
-
-CLUSTER_BY_DEFAULT = replace(
-    CLUSTER_IN_ANY_ORDER,
-    takes={"group": GROUP, "radius": REAL},
-    ensures=lambda v: {
-        **is_a_clustering(v, v.group, v.radius, v.result),
-        "it picks the earliest": _takes_the_earliest(v, v.result),
-    },
-    loops=_looping(
-        lambda v: {
-            "it picks the earliest": _takes_the_earliest(v, v.assigned),
-            "those left are in order": Implies(
-                _lists_preferred_first(v, v.group.samples) & ~v.assigned.has(v.preferred),
-                _lists_preferred_first(v, v.unassigned),
-            ),
-        }
+    ensures=lambda v: (
+        is_a_clustering(v, v.group, v.radius, v.result) | _picks_in_order(v, v.result)
     ),
+    locals={"assigned": ASSIGNED},
+    loops={"while": Loop(_invariant, lambda v: v.unassigned.size, by=_one_turn)},
 )

@@ -48,7 +48,13 @@ from submetric_checks.tsepenekas.contracts.drawing import (
     repeats,
     sample_count,
 )
-from submetric_checks.tsepenekas.contracts.learning import TAKES, Way, learner, premises, running
+from submetric_checks.tsepenekas.contracts.learning import (
+    TAKES,
+    Algorithm,
+    learner,
+    premises,
+    running,
+)
 from submetric_checks.tsepenekas.inputs import Drawing, Learning
 from submetric_spec.logic import Number
 from submetric_spec.tsepenekas.clustering import DILATION
@@ -66,12 +72,12 @@ def _passing_on(learn: Callable[..., LearnedSimilarity]) -> Callable[..., Learne
 
 
 @cache
-def picker(learn: Learning, way: Way) -> Callable[..., LearnedSimilarity]:
-    return _passing_on(learner(learn, way).run)
+def picker(learn: Learning) -> Callable[..., LearnedSimilarity]:
+    return _passing_on(learner(learn, Algorithm.QUERY_OPT).run)
 
 
 @cache
-def picking(way: Way) -> Contract:
+def picking() -> Contract:
     """All that a count needs of QueryOpt-Alg."""
 
     def ensures(v: View) -> dict[str, BoolRef]:
@@ -95,13 +101,13 @@ def picking(way: Way) -> Contract:
             **asks_in_all(v),
         }
 
-    whole = running(way)
+    whole = running(Algorithm.QUERY_OPT)
     shows = {"sizes": (Scalar(SEQUENCE), lambda v: v.run.sizes)}
     return replace(whole, shows=shows, ensures=ensures, calls={"run": Call(whole)})
 
 
 @cache
-def _covering(way: Way, factor: Number, unordered: bool) -> Contract:
+def _covering(factor: Number, unordered: bool) -> Contract:
     """The ghost `centres` is a cover of each group, and `optima` has their sizes."""
 
     def is_covered(v: View, g: ExprRef, x: ExprRef, centre: ExprRef) -> BoolRef:
@@ -162,25 +168,23 @@ def _covering(way: Way, factor: Number, unordered: bool) -> Contract:
             "the queries are few": v.asked.oracle
             <= pair_count(v.optima, v.groups.size, v.symmetric | unordered),
         },
-        calls={"again": Call(picking(way), everyone)},
+        calls={"again": Call(picking(), everyone)},
         by=by,
     )
 
 
 @cache
-def _coverer(learn: Learning, way: Way) -> Callable[..., LearnedSimilarity]:
-    return _passing_on(picker(learn, way))
+def _coverer(learn: Learning) -> Callable[..., LearnedSimilarity]:
+    return _passing_on(picker(learn))
 
 
 def _of_one_sample(v: View) -> BoolRef:
     return And(are_smallest(v), for_any(NAME, lambda g: v.centres(g).size == 1))
 
 
-def no_cover_is_smaller(
-    learn: Learning, way: Way, factor: Number, unordered: bool = False
-) -> Verify:
-    covers = f"any groups, metrics and epsilon, and any cover of each group, with {way.value}"
-    return Verify(_coverer(learn, way), _covering(way, factor, unordered), covers, _of_one_sample)
+def no_cover_is_smaller(learn: Learning, factor: Number, unordered: bool = False) -> Verify:
+    covers = "any groups, metrics, epsilon and order of picking, and any cover of each group"
+    return Verify(_coverer(learn), _covering(factor, unordered), covers, _of_one_sample)
 
 
 def _asks_as_counted(v: View) -> dict[str, BoolRef]:
@@ -230,7 +234,7 @@ _DRAWS_AND_ASKS = Contract(
     ensures=_asks_as_counted,
     calls={
         "draw_groups": Call(DRAW_GROUPS, lambda v: {"keeps_all": True}),
-        "run": Call(running(Way.SIMPLE), lambda v: {"focus": lambda u: False}),
+        "run": Call(running(Algorithm.SIMPLE), lambda v: {"focus": lambda u: False}),
     },
     by=_sizes_are_at_most_n,
 )
@@ -238,7 +242,7 @@ _DRAWS_AND_ASKS = Contract(
 
 @cache
 def draws_and_asks(learn: Learning, drawing: Drawing) -> Verify:
-    draw_groups, run = drawing_each(drawing), learner(learn, Way.SIMPLE).run
+    draw_groups, run = drawing_each(drawing), learner(learn, Algorithm.SIMPLE).run
 
     def simple_alg(
         names: Iterable[Any],

@@ -12,7 +12,7 @@ from submetric_checks.engines.kit import INDIVIDUAL, Call, Contract, Verify, Vie
 from submetric_checks.tsepenekas.contracts.arguments import PREFERENCE, SIGMA, is_a_metric
 from submetric_checks.tsepenekas.contracts.learning import (
     NEAREST_SAMPLE,
-    Way,
+    Algorithm,
     are_two_groups,
     estimating,
     learner,
@@ -41,8 +41,10 @@ def is_a_similarity(v: View, g: ExprRef, h: ExprRef) -> dict[str, BoolRef]:
 
 
 @cache
-def answering(learn: Learning, way: Way) -> Callable[..., tuple[tuple[Member, Member], Number]]:
-    estimate = learner(learn, way).estimate
+def answering(
+    learn: Learning, algorithm: Algorithm
+) -> Callable[..., tuple[tuple[Member, Member], Number]]:
+    estimate = learner(learn, algorithm).estimate
 
     def answer(
         oracle: Oracle,
@@ -61,7 +63,7 @@ def answering(learn: Learning, way: Way) -> Callable[..., tuple[tuple[Member, Me
 
 
 @cache
-def erring(way: Way, times: Number, share: Number) -> Contract:
+def erring(algorithm: Algorithm, times: Number, share: Number) -> Contract:
     """A proxy is at most `times` epsilon farther than any sample is.
 
     The error is at most this `share` of the sum of the distances to the two proxies.
@@ -89,7 +91,7 @@ def erring(way: Way, times: Number, share: Number) -> Contract:
         first, second = v._nearest
         return {"nearest": v._nearest, "focus": lambda x: (x == first) | (x == second)}
 
-    exactly = estimating(way)
+    exactly = estimating(algorithm)
     return Contract(
         takes=exactly.takes,
         ghosts={"sigma": SIGMA, **PREFERENCE},
@@ -104,6 +106,6 @@ def erring(way: Way, times: Number, share: Number) -> Contract:
     )
 
 
-def errs_little(learn: Learning, way: Way, times: Number, share: Number = 1) -> Verify:
-    covers = f"any groups and metrics, and every valid sigma, with {way.value}"
-    return Verify(answering(learn, way), erring(way, times, share), covers)
+def errs_little(learn: Learning, algorithm: Algorithm, times: Number, share: Number = 1) -> Verify:
+    covers = "any groups and metrics, and every valid sigma"
+    return Verify(answering(learn, algorithm), erring(algorithm, times, share), covers)

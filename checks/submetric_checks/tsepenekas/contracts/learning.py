@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from enum import Enum
+from enum import Enum, auto
 from functools import cache
 from typing import Any
 
@@ -53,8 +53,7 @@ from submetric_checks.tsepenekas.contracts.asking import (
     lists_the_representatives,
 )
 from submetric_checks.tsepenekas.contracts.clustering import (
-    CLUSTER_BY_DEFAULT,
-    CLUSTER_IN_ANY_ORDER,
+    CLUSTER_SAMPLES,
     are_the_samples,
     heeds_the_preference,
     is_a_clustering,
@@ -64,17 +63,12 @@ from submetric_spec.logic import Number
 from submetric_spec.tsepenekas.clustering import DILATION
 
 
-class Way(Enum):
-    """A way to call a learner. Its value says so in the evidence."""
-
-    SIMPLE = "Simple-Alg"
-    BY_DEFAULT = "the default order of picking"
-    IN_ANY_ORDER = "any order of picking"
+class Algorithm(Enum):
+    SIMPLE = auto()
+    QUERY_OPT = auto()
 
 
-QUERY_OPT_WAYS = Way.BY_DEFAULT, Way.IN_ANY_ORDER
-
-#: What a `Learner` is run on. A way that has no use for `epsilon` or `pick` ignores it.
+#: What a `Learner` is run on. Simple-Alg ignores `epsilon` and `pick`.
 TAKES: Mapping[str, Shape] = {
     "oracle": ORACLE,
     "groups": GROUPS,
@@ -152,25 +146,22 @@ def _keeps_the_answers(v: View) -> dict[str, BoolRef]:
 
 @dataclass(frozen=True)
 class Learner:
-    """`run` and `estimate` call the learner in one way, and each has a contract."""
+    """`run` and `estimate` call the learner, and each has a contract."""
 
-    way: Way
     run: Callable[..., LearnedSimilarity]
     estimate: Callable[..., tuple[tuple[Member, Member], Number]]
 
 
 @cache
-def learner(learn: Learning, way: Way) -> Learner:
-    is_simple, has_a_pick = way is Way.SIMPLE, way is Way.IN_ANY_ORDER
+def learner(learn: Learning, algorithm: Algorithm) -> Learner:
+    is_simple = algorithm is Algorithm.SIMPLE
 
     def run(
         oracle: Oracle, groups: Groups, epsilon: Number, pick: object, lazy: bool, symmetric: bool
     ) -> LearnedSimilarity:
         if is_simple:
             return learn(oracle, groups, lazy=lazy, symmetric=symmetric)
-        if has_a_pick:
-            return learn(oracle, groups, epsilon, pick=pick, lazy=lazy, symmetric=symmetric)
-        return learn(oracle, groups, epsilon, lazy=lazy, symmetric=symmetric)
+        return learn(oracle, groups, epsilon, pick=pick, lazy=lazy, symmetric=symmetric)
 
     def estimate(
         oracle: Oracle,
@@ -185,12 +176,12 @@ def learner(learn: Learning, way: Way) -> Learner:
         learned = run(oracle, groups, epsilon, pick, lazy, symmetric)
         return learned.proxies(u, v), learned(u, v)
 
-    return Learner(way, run, estimate)
+    return Learner(run, estimate)
 
 
-def _is_assigned(v: View, way: Way, g: ExprRef) -> dict[str, BoolRef]:
+def _is_assigned(v: View, algorithm: Algorithm, g: ExprRef) -> dict[str, BoolRef]:
     group, r = v.groups[g], v.assigned[g]
-    if way is Way.SIMPLE:
+    if algorithm is Algorithm.SIMPLE:
         to_itself = for_any(INDIVIDUAL, lambda x: Implies(r.has(x), r[x] == x))
         are_as_many = Implies(group.samples.is_distinct(), r.size == group.samples.size)
         return are_the_samples(v, group, r) | {
@@ -198,24 +189,22 @@ def _is_assigned(v: View, way: Way, g: ExprRef) -> dict[str, BoolRef]:
             "none is counted twice": And(r.size <= group.samples.size, are_as_many),
         }
     clusters = is_a_clustering(v, group, DILATION * v.epsilon, r)
-    in_order = {"in the caller's order": heeds_the_preference(v, group, r)}
-    return clusters | in_order if way is Way.IN_ANY_ORDER else clusters
+    in_order = Implies(v.has_a_pick, heeds_the_preference(v, group, r))
+    return clusters | {"in the caller's order": in_order}
 
 
-def are_assigned(v: View, way: Way) -> dict[str, BoolRef]:
+def are_assigned(v: View, algorithm: Algorithm) -> dict[str, BoolRef]:
     """In each group, `v.assigned` takes each sample to its representative."""
     g = NAME.fresh("any!name")
-    parts = ({"each group is there": v.assigned.has(g)} | _is_assigned(v, way, g)).items()
+    parts = ({"each group is there": v.assigned.has(g)} | _is_assigned(v, algorithm, g)).items()
     return {words: ForAll([g], Implies(v.groups.has(g), holds)) for words, holds in parts}
 
 
-def _calls(way: Way) -> dict[str, Call]:
-    clustering = CLUSTER_IN_ANY_ORDER if way is Way.IN_ANY_ORDER else CLUSTER_BY_DEFAULT
-    return {"require_groups": Call(_ARE_GROUPS), "cluster_samples": Call(clustering)}
+_CALLS = {"require_groups": Call(_ARE_GROUPS), "cluster_samples": Call(CLUSTER_SAMPLES)}
 
 
 @cache
-def running(way: Way) -> Contract:
+def running(algorithm: Algorithm) -> Contract:
     """Whom it takes as representatives, and what it asks."""
     return Contract(
         takes=TAKES,
@@ -227,16 +216,16 @@ def running(way: Way) -> Contract:
             "sizes": (Scalar(SEQUENCE), lambda v: v.ask_about_proxies.sizes),
         },
         ensures=lambda v: {
-            **are_assigned(v, way),
+            **are_assigned(v, algorithm),
             **lists_the_representatives(v, v.result.representatives),
             **asks_as_counted(v),
         },
-        calls=_calls(way) | {"ask_about_proxies": Call(ASK_ABOUT_PROXIES)},
+        calls=_CALLS | {"ask_about_proxies": Call(ASK_ABOUT_PROXIES)},
     )
 
 
 @cache
-def estimating(way: Way) -> Contract:
+def estimating(algorithm: Algorithm) -> Contract:
     """An estimate is the oracle's answer about the representatives of the `nearest` samples."""
 
     def requires(v: View) -> dict[str, BoolRef]:
@@ -251,7 +240,7 @@ def estimating(way: Way) -> Contract:
         proxies, estimate = v.result
         a, b = _proxy(v, v.u, v.nearest[0]), _proxy(v, v.v, v.nearest[1])
         is_turned = And(v.symmetric, v.groups.position(a[0]) > v.groups.position(b[0]))
-        return are_assigned(v, way) | {
+        return are_assigned(v, algorithm) | {
             "these are the proxies": equal(proxies, (a, b)),
             "it is sigma at them": estimate == If(is_turned, v.sigma(b, a), v.sigma(a, b)),
         }
@@ -260,7 +249,7 @@ def estimating(way: Way) -> Contract:
         index = v.cached._index
         return [
             ALL_ASSIGNED.is_valid(v.assigned),
-            *are_assigned(v, way).values(),
+            *are_assigned(v, algorithm).values(),
             of_each_group(v, lambda g: index.has(g) & (index[g] == v.groups.position(g))),
         ]
 
@@ -278,7 +267,7 @@ def estimating(way: Way) -> Contract:
         locals=ANSWERS,
         loops={"ask_about_proxies: for first, second": loop, "ask_about_proxies: for x, y": loop},
         calls={
-            **_calls(way),
+            **_CALLS,
             "_representatives": Call(REPRESENTATIVES, by=before_it_branches),
             "as_asked": Call(AS_ASKED),
             "proxy_of": Call(_PROXY_OF, its_nearest),
