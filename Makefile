@@ -38,9 +38,11 @@ benchmark: $(READY)
 	$(BIN)/python checks/benchmarks/conform_speed.py
 	$(BIN)/python checks/benchmarks/ruler_targets.py --without-soe
 	$(BIN)/python checks/benchmarks/study_speed.py
+	$(BIN)/python checks/benchmarks/study_undo.py
 	$(BIN)/python checks/benchmarks/audit_memory.py
 	$(BIN)/python checks/benchmarks/audit_errors.py
 	$(BIN)/python checks/benchmarks/population_speed.py
+	$(BIN)/python checks/benchmarks/repair_speed.py
 	$(BIN)/python checks/benchmarks/columns_pooling.py
 
 $(READY): pyproject.toml
