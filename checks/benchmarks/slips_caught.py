@@ -2,7 +2,7 @@
 
 The unchanged code must pass first. That run also shows which functions each clause runs, and what
 the clause costs. Each slip is then made in the memory of a process of its own, and meets the
-clauses that run its function, the cheapest first, until one fails by more than a lost proof.
+clauses that run its function, the cheapest first, until one fails. Proofs by induction come last.
 """
 
 import argparse
@@ -18,6 +18,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
 from importlib import import_module
+from itertools import takewhile
+from math import inf
 from operator import attrgetter
 from pathlib import Path
 from random import Random
@@ -29,8 +31,9 @@ from measuring import met
 from slips import PACKAGES, Slip, all_slips
 
 import submetric
-from submetric_checks.engines.evidence import Kind
-from submetric_checks.engines.kit import Mutant, Search, Verdict
+from submetric_checks.engines.evidence import Evidence, Kind
+from submetric_checks.engines.guard import guarded
+from submetric_checks.engines.kit import Derive, Guarantee, Search, Verdict, Verify
 from submetric_checks.engines.settings import Settings
 from submetric_checks.suite.running import find_check, import_checkers, run_clause
 from submetric_spec.catalogue import all_claims
@@ -41,6 +44,8 @@ Result = TypeVar("Result")
 
 PACKAGE = Path(submetric.__file__).parent
 TARGET = 19 / 20
+
+_BY_INDUCTION = Verify, Derive, Guarantee
 
 
 class Outcome(StrEnum):
@@ -58,7 +63,6 @@ class Control:
     clause: str
     seconds: float
     functions: frozenset[tuple[str, str]]
-    proofs: tuple[int, ...]
 
 
 def in_forks(
@@ -101,8 +105,7 @@ def run_control(key: tuple[str, str]) -> Control:
         for code in ran
         if (file := Path(code.co_filename)).is_relative_to(PACKAGE)
     )
-    proofs = tuple(n for n, trial in enumerate(result.trials) if trial.kind is Kind.PROVED)
-    return Control(claim, clause, time.process_time() - start, functions, proofs)
+    return Control(claim, clause, time.process_time() - start, functions)
 
 
 def make(slip: Slip) -> None:
@@ -116,38 +119,38 @@ def make(slip: Slip) -> None:
     linecache.cache[file] = len(slip.source), None, slip.source.splitlines(keepends=True), file
 
 
-def try_slip(controls: Sequence[Control], slip: Slip) -> tuple[Outcome, str]:
+def try_slip(controls: Sequence[Control], patience: float, slip: Slip) -> tuple[Outcome, str]:
     """The outcome, and the clause that gave it. The slip stays in this process."""
     make(slip)
     concerned = [control for control in controls if (slip.file, slip.function) in control.functions]
-    found = Outcome.MISSED, ""
-    for control in sorted(concerned, key=lambda control: control.seconds):
-        outcome = _meet(control)
-        if outcome is not Outcome.MISSED:
-            found = outcome, f"{control.claim}, {control.clause}"
-        if outcome in (Outcome.REFUTED, Outcome.BROKEN):
-            break
-    return found
+    concerned.sort(key=lambda control: control.seconds)
+    for by_induction in False, True:
+        end = time.process_time() + patience
+        for control in takewhile(lambda _, end=end: time.process_time() < end, concerned):
+            if (outcome := _meet(control, by_induction)) is not Outcome.MISSED:
+                return outcome, f"{control.claim}, {control.clause}"
+    return Outcome.MISSED, ""
 
 
-def _meet(control: Control) -> Outcome:
-    check = find_check(control.claim, control.clause)
+def _meet(control: Control, by_induction: bool) -> Outcome:
+    """Run either the clause's proofs by induction, which give no witness, or its other trials."""
+    check, settings = find_check(control.claim, control.clause), Settings()
     assert check is not None
+    is_printed = all_claims()[control.claim].clause(control.clause).expected is Expected.REFUTED
     signal.signal(signal.SIGPROF, _give_up)
-    signal.setitimer(signal.ITIMER_PROF, 2 + 4 * control.seconds, 1)  # processor time
+    signal.setitimer(signal.ITIMER_PROF, (60 if by_induction else 2) + 4 * control.seconds, 1)
     try:
-        if all_claims()[control.claim].clause(control.clause).expected is Expected.REFUTED:
-            is_intact = all(trial.kind is Kind.REFUTED for trial in check.run(Settings()))
-            return Outcome.MISSED if is_intact else Outcome.BROKEN
-        trials = check.run_until_refuted(Settings(), Mutant("as slipped"), last=control.proofs)
+        if isinstance(trials := guarded(check.checker, settings.seconds), Evidence):
+            return Outcome.BROKEN
+        for trial in (t for t in trials if isinstance(t, _BY_INDUCTION) == by_induction):
+            kind = guarded(partial(trial.run, settings), settings.seconds).kind
+            if kind is Kind.REFUTED and not is_printed:
+                return Outcome.REFUTED
+            if kind is not Kind.REFUTED and (is_printed or not kind.supports):
+                return Outcome.LOST if by_induction else Outcome.BROKEN
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
-    failed = {index for index, trial in trials.items() if not trial.kind.supports}
-    if any(trial.kind is Kind.REFUTED for trial in trials.values()):
-        return Outcome.REFUTED
-    if any(n not in control.proofs or trials[n].kind is Kind.ERROR for n in failed):
-        return Outcome.BROKEN
-    return Outcome.LOST if failed else Outcome.MISSED
+    return Outcome.MISSED
 
 
 def _give_up(*_: object) -> None:
@@ -160,9 +163,11 @@ def sample(seed: int, part: int, parts: int) -> list[Slip]:
     return [slip for slip in slips if Random(f"{seed} {slip.name}").randrange(parts) == part - 1]
 
 
-def report(slips: Sequence[Slip], controls: Sequence[Control], jobs: int | None) -> bool:
+def report(
+    slips: Sequence[Slip], controls: Sequence[Control], patience: float, jobs: int | None
+) -> bool:
     counts = Counter[Outcome]()
-    outcomes = in_forks(partial(try_slip, controls), slips, jobs)
+    outcomes = in_forks(partial(try_slip, controls, patience), slips, jobs)
     for slip, (outcome, clause) in zip(slips, outcomes, strict=True):
         print(f"{outcome.name.lower():8}{slip.name}{clause and f' ({clause})'}", flush=True)
         counts[outcome] += 1
@@ -179,12 +184,18 @@ def main() -> int:
     parser.add_argument("--part", type=int, default=1, help="the part to try, counted from 1")
     parser.add_argument("--seed", type=int, default=0, help="the seed of the deal")
     parser.add_argument("--jobs", type=int, help="processes; by default, one a core")
+    parser.add_argument(
+        "--patience",
+        type=float,
+        default=inf,
+        help="processor seconds for a slip's trials, and as many for its proofs",
+    )
     options = parser.parse_args()
     if not (slips := sample(options.seed, options.part, options.parts)):
         parser.error("that part has no slips")
     controls = list(in_forks(run_control, clauses(), options.jobs))
     print(f"the unchanged code passes {len(controls)} clauses", flush=True)
-    return int(not report(slips, controls, options.jobs))
+    return int(not report(slips, controls, options.patience, options.jobs))
 
 
 if __name__ == "__main__":
