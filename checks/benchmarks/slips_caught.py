@@ -1,8 +1,8 @@
 """How many random slips in the papers' algorithms the claims catch. Exits 1 below 19 in 20.
 
-The unchanged code must pass first. That run also shows which functions each clause runs, and what
-the clause costs. Each slip is then made in the memory of a process of its own, and meets the
-clauses that run its function, the cheapest first, until one fails. Proofs by induction come last.
+The unchanged code must pass first. That run also shows which functions each trial runs or reads,
+and what it costs. Each slip is then made in the memory of a process of its own, and meets the
+trials of its function, the cheapest first, until one fails. Proofs by induction come last.
 """
 
 import argparse
@@ -18,13 +18,15 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
 from importlib import import_module
-from itertools import takewhile
+from itertools import chain
 from math import inf
 from operator import attrgetter
 from pathlib import Path
 from random import Random
+from textwrap import shorten
 from types import CodeType, ModuleType
 from typing import TypeVar
+from unittest.mock import patch
 
 from hypothesis import strategies
 from measuring import met
@@ -33,9 +35,11 @@ from slips import PACKAGES, Slip, all_slips
 import submetric
 from submetric_checks.engines.evidence import Evidence, Kind
 from submetric_checks.engines.guard import guarded
+from submetric_checks.engines.kernel.python import source
 from submetric_checks.engines.kit import Derive, Guarantee, Search, Verdict, Verify
 from submetric_checks.engines.settings import Settings
-from submetric_checks.suite.running import find_check, import_checkers, run_clause
+from submetric_checks.suite.results import ClauseResult
+from submetric_checks.suite.running import find_check, import_checkers
 from submetric_spec.catalogue import all_claims
 from submetric_spec.claims import Expected
 
@@ -57,11 +61,17 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True)
 class Control:
-    """A clause's run on the unchanged code. Each function is a file and a name, as in a `Slip`."""
+    """A trial's run on the unchanged code. Each function is a file and a name, as in a `Slip`.
+
+    A proof by induction gives no witness. A trial that outlasts its `limit` counts as endless.
+    """
 
     claim: str
     clause: str
+    index: int
+    by_induction: bool
     seconds: float
+    limit: float
     functions: frozenset[tuple[str, str]]
 
 
@@ -88,24 +98,44 @@ def clauses() -> list[tuple[str, str]]:
     ]
 
 
-def run_control(key: tuple[str, str]) -> Control:
-    claim, clause = key
-    start = time.process_time()
-    with cProfile.Profile(subcalls=False, builtins=False) as profile:
-        # Profiling is slow, and a clause soon has run all its functions.
-        signal.signal(signal.SIGPROF, lambda *_: profile.disable())
-        signal.setitimer(signal.ITIMER_PROF, 1)
-        result = run_clause(claim, clause, Settings())
-        signal.setitimer(signal.ITIMER_PROF, 0)
+def run_control(key: tuple[str, str]) -> list[Control]:
+    check, settings = find_check(*key), Settings()
+    assert check is not None
+    trials, setup, shared = _watched(partial(check.trials, settings, None))
+    if isinstance(trials, Evidence):
+        raise RuntimeError(f"the unchanged code gives {key} no trials: {trials}")
+    runs = [_watched(partial(guarded, partial(t.run, settings), settings.seconds)) for t in trials]
+    result = ClauseResult(all_claims()[key[0]].clause(key[1]), tuple(run[0] for run in runs))
     if not result.ok:
-        raise RuntimeError(f"the unchanged code fails {claim}, {clause}: {result.problems}")
-    ran = (entry.code for entry in profile.getstats() if isinstance(entry.code, CodeType))
+        raise RuntimeError(f"the unchanged code fails {key}: {result.problems}")
+    whole = setup + sum(seconds for _, seconds, _ in runs)  # trials may share what they cache
+    controls = []
+    for index, (_, seconds, functions) in enumerate(runs):
+        by_induction = isinstance(trials[index], _BY_INDUCTION)
+        limit = (60 if by_induction else 2) + 4 * whole
+        controls += [Control(*key, index, by_induction, setup + seconds, limit, shared | functions)]
+    return controls
+
+
+def _watched(work: Callable[[], Result]) -> tuple[Result, float, frozenset[tuple[str, str]]]:
+    """The result, its processor seconds, and the functions that ran or that the prover read."""
+    start = time.process_time()
+    with (
+        patch.object(source, "_definition", wraps=source._definition) as reading,
+        cProfile.Profile(subcalls=False, builtins=False) as profile,
+    ):
+        # Profiling is slow, and a trial soon has run all its functions.
+        signal.signal(signal.SIGPROF, lambda *_: profile.disable())
+        signal.setitimer(signal.ITIMER_PROF, 0.3)
+        result = work()
+        signal.setitimer(signal.ITIMER_PROF, 0)
+    ran = [entry.code for entry in profile.getstats() if isinstance(entry.code, CodeType)]
     functions = frozenset(
         (file.relative_to(PACKAGE).as_posix(), code.co_qualname.partition(".<locals>")[0])
-        for code in ran
+        for code in (*ran, *(call.args[0] for call in reading.call_args_list))
         if (file := Path(code.co_filename)).is_relative_to(PACKAGE)
     )
-    return Control(claim, clause, time.process_time() - start, functions)
+    return result, time.process_time() - start, functions
 
 
 def make(slip: Slip) -> None:
@@ -120,37 +150,39 @@ def make(slip: Slip) -> None:
 
 
 def try_slip(controls: Sequence[Control], patience: float, slip: Slip) -> tuple[Outcome, str]:
-    """The outcome, and the clause that gave it. The slip stays in this process."""
+    """The outcome, and what gave it. The slip stays in this process."""
     make(slip)
     concerned = [control for control in controls if (slip.file, slip.function) in control.functions]
     concerned.sort(key=lambda control: control.seconds)
+    skipped = 0
     for by_induction in False, True:
         end = time.process_time() + patience
-        for control in takewhile(lambda _, end=end: time.process_time() < end, concerned):
-            if (outcome := _meet(control, by_induction)) is not Outcome.MISSED:
-                return outcome, f"{control.claim}, {control.clause}"
-    return Outcome.MISSED, ""
+        for control in (each for each in concerned if each.by_induction == by_induction):
+            if time.process_time() > end:
+                skipped += 1
+            elif failure := _failure(control):
+                return failure
+    return Outcome.MISSED, f"{len(concerned) - skipped} of its {len(concerned)} trials ran"
 
 
-def _meet(control: Control, by_induction: bool) -> Outcome:
-    """Run either the clause's proofs by induction, which give no witness, or its other trials."""
+def _failure(control: Control) -> tuple[Outcome, str] | None:
     check, settings = find_check(control.claim, control.clause), Settings()
     assert check is not None
-    is_printed = all_claims()[control.claim].clause(control.clause).expected is Expected.REFUTED
     signal.signal(signal.SIGPROF, _give_up)
-    signal.setitimer(signal.ITIMER_PROF, (60 if by_induction else 2) + 4 * control.seconds, 1)
+    signal.setitimer(signal.ITIMER_PROF, control.limit, 1)
     try:
-        if isinstance(trials := guarded(check.checker, settings.seconds), Evidence):
-            return Outcome.BROKEN
-        for trial in (t for t in trials if isinstance(t, _BY_INDUCTION) == by_induction):
-            kind = guarded(partial(trial.run, settings), settings.seconds).kind
-            if kind is Kind.REFUTED and not is_printed:
-                return Outcome.REFUTED
-            if kind is not Kind.REFUTED and (is_printed or not kind.supports):
-                return Outcome.LOST if by_induction else Outcome.BROKEN
+        found = check.trials(settings, None)
+        if not isinstance(found, Evidence):
+            found = guarded(partial(found[control.index].run, settings), settings.seconds)
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
-    return Outcome.MISSED
+    where = f"{control.claim}, {control.clause}"
+    if all_claims()[control.claim].clause(control.clause).expected is Expected.REFUTED:
+        return None if found.kind is Kind.REFUTED else (Outcome.BROKEN, where)
+    if found.kind is Kind.REFUTED:
+        return Outcome.REFUTED, where
+    outcome = Outcome.LOST if control.by_induction else Outcome.BROKEN
+    return None if found.kind.supports else (outcome, f"{where}: {shorten(found.account, 100)}")
 
 
 def _give_up(*_: object) -> None:
@@ -168,8 +200,8 @@ def report(
 ) -> bool:
     counts = Counter[Outcome]()
     outcomes = in_forks(partial(try_slip, controls, patience), slips, jobs)
-    for slip, (outcome, clause) in zip(slips, outcomes, strict=True):
-        print(f"{outcome.name.lower():8}{slip.name}{clause and f' ({clause})'}", flush=True)
+    for slip, (outcome, cause) in zip(slips, outcomes, strict=True):
+        print(f"{outcome.name.lower():8}{slip.name} ({cause})", flush=True)
         counts[outcome] += 1
     for outcome in Outcome:
         print(f"{counts[outcome]:4} {outcome}")
@@ -193,8 +225,8 @@ def main() -> int:
     options = parser.parse_args()
     if not (slips := sample(options.seed, options.part, options.parts)):
         parser.error("that part has no slips")
-    controls = list(in_forks(run_control, clauses(), options.jobs))
-    print(f"the unchanged code passes {len(controls)} clauses", flush=True)
+    controls = list(chain.from_iterable(in_forks(run_control, clauses(), options.jobs)))
+    print(f"the unchanged code passes {len(controls)} trials", flush=True)
     return int(not report(slips, controls, options.patience, options.jobs))
 
 
