@@ -7,6 +7,7 @@ from typing import Any
 
 from submetric import LabelledSubmetric, Pseudometric
 from submetric.ilvento import ask_every_estimate, noise_instance
+from submetric.ilvento.noise import _twins
 from submetric_checks.engines.kit import Edit, Given, Mutant, NoSize, Prove, Trials, Verdict, checks
 from submetric_checks.ilvento.instances.relaxed_cases import (
     RelaxedCase,
@@ -32,6 +33,8 @@ def puts_twins_apart(
 ) -> Verdict:
     metric, arbiter = instance(alpha_l, alpha_h, error)
     learned = learn(recorded := recording(arbiter), metric.individuals, ["r"])
+    for pair in product(metric.individuals, repeat=2):  # legal beyond what this method asks
+        recorded.estimate(*pair)
     holds = (
         is_pseudometric(metric, metric.individuals)
         & is_legal_transcript(recorded.transcript, metric, alpha_l, alpha_h)
@@ -54,6 +57,7 @@ def _not_quite_twins(alpha_l: Number, alpha_h: Number, error: Number) -> tuple[A
     Mutant("the noise is one-sided", instance=Edit('-error / 2, "y": error / 2', '0, "y": error')),
     Mutant("the noise falls short", instance=Edit('"y": error / 2', '"y": error * 49 / 100')),
     Mutant("x and y are not quite twins", instance=_not_quite_twins),
+    Mutant("is far off the other way round", instance=Edit("get(b, 0)", "get(b, 1)", _twins)),
 )
 def any_error_below_2_alpha_h_is_possible(instance: Callable[..., Any] = noise_instance) -> Trials:
     def theorem(given: Given) -> Verdict:

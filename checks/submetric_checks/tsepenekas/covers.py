@@ -1,5 +1,6 @@
 """Definition 8, and Lemmas 9 and 10."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
@@ -88,8 +89,12 @@ def centres_are_samples_and_balls_are_closed(covers: Predicate = spec.is_cover) 
     Mutant("takes any cover", solve=Edit("[1] * len(samples)", "[-1] + [1] * len(samples[1:])")),
 )
 def finds_a_cover_that_none_beats(solve: Callable[..., Sequence[Any]] = smallest_cover) -> Trials:
+    from scipy.optimize import OptimizeWarning  # slow to import
+
     def judge(group: Group[T], radius: Number) -> Verdict:
-        centres = solve(group, radius)
+        # The solver only warns of an option that it ignores, such as the demand for an optimum.
+        with warnings.catch_warnings(action="error", category=OptimizeWarning):
+            centres = solve(group, radius)
         covered = spec.is_cover(group.metric, group.samples, centres, radius)
         least = spec.needs_at_least(group.metric, group.samples, radius, len(centres))
         return Verdict(covered & least, centres=centres)

@@ -49,6 +49,8 @@ from submetric_spec.tsepenekas.query_lower_bound import THM_4, least_error_from_
 from submetric_spec.tsepenekas.simple import pair_count
 
 Runner: TypeAlias = Callable[..., HardRun]
+#: An instance, the samples, the queries tried, the tolerance and the seed.
+_Run: TypeAlias = tuple[HardInstance, int | None, int, Number, int]
 
 #: At a scale of 1, a guess could never miss by this tolerance, so forgetting the scale is caught.
 SCALE, TOLERANCE = 2, Fraction(1, 2)
@@ -130,6 +132,7 @@ _MISRUNS = (
         run=Edit("mass[pair] for pair in wrong", "1 / len(mass) for _ in wrong"),
     ),
     Mutant("forgets the scale", run=Edit("tolerance, instance.scale", "tolerance")),
+    Mutant("counts an error of exactly t", run=Edit("<= tolerance", "< tolerance")),
     Mutant("counts each query twice", run=Edit("queries=len", "queries=2 * len")),
     Mutant("draws one more sample", run=Edit("row, samples,", "row, samples and samples + 1,")),
     Mutant(
@@ -146,9 +149,9 @@ def a_run_is_drawn_and_judged_as_stated(run: Runner = run_learner) -> Trials:
         uniform_instance(Fraction(1, 2), groups=3, scale=3),
     )
 
-    def judge(case: tuple[HardInstance, int | None, int, int]) -> Verdict:
+    def judge(case: _Run) -> Verdict:
         """A second generator in the same state says what should have been drawn."""
-        instance, samples, tries, seed = case
+        instance, samples, tries, tolerance, seed = case
         twin, probability = default_rng(seed), instance.pairs()
         drawn: list[set[int]] = [
             set(twin.choice(len(row), samples, p=list(map(float, row))).tolist())
@@ -170,21 +173,24 @@ def a_run_is_drawn_and_judged_as_stated(run: Runner = run_learner) -> Trials:
                     told[u, v] = oracle(v, u)
             return lambda u, v: told.get((u, v), 1)
 
-        found = run(learner, instance, TOLERANCE, default_rng(seed), samples=samples)
-        off = [p for p in probability if not is_accurate(known.get(p, 1), sigma[p], TOLERANCE)]
+        found = run(learner, instance, tolerance, default_rng(seed), samples=samples)
+        off = [p for p in probability if not is_accurate(known.get(p, 1), sigma[p], tolerance)]
         unasked = sum(probability[pair] for pair in probability if pair not in known)
         wanted = HardRun(
             error=sum((probability[pair] for pair in off), Fraction(0)),
-            unavoidable=unasked * blind_error(TOLERANCE, instance.scale),
+            unavoidable=unasked * blind_error(tolerance, instance.scale),
             queries=len(known),
         )
         holds = (given, told, found) == (members, known, wanted)
         return Verdict(holds, N=samples, seed=seed, samples=drawn, run=found, should_be=wanted)
 
-    def cases(seeds: int) -> Iterator[tuple[HardInstance, int | None, int, int]]:
-        return product(instances, (None, 1, 3), (0, 3, 12), range(seeds))
+    def cases(seeds: int) -> Iterator[_Run]:
+        return product(instances, (None, 1, 3), (0, 3, 12), (TOLERANCE, 0), range(seeds))
 
-    domain = "both instances, with 1, 3 or all samples, three query budgets, and seeds below {}"
+    domain = (
+        "both instances, with 1, 3 or all samples, three query budgets, two tolerances, and seeds "
+        "below {}"
+    )
     return [Examples(judge, cases, domain, (10, 200))]
 
 

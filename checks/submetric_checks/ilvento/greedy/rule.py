@@ -18,6 +18,7 @@ _OPTIONS: tuple[Mapping[str, int], ...] = (
     {"candidates": 2, "probes": 1},
     {"candidates": 9, "probes": 2},
     {"probes": 0},
+    {"candidates": 1},
 )
 
 
@@ -66,6 +67,7 @@ def _next_choice(
     REMARK_1,
     Mutant("probes 5 by default", greedy=Edit("probes: int = 4", "probes: int = 5")),
     Mutant("does not vet just two", greedy=Edit("len(shortlist) > 1", "len(shortlist) > 2")),
+    Mutant("vets a lone candidate", greedy=Edit("len(shortlist) > 1", "len(shortlist) > 0")),
     Mutant("drops a neighbour at the limit", greedy=Edit("<= gamma + alpha", "< gamma + alpha")),
 )
 def chooses_by_its_stated_rule(greedy: Greedy = greedy_net) -> Trials:
@@ -83,5 +85,5 @@ def chooses_by_its_stated_rule(greedy: Greedy = greedy_net) -> Trials:
         shown = {"chosen": net.representatives, "by_the_rule": wanted}
         return Verdict(holds, instance=case, gamma=gamma, options=options, **shown)
 
-    domain = "{} seeded instances of up to 20 individuals, under four settings of the options"
+    domain = "{} seeded instances of up to 20 individuals, under five settings of the options"
     return [Examples(judge, _cases, domain, (80, 1000))]
