@@ -127,6 +127,7 @@ def best_decision_tree_matches_the_bound(bound: Bound = real_query_lower_bound) 
 @checks(
     LOWER_BOUND,
     Mutant("drops an option for no reason", adversary=Edit("max(0,", "max(1,", Adversary.distance)),
+    Mutant("drops the latest option", adversary=Edit("max(0,", "max(-1,", Adversary.distance)),
     Mutant("calls a tie closer", adversary=Edit(") < self", ") <= self", Adversary.is_closer_pair)),
 )
 def the_adversary_keeps_half_of_the_instances(
@@ -135,7 +136,7 @@ def the_adversary_keeps_half_of_the_instances(
     def judge(size: int, alpha: Fraction) -> Verdict:
         instances = list(_instances(hard_instance, size, alpha).values())
         pairs = list(product(range(size), repeat=2))
-        for seed in range(3):
+        for seed in range(8):
             opponent, fitting = adversary(size, alpha), instances
             Random(seed).shuffle(pairs)
             for pair, other in pairwise(pairs):
@@ -150,7 +151,7 @@ def the_adversary_keeps_half_of_the_instances(
                     return Verdict(False, N=size, alpha=alpha, seed=seed, query=pair, answer=answer)
         return Verdict(True)
 
-    domain = _SHAPES + ", and three orders of all queries"
+    domain = _SHAPES + ", and eight orders of all queries"
     return [Examples(lambda shape: judge(*shape), _shapes, domain, (6, 10))]
 
 

@@ -127,6 +127,7 @@ def labels_give_the_largest_difference(
     DEF_15,
     Mutant("asks how far r is from itself", baseline=Edit("0 if u == r else ", "")),
     Mutant("skips a second representative", baseline=Edit("in chosen", "in chosen[::2]")),
+    Mutant("reports an alpha of 1", baseline=Edit("alpha=0", "alpha=1")),
 )
 def the_baseline_gives_d_r_exactly(
     baseline: Callable[..., LabelledSubmetric[str]] = ask_every_distance,
@@ -145,6 +146,6 @@ def the_baseline_gives_d_r_exactly(
             )
             for u, v in product(case.individuals, repeat=2)
         )
-        return Verdict(exact, labels=learned.labels)
+        return Verdict(exact & (learned.alpha == 0), labels=learned.labels, alpha=learned.alpha)
 
     return MANY_REPRESENTATIVES.trials(judge, reads_every_pair=True)
