@@ -44,6 +44,7 @@ benchmark: $(READY)
 	$(BIN)/python checks/benchmarks/population_speed.py
 	$(BIN)/python checks/benchmarks/repair_speed.py
 	$(BIN)/python checks/benchmarks/columns_pooling.py
+	$(BIN)/python checks/benchmarks/slips_caught.py --parts 1
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv $(VENV)

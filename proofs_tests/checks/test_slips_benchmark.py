@@ -20,7 +20,7 @@ from slips_caught import *
 (controls,) = in_forks(run_control, [("ilvento.def-1", "finds_exactly_the_unfair_pairs")], 1)
 slip = next(slip for slip in all_slips(PACKAGE) if slip.function == "unfair_pairs")
 source = (PACKAGE / slip.file).read_text("utf-8")
-edits = [("<= metric", "< metric"), ("(outcomes, 2)", "(outcomes, 3)"), ("", "")]
+edits = [("<= metric", "< metric"), ("(outcomes, 2)", "(outcomes, 1)"), ("", "")]
 slips = [Slip(slip.file, slip.function, *edit, source.replace(*edit)) for edit in edits]
 print(*(outcome.name for outcome, _ in in_forks(partial(try_slip, controls, inf), slips, 1)))
 """
