@@ -17,6 +17,16 @@ def scaling() -> Fact:
     return prove(given(x >= 0, y <= z, then=x * y <= x * z))
 
 
+@lemma(x, y, z)
+def clearing() -> Fact:
+    """For x above 0, y / x is (1 / x) y, and is at most z exactly when y is at most z x."""
+    undone = prove(Implies(x > 0, y / x * x == y))
+    inverse = prove(given(z * x == y, p * x == 1, then=p * y == z)).at(z=y / x, p=1 / x)
+    scaled = prove(Implies(x > 0, (y <= z) == (y * x <= z * x))).at(y=y / x)
+    claim = And((y / x <= z) == (y <= z * x), 1 / x * y == y / x)
+    return prove(Implies(x > 0, claim), [undone, undone.at(y=1), inverse, scaled])
+
+
 @recursive(x, m, sort=REAL, measure=m)
 def power(itself: z3.FuncDeclRef) -> z3.ArithRef:
     """x to the power m."""
@@ -119,13 +129,17 @@ def enough_draws() -> Fact:
     """If m is at least (1/p) ln(x / delta), then x (1 - p)^m is at most delta."""
     premises = And(x > 0, p > 0, p <= 1, delta > 0, m >= 0, m >= 1 / p * ln(x / delta))
     up, down = exp(m * p), exp(m * -p)
-    cleared = prove(given(p > 0, y >= 1 / p * z, then=z <= y * p)).at(y=ToReal(m), z=ln(x / delta))
+    cleared = clearing(p, ln(x / delta), ToReal(m))
     positive = prove(given(x > 0, delta > 0, then=x / delta > 0))
     large = prove(
         Implies(premises, x / delta <= up), [cleared, positive, ln_is_at_most(x / delta, m * p)]
     )
     inverse = prove(up * down == 1, [_exp_of_a_sum(m * p, m * -p), exp_of_zero()])
-    turned = prove(given(delta > 0, z > 0, y * z == 1, x / delta <= y, then=x * z <= delta))
+    cancels = prove(Implies(y * z == 1, z * (y * delta) == delta))
+    turned = prove(
+        given(delta > 0, z > 0, y * z == 1, x / delta <= y, then=x * z <= delta),
+        [clearing(delta, x, y), scaling(z, x, y * delta), cancels],
+    )
     by = [large, inverse, turned.at(y=up, z=down), exp_is_positive(m * -p)]
     small = prove(Implies(premises, x * down <= delta), by)
     by = [small, power_is_below_exp(p, m), scaling(x, power(1 - p, m), down)]

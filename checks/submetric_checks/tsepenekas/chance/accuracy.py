@@ -21,7 +21,7 @@ from submetric_checks.lemmas.expectation import expected, expected_is_at_most, m
 from submetric_checks.lemmas.means import mean
 from submetric_checks.lemmas.naming import Always, table_of
 from submetric_checks.lemmas.notation import below, every, given, some
-from submetric_checks.lemmas.powers import power, scaling
+from submetric_checks.lemmas.powers import clearing, power, scaling
 from submetric_checks.tsepenekas.chance.setting import (
     BOTH,
     FIRST,
@@ -195,8 +195,7 @@ def _no_net(group: Population) -> tuple[z3.ArrayRef, list[Fact]]:
     by = [generalise(prove(given(is_dense, below(N, i), then=turned), by), i, patterns=[sample])]
     by += [unfolded, balls.nets.at(*net, group.draws), fails.at(group.draws)]
     near = prove(Implies(is_dense, fails.term[group.draws] | _has_a_sample(group, 3 * epsilon)), by)
-    missing, q = power(1 - delta, N), z3.Real("q")
-    small = prove(given(delta > 0, q <= delta * delta, then=1 / delta * q <= delta)).at(q=missing)
+    small = clearing(delta, power(1 - delta, N), delta)
     by = [spread.draws_seldom_miss_a_ball(*group.balls, N), small, is_enough(delta)]
     by += [space.complement(balls.nets(*net), fails.term, [fails.fact])]
     return fails.term, [near, prove(Implies(setting(), space.chance(fails.term) <= delta), by)]
