@@ -17,6 +17,8 @@ from submetric_checks.engines.solvers import ask_cvc5
 from submetric_checks.engines.timeline import set_within
 
 _cvc5_answer = cache(ask_cvc5)  # theorems share their lemmas' obligations
+#: In some nonlinear arithmetic cvc5 counts no steps, and may never end. To give up fails no proof.
+_CVC5_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -107,7 +109,7 @@ def premises_of(formula: z3.BoolRef) -> z3.BoolRef:
 
 
 def _cvc5_agrees(obligation: Obligation, settings: Settings) -> bool:
-    reply = _cvc5_answer(portable(obligation.smtlib), settings.seconds)
+    reply = _cvc5_answer(portable(obligation.smtlib), min(settings.seconds, _CVC5_SECONDS))
     if reply not in ("unsat", "unknown"):
         raise BrokenTrialError(f"Z3 proved {obligation.name}, but cvc5 answered {reply!r}")
     return reply == "unsat"

@@ -25,6 +25,7 @@ z3.set_param("ctrl_c", False)
 #: same answers. Z3 has a limit for quick and one for deep. That in seconds is only an outer guard.
 _Z3_STEPS, _CVC5_STEPS = (100_000_000, 2_000_000_000), 300_000
 _NEVER = 2**32 - 1  # Z3's word for no time limit
+_LONGEST_WAIT = 10**6  # seconds; the system refuses a much longer one
 _UNKNOWN = "Z3 answered 'unknown'"
 
 #: Z3 does not simplify between a push and a pop. With this many if-then-elses, starting anew pays.
@@ -154,7 +155,13 @@ def ask_cvc5(script: str, seconds: float) -> str:
     limits = [f"tlimit-per={_milliseconds(seconds)}", f"rlimit-per={_CVC5_STEPS}"]
     constant_arrays = "arrays-exp=true"
     command = [sys.executable, "-P", cvc5_program.__file__, constant_arrays, *limits]
-    done = subprocess.run(command, input=script, capture_output=True, encoding="utf-8")
+    wait = min(seconds, _LONGEST_WAIT)  # cvc5 can overrun its own limits
+    try:
+        done = subprocess.run(
+            command, input=script, capture_output=True, encoding="utf-8", timeout=wait
+        )
+    except subprocess.TimeoutExpired:
+        return "unknown"
     if done.returncode:
         last_line = done.stderr.strip().rpartition("\n")[2]
         raise BrokenTrialError(f"cvc5 ended with status {done.returncode}: {last_line}")

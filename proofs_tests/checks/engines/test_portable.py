@@ -3,6 +3,7 @@
 import pytest
 import z3
 
+from submetric_checks.engines import cvc5_program
 from submetric_checks.engines.kernel import obligations
 from submetric_checks.engines.portable import portable
 from submetric_checks.engines.solvers import ask_cvc5
@@ -30,3 +31,9 @@ def test_it_keeps_the_answer(formula, is_valid):
     script = portable(obligations.script([z3.Not(formula)]))
     answer = "unsat" if is_valid else "sat"
     assert (obligations.answer(script), ask_cvc5(script, 60)) == (answer, answer)
+
+
+def test_a_cvc5_that_never_ends_has_given_up(tmp_path, monkeypatch):
+    (program := tmp_path / "stuck.py").write_text("import time; time.sleep(600)")
+    monkeypatch.setattr(cvc5_program, "__file__", str(program))
+    assert ask_cvc5("(check-sat)", 0.1) == "unknown"
