@@ -85,7 +85,7 @@ def test_no_formula_is_cut_off_on_a_phone(visit):
 
 @pytest.mark.parametrize(
     ("badge", "meaning"),
-    [(".badge.proved-up-to", "up to a stated size"), (".badge.changes-result", "has to change")],
+    [(".badge.exhaustive", "a finite domain"), (".badge.changes-result", "has to change")],
 )
 def test_a_badge_links_to_its_meaning(visit, badge, meaning):
     page = visit("claims/ilvento.thm-2.html")
