@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor, process_executor
 
 from submetric_checks.suite.provenance import differences, versions
 from submetric_checks.suite.signals import signals_put_off
@@ -18,7 +18,7 @@ _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 @contextmanager
 def processes(count: int) -> Iterator[Workers]:
     """They are killed when the block ends, however it ends."""
-    pool = ProcessPoolExecutor(count, env=_ONE_THREAD)
+    pool = ProcessPoolExecutor(count, initializer=_keep_what_is_proved, env=_ONE_THREAD)
 
     async def send(task: Task) -> Any:
         try:
@@ -34,6 +34,11 @@ def processes(count: int) -> Iterator[Workers]:
         yield Workers(send, lambda: count)
     finally:
         pool.shutdown(kill_workers=True)
+
+
+def _keep_what_is_proved() -> None:
+    """loky would take 300 MB of kept proofs for a leak, warn of it, and replace the worker."""
+    process_executor._MAX_MEMORY_LEAK_SIZE = 2 * 10**9
 
 
 def _work(expected: Mapping[str, str | None], task: Task) -> tuple[Any, float]:
